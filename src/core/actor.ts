@@ -1,0 +1,59 @@
+import { choice, type ValueOf } from './fields/value-types.js';
+
+/** From least to most. */
+export const ROLE = choice('Role', ['viewer', 'editor', 'admin']);
+export type Role = ValueOf<typeof ROLE>;
+
+export const TOOLSET = choice('Toolset', ['maps', 'skills', 'agents', 'knowledge', 'cards', 'work']);
+export type Toolset = ValueOf<typeof TOOLSET>;
+
+export const KEY_KIND = choice('KeyKind', ['assistant', 'full']);
+export type KeyKind = ValueOf<typeof KEY_KIND>;
+
+export interface ActingKey {
+  id: string;
+  name: string;
+  kind: KeyKind;
+  /** Where a call goes when it names no workspace. */
+  workspaceId: string;
+  /** Whether that is the only workspace it reaches. */
+  bound: boolean;
+  readOnly: boolean;
+  toolsets: Toolset[] | null;
+  boardId: string | null;
+  branchId: string | null;
+}
+
+export interface ActingWorkspace {
+  id: string;
+  slug: string;
+  name: string;
+  /** Shipping, signals and forced merges are closed to assistant keys. */
+  peopleDecide: boolean;
+  maxMapsPerPerson: number | null;
+}
+
+export interface Membership {
+  workspace: ActingWorkspace;
+  role: Role;
+}
+
+/** Who presented a credential, before a workspace is chosen. */
+export interface Principal {
+  userId: string;
+  email: string;
+  key: ActingKey;
+  /** Only those that the key reaches; never empty. */
+  memberships: Membership[];
+}
+
+/** A principal at work in one workspace. */
+export interface Actor extends Principal, Membership {}
+
+export function atLeast(role: Role, needed: Role): boolean {
+  return ROLE.values.indexOf(role) >= ROLE.values.indexOf(needed);
+}
+
+export function isAssistant({ key }: Principal): boolean {
+  return key.kind === 'assistant';
+}

@@ -1,0 +1,41 @@
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const group = groups.get(keyOf(item));
+    if (group) group.push(item);
+    else groups.set(keyOf(item), [item]);
+  }
+  return groups;
+}
+
+/** The item of each key, or null, in the keys' order: what a batched loader returns. */
+export function oneForEach<Item, Key>(
+  keys: readonly Key[],
+  items: Item[],
+  keyOf: (item: Item) => Key,
+): (Item | null)[] {
+  const byKey = new Map(items.map((item) => [keyOf(item), item]));
+  return keys.map((key) => byKey.get(key) ?? null);
+}
+
+/** The items of each key, in the keys' order. */
+export function manyForEach<Item, Key>(keys: readonly Key[], items: Item[], keyOf: (item: Item) => Key): Item[][] {
+  const groups = groupBy(items, keyOf);
+  return keys.map((key) => groups.get(key) ?? []);
+}
+
+/** The fields that a caller sent: `undefined` is left out, `null` (clear it) is kept. */
+export function given<T extends object>(fields: T): Partial<T> {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Partial<T>;
+}
+
+/** The given fields whose values differ from the current ones. */
+export function changedFields<T extends object>(current: T, patch: Partial<T>): Partial<T> {
+  const differs = ([name, value]: [string, unknown]): boolean =>
+    JSON.stringify(value) !== JSON.stringify(current[name as keyof T]);
+  return Object.fromEntries(Object.entries(given(patch)).filter(differs)) as Partial<T>;
+}
+
+export function isEmpty(fields: object): boolean {
+  return Object.keys(fields).length === 0;
+}

@@ -1,0 +1,94 @@
+import type { Type } from '@nestjs/common';
+import type { Context, DomainEvent } from './context.js';
+import type { Shape, ValueType } from './fields/value-types.js';
+import type { Permission } from './permission.js';
+
+export type HttpMethod = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+
+export interface Declaration<Service = unknown> {
+  /** camelCase. It is the GraphQL field, and for an operation the OpenAPI id and the name kept in history. */
+  name: string;
+  summary: string;
+  permission: Permission;
+  service: Type<Service>;
+}
+
+/** Something a caller can do, declared once for every transport. */
+export interface Operation<
+  Input extends object = object,
+  Output extends object = object,
+  Service = unknown,
+> extends Declaration<Service> {
+  /** Under /api/v1, with input fields in braces: `PATCH /slices/{id}`. GET reads; every other method writes. */
+  route: `${HttpMethod} /${string}`;
+  /** REST answers 201. */
+  creates?: boolean;
+  /** An input field whose own fields REST takes at the top of the body, as PATCH bodies are written. */
+  bodyField?: string;
+  input: Shape<Input>;
+  output: Shape<Output>;
+  run(service: Service, context: Context, input: Input): Promise<Output>;
+  /** What a repeated Idempotency-Key gets, where the reply holds something that must not be stored. */
+  replay?(output: Output): Output;
+}
+
+/** A nested GraphQL field, loaded for many parents at once. */
+export interface Relation<Parent extends object = object, Service = unknown> extends Declaration<Service> {
+  on: Shape<Parent>;
+  type: ValueType;
+  optional?: boolean;
+  /** One result for each parent, in order, holding only what the actor may see. */
+  load(service: Service, context: Context, parents: readonly Parent[]): Promise<unknown[]>;
+}
+
+/** A GraphQL subscription. Its permission and `admit` are checked at the start and again for every event. */
+export interface Watch<
+  Input extends object = object,
+  Output extends object = object,
+  Service = unknown,
+> extends Declaration<Service> {
+  input: Shape<Input>;
+  output: Shape<Output>;
+  /** Refuses an actor who may not see what the input names. */
+  admit?(service: Service, context: Context, input: Input): Promise<unknown>;
+  /** Picks among the events of the subscriber's workspace. */
+  matches(event: DomainEvent, input: Input): boolean;
+  /** What to deliver, or undefined to pass over an event that the actor may not see. */
+  present(service: Service, context: Context, event: DomainEvent): Promise<Output | undefined>;
+}
+
+/** All that one module offers to callers. */
+export interface ModuleApi {
+  title: string;
+  operations: readonly Operation[];
+  relations?: readonly Relation[];
+  watches?: readonly Watch[];
+}
+
+export function operation<Input extends object, Output extends object, Service>(
+  declaration: Operation<Input, Output, Service>,
+): Operation<Input, Output, Service> {
+  return withPermission(declaration);
+}
+
+export function relation<Parent extends object, Service>(
+  declaration: Relation<Parent, Service>,
+): Relation<Parent, Service> {
+  return withPermission(declaration);
+}
+
+export function watch<Input extends object, Output extends object, Service>(
+  declaration: Watch<Input, Output, Service>,
+): Watch<Input, Output, Service> {
+  return withPermission(declaration);
+}
+
+export function writes({ route }: Operation): boolean {
+  return !route.startsWith('GET ');
+}
+
+// The types already demand a permission; this also stops a build that skipped them from starting.
+function withPermission<T extends Declaration>(declaration: T): T {
+  if (!declaration.permission) throw new Error(`${declaration.name} declares no permission`);
+  return declaration;
+}

@@ -1,0 +1,54 @@
+// What the core needs from the layers around it. Each class is also the token that its provider is registered under.
+import type { Actor, Principal } from './actor.js';
+import type { Db, DomainEvent, EventDraft } from './context.js';
+
+export abstract class Transactions {
+  /** Reads from one snapshot. */
+  abstract read<T>(work: (db: Db) => Promise<T>): Promise<T>;
+  /** Commits all of the work or none. After a deadlock the work runs again, so it must have no other effects. */
+  abstract write<T>(work: (db: Db) => Promise<T>): Promise<T>;
+}
+
+export abstract class Authenticator {
+  /** Identifies the sender of an Authorization header, and counts the call against its rate limit. */
+  abstract admit(authorization: string | undefined): Promise<Principal>;
+  /** Looks a principal up again, for work that outlives the request that admitted it. */
+  abstract refresh(principal: Principal): Promise<Principal>;
+}
+
+export interface Change {
+  id: string;
+  operation: string;
+  actor: Actor;
+}
+
+export abstract class ChangeRecorder {
+  /** Attributes the transaction's later writes to the change; with null, to nothing. */
+  abstract attribute(db: Db, change: Change | null): Promise<void>;
+  /** Keeps who made the change, if it wrote anything. */
+  abstract conclude(db: Db, change: Change): Promise<void>;
+}
+
+export abstract class Outbox {
+  abstract append(db: Db, change: Change, events: readonly EventDraft[]): Promise<void>;
+  /** Says that appended events have committed. */
+  abstract wake(): void;
+}
+
+export abstract class EventFeed {
+  /** Hears every event from now on, whichever process wrote it. Returns the way to stop. */
+  abstract listen(listener: (event: DomainEvent) => void): () => void;
+}
+
+export interface Attempt {
+  callerId: string;
+  idempotencyKey: string;
+  /** All that makes two attempts the same request. */
+  request: unknown;
+}
+
+export abstract class ReplyStore {
+  /** Reserves the key until the transaction ends, or yields the reply of the attempt that already succeeded. */
+  abstract reserve(db: Db, attempt: Attempt): Promise<{ reply: unknown } | undefined>;
+  abstract keep(db: Db, attempt: Attempt, reply: unknown): Promise<void>;
+}

@@ -1,0 +1,50 @@
+export const REFUSAL_CODES = [
+  'invalid',
+  'unauthenticated',
+  'forbidden',
+  'not_found',
+  'conflict',
+  'too_large',
+  'refused',
+  'rate_limited',
+  'unavailable',
+  'internal',
+] as const;
+export type RefusalCode = (typeof REFUSAL_CODES)[number];
+
+/**
+ * The only error that reaches a caller. Its message names the cause and the way out.
+ * Write argument names in backticks (`afterId`), so that an adapter can respell them for its callers.
+ */
+export class Refusal extends Error {
+  constructor(
+    readonly code: RefusalCode,
+    message: string,
+    readonly details?: Record<string, unknown>,
+  ) {
+    super(message);
+  }
+}
+
+const QUOTED_LENGTH = 80;
+
+/** Quotes a caller's value in a message, without letting a huge one flood the reply. */
+export function quote(value: unknown): string {
+  if (typeof value === 'object' && value !== null) return Array.isArray(value) ? 'a list' : 'an object';
+  if (typeof value !== 'string') return String(value);
+  return JSON.stringify(value.length > QUOTED_LENGTH ? `${value.slice(0, QUOTED_LENGTH)}…` : value);
+}
+
+export function count(amount: number, noun: string): string {
+  return `${amount.toLocaleString('en-US')} ${noun}${amount === 1 ? '' : 's'}`;
+}
+
+/** Refuses a write that was prepared against an older version of its subject. */
+export function expectVersion(subject: string, current: number, expected: number | undefined): void {
+  if (expected === undefined || expected === current) return;
+  throw new Refusal(
+    'conflict',
+    `${subject} is at version ${current}, not ${expected}. Read it again, then send your change with the new \`version\`.`,
+    { currentVersion: current },
+  );
+}

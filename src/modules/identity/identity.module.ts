@@ -1,0 +1,32 @@
+import { Global, Module } from '@nestjs/common';
+import { Authenticator, type ModuleApi } from '../../core/index.js';
+import { KeyAuthenticator } from './keys/key-authenticator.js';
+import { createKey, getCaller, keyCreator, listKeys, revokeKey } from './keys/keys.operations.js';
+import { KeysService } from './keys/keys.service.js';
+import * as memberOperations from './members/members.operations.js';
+import { MembersService } from './members/members.service.js';
+import { OperatorService } from './operator.service.js';
+import * as workspaceOperations from './workspaces/workspaces.operations.js';
+import { WorkspacesService } from './workspaces/workspaces.service.js';
+
+export const identityApi: ModuleApi = {
+  title: 'People and keys',
+  operations: [
+    getCaller,
+    ...Object.values(workspaceOperations),
+    ...Object.values(memberOperations),
+    listKeys,
+    createKey,
+    revokeKey,
+  ],
+  relations: [keyCreator],
+};
+
+const services = [WorkspacesService, MembersService, KeysService, OperatorService];
+
+@Global()
+@Module({
+  providers: [...services, { provide: Authenticator, useClass: KeyAuthenticator }],
+  exports: [...services, Authenticator],
+})
+export class IdentityModule {}

@@ -1,0 +1,66 @@
+import { Injectable } from '@nestjs/common';
+import { RateLimiterMemory } from 'rate-limiter-flexible';
+import { count, Refusal, type ActingKey, type Authenticator, type Principal } from '../../../core/index.js';
+import { Database, Settings } from '../../../platform/index.js';
+import { hashSecret } from './secrets.js';
+
+type KeyRow = ActingKey & Omit<Principal, 'key'> & { useIsNews: boolean };
+
+// One statement, because it runs before every call. Nothing is cached, so a revocation takes effect at once.
+const LIVE_KEY = `
+  SELECT k.id, k.name, k.kind, k.workspace_id, k.bound, k.read_only, k.toolsets, k.board_id, k.branch_id, k.user_id,
+    u.email, coalesce(k.last_used_at < now() - interval '5 minutes', true) AS use_is_news,
+    (SELECT coalesce(json_agg(json_build_object('role', m.role, 'workspace', json_build_object(
+              'id', w.id, 'slug', w.slug, 'name', w.name,
+              'peopleDecide', w.people_decide, 'maxMapsPerPerson', w.max_maps_per_person)) ORDER BY m.created_at), '[]')
+     FROM members m JOIN workspaces w ON w.id = m.workspace_id
+     WHERE m.user_id = k.user_id AND (m.workspace_id = k.workspace_id OR NOT k.bound)) AS memberships
+  FROM keys k JOIN users u ON u.id = k.user_id
+  WHERE k.revoked_at IS NULL`;
+
+@Injectable()
+export class KeyAuthenticator implements Authenticator {
+  private readonly limiter?: RateLimiterMemory;
+
+  constructor(
+    private readonly database: Database,
+    { rateLimit }: Settings,
+  ) {
+    if (rateLimit > 0) this.limiter = new RateLimiterMemory({ points: rateLimit, duration: 1 });
+  }
+
+  async admit(authorization: string | undefined): Promise<Principal> {
+    const secret = /^Bearer +(\S.*)$/i.exec(authorization?.trim() ?? '')?.[1];
+    if (!secret) {
+      throw new Refusal(
+        'unauthenticated',
+        'Send a key as "Authorization: Bearer KEY". "throughline key create" makes one.',
+      );
+    }
+    const principal = await this.lookUp('k.secret_hash', hashSecret(secret));
+    await this.limiter?.consume(principal.key.id).catch(() => {
+      const limit = count(this.limiter?.points ?? 0, 'call');
+      throw new Refusal('rate_limited', `This key may make ${limit} a second. Wait a second, then try again.`);
+    });
+    return principal;
+  }
+
+  refresh({ key }: Principal): Promise<Principal> {
+    return this.lookUp('k.id', key.id);
+  }
+
+  private lookUp(column: 'k.id' | 'k.secret_hash', value: string): Promise<Principal> {
+    return this.database.autocommit(async (db) => {
+      const row = await db.first<KeyRow>(`${LIVE_KEY} AND ${column} = $1`, [value]);
+      if (!row || row.memberships.length === 0) {
+        throw new Refusal(
+          'unauthenticated',
+          'This key is unknown or was revoked. "throughline key create" makes a new one.',
+        );
+      }
+      const { userId, email, memberships, useIsNews, ...key } = row;
+      if (useIsNews) await db.rows('UPDATE keys SET last_used_at = now() WHERE id = $1', [key.id]);
+      return { userId, email, memberships, key };
+    });
+  }
+}

@@ -1,0 +1,100 @@
+import { Injectable } from '@nestjs/common';
+import { cutPage, pageSize, Refusal, resumeAfter, type Context } from '../../../core/index.js';
+import { MembersService } from '../members/members.service.js';
+import { insertKey, KEY_COLUMNS } from './key-rows.js';
+import type { Caller, CreateKeyInput, Key, KeyPage, ListKeysInput, NewKey } from './keys.dto.js';
+import { newSecret } from './secrets.js';
+
+export interface KeyPlace {
+  boardId: string;
+  branchId?: string;
+}
+
+/** Checks that the person may see the map or branch that a key is narrowed to, and says which map that is. */
+export type KeyPlaceResolver = (context: Context, userId: string, place: Partial<KeyPlace>) => Promise<KeyPlace>;
+
+/** A person's own keys, and for an admin ($3) all that were made in the workspace. A bound key ($4) sees no others. */
+const MANAGEABLE = '(workspace_id = $1 AND (user_id = $2 OR $3) OR user_id = $2 AND NOT bound AND NOT $4)';
+
+@Injectable()
+export class KeysService {
+  private resolvePlace?: KeyPlaceResolver;
+
+  constructor(private readonly members: MembersService) {}
+
+  /** Identity knows nothing of maps; the module that does answers for them. */
+  resolvePlacesWith(resolver: KeyPlaceResolver): void {
+    this.resolvePlace = resolver;
+  }
+
+  async caller(context: Context): Promise<Caller> {
+    const { db, actor } = context;
+    const key = await db.one<Key>(`SELECT ${KEY_COLUMNS} FROM keys WHERE id = $1`, [actor.key.id]);
+    return {
+      ...(await this.members.get(context, actor.userId)),
+      role: actor.role,
+      workspace: actor.workspace.slug,
+      key,
+    };
+  }
+
+  async list(context: Context, input: ListKeysInput): Promise<KeyPage> {
+    const [after] = resumeAfter(input, [0]);
+    const found = await context.db.rows<Key & { seq: number }>(
+      `SELECT seq, ${KEY_COLUMNS} FROM keys
+       WHERE ${MANAGEABLE} AND (revoked_at IS NULL OR $5) AND seq > $6 ORDER BY seq LIMIT $7`,
+      [...manager(context), input.revoked, after, pageSize(input) + 1],
+    );
+    const { rows, cursor } = cutPage(found, input, (key) => [key.seq]);
+    return { keys: rows.map(({ seq: _seq, ...key }) => key), cursor };
+  }
+
+  async create(context: Context, input: CreateKeyInput): Promise<NewKey> {
+    const { db, actor } = context;
+    const { userId = actor.userId, boardId, branchId, ...options } = input;
+    if (userId !== actor.userId && actor.role !== 'admin') {
+      throw new Refusal('forbidden', 'Only an admin may name a `userId`. Leave it out to make a key for yourself.');
+    }
+    if (options.kind === 'full' && (options.readOnly || options.toolsets || boardId || branchId)) {
+      throw new Refusal('invalid', 'A full key cannot be limited. Leave `kind` out to make an assistant key.');
+    }
+    await this.members.get(context, userId);
+    const place = boardId || branchId ? await this.place(context, userId, { boardId, branchId }) : {};
+    const bound = options.kind === 'assistant' || !(await this.mayReachEveryWorkspaceOf(context, userId));
+    const secret = newSecret();
+    const owners = { userId, workspaceId: actor.workspace.id, createdBy: actor.userId };
+    const key = await insertKey(db, { ...options, ...place, ...owners, bound, secret });
+    context.emit({ type: 'key.created', subject: `user:${userId}`, data: { keyId: key.id } });
+    return { ...key, secret };
+  }
+
+  async revoke(context: Context, id: string): Promise<Key> {
+    const key = await context.db.first<Key>(
+      `UPDATE keys SET revoked_at = coalesce(revoked_at, now()) WHERE ${MANAGEABLE} AND id = $5 RETURNING ${KEY_COLUMNS}`,
+      [...manager(context), id],
+    );
+    if (!key) throw new Refusal('not_found', `No key that you manage has the \`id\` ${id}. List the keys to find it.`);
+    context.emit({ type: 'key.revoked', subject: `user:${key.userId}`, data: { keyId: id } });
+    return key;
+  }
+
+  private place(context: Context, userId: string, place: Partial<KeyPlace>): Promise<KeyPlace> {
+    if (!this.resolvePlace) throw new Error('No module answers for maps');
+    return this.resolvePlace(context, userId, place);
+  }
+
+  /**
+   * Anyone can start a workspace, add any email to it and make that person a full key. Were that key to reach the
+   * person's other workspaces, it would be a way into all of them. So only the person, or whoever runs the server,
+   * can make one that does.
+   */
+  private async mayReachEveryWorkspaceOf({ db, actor }: Context, userId: string): Promise<boolean> {
+    if (actor.key.bound) return false;
+    if (userId === actor.userId) return true;
+    return (await db.first('SELECT FROM users WHERE id = $1 AND is_operator', [actor.userId])) !== undefined;
+  }
+}
+
+function manager({ actor }: Context): unknown[] {
+  return [actor.workspace.id, actor.userId, actor.role === 'admin', actor.key.bound];
+}

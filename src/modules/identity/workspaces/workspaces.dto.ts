@@ -1,0 +1,50 @@
+import {
+  boolean,
+  Clearable,
+  Field,
+  id,
+  integer,
+  line,
+  list,
+  Optional,
+  ROLE,
+  shape,
+  time,
+} from '../../../core/index.js';
+import type { Role } from '../../../core/index.js';
+
+const NAME = line(100);
+const SLUG = line(63, {
+  min: 2,
+  pattern: { regex: /^[a-z0-9][a-z0-9-]*$/, expected: 'lowercase letters, digits and hyphens' },
+});
+const PEOPLE_DECIDE = 'Keep shipping, signals and forced merges for people: assistant keys are refused';
+const MAX_MAPS = 'How many maps each person may own; null is unlimited';
+const MONTHLY_TOKENS = "Tokens a month that the server's own model may spend; null is unlimited";
+
+export class Workspace {
+  @Field(id('workspace')) id!: string;
+  @Field(SLUG) slug!: string;
+  @Field(NAME) name!: string;
+  @Field(ROLE, 'The role in which you act there') role!: Role;
+  @Field(boolean, PEOPLE_DECIDE) peopleDecide!: boolean;
+  @Optional(integer(), MAX_MAPS) maxMapsPerPerson!: number | null;
+  @Optional(integer(), MONTHLY_TOKENS) monthlyModelTokens!: number | null;
+  @Field(time) createdAt!: string;
+}
+
+export class WorkspaceList {
+  @Field(list(shape(() => Workspace))) workspaces!: Workspace[];
+}
+
+export class CreateWorkspaceInput {
+  @Field(SLUG) slug!: string;
+  @Field(NAME) name!: string;
+}
+
+export class UpdateWorkspaceInput {
+  @Optional(NAME) name?: string;
+  @Optional(boolean, PEOPLE_DECIDE) peopleDecide?: boolean;
+  @Clearable(integer(), MAX_MAPS) maxMapsPerPerson?: number | null;
+  @Clearable(integer(), MONTHLY_TOKENS) monthlyModelTokens?: number | null;
+}

@@ -1,0 +1,54 @@
+import { resolve } from 'node:path';
+import envPaths from 'env-paths';
+import { choice, decode, fieldsOf, integer, line, Optional, type TextType, type ValueOf } from '../../core/index.js';
+
+const LOG_LEVEL = choice('LogLevel', ['error', 'warn', 'log', 'debug']);
+
+export const EMAIL = line(254, { pattern: { regex: /^[^\s@]+@[^\s@]+$/, expected: 'an email address' } });
+
+const httpUrl = line(2000, { pattern: { regex: /^https?:\/\/\S+$/, expected: 'an http:// or https:// address' } });
+// No pattern, because a refusal would repeat the password that is in it.
+const secretUrl: TextType = line(2000);
+
+class Environment {
+  @Optional(line(255)) HOST = '127.0.0.1';
+  @Optional(integer({ max: 65_535 })) PORT = 4600;
+  @Optional(line(4096)) THROUGHLINE_DATA_DIR = envPaths('throughline', { suffix: '' }).data;
+  @Optional(secretUrl) DATABASE_URL?: string;
+  @Optional(httpUrl) THROUGHLINE_PUBLIC_URL?: string;
+  @Optional(EMAIL) THROUGHLINE_OWNER_EMAIL = 'owner@throughline.localhost';
+  @Optional(line(500, { min: 32 })) THROUGHLINE_OWNER_KEY?: string;
+  @Optional(integer()) THROUGHLINE_RATE_LIMIT = 100;
+  @Optional(LOG_LEVEL) THROUGHLINE_LOG_LEVEL: ValueOf<typeof LOG_LEVEL> = 'warn';
+  @Optional(httpUrl) THROUGHLINE_URL?: string;
+  @Optional(line(500)) THROUGHLINE_KEY?: string;
+}
+
+/** The checked settings of one process. */
+export class Settings {
+  readonly host: string;
+  readonly port: number;
+  readonly dataDirectory: string;
+  readonly databaseUrl?: string;
+  readonly publicUrl?: string;
+  readonly owner: { email: string; secret?: string };
+  /** Calls a second for each key; 0 is off. */
+  readonly rateLimit: number;
+  readonly logLevel: ValueOf<typeof LOG_LEVEL>;
+  /** Which server the command line talks to, when not the local one. */
+  readonly client: { url?: string; secret?: string };
+
+  constructor(variables: NodeJS.ProcessEnv) {
+    const names = fieldsOf(Environment).map((field) => field.name);
+    const env = decode(Environment, Object.fromEntries(names.map((name) => [name, variables[name]])));
+    this.host = env.HOST;
+    this.port = env.PORT;
+    this.dataDirectory = resolve(env.THROUGHLINE_DATA_DIR);
+    this.databaseUrl = env.DATABASE_URL;
+    this.publicUrl = env.THROUGHLINE_PUBLIC_URL?.replace(/\/+$/, '');
+    this.owner = { email: env.THROUGHLINE_OWNER_EMAIL.toLowerCase(), secret: env.THROUGHLINE_OWNER_KEY };
+    this.rateLimit = env.THROUGHLINE_RATE_LIMIT;
+    this.logLevel = env.THROUGHLINE_LOG_LEVEL;
+    this.client = { url: env.THROUGHLINE_URL?.replace(/\/+$/, ''), secret: env.THROUGHLINE_KEY };
+  }
+}

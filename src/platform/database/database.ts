@@ -1,0 +1,82 @@
+import { Logger, type OnApplicationShutdown } from '@nestjs/common';
+import { QueryFailedError, type QueryRunner } from 'typeorm';
+import { Refusal, Transactions, type Db, type Shape } from '../../core/index.js';
+import type { Settings } from '../config/settings.js';
+import { connect, type Connection } from './connection.js';
+import { VacuumSchedule } from './embedded/vacuum-schedule.js';
+import { migrate } from './migrate.js';
+import { Transaction } from './transaction.js';
+
+const DEADLOCK = '40P01';
+const WRITE_ATTEMPTS = 3;
+
+export class Database extends Transactions implements OnApplicationShutdown {
+  private readonly logger = new Logger(Database.name);
+  private readonly vacuum?: VacuumSchedule;
+
+  private constructor(readonly connection: Connection) {
+    super();
+    if (connection.embedded) this.vacuum = new VacuumSchedule((work) => this.autocommit(work));
+  }
+
+  static async open(settings: Settings, entities: Shape[]): Promise<Database> {
+    const connection = await connect(settings, entities);
+    try {
+      await migrate(connection.source);
+    } catch (error) {
+      await connection.close();
+      throw error;
+    }
+    return new Database(connection);
+  }
+
+  read<T>(work: (db: Db) => Promise<T>): Promise<T> {
+    return this.withRunner(async (runner) => {
+      // One statement, where TypeORM's way takes two; nothing can write here, so TypeORM need not know.
+      await runner.query('BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY');
+      try {
+        return await work(new Transaction(runner));
+      } finally {
+        await runner.query('ROLLBACK');
+      }
+    });
+  }
+
+  async write<T>(work: (db: Db) => Promise<T>): Promise<T> {
+    for (let attempt = 1; ; attempt++) {
+      try {
+        const result = await this.withRunner((runner) =>
+          runner.manager.transaction(() => work(new Transaction(runner))),
+        );
+        this.vacuum?.noteWrite();
+        return result;
+      } catch (error) {
+        const deadlocked = error instanceof QueryFailedError && error.driverError.code === DEADLOCK;
+        if (!deadlocked || attempt === WRITE_ATTEMPTS) throw error;
+      }
+    }
+  }
+
+  /** For single statements, which need no transaction around them. */
+  autocommit<T>(work: (db: Db) => Promise<T>): Promise<T> {
+    return this.withRunner((runner) => work(new Transaction(runner)));
+  }
+
+  async onApplicationShutdown(): Promise<void> {
+    await this.vacuum?.stop();
+    await this.connection.close();
+  }
+
+  private async withRunner<T>(work: (runner: QueryRunner) => Promise<T>): Promise<T> {
+    const runner = this.connection.source.createQueryRunner();
+    try {
+      await runner.connect().catch((error: Error) => {
+        this.logger.error(`No database connection: ${error.message}`);
+        throw new Refusal('unavailable', 'The database is not answering. Nothing was written; try again shortly.');
+      });
+      return await work(runner);
+    } finally {
+      await runner.release();
+    }
+  }
+}

@@ -1,0 +1,29 @@
+import { Module, type DynamicModule } from '@nestjs/common';
+import { getMetadataArgsStorage } from 'typeorm';
+import { EventFeed, Outbox, ReplyStore, Transactions, type Shape } from '../core/index.js';
+import { Settings } from './config/settings.js';
+import { Database } from './database/database.js';
+import { EventLog } from './events/event-log.js';
+import { StoredReplies } from './idempotency/stored-replies.js';
+
+@Module({})
+export class PlatformModule {
+  static register(settings: Settings): DynamicModule {
+    // By now every module has been imported, and with it every @Entity.
+    const entities = getMetadataArgsStorage().tables.map((table) => table.target as Shape);
+    return {
+      module: PlatformModule,
+      global: true,
+      providers: [
+        { provide: Settings, useValue: settings },
+        { provide: Database, useFactory: () => Database.open(settings, entities) },
+        { provide: Transactions, useExisting: Database },
+        EventLog,
+        { provide: Outbox, useExisting: EventLog },
+        { provide: EventFeed, useExisting: EventLog },
+        { provide: ReplyStore, useClass: StoredReplies },
+      ],
+      exports: [Settings, Database, Transactions, Outbox, EventFeed, ReplyStore],
+    };
+  }
+}

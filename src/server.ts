@@ -1,0 +1,45 @@
+import type { AddressInfo } from 'node:net';
+import { ConsoleLogger } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import type { NestFastifyApplication } from '@nestjs/platform-fastify';
+import { APIS, AppModule } from './app.module.js';
+import { OperatorService } from './modules/identity/index.js';
+import { StartupError, type Settings } from './platform/index.js';
+import { createHttpAdapter } from './transports/http/http-adapter.js';
+import { serveOpenApi } from './transports/rest/openapi.js';
+
+export interface RunningServer {
+  app: NestFastifyApplication;
+  /** Where this machine reaches it. */
+  url: string;
+  /** Whether this start found the store empty. */
+  firstStart: boolean;
+}
+
+export async function startServer(settings: Settings): Promise<RunningServer> {
+  const adapter = createHttpAdapter(settings.publicUrl);
+  // Silent until it is up: a failed start is reported once, by the caller.
+  const options = { logger: false as const, abortOnError: false, bodyParser: false };
+  const app = await NestFactory.create<NestFastifyApplication>(AppModule.register(settings), adapter, options);
+  app.useLogger(new ConsoleLogger({ logLevels: [settings.logLevel], colors: process.stdout.isTTY }));
+  try {
+    serveOpenApi(app, APIS);
+    await app.init();
+    // Listening comes first, so that a taken port does not use up the first start and its one showing of a key.
+    const url = await listen(app, settings);
+    return { app, url, firstStart: await app.get(OperatorService).ensureFounded() };
+  } catch (error) {
+    await app.close();
+    throw error;
+  }
+}
+
+async function listen(app: NestFastifyApplication, { host, port }: Settings): Promise<string> {
+  await app.listen(port, host).catch((error: NodeJS.ErrnoException) => {
+    const cause = error.code === 'EADDRINUSE' ? 'something else is listening there' : error.message;
+    throw new StartupError(`Cannot listen on ${host}:${port}: ${cause}. Set HOST or PORT to another.`);
+  });
+  const { address, family, port: bound } = app.getHttpServer().address() as AddressInfo;
+  if (address === '0.0.0.0' || address === '::') return `http://127.0.0.1:${bound}`;
+  return `http://${family === 'IPv6' ? `[${address}]` : address}:${bound}`;
+}

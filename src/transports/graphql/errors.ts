@@ -1,0 +1,46 @@
+import { GraphQLError, type ExecutionResult, type GraphQLFormattedError } from 'graphql';
+import type { MercuriusContext } from 'mercurius';
+import { Refusal } from '../../core/index.js';
+import { HTTP_STATUS, toRefusal } from '../http/failure.js';
+import { setRefusalStatus } from '../http/problem.filter.js';
+
+/** One failing nested field can fail thousands of times over. */
+const MAX_ERRORS = 20;
+
+interface Failure extends Error {
+  originalError?: Failure;
+  /** Mercurius wraps syntax and validation errors in one of its own. */
+  errors?: Failure[];
+}
+
+/** Gives every error a `code`. A request that never ran gets its HTTP status; one that did answers 200. */
+export function formatErrors(
+  execution: ExecutionResult,
+  { reply }: MercuriusContext,
+): { statusCode: number; response: ExecutionResult } {
+  const failures = (execution.errors ?? []).flatMap(unwrap).slice(0, MAX_ERRORS);
+  const refusals = failures.map(refusalOf);
+  const errors = refusals.map(({ message, code, details }, index): GraphQLFormattedError => {
+    const { locations, path } = failures[index] as GraphQLError;
+    return { message, locations, path, extensions: { ...details, code } };
+  });
+  const rejection = execution.data ? undefined : refusals[0];
+  // Over a socket there is no reply to set headers on.
+  if (rejection && reply && 'header' in reply) setRefusalStatus(reply, rejection);
+  return {
+    statusCode: rejection ? HTTP_STATUS[rejection.code] : 200,
+    response: { data: execution.data ?? null, errors: errors as GraphQLError[] },
+  };
+}
+
+function unwrap(failure: Failure): Failure[] {
+  return failure.errors ?? failure.originalError?.errors ?? [failure];
+}
+
+function refusalOf(failure: Failure): Refusal {
+  let cause = failure;
+  while (cause.originalError) cause = cause.originalError;
+  // With no path, GraphQL's own error is about the query; with one, about a reply of ours that broke the schema.
+  const isAboutQuery = cause instanceof GraphQLError && !(failure as GraphQLError).path;
+  return isAboutQuery ? new Refusal('invalid', failure.message) : toRefusal(cause);
+}

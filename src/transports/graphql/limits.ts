@@ -1,0 +1,31 @@
+import { getNullableType, isListType, type DocumentNode, type GraphQLSchema } from 'graphql';
+import { getComplexity, type ComplexityEstimator } from 'graphql-query-complexity';
+import { count, Refusal } from '../../core/index.js';
+
+export const MAX_DEPTH = 12;
+export const MAX_TOKENS = 10_000;
+export const MAX_COST = 50_000;
+/** The cost is a guess made before anything runs. This bounds what the guess cannot see, such as a huge map. */
+export const MAX_NESTED_OBJECTS = 200_000;
+
+const ROOT_FIELD_COST = 500;
+const ASSUMED_LIST_LENGTH = 5;
+
+export function requireAffordable(
+  schema: GraphQLSchema,
+  query: DocumentNode,
+  variables?: Record<string, unknown>,
+): void {
+  const roots: unknown[] = [schema.getQueryType(), schema.getMutationType(), schema.getSubscriptionType()];
+  const estimator: ComplexityEstimator = ({ type, field, childComplexity }) => {
+    if (type.name.startsWith('__')) return 0;
+    const length = isListType(getNullableType(field.type)) ? ASSUMED_LIST_LENGTH : 1;
+    return (roots.includes(type) ? ROOT_FIELD_COST : 1) + length * childComplexity;
+  };
+  const cost = getComplexity({ schema, query, variables, estimators: [estimator] });
+  if (cost <= MAX_COST) return;
+  throw new Refusal(
+    'too_large',
+    `This query costs ${count(cost, 'point')}, and the limit is ${count(MAX_COST, 'point')}. Nest fewer lists, or split it.`,
+  );
+}

@@ -1,0 +1,74 @@
+import { GraphQLError } from 'graphql';
+import { decode, Refusal } from '../../core/index.js';
+import type { Authenticator, Call, DomainEvent, EventFeed, Executor, Principal, Watch } from '../../core/index.js';
+import { toRefusal } from '../http/failure.js';
+
+const MAX_BACKLOG = 5000;
+
+/** Follows the feed for one subscriber. Access is checked anew for each event, and losing it ends the stream. */
+export async function openWatch(
+  { executor, authenticator, feed }: { executor: Executor; authenticator: Authenticator; feed: EventFeed },
+  watch: Watch,
+  call: Call,
+  onDelivery: (principal: Principal) => void,
+): Promise<AsyncIterable<object>> {
+  const { workspace: _workspace, ...raw } = call.input;
+  const input = decode(watch.input, raw);
+  const workspaceId = await executor.consult(watch, call, async (service, context) => {
+    await watch.admit?.(service, context, input);
+    return context.actor.workspace.id;
+  });
+
+  const backlog: DomainEvent[] = [];
+  let wake = (): void => {};
+  let open = true;
+  const stopListening = feed.listen((event) => {
+    if (event.workspaceId !== workspaceId || !watch.matches(event, input)) return;
+    if (backlog.length <= MAX_BACKLOG) backlog.push(event);
+    wake();
+  });
+
+  function close(): IteratorResult<object> {
+    open = false;
+    stopListening();
+    wake();
+    return { done: true, value: undefined };
+  }
+
+  async function present(event: DomainEvent): Promise<object | undefined> {
+    const principal = await authenticator.refresh(call.principal);
+    onDelivery(principal);
+    return executor.consult(watch, { principal, input: { workspace: workspaceId } }, async (service, context) => {
+      await watch.admit?.(service, context, input);
+      return watch.present(service, context, event);
+    });
+  }
+
+  async function next(): Promise<IteratorResult<object>> {
+    for (;;) {
+      if (!open) return close();
+      if (backlog.length > MAX_BACKLOG)
+        throw new Refusal('too_large', 'This subscription fell behind. Subscribe again.');
+      const event = backlog.shift();
+      const value = event
+        ? await present(event)
+        : await new Promise<undefined>((resolve) => (wake = () => resolve(undefined)));
+      if (value) return { done: false, value };
+    }
+  }
+
+  function fail(error: unknown): never {
+    close();
+    const { message, code } = toRefusal(error);
+    throw new GraphQLError(message, { extensions: { code } });
+  }
+
+  // Not a generator: one that is waiting for an event cannot be closed until the event comes.
+  return {
+    [Symbol.asyncIterator]() {
+      return this;
+    },
+    next: () => next().catch(fail),
+    return: async () => close(),
+  } as AsyncIterableIterator<object>;
+}

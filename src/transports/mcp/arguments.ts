@@ -1,0 +1,64 @@
+import { objectSchema, Refusal, refuseUnknown, shapeSchema } from '../../core/index.js';
+import type { FieldSpec, JsonSchema, RawInput, SchemaStyle, ValueType } from '../../core/index.js';
+
+/** How a tool offers one of an operation's fields; `false` hides it. */
+export type ArgumentStyle = false | { name?: string; description?: string; declaredAs?: ValueType };
+
+export interface Spelling {
+  spell(field: string): string;
+  /** Whether `null` clears a clearable field. Where it does not, only `""` does, and `null` is an unused argument. */
+  nullClears: boolean;
+}
+
+/** Every tool's schema is paid for in every conversation, so bounds that a refusal can teach are left out. */
+export const TERSE: SchemaStyle = {
+  nested: (target) => shapeSchema(target, TERSE),
+  finish: (schema) => withoutBounds(schema),
+};
+
+function withoutBounds({ minLength: _min, maxLength: _max, minimum: _least, ...schema }: JsonSchema): JsonSchema {
+  return schema.items ? { ...schema, items: withoutBounds(schema.items) } : schema;
+}
+
+/** Translates between a tool's argument names and an operation's fields, in schemas, input and refusals. */
+export class ArgumentMap {
+  /** The fields as the tool offers them, by the operation's name for each. */
+  readonly offered = new Map<string, FieldSpec>();
+
+  constructor(
+    fields: readonly FieldSpec[],
+    private readonly spelling: Spelling,
+    styles: Partial<Record<string, ArgumentStyle>> = {},
+  ) {
+    for (const field of fields) {
+      const style = styles[field.name] ?? {};
+      if (style === false) continue;
+      const { name = spelling.spell(field.name), description = field.description, declaredAs = field.type } = style;
+      this.offered.set(field.name, { ...field, name, description, type: declaredAs });
+    }
+  }
+
+  get schema(): JsonSchema {
+    return objectSchema([...this.offered.values()], TERSE);
+  }
+
+  toFields(input: RawInput): RawInput {
+    refuseUnknown(
+      input,
+      [...this.offered.values()].map(({ name }) => name),
+    );
+    const entries = [...this.offered].map(([field, { name }]) => [field, input[name]]);
+    return Object.fromEntries(
+      entries.filter(([, value]) => value !== undefined && (value !== null || this.spelling.nullClears)),
+    );
+  }
+
+  respell(error: unknown): unknown {
+    if (!(error instanceof Refusal)) return error;
+    const message = error.message.replaceAll(
+      /`(\w+)([^`\s]*`)/g,
+      (_match, field: string, tail: string) => `\`${this.offered.get(field)?.name ?? field}${tail}`,
+    );
+    return new Refusal(error.code, message, error.details);
+  }
+}

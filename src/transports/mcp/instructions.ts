@@ -1,0 +1,7 @@
+export const INSTRUCTIONS = `Throughline is where a team and its assistants share their thinking and their work.
+
+Cards (the tools say "slice") are the work. Begin with get_project_state. A card's stage says what it needs next: a spec, a done_when, the work itself, then evidence through record_verification. Ship it only when a person says so.
+
+Maps are trees of blocks with cross links. Find one with list_boards, and read it with get_board before you add to it. Send titles and parents to apply_map; the map lays itself out.
+
+Take ids from replies and never guess one. A refusal says how to put the call right, and has written nothing. "workspace" is a slug; leave it out for this key's own. "version" on a write guards against overwriting a newer edit.`;

@@ -1,0 +1,58 @@
+import type { Reply } from './tool.js';
+
+export const MAX_REPLY_LENGTH = 80_000;
+
+export function textOf(reply: Reply): string {
+  return typeof reply === 'string' ? reply : JSON.stringify(reply);
+}
+
+export function fits(reply: Reply): boolean {
+  return textOf(reply).length <= MAX_REPLY_LENGTH;
+}
+
+/** The greatest amount, up to `most`, whose rendering fits a reply; 0 when none does. Longer must mean more. */
+export function mostThatFits(most: number, render: (amount: number) => Reply): number {
+  let [low, high] = [0, most];
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if (fits(render(middle))) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
+/** Cuts text to a length without splitting a surrogate pair. */
+export function head(source: string, length: number): string {
+  const splitsPair = (source.codePointAt(length - 1) ?? 0) > 0xffff;
+  return source.slice(0, splitsPair ? length - 1 : length);
+}
+
+/** One reply's worth of a long document, from `offset`, ending with the offset to ask for next. */
+export function pageOfText(document: string, offset: number, howToContinue: (next: number) => string): string {
+  const remaining = document.slice(offset);
+  if (fits(remaining)) return remaining;
+  const notice = (next: number): string =>
+    `\n\n[Truncated at character ${next} of ${document.length}. ${howToContinue(next)}]`;
+  const page = head(remaining, MAX_REPLY_LENGTH - notice(document.length).length);
+  return page + notice(offset + page.length);
+}
+
+/** The last line of defence: tools whose replies can grow page them themselves, and this cuts whatever else overflows. */
+export function withinBudget(reply: Reply, rest = 'Ask for less at a time.'): string {
+  const whole = textOf(reply);
+  if (whole.length <= MAX_REPLY_LENGTH) return whole;
+  if (typeof reply === 'string') return pageOfText(reply, 0, () => rest);
+  const render = (size: number): object => ({ ...(shorten(reply, size) as object), truncated: true, notice: rest });
+  return textOf(render(mostThatFits(MAX_REPLY_LENGTH, render)));
+}
+
+/** No id or title is this long, so cutting leaves them whole. */
+const SHORTEST_CUT_TEXT = 600;
+
+/** Keeps at most `size` items of each list, and about as many characters of each long text. */
+function shorten(value: unknown, size: number): unknown {
+  if (typeof value === 'string') return head(value, Math.max(size, SHORTEST_CUT_TEXT));
+  if (Array.isArray(value)) return value.slice(0, size).map((item) => shorten(item, size));
+  if (typeof value !== 'object' || value === null) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, shorten(member, size)]));
+}

@@ -1,0 +1,24 @@
+import type { JsonSchema, Operation, RawInput, Toolset } from '../../core/index.js';
+
+/** Executes an operation as the tool's caller, in the workspace that the call named. */
+export type Run = <Input extends object, Output extends object>(
+  operation: Operation<Input, Output>,
+  input: Partial<Input> | RawInput,
+) => Promise<Output>;
+
+/** A string is sent as it is, for markdown. An object is sent as compact JSON. */
+export type Reply = string | object;
+
+export interface Tool {
+  name: string;
+  description: string;
+  toolset: Toolset;
+  /** What it can execute. A key that may use none of them is not offered the tool. */
+  operations: readonly Operation[];
+  /** Whether it can remove or overwrite, as opposed to only adding. */
+  destructive: boolean;
+  inputSchema: JsonSchema;
+  /** How to get what an overlong reply left out. */
+  rest?: string;
+  call(input: RawInput, run: Run): Promise<Reply>;
+}

@@ -1,0 +1,52 @@
+import { Controller, HttpCode, Req, RequestMapping, RequestMethod, type Type } from '@nestjs/common';
+import type { FastifyRequest } from 'fastify';
+import { Authenticator, Executor, fieldsOf, Refusal, type Operation, type RawInput } from '../../core/index.js';
+import { idempotencyKeyOf } from '../http/idempotency-key.js';
+import { API_PREFIX, routeOf } from './routes.js';
+
+/** A controller with one handler for each operation, at the route that the operation declares. */
+export function restController(operations: readonly Operation[]): Type {
+  @Controller(API_PREFIX)
+  class RestController {
+    constructor(
+      private readonly authenticator: Authenticator,
+      private readonly executor: Executor,
+    ) {}
+
+    async handle(operation: Operation, request: FastifyRequest): Promise<object> {
+      const principal = await this.authenticator.admit(request.headers.authorization);
+      const input = gatherInput(operation, request);
+      return this.executor.execute(operation, { principal, input, idempotencyKey: idempotencyKeyOf(request) });
+    }
+  }
+
+  const { prototype } = RestController;
+  for (const operation of operations) {
+    const { method, path, status } = routeOf(operation);
+    const handler: PropertyDescriptor = {
+      value(this: RestController, request: FastifyRequest): Promise<object> {
+        return this.handle(operation, request);
+      },
+    };
+    Object.defineProperty(prototype, operation.name, handler);
+    Req()(prototype, operation.name, 0);
+    HttpCode(status)(prototype, operation.name, handler);
+    const mapping = { method: RequestMethod[method], path: path.replaceAll(/\{(\w+)\}/g, ':$1') };
+    RequestMapping(mapping)(prototype, operation.name, handler);
+  }
+  return RestController;
+}
+
+function gatherInput({ input, bodyField }: Operation, { query, body = {}, params }: FastifyRequest): RawInput {
+  if (typeof body !== 'object' || body === null || Array.isArray(body)) {
+    throw new Refusal('invalid', 'The body must be a JSON object.');
+  }
+  const given: RawInput = { ...(query as RawInput), ...body, ...(params as RawInput) };
+  if (bodyField === undefined || bodyField in given) return given;
+  const ownNames = new Set(['workspace', ...fieldsOf(input).map((field) => field.name)]);
+  const entries = Object.entries(given);
+  return {
+    ...Object.fromEntries(entries.filter(([name]) => ownNames.has(name))),
+    [bodyField]: Object.fromEntries(entries.filter(([name]) => !ownNames.has(name))),
+  };
+}
