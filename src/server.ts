@@ -21,12 +21,12 @@ export async function startServer(settings: Settings): Promise<RunningServer> {
   // Silent until it is up: a failed start is reported once, by the caller.
   const options = { logger: false as const, abortOnError: false, bodyParser: false };
   const app = await NestFactory.create<NestFastifyApplication>(AppModule.register(settings), adapter, options);
-  app.useLogger(new ConsoleLogger({ logLevels: [settings.logLevel], colors: process.stdout.isTTY }));
   try {
     serveOpenApi(app, APIS);
     await app.init();
     // Listening comes first, so that a taken port does not use up the first start and its one showing of a key.
     const url = await listen(app, settings);
+    app.useLogger(new ConsoleLogger({ logLevels: [settings.logLevel], colors: process.stdout.isTTY === true }));
     return { app, url, firstStart: await app.get(OperatorService).ensureFounded() };
   } catch (error) {
     await app.close();

@@ -1,6 +1,9 @@
 import { resolve } from 'node:path';
 import envPaths from 'env-paths';
-import { choice, decode, fieldsOf, integer, line, Optional, type TextType, type ValueOf } from '../../core/index.js';
+// Not from the core's index, which loads Nest: every command reads the settings, and only `serve` needs that.
+import { decode } from '../../core/fields/decode.js';
+import { fieldsOf, Optional } from '../../core/fields/field.js';
+import { choice, integer, line, type TextType, type ValueOf } from '../../core/fields/value-types.js';
 
 const LOG_LEVEL = choice('LogLevel', ['error', 'warn', 'log', 'debug']);
 

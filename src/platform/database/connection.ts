@@ -24,6 +24,8 @@ export function connect(settings: Settings, entities: Shape[]): Promise<Connecti
     namingStrategy: new SnakeCaseColumns(),
     installExtensions: false,
     parseInt8: true,
+    // Silent unless DEBUG asks: the default logger prints a failed migration, which the caller reports already.
+    logger: 'debug',
     connectTimeoutMS: CONNECT_TIMEOUT_MS,
   } satisfies DataSourceOptions;
   return settings.databaseUrl

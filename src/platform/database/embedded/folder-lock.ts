@@ -8,10 +8,8 @@ import { FolderInUseError } from '../../startup-error.js';
  * its process however that dies. Returns the way to let go.
  */
 export function lockFolder(directory: string): () => void {
-  const descriptor = openSync(join(directory, 'database.lock'), 'a+');
+  const descriptor = openSync(join(directory, 'database.lock'), 'a+', 0o600);
   if (tryLock(descriptor)) return () => closeSync(descriptor);
   closeSync(descriptor);
-  throw new FolderInUseError(
-    `Another Throughline is using ${directory}. Stop it, or set THROUGHLINE_DATA_DIR to another folder.`,
-  );
+  throw new FolderInUseError(directory);
 }
