@@ -1,0 +1,104 @@
+import { closeSync, existsSync, mkdirSync, openSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { tryLock } from 'fs-native-extensions';
+import { StartupError } from '../platform/startup-error.js';
+
+const OWNER_ONLY = 0o600;
+const LOCK = 'server.lock';
+const RECORD = 'server.json';
+const CLAIM_ATTEMPTS = 10;
+
+/** `operator` is the first admin's full key, for `throughline key`; `bridge` is an assistant key, for `throughline mcp`. */
+export type LocalKey = 'operator' | 'bridge';
+
+export interface ServerRecord {
+  pid: number;
+  /** Absent while the server is starting. */
+  url?: string;
+  publicUrl?: string;
+}
+
+/**
+ * What the local server leaves for the other commands. A killed server's record outlives it, and its port and process
+ * id may pass to a stranger, so the record counts only while the server's lock, which the kernel keeps, is held.
+ */
+export class DataFolder {
+  constructor(readonly path: string) {}
+
+  get logPath(): string {
+    return join(this.path, 'server.log');
+  }
+
+  /** Makes this process the folder's server for as long as it lives, unless another is. */
+  async claim(): Promise<boolean> {
+    const descriptor = this.open(LOCK);
+    for (let attempt = 0; attempt < CLAIM_ATTEMPTS; attempt++) {
+      if (tryLock(descriptor)) {
+        this.announce({ pid: process.pid });
+        process.once('exit', () => rmSync(join(this.path, RECORD), { force: true }));
+        return true;
+      }
+      // A command that is only looking holds the lock for an instant.
+      await sleep(10);
+    }
+    closeSync(descriptor);
+    return false;
+  }
+
+  isClaimed(): boolean {
+    if (!existsSync(join(this.path, LOCK))) return false;
+    const descriptor = this.open(LOCK);
+    const isFree = tryLock(descriptor, { shared: true });
+    closeSync(descriptor);
+    return !isFree;
+  }
+
+  announce(record: ServerRecord): void {
+    this.write(RECORD, JSON.stringify(record));
+  }
+
+  server(): ServerRecord | undefined {
+    const record = this.isClaimed() ? this.read(RECORD) : undefined;
+    return record ? JSON.parse(record) : undefined;
+  }
+
+  secret(key: LocalKey): string | undefined {
+    return this.read(`${key}.key`);
+  }
+
+  keepSecret(key: LocalKey, secret: string): void {
+    this.write(`${key}.key`, secret);
+  }
+
+  /** For appending. The caller closes it. */
+  openLog(): number {
+    return this.open('server.log');
+  }
+
+  private open(name: string): number {
+    try {
+      mkdirSync(this.path, { recursive: true, mode: 0o700 });
+      return openSync(join(this.path, name), 'a+', OWNER_ONLY);
+    } catch (error) {
+      const { code } = error as NodeJS.ErrnoException;
+      throw new StartupError(`Cannot write in ${this.path} (${code}): set THROUGHLINE_DATA_DIR to a folder of yours.`);
+    }
+  }
+
+  private read(name: string): string | undefined {
+    try {
+      return readFileSync(join(this.path, name), 'utf8').trim();
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
+      throw error;
+    }
+  }
+
+  /** Written aside and renamed, so that no reader sees half of it. */
+  private write(name: string, text: string): void {
+    const file = join(this.path, name);
+    writeFileSync(`${file}.new`, `${text}\n`, { mode: OWNER_ONLY });
+    renameSync(`${file}.new`, file);
+  }
+}

@@ -1,0 +1,116 @@
+import { Refusal } from '../core/refusal.js';
+import type { Key, NewKey, Person } from '../modules/identity/index.js';
+import { clientSetup, personSetup } from './client-setup.js';
+import type { Connection } from './connection.js';
+
+interface Place {
+  workspace?: string;
+}
+
+interface CreateOptions extends Place {
+  full?: boolean;
+  readOnly?: boolean;
+  toolsets?: string;
+  board?: string;
+  branch?: string;
+  for?: string;
+  quiet?: boolean;
+}
+
+/** The server's sentences name its arguments; here they are options. */
+const OPTION_OF: Record<string, string> = {
+  kind: '--full',
+  userId: '--for',
+  boardId: '--board',
+  branchId: '--branch',
+  toolsets: '--toolsets',
+};
+
+export async function createKey(server: Connection, name: string | undefined, options: CreateOptions): Promise<void> {
+  const api = new Api(server, options);
+  const { id, secret } = await api.call<NewKey & { secret: string }>('POST', '/keys', {
+    name: name ?? (options.full ? 'Full key' : 'Assistant'),
+    kind: options.full ? 'full' : 'assistant',
+    userId: options.for === undefined ? undefined : await userIdOf(api, options.for),
+    readOnly: options.readOnly,
+    toolsets: limit('--toolsets', options.toolsets),
+    boardId: limit('--board', options.board),
+    branchId: limit('--branch', options.branch),
+  });
+  const setup = (options.full ? personSetup : clientSetup)(await server.publicUrl(), secret);
+  console.log(options.quiet ? secret : `Made key ${id}.\n\n${setup}`);
+}
+
+export async function listKeys(server: Connection, place: Place): Promise<void> {
+  const api = new Api(server, place);
+  const [keys, members] = [await api.all<Key>('keys'), await api.all<Person>('members')];
+  const emails = new Map(members.map(({ userId, email }) => [userId, email]));
+  const rows = keys.map((key) => [
+    key.id,
+    key.name,
+    emails.get(key.userId) ?? key.userId,
+    key.lastUsedAt?.slice(0, 10) ?? 'never',
+    accessOf(key),
+  ]);
+  console.log(columns([['ID', 'NAME', 'FOR', 'LAST USED', 'ACCESS'], ...rows]));
+}
+
+export async function revokeKey(server: Connection, id: string, place: Place): Promise<void> {
+  const key = await new Api(server, place).call<Key>('DELETE', `/keys/${encodeURIComponent(id)}`);
+  console.log(`Revoked "${key.name}".`);
+}
+
+/** The server reads "" as left out, so an unset shell variable would quietly make a wider key than was meant. */
+function limit(option: string, value: string | undefined): string | undefined {
+  if (value?.trim() === '') throw new Refusal('invalid', `${option} is empty. Give it a value, or leave it out.`);
+  return value;
+}
+
+async function userIdOf(api: Api, email: string): Promise<string> {
+  const member = (await api.all<Person>('members')).find((person) => person.email === email.toLowerCase());
+  if (member) return member.userId;
+  throw new Refusal('not_found', `No member has the email "${email}". Add them first with POST /api/v1/members.`);
+}
+
+function accessOf({ kind, readOnly, toolsets, boardId, branchId }: Key): string {
+  const place = branchId ? `branch ${branchId}` : boardId && `map ${boardId}`;
+  return [kind, readOnly && 'read-only', toolsets?.join('+'), place].filter(Boolean).join(', ');
+}
+
+function columns(rows: string[][]): string {
+  const widths: number[] = [];
+  for (const row of rows) row.forEach((cell, index) => (widths[index] = Math.max(widths[index] ?? 0, cell.length)));
+  const pad = (cell: string, index: number): string => cell.padEnd(widths[index] ?? 0);
+  return rows.map((row) => row.map(pad).join('  ').trimEnd()).join('\n');
+}
+
+class Api {
+  constructor(
+    private readonly server: Connection,
+    private readonly place: Place,
+  ) {}
+
+  async call<Reply>(method: string, route: string, body?: object, query: Record<string, string> = {}): Promise<Reply> {
+    const search = new URLSearchParams({ ...query, workspace: this.place.workspace ?? '' });
+    const init = { method, headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) };
+    const response = await this.server.fetch(`/api/v1${route}?${search}`, init);
+    if (response.ok && response.headers.get('content-type')?.includes('json')) return (await response.json()) as Reply;
+    const sentence = await this.server.explain(response);
+    throw new Refusal(
+      'refused',
+      sentence.replaceAll(/`(\w+)[^`]*`/g, (quoted, argument: string) => OPTION_OF[argument] ?? quoted),
+    );
+  }
+
+  async all<Item>(list: 'keys' | 'members'): Promise<Item[]> {
+    type Page = Record<typeof list, Item[]> & { cursor?: string };
+    const items: Item[] = [];
+    let cursor = '';
+    do {
+      const page = await this.call<Page>('GET', `/${list}`, undefined, { cursor, limit: '1000' });
+      items.push(...page[list]);
+      cursor = page.cursor ?? '';
+    } while (cursor);
+    return items;
+  }
+}

@@ -1,0 +1,75 @@
+import { spawn, type ChildProcess } from 'node:child_process';
+import { closeSync, fstatSync, readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import { StartupError } from '../platform/startup-error.js';
+import { DataFolder, type ServerRecord } from './data-folder.js';
+
+const MAIN = fileURLToPath(new URL('../main.js', import.meta.url));
+const POLL_MS = 50;
+const PATIENCE_SECONDS = 120;
+
+type Listening = ServerRecord & { url: string };
+
+/** The server on this machine's data folder, as other processes see it. */
+export class LocalServer {
+  readonly folder: DataFolder;
+  private finding?: Promise<Listening>;
+
+  constructor(dataDirectory: string) {
+    this.folder = new DataFolder(dataDirectory);
+  }
+
+  /** Starts it in the background if need be. Of several processes that do so at once, one's server wins for all. */
+  ensureRunning(): Promise<Listening> {
+    return (this.finding ??= this.findOrStart().finally(() => (this.finding = undefined)));
+  }
+
+  /** Resolves once it has gone, and says whether there was one. */
+  async stop(): Promise<boolean> {
+    const server = this.folder.server();
+    if (!server) return false;
+    process.kill(server.pid, 'SIGTERM');
+    // A bridge may start the next one at once, so an idle folder is not the thing to wait for.
+    return this.waitUntil('stop', () => this.folder.server()?.pid !== server.pid || undefined);
+  }
+
+  private findOrStart(): Promise<Listening> {
+    let launch: { child: ChildProcess; output(): string } | undefined;
+    return this.waitUntil('start', () => {
+      const server = this.folder.server();
+      if (server?.url) return { ...server, url: server.url };
+      if (launch?.child.exitCode || launch?.child.signalCode) {
+        throw new StartupError(launch.output() || `The local server did not start; see ${this.folder.logPath}.`);
+      }
+      // A clean exit means that it gave way to a rival, which may since have failed.
+      if (!this.folder.isClaimed() && launch?.child.exitCode !== null) launch = this.launch();
+      return undefined;
+    });
+  }
+
+  private launch(): { child: ChildProcess; output(): string } {
+    const { path, logPath } = this.folder;
+    const log = this.folder.openLog();
+    const logStart = fstatSync(log).size;
+    const child = spawn(process.execPath, [MAIN, 'serve', '--background'], {
+      // It outlives this command, and should not keep the caller's directory in use.
+      cwd: path,
+      env: { ...process.env, THROUGHLINE_DATA_DIR: path },
+      stdio: ['ignore', log, log],
+      detached: true,
+      windowsHide: true,
+    });
+    child.unref();
+    closeSync(log);
+    return { child, output: () => readFileSync(logPath).subarray(logStart).toString().trim() };
+  }
+
+  private async waitUntil<T>(goal: string, look: () => T | undefined): Promise<T> {
+    for (const deadline = Date.now() + PATIENCE_SECONDS * 1000; Date.now() < deadline; await sleep(POLL_MS)) {
+      const found = look();
+      if (found !== undefined) return found;
+    }
+    throw new StartupError(`The server on ${this.folder.path} did not ${goal} within ${PATIENCE_SECONDS} seconds.`);
+  }
+}

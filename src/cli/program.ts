@@ -1,0 +1,82 @@
+import { Command, Option } from 'commander';
+import { TOOLSET } from '../core/actor.js';
+import { Refusal } from '../core/refusal.js';
+import { VERSION } from '../platform/config/package-info.js';
+import { Settings } from '../platform/config/settings.js';
+import { StartupError } from '../platform/startup-error.js';
+import { Connection } from './connection.js';
+import { createKey, listKeys, revokeKey } from './keys.js';
+import { LocalServer } from './local-server.js';
+import { serve } from './serve.js';
+
+const settings = (): Settings => new Settings(process.env);
+const toolsets = (): Option => new Option('--toolsets <list>', `only some of ${TOOLSET.values.join(',')}`);
+const workspace = (): Option => new Option('--workspace <slug>', 'a workspace other than your own');
+
+export async function runCommand(): Promise<void> {
+  const program = new Command('throughline')
+    .description('Maps, knowledge and cards that a team shares with its AI assistants')
+    .version(VERSION);
+  addServerCommands(program);
+  addKeyCommands(program.command('key').description('manage keys'));
+  try {
+    await program.parseAsync();
+  } catch (error) {
+    if (!(error instanceof StartupError || error instanceof Refusal)) throw error;
+    console.error(error.message);
+    process.exitCode = 1;
+  }
+}
+
+function addServerCommands(program: Command): void {
+  program
+    .command('serve')
+    .description('start the server')
+    .addOption(new Option('--background').hideHelp())
+    .action((options) => serve(settings(), options));
+  program
+    .command('stop')
+    .description('stop the server that is using the data folder')
+    .action(async () => {
+      const { dataDirectory } = settings();
+      const stopped = await new LocalServer(dataDirectory).stop();
+      console.log(stopped ? 'Stopped.' : `No Throughline is using ${dataDirectory}.`);
+    });
+  program
+    .command('mcp')
+    .description('speak MCP on stdio, starting the local server if need be')
+    .addOption(toolsets())
+    .action(async (options) => {
+      const connection = new Connection(settings(), 'bridge');
+      const { bridgeStdio } = await import('./stdio.js');
+      await bridgeStdio(connection, options);
+    });
+}
+
+function addKeyCommands(key: Command): void {
+  const asOperator = (): Connection => new Connection(settings(), 'operator');
+  key
+    .command('create')
+    .description('make a key, and print how to connect a client with it')
+    .argument('[name]', 'what the key is for')
+    .option('--full', 'all that the person can do, instead of an assistant key')
+    .option('--read-only', 'no writes')
+    .addOption(toolsets())
+    .option('--board <id>', 'only this map')
+    .option('--branch <id>', 'only this block and what hangs under it')
+    .addOption(workspace())
+    .option('--for <email>', 'for another member (admins only)')
+    .option('-q, --quiet', 'print only the secret')
+    .action((name, options) => createKey(asOperator(), name, options));
+  key
+    .command('list')
+    .description('list the keys that you manage')
+    .addOption(workspace())
+    .action((options) => listKeys(asOperator(), options));
+  key
+    .command('revoke')
+    .description('revoke a key, at once and for good')
+    .argument('<id>', 'from "key list"')
+    .addOption(workspace())
+    .action((id, options) => revokeKey(asOperator(), id, options));
+}

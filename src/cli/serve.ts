@@ -1,0 +1,75 @@
+import type { OperatorService } from '../modules/identity/index.js';
+import type { Settings } from '../platform/config/settings.js';
+import { FolderInUseError } from '../platform/startup-error.js';
+import type { RunningServer } from '../server.js';
+import { clientSetup } from './client-setup.js';
+import { DataFolder } from './data-folder.js';
+
+/** How long calls in flight have to finish once the server is told to stop. */
+const GRACE_MS = 5000;
+
+const LOCAL_KEYS = [
+  { file: 'operator', name: 'Command line', kind: 'full' },
+  { file: 'bridge', name: 'Stdio bridge', kind: 'assistant' },
+] as const;
+
+/** In the background, another command started it: the output goes to a log, and a rival that got there first will do. */
+export async function serve(settings: Settings, { background = false }): Promise<void> {
+  const folder = new DataFolder(settings.dataDirectory);
+  const claimed = await folder.claim();
+  if (!claimed && background) return;
+  // Servers on PostgreSQL may share a folder; local commands then talk to the first.
+  if (!claimed && !settings.databaseUrl) throw new FolderInUseError(folder.path);
+
+  const { app, url, firstStart, operator } = await start(settings);
+  const stop = stopOnSignals(app);
+  try {
+    if (claimed) await renewLocalKeys(folder, operator);
+    const secret = firstStart && !background ? await operator.issueKey('First assistant', 'assistant') : undefined;
+    if (claimed) folder.announce({ pid: process.pid, url, publicUrl: settings.publicUrl });
+    console.log(greeting(settings, url, secret));
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
+
+/** Nest is loaded here, so that the other commands, and a start that is refused, do not wait for it. */
+async function start(settings: Settings): Promise<RunningServer & { operator: OperatorService }> {
+  const { startServer } = await import('../server.js');
+  const identity = await import('../modules/identity/index.js');
+  const server = await startServer(settings);
+  return { ...server, operator: server.app.get(identity.OperatorService) };
+}
+
+async function renewLocalKeys(folder: DataFolder, operator: OperatorService): Promise<void> {
+  for (const { file, name, kind } of LOCAL_KEYS) {
+    const kept = folder.secret(file);
+    if (!kept || !(await operator.isLive(kept))) folder.keepSecret(file, await operator.issueKey(name, kind));
+  }
+}
+
+/** A repeated signal changes nothing, since under npm one Ctrl-C arrives twice. */
+function stopOnSignals(app: RunningServer['app']): () => Promise<void> {
+  let stopping: Promise<void> | undefined;
+  function stop(): Promise<void> {
+    setTimeout(() => app.getHttpServer().closeAllConnections(), GRACE_MS).unref();
+    return (stopping ??= app.close());
+  }
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => void stop().then(() => process.exit()));
+  return stop;
+}
+
+function greeting({ publicUrl, databaseUrl, dataDirectory }: Settings, url: string, secret?: string): string {
+  const address = publicUrl ?? url;
+  return [
+    `Throughline is listening on ${url}`,
+    `  MCP      ${address}/mcp`,
+    `  REST     ${address}/api/docs`,
+    `  GraphQL  ${address}/graphql`,
+    `  Data     ${databaseUrl ? 'the PostgreSQL server in DATABASE_URL' : dataDirectory}`,
+    ...(secret ? ['', clientSetup(address, secret)] : []),
+    '',
+    `To connect ${secret ? 'another' : 'an'} assistant, run "throughline key create".`,
+  ].join('\n');
+}

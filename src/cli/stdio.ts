@@ -1,0 +1,31 @@
+import { ReadBuffer, serializeMessage, type JSONRPCMessage } from '@modelcontextprotocol/client';
+import { Bridge } from './bridge.js';
+import type { Connection } from './connection.js';
+
+/** How long answers may still arrive after the client has closed its end. */
+const LINGER_MS = 60_000;
+
+/** Only JSON-RPC may reach stdout; anything for people goes to stderr. */
+export async function bridgeStdio(connection: Connection, { toolsets }: { toolsets?: string }): Promise<void> {
+  const path = toolsets ? `/mcp?${new URLSearchParams({ toolsets })}` : '/mcp';
+  const bridge = new Bridge(connection, path, (message) => process.stdout.write(serializeMessage(message)));
+  process.stdout.on('error', () => process.exit());
+
+  // The server has a size limit, and refuses with a sentence.
+  const lines = new ReadBuffer({ maxBufferSize: Infinity });
+  for await (const chunk of process.stdin) {
+    lines.append(chunk);
+    for (let message = nextMessage(lines); message; message = nextMessage(lines)) void bridge.forward(message);
+  }
+  setTimeout(() => process.exit(), LINGER_MS).unref();
+}
+
+function nextMessage(lines: ReadBuffer): JSONRPCMessage | null {
+  for (;;) {
+    try {
+      return lines.readMessage();
+    } catch {
+      console.error('Skipped a line that is not a JSON-RPC message.');
+    }
+  }
+}

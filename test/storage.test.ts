@@ -1,0 +1,117 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, afterEach, beforeAll, describe, expect, jest, test } from '@jest/globals';
+import { WRITES_BETWEEN_VACUUMS } from '../src/platform/database/embedded/vacuum-schedule.js';
+import { MIGRATIONS } from '../src/platform/database/migrations/index.js';
+import { sqlMigration, type Migration } from '../src/platform/database/migrations/sql-migration.js';
+import { Database, FolderInUseError, Settings } from '../src/platform/index.js';
+import { Client } from './support/client.js';
+import { eventually } from './support/eventually.js';
+import { useInstallations } from './support/process.js';
+import { OWNER_KEY } from './support/server.js';
+import { newStore, type Store } from './support/store.js';
+
+const open = (store: Store) => Database.open(new Settings(store.env), []);
+const newInstallation = useInstallations();
+
+afterEach(() => void jest.restoreAllMocks());
+
+describe('the embedded database', () => {
+  let store: Store;
+  let database: Database;
+  const addRow = () => database.write((db) => db.rows('INSERT INTO samples DEFAULT VALUES'));
+
+  beforeAll(async () => {
+    store = await newStore({ embedded: true });
+    database = await open(store);
+    await database.write((db) => db.rows('CREATE TABLE samples (at timestamptz DEFAULT now())'));
+  });
+  afterAll(async () => {
+    await database.onApplicationShutdown();
+    await store.remove();
+  });
+
+  test('syncs its log to disk for each commit, and not for a read', async () => {
+    const log = join(store.env.THROUGHLINE_DATA_DIR, 'database/pg_wal');
+    const segments = fs.readdirSync(log).map((name) => fs.statSync(join(log, name)).ino);
+    const fsync = jest.spyOn(fs, 'fsyncSync');
+    const logSyncs = () => fsync.mock.calls.filter(([descriptor]) => segments.includes(fs.fstatSync(descriptor).ino));
+    for (let commits = 1; commits <= 20; commits++) {
+      await addRow();
+      await database.read((db) => db.rows('TABLE samples'));
+      expect(logSyncs()).toHaveLength(commits);
+    }
+  });
+
+  test('vacuums and analyses after enough writes', async () => {
+    const rowsKnownToPlanner = () =>
+      database.read((db) => db.one<{ reltuples: number }>(`SELECT reltuples FROM pg_class WHERE relname = 'samples'`));
+    await addRow();
+    expect(await rowsKnownToPlanner()).toEqual({ reltuples: -1 });
+    for (let writes = 0; writes < WRITES_BETWEEN_VACUUMS; writes++) await database.write(async () => {});
+    await eventually(async () => expect((await rowsKnownToPlanner()).reltuples).toBeGreaterThan(0));
+  });
+
+  test("refuses another PostgreSQL's folder, and leaves it as it was", async () => {
+    const other = await newStore({ embedded: true });
+    const cluster = join(other.env.THROUGHLINE_DATA_DIR, 'database');
+    fs.writeFileSync(join(cluster, 'PG_VERSION'), '16\n');
+    const contents = () => [fs.readdirSync(cluster), fs.readFileSync(join(cluster, 'global/pg_control'))];
+    const before = contents();
+    await expect(open(other)).rejects.toThrow('written by PostgreSQL 16');
+    expect(contents()).toEqual(before);
+    await other.remove();
+  });
+
+  test('admits one process, whose killing neither blocks the next nor loses what it acknowledged', async () => {
+    const installation = await newInstallation({ embedded: true });
+    const server = await installation.serve({ THROUGHLINE_OWNER_KEY: OWNER_KEY });
+    await expect(open(installation.store)).rejects.toThrow(FolderInUseError);
+
+    const owner = new Client(server.url, OWNER_KEY);
+    const acknowledged = [];
+    const writes = Array.from({ length: 60 }, async (_, index) => {
+      const { email } = await owner.rest('POST', '/members', { email: `member-${index}@example.com` });
+      if (acknowledged.push(email) === 30) await server.kill();
+    });
+    await Promise.allSettled(writes);
+    expect(server.child.signalCode).toBe('SIGKILL');
+
+    const reopened = await open(installation.store);
+    const users = await reopened.read((db) => db.rows<{ email: string }>('SELECT email FROM users'));
+    await reopened.onApplicationShutdown();
+    expect(users.map(({ email }) => email)).toEqual(expect.arrayContaining(acknowledged));
+  });
+});
+
+describe('migrations', () => {
+  let store: Store;
+  const addsTable = sqlMigration(9001, 'adds', 'CREATE TABLE added (); DELETE FROM samples');
+  const fails = sqlMigration(9002, 'fails', 'SELECT 1 / 0');
+
+  /** Opens the store as a version with these further migrations would, and runs one statement. */
+  async function query(sql: string, further: Migration[] = []) {
+    const known = MIGRATIONS.length;
+    MIGRATIONS.push(...further);
+    const database = await open(store).finally(() => MIGRATIONS.splice(known));
+    return database.write((db) => db.rows(sql)).finally(() => database.onApplicationShutdown());
+  }
+
+  beforeAll(async () => {
+    store = await newStore();
+    await query(`CREATE TABLE samples AS SELECT 'kept' AS value`);
+  });
+  afterAll(() => store.remove());
+
+  test('one that fails takes back those before it, and the old version still opens the store', async () => {
+    await expect(query('SELECT 1', [addsTable, fails])).rejects.toThrow('is unchanged: division by zero');
+    expect(await query(`SELECT value, to_regclass('added') AS added FROM samples`)).toEqual([
+      { value: 'kept', added: null },
+    ]);
+  });
+
+  test('a store from a newer version is refused', async () => {
+    await query('TABLE added', [addsTable]);
+    await expect(query('SELECT 1')).rejects.toThrow('written by a newer Throughline');
+  });
+});
