@@ -1,0 +1,84 @@
+// Who may import whom. `npm run lint` checks it.
+
+/** Any module may use these, and they use no other. */
+const FOUNDATIONS = ['identity', 'history', 'search', 'items'];
+
+/** What each of the others builds on, beside the foundations. Influence upward travels by event or by interface. */
+const BUILDS_ON = {
+  boards: [],
+  slices: [],
+  'knowledge-base': [],
+  graph: ['boards'],
+  skills: ['boards'],
+  orchestration: ['knowledge-base'],
+  agents: ['boards', 'graph', 'skills'],
+  work: ['boards', 'slices', 'knowledge-base', 'orchestration'],
+  transfer: ['boards', 'slices', 'knowledge-base', 'orchestration'],
+  notifications: [],
+};
+
+const MODULES = '^src/modules/';
+const MODULE_INDEX = '^src/modules/[^/]+/index\\.ts$';
+const modules = (names) => `^src/modules/(${names.join('|')})/`;
+const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
+
+function mayUseOnly(name, others) {
+  return forbid(
+    `${name}-keeps-to-its-layer`,
+    { path: modules([name]) },
+    { path: MODULES, pathNot: modules([name, ...others]) },
+  );
+}
+
+module.exports = {
+  forbidden: [
+    forbid('no-cycles', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
+    forbid('no-unresolved-imports', {}, { couldNotResolve: true }),
+    forbid(
+      'no-dev-dependencies-at-run-time',
+      {},
+      { dependencyTypes: ['npm-dev', 'npm-no-pkg'], dependencyTypesNot: ['type-only'] },
+    ),
+
+    forbid('core-stands-alone', { path: '^src/core/' }, { path: '^src/', pathNot: '^src/core/' }),
+    forbid('platform-builds-on-core', { path: '^src/platform/' }, { path: '^src/', pathNot: '^src/(core|platform)/' }),
+    forbid('modules-know-no-transport', { path: MODULES }, { path: '^src/', pathNot: '^src/(core|platform|modules)/' }),
+    forbid('transports-know-no-wiring', { path: '^src/transports/' }, { path: '^src/(cli/|[^/]+$)' }),
+    forbid(
+      'transports-leave-the-database-alone',
+      { path: '^src/transports/' },
+      { path: '^(node_modules/(typeorm|pg|@types/pg|@electric-sql)|src/platform/database)/' },
+    ),
+
+    forbid(
+      'modules-meet-at-their-index',
+      { path: '^src/modules/([^/]+)/' },
+      { path: MODULES, pathNot: ['^src/modules/$1/', MODULE_INDEX] },
+    ),
+    forbid('modules-are-entered-by-their-index', { pathNot: MODULES }, { path: MODULES, pathNot: MODULE_INDEX }),
+    forbid(
+      'every-module-has-a-layer',
+      { path: MODULES, pathNot: modules([...FOUNDATIONS, ...Object.keys(BUILDS_ON)]) },
+      {},
+    ),
+    ...FOUNDATIONS.map((name) => mayUseOnly(name, [])),
+    ...Object.entries(BUILDS_ON).map(([name, others]) => mayUseOnly(name, [...FOUNDATIONS, ...others])),
+
+    // The indexes load Nest, which would slow every command down; `serve` imports the server when it runs.
+    forbid(
+      'commands-start-without-nest',
+      { path: '^src/(main\\.ts|cli/|platform/config/)' },
+      {
+        path: '^(node_modules/@nestjs/|src/(modules/|transports/|server|app|(core|platform)/index))',
+        dependencyTypesNot: ['type-only', 'dynamic-import'],
+      },
+    ),
+  ],
+  options: {
+    exclude: '^src/.*\\.test\\.ts$',
+    doNotFollow: 'node_modules',
+    tsPreCompilationDeps: true,
+    tsConfig: { fileName: 'tsconfig.json' },
+    enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['import', 'node', 'default', 'types'] },
+  },
+};
