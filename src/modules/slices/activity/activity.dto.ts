@@ -1,0 +1,44 @@
+import { boolean, choice, Field, id, list, Optional, Page, PageInput, shape, text, time } from '../../../core/index.js';
+import type { ValueOf } from '../../../core/index.js';
+import { USER_ID } from '../../identity/index.js';
+import {
+  BY_ID_OR_REF,
+  MAX_TEXT_LENGTH,
+  SLICE_ID,
+  SLICE_NAME,
+  SliceSummary,
+  SliceWriteInput,
+} from '../cards/slices.dto.js';
+
+export const ACTIVITY_KIND = choice('SliceActivityKind', ['change', 'note', 'decision']);
+export type ActivityKind = ValueOf<typeof ACTIVITY_KIND>;
+
+const BODY = text({ max: MAX_TEXT_LENGTH });
+
+export class SliceActivity {
+  @Field(id('activity', 'integer')) id!: number;
+  @Field(SLICE_ID) sliceId!: number;
+  @Field(ACTIVITY_KIND) kind!: ActivityKind;
+  @Field(BODY, 'What was written, or for a change what happened') body!: string;
+  @Field(USER_ID) authorId!: string;
+  @Field(text()) authorEmail!: string;
+  @Field(boolean, 'Whether the author acted through an assistant key') byAssistant!: boolean;
+  @Field(time) at!: string;
+}
+
+export class NewSliceActivity extends SliceActivity {
+  @Field(shape(() => SliceSummary)) slice!: SliceSummary;
+}
+
+export class SliceActivityPage extends Page {
+  @Field(list(shape(() => SliceActivity))) activity!: SliceActivity[];
+}
+
+export class ListActivityInput extends PageInput {
+  @Field(SLICE_NAME, BY_ID_OR_REF) id!: string;
+  @Optional(ACTIVITY_KIND, 'Only entries of this kind') kind?: ActivityKind;
+}
+
+export class AppendActivityInput extends SliceWriteInput {
+  @Field(BODY) body!: string;
+}

@@ -1,0 +1,100 @@
+import { snakeCase } from 'change-case';
+import { given, MAX_INTEGER, quote, Refusal, type Context } from '../../../core/index.js';
+import { parseSliceName, type SliceName } from '../refs/refs.js';
+import { SqlValues } from '../sql-values.js';
+import type { Slice, SliceSummary, TextName } from './slices.dto.js';
+
+/** The lane of the cards that have no area. */
+export const UNFILED = 0;
+
+// Subqueries, not joins: after waiting for a row's lock PostgreSQL reads that row again, but not the rows joined to it.
+export const SUMMARY_COLUMNS = `id, (SELECT key FROM card_keys WHERE workspace_id = $1) || '-' || number AS ref,
+  title, status, stage, tags, area_id, rank, (SELECT email FROM users WHERE id = assignee_id) AS assignee, assignee_id,
+  external_key, version, creator_id, created_at, updated_at, closed_at, verified_at, evidence_outdated`;
+
+const ALL_COLUMNS = `${SUMMARY_COLUMNS}, spec, constraints, done_when, evidence,
+  (SELECT name FROM areas WHERE id = area_id) AS area_name,
+  (SELECT count(*) FROM slice_activity WHERE slice_id = slices.id AND kind = 'decision') AS decision_count`;
+
+/** The columns that a write may set. */
+export type SlicePatch = Partial<
+  Pick<
+    Slice,
+    | TextName
+    | 'title'
+    | 'status'
+    | 'tags'
+    | 'areaId'
+    | 'rank'
+    | 'assigneeId'
+    | 'externalKey'
+    | 'closedAt'
+    | 'verifiedAt'
+    | 'evidenceOutdated'
+  >
+>;
+
+interface Locking {
+  /** Holds the card against other writers until the transaction ends. */
+  lock?: boolean;
+}
+
+/** The card that an id or a ref names in the caller's workspace. */
+export function findSlice(context: Context, name: string, locking: Locking = {}): Promise<Slice> {
+  return findNamed(context, name, ALL_COLUMNS, locking);
+}
+
+export function findSummary(context: Context, name: string, locking: Locking = {}): Promise<SliceSummary> {
+  return findNamed(context, name, SUMMARY_COLUMNS, locking);
+}
+
+export function lockByExternalKey({ db, actor }: Context, externalKey: string): Promise<Slice | undefined> {
+  return db.first(`SELECT ${ALL_COLUMNS} FROM slices WHERE workspace_id = $1 AND external_key = $2 FOR NO KEY UPDATE`, [
+    actor.workspace.id,
+    externalKey,
+  ]);
+}
+
+export function insertSlice({ db, actor }: Context, fields: SlicePatch): Promise<Slice> {
+  const values = new SqlValues(actor);
+  const entries = Object.entries(given({ ...fields, creatorId: actor.userId }));
+  return db.one(
+    `WITH issued AS (UPDATE card_numbers SET last_number = last_number + 1 WHERE workspace_id = $1 RETURNING last_number)
+     INSERT INTO slices (workspace_id, number, ${entries.map(([name]) => snakeCase(name)).join(', ')})
+     VALUES ($1, (TABLE issued), ${entries.map(([, value]) => values.add(value)).join(', ')})
+     RETURNING ${ALL_COLUMNS}`,
+    values.all,
+  );
+}
+
+export function patchSlice({ db, actor }: Context, id: number, patch: SlicePatch): Promise<Slice> {
+  const values = new SqlValues(actor);
+  return db.one(
+    `UPDATE slices SET ${values.equalities(patch).join(', ')}, version = version + 1, updated_at = clock_timestamp()
+     WHERE id = ${values.add(id)} RETURNING ${ALL_COLUMNS}`,
+    values.all,
+  );
+}
+
+async function findNamed<Row>({ db, actor }: Context, name: string, columns: string, { lock }: Locking): Promise<Row> {
+  const parsed = parseSliceName(name);
+  if (!parsed)
+    throw new Refusal('invalid', `\`id\` ${quote(name)} cannot name a card. Take an id from a list of cards.`);
+  const values = new SqlValues(actor);
+  const row = await db.first<Row>(
+    `SELECT ${columns} FROM slices WHERE workspace_id = $1 AND ${isNamed(parsed, values)} ${lock ? 'FOR NO KEY UPDATE' : ''}`,
+    values.all,
+  );
+  if (row) return row;
+  throw new Refusal(
+    'not_found',
+    `\`id\` ${quote(name)} is not a card of ${actor.workspace.slug}. List the cards to find it.`,
+  );
+}
+
+function isNamed(name: SliceName, values: SqlValues): string {
+  const storable = (number: number): string => values.add(number <= MAX_INTEGER ? number : null);
+  if ('id' in name) return `id = ${storable(name.id)}`;
+  return `number = ${storable(name.number)}
+          AND EXISTS (SELECT FROM card_keys WHERE workspace_id = $1 AND ${values.add(name.key)} = ANY(former_keys || key))`;
+}

@@ -1,0 +1,153 @@
+import {
+  boolean,
+  choice,
+  Clearable,
+  Field,
+  id,
+  integer,
+  line,
+  list,
+  Optional,
+  Page,
+  PageInput,
+  shape,
+  text,
+  time,
+} from '../../../core/index.js';
+import type { ValueOf } from '../../../core/index.js';
+import { USER_ID } from '../../identity/index.js';
+import { AREA_ID } from '../areas/areas.dto.js';
+
+export const MAX_TEXT_LENGTH = 250_000;
+/** Counting further would cost more than finding the page. */
+export const MAX_TEXT_MATCHES_COUNTED = 1000;
+
+export const STATUS = choice('SliceStatus', ['open', 'shipped', 'dropped']);
+export type Status = ValueOf<typeof STATUS>;
+
+export const STAGE = choice('SliceStage', [
+  'needs_design',
+  'needs_done_when',
+  'executing',
+  'ready_to_ship',
+  'shipped',
+  'dropped',
+]);
+export type Stage = ValueOf<typeof STAGE>;
+
+export const SLICE_ID = id('slice', 'integer');
+export const LONG_TEXT = text({ max: MAX_TEXT_LENGTH, mayBeEmpty: true });
+const TITLE = line(500);
+const TAG = line(100);
+const TAGS = list(TAG, { max: 50 });
+const ASSIGNEE = line(254);
+const EXTERNAL_KEY = line(500);
+
+export const TEXTS = {
+  spec: 'What is to be built',
+  constraints: 'Pitfalls, and what must stay true',
+  doneWhen: 'What one would see once it is finished',
+  evidence: 'What was seen',
+} as const;
+export type TextName = keyof typeof TEXTS;
+
+/** What every view of a card has. */
+export class SliceBase {
+  @Field(SLICE_ID, 'Counts across the whole server') id!: number;
+  @Field(text(), "The workspace's card key and the card's number there: ACME-42") ref!: string;
+  @Field(TITLE) title!: string;
+  @Field(STATUS, 'A decision; progress is in the stage') status!: Status;
+  @Field(STAGE, 'What it needs next, worked out from its other fields') stage!: Stage;
+  @Field(TAGS) tags!: string[];
+  @Optional(AREA_ID, 'Null while it is not filed') areaId!: number | null;
+  @Field(text(), 'The cards of one area sort by it, byte by byte') rank!: string;
+  @Optional(ASSIGNEE, 'An email address') assignee!: string | null;
+  @Optional(USER_ID) assigneeId!: string | null;
+  @Optional(EXTERNAL_KEY) externalKey!: string | null;
+  @Field(integer()) version!: number;
+  @Field(USER_ID) creatorId!: string;
+  @Field(time) createdAt!: string;
+  @Field(time) updatedAt!: string;
+  @Optional(time, 'When it was shipped or dropped') closedAt!: string | null;
+  @Optional(time, 'When its evidence was recorded') verifiedAt!: string | null;
+  @Field(boolean, 'Whether doneWhen has changed since then') evidenceOutdated!: boolean;
+}
+
+/** A card in a list. Its long texts are left out; GraphQL loads those that a query names. */
+export class SliceSummary extends SliceBase {}
+
+export class Slice extends SliceBase {
+  @Field(LONG_TEXT, TEXTS.spec) spec!: string;
+  @Field(LONG_TEXT, TEXTS.constraints) constraints!: string;
+  @Field(LONG_TEXT, TEXTS.doneWhen) doneWhen!: string;
+  @Field(LONG_TEXT, TEXTS.evidence) evidence!: string;
+  @Optional(text()) areaName!: string | null;
+  @Field(integer()) decisionCount!: number;
+}
+
+export class SlicePage extends Page {
+  @Field(list(shape(() => SliceSummary))) slices!: SliceSummary[];
+  @Field(integer(), 'How many cards match, over all pages') total!: number;
+  @Field(boolean, `Whether more match: a query counts to ${MAX_TEXT_MATCHES_COUNTED}`) totalCapped!: boolean;
+}
+
+export class SliceChange {
+  @Field(text(), 'The event, such as slice.shipped') type!: string;
+  @Field(shape(() => Slice), 'The card as it is now') slice!: Slice;
+}
+
+export class ListSlicesInput extends PageInput {
+  @Clearable(AREA_ID, 'One area; empty or null is the Inbox, which holds the open cards without one') areaId?:
+    number | null;
+  @Optional(STATUS) status?: Status;
+  @Optional(TAG) tag?: string;
+  @Optional(line(500), 'Text that the title or spec contains, in any case') query?: string;
+  @Optional(ASSIGNEE, '"me" or an email') assignee?: string;
+  @Optional(EXTERNAL_KEY) externalKey?: string;
+}
+
+export const SLICE_NAME = id('slice', 'text');
+export const BY_ID_OR_REF = 'An id, or a ref such as ACME-42';
+
+export class SliceNameInput {
+  @Field(SLICE_NAME, BY_ID_OR_REF) id!: string;
+}
+
+export class SliceWriteInput extends SliceNameInput {
+  @Optional(integer(), 'Refuse if the card is no longer at this version') version?: number;
+}
+
+export class CreateSliceInput {
+  @Field(TITLE) title!: string;
+  @Optional(AREA_ID, 'Left out, the card goes to the Inbox') areaId?: number;
+  @Optional(LONG_TEXT, TEXTS.spec) spec?: string;
+  @Optional(LONG_TEXT, TEXTS.constraints) constraints?: string;
+  @Optional(LONG_TEXT, TEXTS.doneWhen) doneWhen?: string;
+  @Optional(STATUS, 'Default open') status?: Status;
+  @Optional(TAGS) tags?: string[];
+  @Optional(ASSIGNEE, '"me" or an email') assignee?: string;
+  @Optional(EXTERNAL_KEY, 'Your own key: a repeat updates that card and makes no second one') externalKey?: string;
+  @Optional(SLICE_ID, 'Rank it after this card of the same area') afterId?: number;
+  @Optional(SLICE_ID, 'Or before this one') beforeId?: number;
+}
+
+export class UpdateSliceInput extends SliceWriteInput {
+  @Optional(TITLE) title?: string;
+  @Optional(LONG_TEXT) spec?: string;
+  @Optional(LONG_TEXT) constraints?: string;
+  @Optional(LONG_TEXT) doneWhen?: string;
+  @Clearable(AREA_ID, 'Files it; null returns it to the Inbox') areaId?: number | null;
+  @Optional(STATUS, 'Shipping needs evidence') status?: Status;
+  @Optional(TAGS, 'Replaces all its tags') tags?: string[];
+  @Clearable(ASSIGNEE, '"me" or an email; null is nobody') assignee?: string | null;
+  @Optional(SLICE_ID, 'Rank it after this card of the same area') afterId?: number;
+  @Optional(SLICE_ID, 'Or before this one') beforeId?: number;
+}
+
+export class RecordVerificationInput extends SliceWriteInput {
+  @Field(LONG_TEXT, 'What you saw; "" withdraws it') evidence!: string;
+}
+
+export class WatchSlicesInput {
+  @Optional(SLICE_ID, 'Only this card') id?: number;
+}

@@ -1,0 +1,10 @@
+export type { ActivityKind, SliceActivity } from './activity/activity.dto.js';
+export { addNote, appendDecision, listActivity } from './activity/activity.operations.js';
+export type { Area } from './areas/areas.dto.js';
+export { createArea, listAreas } from './areas/areas.operations.js';
+export { SLICE_ID, type Slice, type SliceBase, type SlicePage } from './cards/slices.dto.js';
+export { createSlice, getSlice, listSlices, recordVerification, updateSlice } from './cards/slices.operations.js';
+export type { ProjectState } from './project-state/project-state.dto.js';
+export { getProjectState } from './project-state/project-state.operations.js';
+export { isRef } from './refs/refs.js';
+export { slicesApi, SlicesModule } from './slices.module.js';

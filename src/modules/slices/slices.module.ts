@@ -1,0 +1,33 @@
+import { Module } from '@nestjs/common';
+import type { ModuleApi } from '../../core/index.js';
+import * as activityOperations from './activity/activity.operations.js';
+import { ActivityService } from './activity/activity.service.js';
+import * as areaOperations from './areas/areas.operations.js';
+import { AreasService } from './areas/areas.service.js';
+import { SliceReader } from './cards/slice-reader.js';
+import * as sliceOperations from './cards/slices.operations.js';
+import { SlicesService } from './cards/slices.service.js';
+import { getProjectState } from './project-state/project-state.operations.js';
+import { ProjectStateService } from './project-state/project-state.service.js';
+import { getCardKey, setCardKey } from './refs/card-key.operations.js';
+import { CardKeyService } from './refs/card-key.service.js';
+import { SLICE_RELATIONS, sliceChanged } from './slices.relations.js';
+
+export const slicesApi: ModuleApi = {
+  title: 'Slices',
+  operations: [
+    getProjectState,
+    ...Object.values(areaOperations),
+    ...Object.values(sliceOperations),
+    ...Object.values(activityOperations),
+    getCardKey,
+    setCardKey,
+  ],
+  relations: SLICE_RELATIONS,
+  watches: [sliceChanged],
+};
+
+@Module({
+  providers: [AreasService, SlicesService, SliceReader, ActivityService, ProjectStateService, CardKeyService],
+})
+export class SlicesModule {}

@@ -1,0 +1,21 @@
+import { snakeCase } from 'change-case';
+import type { Actor } from '../../core/index.js';
+
+/** The parameters of a statement that is put together from parts. As everywhere in this module, `$1` is the workspace. */
+export class SqlValues {
+  readonly all: unknown[];
+
+  constructor(actor: Actor) {
+    this.all = [actor.workspace.id];
+  }
+
+  /** Returns the value's placeholder. */
+  add(value: unknown): string {
+    return `$${this.all.push(value)}`;
+  }
+
+  /** `column = $n` for each field. The names must come from code, never from a caller. */
+  equalities(fields: object): string[] {
+    return Object.entries(fields).map(([name, value]) => `${snakeCase(name)} = ${this.add(value)}`);
+  }
+}

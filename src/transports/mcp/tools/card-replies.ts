@@ -1,0 +1,80 @@
+import type { Area, ProjectState, SliceBase, SlicePage } from '../../../modules/slices/index.js';
+import { fits, MAX_REPLY_LENGTH, mostThatFits, textOf } from '../reply-budget.js';
+
+export function cardRow({ id, ref, title, status, stage, tags, areaId, assignee, version }: SliceBase): object {
+  return { id, ref, title, status, stage, tags, area_id: areaId, assignee, version };
+}
+
+export function areaRow({ id, name, slug, description }: Area): object {
+  return { id, name, slug, description: description || undefined };
+}
+
+export function cardList({ slices, total, totalCapped, cursor }: SlicePage): object {
+  return { slices: slices.map(cardRow), total, total_capped: totalCapped || undefined, cursor };
+}
+
+interface PagedList<Page> {
+  lengthOf(page: Page): number;
+  render(page: Page): object;
+  /** The same list from the same place, with fewer rows. */
+  fetch(limit: number): Promise<Page>;
+}
+
+const PAGE_CUT = { truncated: true, notice: 'Cut to fit one reply. Send the cursor, with the same filters, for more.' };
+/** Aiming a little low spares a third fetch when rows differ in length. */
+const PAGE_HEADROOM = 0.9;
+
+/** Fetches a page that is too long again with fewer rows, so that its cursor follows the last row really shown. */
+export async function fittingPage<Page>(page: Page, list: PagedList<Page>, marks?: object): Promise<object> {
+  const reply = { ...list.render(page), ...marks };
+  if (fits(reply)) return reply;
+  const share = MAX_REPLY_LENGTH / textOf(reply).length;
+  const limit = Math.max(1, Math.floor(list.lengthOf(page) * share * PAGE_HEADROOM));
+  return limit < list.lengthOf(page) ? fittingPage(await list.fetch(limit), list, PAGE_CUT) : reply;
+}
+
+const STATE_CUT = {
+  truncated: true,
+  notice: 'Cut to fit one reply. list_areas has every area; send area_id for one, or use list_slices.',
+};
+
+/** Under pressure the lists of cards shrink, all alike, so that each area is still seen with its counts. */
+export function projectStateReply(state: ProjectState, scoped: boolean): object {
+  const longest = Math.max(0, ...state.areas.flatMap(({ shipped, roadmap }) => [shipped.length, roadmap.length]));
+  const hasAllAreas = scoped || state.areas.length === state.workspace.areaCount;
+  const whole = { ...snapshot(state, longest), ...(!hasAllAreas && STATE_CUT) };
+  if (fits(whole)) return whole;
+  const cut = (listLength: number): object => ({ ...snapshot(state, listLength), ...STATE_CUT });
+  return cut(mostThatFits(longest, cut));
+}
+
+function snapshot({ caller, workspace, inbox, areas }: ProjectState, listLength: number): object {
+  return {
+    caller: {
+      user_email: caller.userEmail,
+      role: caller.role,
+      workspace_slug: caller.workspaceSlug,
+      workspace_name: caller.workspaceName,
+    },
+    workspace: {
+      slug: workspace.slug,
+      name: workspace.name,
+      card_key: workspace.cardKey,
+      area_count: workspace.areaCount,
+    },
+    inbox: { open_count: inbox.openCount, recent: inbox.recent.map(glance) },
+    areas: areas.map(({ id, name, slug, counts, shipped, roadmap }) => ({
+      id,
+      name,
+      slug,
+      counts,
+      shipped: shipped.slice(0, listLength).map(glance),
+      roadmap: roadmap.slice(0, listLength).map(glance),
+    })),
+  };
+}
+
+/** The list that a card is in already gives its area and status. */
+function glance({ id, ref, title, stage, assignee }: SliceBase): object {
+  return { id, ref, title, stage, assignee: assignee ?? undefined };
+}

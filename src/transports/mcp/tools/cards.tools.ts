@@ -1,0 +1,157 @@
+import { boolean, integer, MAX_PAGE_SIZE, Optional, Refusal, text, type RawInput } from '../../../core/index.js';
+import * as cards from '../../../modules/slices/index.js';
+import type { ArgumentStyle } from '../arguments.js';
+import { SNAKE_CASE, toolsOf } from '../operation-tool.js';
+import { pageOfText } from '../reply-budget.js';
+import type { Run, Tool } from '../tool.js';
+import { cardMarkdown } from './card-markdown.js';
+import { areaRow, cardList, cardRow, fittingPage, projectStateReply } from './card-replies.js';
+
+const tool = toolsOf('cards', SNAKE_CASE);
+
+const SLICE: ArgumentStyle = { name: 'slice' };
+const SLICE_ID: ArgumentStyle = { name: 'slice_id', declaredAs: cards.SLICE_ID, description: 'The id, never the ref' };
+
+/** Offered as text, since a client that checks arguments against the schema could not otherwise send `""`. */
+const areaIdOrInbox = (description: string): ArgumentStyle => ({ declaredAs: text(), description });
+
+class ReadingOptions {
+  @Optional(boolean, 'Add its notes and changes') withActivity?: boolean;
+  @Optional(integer(), 'Where to read on, when a reply was cut') offset = 0;
+}
+
+export const CARD_TOOLS: Tool[] = [
+  tool({
+    name: 'get_project_state',
+    description:
+      'Call this first. Shows who you are, the Inbox (open cards with no area), and for each area its counts, ' +
+      'latest shipped cards and next open ones.',
+    operation: cards.getProjectState,
+    reply: (state, { input }) => projectStateReply(state, Boolean(input.areaId)),
+    rest: 'Send area_id for one area; list_areas has them all.',
+  }),
+  tool({
+    name: 'list_areas',
+    description: 'The areas that cards can be filed in, with their ids. Look here before filing or adding one.',
+    operation: cards.listAreas,
+    arguments: { limit: false, includeArchived: false },
+    prepare: (input) => ({ ...input, limit: MAX_PAGE_SIZE }),
+    reply: (first, { input, run }) =>
+      fittingPage(first, {
+        lengthOf: ({ areas }) => areas.length,
+        render: ({ areas, cursor }) => ({ areas: areas.map(areaRow), cursor }),
+        fetch: (limit) => run(cards.listAreas, { ...input, limit }),
+      }),
+  }),
+  tool({
+    name: 'create_area',
+    description: 'Add a lasting part of the project to file cards in. Prefer one that list_areas already has.',
+    operation: cards.createArea,
+    reply: areaRow,
+  }),
+  tool({
+    name: 'list_slices',
+    description:
+      "Find cards, in rank order within each area. Filters combine. A row's stage says what the card needs next.",
+    operation: cards.listSlices,
+    arguments: { areaId: areaIdOrInbox('An area id, or "" for the Inbox (open, unfiled). Omit for every card') },
+    reply: (first, { input, run }) =>
+      fittingPage(first, {
+        lengthOf: ({ slices }) => slices.length,
+        render: cardList,
+        fetch: (limit) => run(cards.listSlices, { ...input, limit }),
+      }),
+  }),
+  tool({
+    name: 'get_slice',
+    description:
+      'Read a whole card as markdown before you work on it: spec, constraints, done-when, evidence and decisions. ' +
+      'Its Stage line shows progress; Status does not.',
+    operation: cards.getSlice,
+    arguments: { id: SLICE },
+    options: ReadingOptions,
+    reply: (slice, { options, run }) => readCard(slice, options, run),
+  }),
+  tool({
+    name: 'create_slice',
+    description:
+      'Make a card. Write a spec only once the work is designed: a card without one shows as needs_design, ' +
+      'and a rough note there would hide that.',
+    operation: cards.createSlice,
+    arguments: { areaId: areaIdOrInbox('An area id; omit or "" for the Inbox') },
+    reply: cardRow,
+  }),
+  tool({
+    name: 'update_slice',
+    description:
+      'Edit, file, reorder or decide a card. Only what you send changes; "" clears spec, constraints, done_when ' +
+      'or assignee. Set status to shipped only when a person says so.',
+    destructive: true,
+    operation: cards.updateSlice,
+    arguments: {
+      id: SLICE_ID,
+      areaId: areaIdOrInbox('An area id, or "" for the Inbox'),
+      assignee: { description: '"me" or an email' },
+    },
+    prepare: refuseRef,
+    reply: cardRow,
+  }),
+  tool({
+    name: 'add_note',
+    description:
+      "Log on a card what happened: attempts, failures, where the result is. Plans belong in the card's spec.",
+    operation: cards.addNote,
+    arguments: { id: SLICE },
+    reply: ({ id, slice }) => ({ ...cardRow(slice), note_id: id }),
+  }),
+  tool({
+    name: 'append_decision',
+    description:
+      "Add to a card's permanent record of choices: the option taken, the reasons, the options rejected and the " +
+      'assumptions. Date and author are added for you; entries cannot be edited.',
+    operation: cards.appendDecision,
+    arguments: { id: SLICE_ID },
+    prepare: refuseRef,
+    reply: ({ slice }) => cardRow(slice),
+  }),
+  tool({
+    name: 'record_verification',
+    description:
+      'Record the result that you observed, not the command that you ran. A card cannot ship without it, and with ' +
+      'a spec and done_when it becomes ready_to_ship. Withdraw it once it is no longer true.',
+    destructive: true,
+    operation: cards.recordVerification,
+    arguments: { id: SLICE_ID },
+    prepare: refuseRef,
+    reply: cardRow,
+  }),
+];
+
+/** An assistant that gets away with a ref here will next send just its number, which is some other card's id. */
+async function refuseRef(input: RawInput, { run }: { run: Run }): Promise<RawInput> {
+  if (typeof input.id !== 'string' || !cards.isRef(input.id.trim())) return input;
+  const { id, ref } = await run(cards.getSlice, { id: input.id });
+  throw new Refusal('invalid', `\`id\` takes a card's id, not its ref. For ${ref}, send ${id}.`);
+}
+
+async function readCard(slice: cards.Slice, { withActivity, offset }: ReadingOptions, run: Run): Promise<string> {
+  const hasEntries = withActivity || slice.decisionCount > 0;
+  const entries = hasEntries ? await allActivity(run, slice.id, withActivity ? undefined : 'decision') : [];
+  const decisions = entries.filter(({ kind }) => kind === 'decision');
+  const document = cardMarkdown(slice, decisions, withActivity ? entries : []);
+  if (offset >= document.length) {
+    throw new Refusal('invalid', `\`offset\` must be less than ${document.length}, where this card ends.`);
+  }
+  return pageOfText(document, offset, (next) => `Repeat this get_slice call with offset ${next} for the rest.`);
+}
+
+async function allActivity(run: Run, id: number, kind?: cards.ActivityKind): Promise<cards.SliceActivity[]> {
+  const entries: cards.SliceActivity[] = [];
+  let cursor: string | undefined;
+  do {
+    const page = await run(cards.listActivity, { id, kind, cursor, limit: MAX_PAGE_SIZE });
+    entries.push(...page.activity);
+    cursor = page.cursor;
+  } while (cursor);
+  return entries;
+}
