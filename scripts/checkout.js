@@ -14,7 +14,7 @@ export function prepareCheckout({ install = true, dev = false } = {}) {
   const isBuilt = existsSync(STAMP) && readFileSync(STAMP, 'utf8') === sources;
   if (install && !isInstalled({ dev: dev || !isBuilt })) {
     // No dependency needs its install script, and ours is this.
-    run('Installing', 'npm ci --include=dev --ignore-scripts --no-audit --no-fund');
+    run('Installing', 'npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error');
   }
   if (isBuilt) return;
   rmSync(join(ROOT, 'dist'), { recursive: true, force: true });
