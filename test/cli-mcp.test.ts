@@ -101,7 +101,7 @@ describe('with the local server', () => {
     await expect(connect([], { THROUGHLINE_KEY: 'tl_unknown' })).rejects.toThrow('unknown or was revoked');
     await expect(connect(['--toolsets', 'nope'])).rejects.toThrow(/toolsets.*"nope"/);
     const [reply] = await repliesTo(line({ id: 1, method: 'ping', params: { padding: 'x'.repeat(11 * 2 ** 20) } }));
-    expect(reply.error.message).toMatch(/10 MB at most|too large/);
+    expect(reply.error.message).toContain('10 MB at most');
   });
 });
 

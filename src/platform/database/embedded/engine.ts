@@ -9,10 +9,9 @@ import { lockFolder } from './folder-lock.js';
 const POSTGRES_MAJOR = '19';
 
 /** PGlite starts with `-F`, which turns fsync off. */
-const DURABLE_START = [
-  ...PGlite.defaultStartParams.filter((parameter) => parameter !== '-F'),
-  ...['-c', 'fsync=on', '-c', 'wal_sync_method=fsync'],
-];
+const DURABLE_START = PGlite.defaultStartParams
+  .filter((parameter) => parameter !== '-F')
+  .concat('-c', 'fsync=on', '-c', 'wal_sync_method=fsync');
 
 export interface Engine {
   pglite: PGlite;
