@@ -22,13 +22,13 @@ export function toolReference(tools) {
   ].join('\n\n');
 }
 
-function toolSection({ name, description, inputSchema, operations }) {
+function toolSection({ name, description, inputSchema, actions }) {
   const rows = argumentRows(inputSchema);
   return [
     `### ${name}`,
     asText(description),
     rows.length > 0 ? table(['Argument', 'Type', 'Required', 'Meaning'], rows) : 'No arguments.',
-    table(['REST', 'GraphQL', 'Operation'], operations.map(operationRow)),
+    actionTable(actions),
   ];
 }
 
@@ -43,6 +43,17 @@ function argumentRows({ properties = {}, required = [] }, prefix = '') {
 function typeOf(schema) {
   if (schema.enum) return schema.enum.map(code).join(', ');
   return schema.items ? `list of ${typeOf(schema.items)}` : schema.type;
+}
+
+function actionTable(actions) {
+  const headings = ['REST', 'GraphQL', 'Operation'];
+  if (actions.length === 1) return table(headings, [operationRow(actions[0].operation)]);
+  const rows = actions.map(({ name, operation, offered }) => [
+    name ? code(name) : '',
+    [...offered.values()].map((field) => code(field.name)).join(', '),
+    ...operationRow(operation),
+  ]);
+  return table(['Action', 'Arguments', ...headings], rows);
 }
 
 function operationRow(operation) {
