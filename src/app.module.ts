@@ -1,15 +1,17 @@
 import { Module, type DynamicModule } from '@nestjs/common';
 import { CoreModule, type ModuleApi } from './core/index.js';
+import { boardsApi, BoardsModule } from './modules/boards/index.js';
 import { HistoryModule } from './modules/history/index.js';
 import { identityApi, IdentityModule } from './modules/identity/index.js';
+import { slicesApi, SlicesModule } from './modules/slices/index.js';
 import { PlatformModule, type Settings } from './platform/index.js';
 import { TransportsModule } from './transports/transports.module.js';
 
 /** Everything that callers can do. The routes, the schema, the contracts and the access test all derive from this. */
-export const APIS: readonly ModuleApi[] = [identityApi];
+export const APIS: readonly ModuleApi[] = [identityApi, boardsApi, slicesApi];
 
 @Module({
-  imports: [CoreModule, HistoryModule, IdentityModule],
+  imports: [CoreModule, HistoryModule, IdentityModule, BoardsModule, SlicesModule],
 })
 export class AppModule {
   static register(settings: Settings): DynamicModule {

@@ -39,3 +39,11 @@ export function changedFields<T extends object>(current: T, patch: Partial<T>): 
 export function isEmpty(fields: object): boolean {
   return Object.keys(fields).length === 0;
 }
+
+type WithoutNulls<T> = { [Key in keyof T]: null extends T[Key] ? NonNullable<T[Key]> | undefined : T[Key] };
+
+/** Leaves out what has no value, for replies that are paid for by the token. */
+export function withoutNulls<T extends object>(fields: T): WithoutNulls<T> {
+  const entries = Object.entries(fields).filter(([, value]) => value !== null && value !== undefined);
+  return Object.fromEntries(entries) as WithoutNulls<T>;
+}

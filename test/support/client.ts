@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { createClient } from 'graphql-ws';
-import WebSocket from 'ws';
+import { WebSocket } from 'ws';
 
 export const unique = (stem: string) => `${stem}-${randomUUID().slice(0, 8)}`;
 

@@ -59,10 +59,10 @@ function sized(bound: string): ValidationOptions {
   return { message: ({ value }) => `must have ${bound}, but has ${value.length.toLocaleString('en-US')}` };
 }
 
-function textRules({ min, max, pattern, mayBeEmpty }: TextType): PropertyDecorator[] {
+function textRules({ min, max, pattern, mayBeEmpty, mayBeSpace }: TextType): PropertyDecorator[] {
   const rules = [IsString(mustBe('text'))];
   if (max !== undefined) rules.push(MaxLength(max, sized(`at most ${count(max, 'character')}`)));
-  if (!mayBeEmpty) rules.push(Matches(/\S/, { message: 'must not be blank' }));
+  if (!mayBeEmpty && !mayBeSpace) rules.push(Matches(/\S/, { message: 'must not be blank' }));
   if (min !== undefined) rules.push(MinLength(min, sized(`at least ${count(min, 'character')}`)));
   if (pattern) rules.push(Matches(pattern.regex, mustBe(pattern.expected)));
   return [...rules, storable()];

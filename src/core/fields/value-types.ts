@@ -7,6 +7,8 @@ export interface TextType {
   max?: number;
   /** `""` is a value (an empty body) instead of a way to leave the argument out. */
   mayBeEmpty?: boolean;
+  /** White space alone is a value, as for text that is added to other text. */
+  mayBeSpace?: boolean;
   /** One trimmed line, as for a title: line breaks fold into a space. */
   singleLine?: boolean;
   pattern?: { regex: RegExp; expected: string };

@@ -1,8 +1,10 @@
+import type { FastifyReply } from 'fastify';
 import { GraphQLError, type ExecutionResult, type GraphQLFormattedError } from 'graphql';
 import type { MercuriusContext } from 'mercurius';
 import { Refusal } from '../../core/index.js';
 import { HTTP_STATUS, toRefusal } from '../http/failure.js';
 import { setRefusalStatus } from '../http/problem.filter.js';
+import { MAX_DEPTH } from './limits.js';
 
 /** One failing nested field can fail thousands of times over. */
 const MAX_ERRORS = 20;
@@ -16,7 +18,7 @@ interface Failure extends Error {
 /** Gives every error a `code`. A request that never ran gets its HTTP status; one that did answers 200. */
 export function formatErrors(
   execution: ExecutionResult,
-  { reply }: MercuriusContext,
+  { reply }: Pick<MercuriusContext, 'reply'>,
 ): { statusCode: number; response: ExecutionResult } {
   const failures = (execution.errors ?? []).flatMap(unwrap).slice(0, MAX_ERRORS);
   const refusals = failures.map(refusalOf);
@@ -33,14 +35,23 @@ export function formatErrors(
   };
 }
 
+/** Answers, in GraphQL's own form, a request that failed before it could run. */
+export function sendErrors(error: Error, _request: unknown, reply: FastifyReply): void {
+  const { statusCode, response } = formatErrors({ errors: [error as GraphQLError] }, { reply });
+  reply.status(statusCode).send(response);
+}
+
 function unwrap(failure: Failure): Failure[] {
   return failure.errors ?? failure.originalError?.errors ?? [failure];
 }
 
 function refusalOf(failure: Failure): Refusal {
-  let cause = failure;
+  let cause: Failure & { code?: string } = failure;
   while (cause.originalError) cause = cause.originalError;
   // With no path, GraphQL's own error is about the query; with one, about a reply of ours that broke the schema.
   const isAboutQuery = cause instanceof GraphQLError && !(failure as GraphQLError).path;
+  if (cause.code === 'MER_ERR_GQL_QUERY_DEPTH') {
+    return new Refusal('too_large', `A query may nest ${MAX_DEPTH} levels in depth. Split it.`);
+  }
   return isAboutQuery ? new Refusal('invalid', failure.message) : toRefusal(cause);
 }

@@ -12,7 +12,7 @@ import type {
   Watch,
 } from '../../core/index.js';
 import { toRefusal } from '../http/failure.js';
-import { MAX_NESTED_OBJECTS } from './limits.js';
+import { MAX_NESTED_OBJECTS, requireAffordable } from './limits.js';
 import { openWatch } from './watch-stream.js';
 
 export interface CallServices {
@@ -40,9 +40,9 @@ export class GraphqlCall {
   ) {}
 
   async execute(operation: Operation, input: RawInput, info: GraphQLResolveInfo): Promise<object> {
-    this.scopes.set(info.path.key, { workspace: input.workspace, loaders: new Map() });
-    const idempotencyKey = writes(operation) ? this.nextIdempotencyKey() : undefined;
     const principal = await this.principal;
+    this.openScope(input, info);
+    const idempotencyKey = writes(operation) ? this.nextIdempotencyKey() : undefined;
     return this.services.executor.execute(operation, { principal, input, idempotencyKey }).catch(rethrowAsRefusal);
   }
 
@@ -54,14 +54,19 @@ export class GraphqlCall {
   }
 
   async subscribe(watch: Watch, input: RawInput, info: GraphQLResolveInfo): Promise<AsyncIterable<object>> {
-    this.scopes.set(info.path.key, { workspace: input.workspace, loaders: new Map() });
-    const onDelivery = (principal: Principal): void => {
-      this.principal = Promise.resolve(principal);
+    const principal = await this.principal;
+    this.openScope(input, info);
+    const onDelivery = (current: Principal): void => {
+      this.principal = Promise.resolve(current);
       this.nestedObjects = 0;
     };
-    return openWatch(this.services, watch, { principal: await this.principal, input }, onDelivery).catch(
-      rethrowAsRefusal,
-    );
+    return openWatch(this.services, watch, { principal, input }, onDelivery).catch(rethrowAsRefusal);
+  }
+
+  private openScope({ workspace }: RawInput, info: GraphQLResolveInfo): void {
+    // The whole operation is priced before its first field runs; while it is refused, no scope ever opens.
+    if (this.scopes.size === 0) requireAffordable(info);
+    this.scopes.set(info.path.key, { workspace, loaders: new Map() });
   }
 
   private loaderFor(relation: Relation, info: GraphQLResolveInfo): DataLoader<object, unknown> {

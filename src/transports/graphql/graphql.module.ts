@@ -5,9 +5,9 @@ import type { FastifyRequest } from 'fastify';
 import { validate } from 'graphql';
 import { Authenticator, EventFeed, Executor, type ModuleApi, type Principal } from '../../core/index.js';
 import { idempotencyKeyOf } from '../http/idempotency-key.js';
-import { formatErrors } from './errors.js';
+import { formatErrors, sendErrors } from './errors.js';
 import { GraphqlCall, type CallServices } from './graphql-call.js';
-import { MAX_DEPTH, MAX_TOKENS, requireAffordable } from './limits.js';
+import { MAX_DEPTH, MAX_TOKENS } from './limits.js';
 import { buildSchema } from './schema.js';
 
 /** A request is admitted before it is parsed. A socket outlives that, so each operation on it is admitted in turn. */
@@ -43,6 +43,9 @@ function driverOptions(apis: readonly ModuleApi[], services: CallServices): Merc
     queryDepth: MAX_DEPTH,
     graphql: { parseOptions: { maxTokens: MAX_TOKENS } },
     errorFormatter: formatErrors,
+    // Mercurius's own handler would admit the caller a second time.
+    errorHandler: false,
+    additionalRouteOptions: { errorHandler: sendErrors },
     context: async (request: FastifyRequest): Promise<Credentials> => ({
       principal: await authenticator.admit(request.headers.authorization),
       idempotencyKey: idempotencyKeyOf(request),
@@ -57,12 +60,10 @@ function driverOptions(apis: readonly ModuleApi[], services: CallServices): Merc
       },
     },
     hooks: {
-      preExecution: async (schema, document, _context, variables) => requireAffordable(schema, document, variables),
       async preSubscriptionExecution(schema, document) {
         // Mercurius does not validate subscriptions.
         const [mistake] = validate(schema, document);
         if (mistake) throw mistake;
-        requireAffordable(schema, document);
       },
     },
   };

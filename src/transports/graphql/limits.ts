@@ -1,8 +1,9 @@
-import { getNullableType, isListType, type DocumentNode, type GraphQLSchema } from 'graphql';
+import { getNullableType, isListType, Kind, type DocumentNode, type GraphQLResolveInfo } from 'graphql';
 import { getComplexity, type ComplexityEstimator } from 'graphql-query-complexity';
 import { count, Refusal } from '../../core/index.js';
 
-export const MAX_DEPTH = 12;
+/** The standard introspection query needs 15. */
+export const MAX_DEPTH = 20;
 export const MAX_TOKENS = 10_000;
 export const MAX_COST = 50_000;
 /** The cost is a guess made before anything runs. This bounds what the guess cannot see, such as a huge map. */
@@ -11,11 +12,13 @@ export const MAX_NESTED_OBJECTS = 200_000;
 const ROOT_FIELD_COST = 500;
 const ASSUMED_LIST_LENGTH = 5;
 
-export function requireAffordable(
-  schema: GraphQLSchema,
-  query: DocumentNode,
-  variables?: Record<string, unknown>,
-): void {
+export function requireAffordable({
+  schema,
+  operation,
+  fragments,
+  variableValues: variables,
+}: GraphQLResolveInfo): void {
+  const query: DocumentNode = { kind: Kind.DOCUMENT, definitions: [operation, ...Object.values(fragments)] };
   const roots: unknown[] = [schema.getQueryType(), schema.getMutationType(), schema.getSubscriptionType()];
   const estimator: ComplexityEstimator = ({ type, field, childComplexity }) => {
     if (type.name.startsWith('__')) return 0;

@@ -16,6 +16,8 @@ export function createHttpAdapter(publicUrl: string | undefined): FastifyAdapter
       void sendProblem(reply, toRefusal(error)),
   });
   const fastify = adapter.getInstance<FastifyInstance>();
+  // Nest sets its own handler too late for errors that come before a controller, such as a body that is too large.
+  fastify.setErrorHandler((error, _request, reply) => sendProblem(reply, toRefusal(error)));
   fastify.addHook('onRequest', (request, reply, next) => {
     // Probes come by whatever name the platform knows the process under, and learn nothing.
     const objection = request.url.startsWith('/health/') ? undefined : objectionToAddress(request.headers, publicUrl);

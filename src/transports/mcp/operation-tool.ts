@@ -65,7 +65,7 @@ export function toolsOf(
       rest,
       destructive,
       toolset,
-      operations: [operation],
+      actions: [{ operation, offered: argumentMap.offered }],
       inputSchema: argumentMap.schema,
       call,
     };

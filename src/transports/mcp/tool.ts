@@ -1,4 +1,4 @@
-import type { JsonSchema, Operation, RawInput, Toolset } from '../../core/index.js';
+import type { FieldSpec, JsonSchema, Operation, RawInput, Toolset } from '../../core/index.js';
 
 /** Executes an operation as the tool's caller, in the workspace that the call named. */
 export type Run = <Input extends object, Output extends object>(
@@ -9,12 +9,21 @@ export type Run = <Input extends object, Output extends object>(
 /** A string is sent as it is, for markdown. An object is sent as compact JSON. */
 export type Reply = string | object;
 
+/** One operation as a tool offers it. */
+export interface ToolAction {
+  /** The value of `action` that selects it, where the tool has several. */
+  name?: string;
+  operation: Operation;
+  /** Its arguments under the tool's names, by the operation's name for each. */
+  offered: ReadonlyMap<string, FieldSpec>;
+}
+
 export interface Tool {
   name: string;
   description: string;
   toolset: Toolset;
   /** What it can execute. A key that may use none of them is not offered the tool. */
-  operations: readonly Operation[];
+  actions: readonly ToolAction[];
   /** Whether it can remove or overwrite, as opposed to only adding. */
   destructive: boolean;
   inputSchema: JsonSchema;

@@ -20,9 +20,9 @@ export interface ToolCaller {
   idempotencyKey?: string;
 }
 
-export function describeTool(tool: Tool, { takesWorkspace = true, operations = tool.operations } = {}): ToolListing {
+export function describeTool(tool: Tool, { takesWorkspace = true, actions = tool.actions } = {}): ToolListing {
   const { name, description, inputSchema, destructive } = tool;
-  const readOnlyHint = !operations.some(writes);
+  const readOnlyHint = !actions.some(({ operation }) => writes(operation));
   const properties = { ...inputSchema.properties, ...(takesWorkspace && { workspace: { type: 'string' } }) };
   return {
     name,
@@ -43,8 +43,8 @@ export class Toolbox {
   list(): ToolListing[] {
     const takesWorkspace = ['workspace', 'full'].includes(reachOf(this.caller.principal.key));
     return this.tools.flatMap((tool) => {
-      const operations = tool.operations.filter((operation) => this.mayUse(operation));
-      return this.inToolsets(tool) && operations.length > 0 ? [describeTool(tool, { takesWorkspace, operations })] : [];
+      const actions = tool.actions.filter(({ operation }) => this.mayUse(operation));
+      return this.inToolsets(tool) && actions.length > 0 ? [describeTool(tool, { takesWorkspace, actions })] : [];
     });
   }
 

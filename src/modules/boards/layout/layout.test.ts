@@ -25,7 +25,7 @@ const forests: fc.Arbitrary<LayoutNode[]> = fc
         const parentId = index % rootEvery === 0 ? null : `n${index - 1 - (pick % Math.min(index, reach))}`;
         return { id: `n${index}`, parentId, width, height, rank };
       })
-      .sort((a, b) => a.rank - b.rank),
+      .toSorted((a, b) => a.rank - b.rank),
   );
 
 const coordinate = fc.integer({ min: -900, max: 900 });
@@ -66,7 +66,7 @@ function expectReadInOrder(nodes: readonly LayoutNode[], frames: ReadonlyMap<str
 
   for (const parentId of new Set(parents.values())) {
     const ids = nodes.filter((node) => node.parentId === parentId).map((node) => node.id);
-    const backwards = ids.map((id) => ({ id, ...frames.get(id)! })).reverse();
+    const backwards = ids.map((id) => ({ id, ...frames.get(id)! })).toReversed();
     const parent = parentId === null ? null : frames.get(parentId)!;
     const root = parentId === null ? null : frames.get(rootOf(parentId))!;
     expect(readingOrder(backwards, parent, shape, root).map((sibling) => sibling.id)).toEqual(ids);
@@ -96,7 +96,8 @@ describe.each(SHAPES)('arrange, %s', (shape) => {
   it('keeps the first root at the origin', () => {
     const property = fc.property(forests, (nodes) => {
       const first = nodes.find((node) => node.parentId === null);
-      if (first) expect(arrange(nodes, shape).get(first.id)).toMatchObject({ x: 0, y: 0 });
+      fc.pre(first !== undefined);
+      expect(arrange(nodes, shape).get(first.id)).toMatchObject({ x: 0, y: 0 });
     });
     fc.assert(property, RUNS);
   });

@@ -1,6 +1,8 @@
 import { history } from './001-history.js';
 import { outbox } from './002-outbox.js';
 import { identity } from './003-identity.js';
+import { boards } from './004-boards.js';
+import { slices } from './005-slices.js';
 import type { Migration } from './sql-migration.js';
 
-export const MIGRATIONS: Migration[] = [history, outbox, identity];
+export const MIGRATIONS: Migration[] = [history, outbox, identity, boards, slices];

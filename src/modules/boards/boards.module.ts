@@ -1,0 +1,49 @@
+import { Module } from '@nestjs/common';
+import type { ModuleApi } from '../../core/index.js';
+import * as blockOperations from './blocks/blocks.operations.js';
+import { BlocksService } from './blocks/blocks.service.js';
+import { BoardContents } from './board-contents.js';
+import { BOARD_RELATIONS } from './boards.relations.js';
+import { ApplyService } from './documents/apply.service.js';
+import * as documentOperations from './documents/documents.operations.js';
+import { ReadService } from './documents/read.service.js';
+import * as edgeOperations from './edges/edges.operations.js';
+import { EdgesService } from './edges/edges.service.js';
+import { BoardAccess } from './maps/board-access.js';
+import { boardChanged, createBoard, deleteBoard, getBoard, listBoards, updateBoard } from './maps/boards.operations.js';
+import { BoardsService } from './maps/boards.service.js';
+import * as sharingOperations from './sharing/sharing.operations.js';
+import { SharingService } from './sharing/sharing.service.js';
+import { Arranger } from './structure/arranger.js';
+import { arrangeBoard } from './structure/structure.operations.js';
+
+export const boardsApi: ModuleApi = {
+  title: 'Maps',
+  operations: [
+    listBoards,
+    getBoard,
+    createBoard,
+    updateBoard,
+    deleteBoard,
+    arrangeBoard,
+    ...[documentOperations, blockOperations, edgeOperations, sharingOperations].flatMap(Object.values),
+  ],
+  relations: BOARD_RELATIONS,
+  watches: [boardChanged],
+};
+
+@Module({
+  providers: [
+    ApplyService,
+    Arranger,
+    BlocksService,
+    BoardAccess,
+    BoardContents,
+    BoardsService,
+    EdgesService,
+    ReadService,
+    SharingService,
+  ],
+  exports: [BoardAccess, BoardContents],
+})
+export class BoardsModule {}

@@ -1,0 +1,141 @@
+import { Injectable } from '@nestjs/common';
+import { snakeCase } from 'change-case';
+import { isEmpty, Refusal, withoutNulls, type Context } from '../../../core/index.js';
+import { blocksOn, STYLE_FIELDS, toBlock } from '../blocks/block-rows.js';
+import type { Block, BlockStyle, BlockTitle } from '../blocks/blocks.dto.js';
+import { EDGE_COLUMNS, type EdgeEntity } from '../edges/edge.entity.js';
+import { BoardAccess } from '../maps/board-access.js';
+import { noSuch, type OpenBoard } from '../maps/open-board.js';
+import { loadSkeleton, type Skeleton } from '../structure/skeleton.js';
+import { inFormat, requireFormatFits } from './formats.js';
+import type { Detail, DocumentNode, FlatDocument, MapDocument, ReadDocumentInput } from './read.dto.js';
+import { wornColors } from './worn-colors.js';
+
+/** A page ends early once its bodies come to this many bytes, which bounds the memory that one read takes. */
+const MAX_PAGE_BYTES = 20_000_000;
+
+@Injectable()
+export class ReadService {
+  constructor(private readonly access: BoardAccess) {}
+
+  async read(context: Context, input: ReadDocumentInput): Promise<MapDocument> {
+    const { id, detail, format, branchOf, blockIds, offset, limit } = input;
+    requireFormatFits(detail, format);
+    if (branchOf && blockIds) throw new Refusal('invalid', 'Send `branchOf` or `blockIds`, not both.');
+    const board = await this.access.read(context, { by: 'map', id });
+    const skeleton = await loadSkeleton(board);
+    const selected = select(board, skeleton, input);
+    const page = await this.withinPageBytes(board, selected.slice(offset, offset + limit));
+    const end = offset + page.length;
+    const links = await this.linksOf(board, page);
+    const nodes =
+      detail === 'style'
+        ? await this.styleNodes(board, skeleton, page)
+        : await this.textNodes(board, page, links, detail);
+    // The top of a branch goes out without its parent, so that the branch can be applied to another map.
+    const top = nodes.find((node) => node.id === (branchOf ?? board.seat));
+    if (top) Object.assign(top, { parent: undefined, parentLink: undefined });
+
+    // A link comes on the page of its later end, so that pages can be applied in turn.
+    const soFar = new Set(selected.slice(0, end));
+    const crossLinks = links.filter((link) => link.kind === 'goal' && soFar.has(link.source) && soFar.has(link.target));
+    const document: FlatDocument = {
+      ...heading(board, page.length === skeleton.size),
+      path: branchOf ? await this.pathAbove(board, skeleton, branchOf) : undefined,
+      missing: blockIds?.filter((blockId) => !selected.includes(blockId)),
+      total: page.length < selected.length ? selected.length : undefined,
+      nextOffset: end < selected.length ? end : undefined,
+      nodes,
+      edges: crossLinks.map(({ boardId: _board, ...link }) => withoutNulls(link)),
+    };
+    return inFormat(document, format);
+  }
+
+  private async withinPageBytes({ context }: OpenBoard, ids: string[]): Promise<string[]> {
+    const { fitting } = await context.db.one<{ fitting: number }>(
+      `SELECT count(*) AS fitting FROM (
+         SELECT sum(octet_length(content)) OVER (ORDER BY place) AS bytes
+         FROM unnest($1::uuid[]) WITH ORDINALITY AS page (id, place) JOIN blocks USING (id)
+       ) running WHERE bytes <= ${MAX_PAGE_BYTES}`,
+      [ids],
+    );
+    return ids.slice(0, fitting);
+  }
+
+  private linksOf({ context }: OpenBoard, ids: string[]): Promise<EdgeEntity[]> {
+    return context.db.rows(
+      `SELECT ${EDGE_COLUMNS} FROM edges WHERE target = ANY($1) OR source = ANY($1) AND kind = 'goal' ORDER BY seq`,
+      [ids],
+    );
+  }
+
+  private async textNodes(
+    board: OpenBoard,
+    ids: string[],
+    links: EdgeEntity[],
+    detail: Detail,
+  ): Promise<DocumentNode[]> {
+    const blocks = new Map((await blocksOn(board, ids)).map((row) => [row.id, toBlock(row, board.seat)]));
+    const parentLinks = new Map(links.filter((link) => link.kind === 'default').map((link) => [link.target, link]));
+    return ids.map((id) => toNode(blocks.get(id)!, parentLinks.get(id), detail));
+  }
+
+  private async styleNodes(board: OpenBoard, skeleton: Skeleton, ids: string[]): Promise<DocumentNode[]> {
+    const rows = await board.context.db.rows<BlockTitle & BlockStyle>(
+      `SELECT id, title, ${STYLE_FIELDS.map((field) => snakeCase(field)).join(', ')} FROM blocks WHERE board_id = $1`,
+      [board.id],
+    );
+    const byId = new Map(rows.map((row) => [row.id, row]));
+    const worn = wornColors(skeleton, (id) => byId.get(id)!, board.row.coloring);
+    return ids.map((id) => ({ ...withoutNulls(byId.get(id)!), ...worn.get(id) }));
+  }
+
+  private pathAbove(board: OpenBoard, skeleton: Skeleton, id: string): Promise<BlockTitle[]> {
+    const ancestors = skeleton
+      .pathTo(id)
+      .slice(0, -1)
+      .map((bone) => bone.id);
+    return board.context.db.rows(
+      'SELECT id, title FROM unnest($1::uuid[]) WITH ORDINALITY AS path (id, place) JOIN blocks USING (id) ORDER BY place',
+      [ancestors.filter((ancestor) => board.reaches(ancestor))],
+    );
+  }
+}
+
+/** The ids that the input asks for, in reading order. */
+function select(board: OpenBoard, skeleton: Skeleton, { branchOf, blockIds, depth }: ReadDocumentInput): string[] {
+  const inReach = (id: string): boolean => skeleton.has(id) && board.reaches(id);
+  if (branchOf && !inReach(branchOf)) throw noSuch('block', 'branchOf', branchOf);
+  const top = branchOf ?? board.seat;
+  const named = blockIds?.filter(inReach) ?? (top ? [top] : undefined);
+  const starts = named?.map((id) => skeleton.get(id)!) ?? skeleton.childrenOf(null);
+  return [...new Set(skeleton.walk(starts, blockIds ? 0 : depth).map(({ member }) => member.id))];
+}
+
+function heading({ row }: OpenBoard, isWhole: boolean): MapDocument {
+  return {
+    version: 'mmap.v1',
+    kind: isWhole ? 'board' : 'fragment',
+    id: row.id,
+    name: row.name,
+    desc: row.metaDescription ?? undefined,
+    boardVersion: row.version,
+    arrange: { shape: row.shape, keepsArranged: row.keepsArranged },
+    style: { coloring: row.coloring, linkStyle: row.linkStyle },
+    skills: [],
+  };
+}
+
+function toNode(block: Block, link: EdgeEntity | undefined, detail: Detail): DocumentNode {
+  const { id, title, boardId: _board, parentId, content, createdAt, updatedAt, ...fields } = block;
+  const look = withoutNulls({
+    label: link?.label,
+    color: link?.color,
+    direction: link?.direction,
+    weight: link?.weight,
+  });
+  const parentLink = parentId && !isEmpty(look) ? look : undefined;
+  const body =
+    detail === 'outline' ? { contentLength: content.length, createdAt, updatedAt } : { content: content || undefined };
+  return withoutNulls({ id, title, parent: parentId, parentLink, ...body, ...fields });
+}

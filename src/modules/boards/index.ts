@@ -1,0 +1,11 @@
+export { Block, BlockFields, type BlockPatch } from './blocks/blocks.dto.js';
+export { deleteBlock, updateBlock, updateBlocks } from './blocks/blocks.operations.js';
+export { boardsApi, BoardsModule } from './boards.module.js';
+export { applyMap, readDocument } from './documents/documents.operations.js';
+export { inFormat, requireFormatFits } from './documents/formats.js';
+export { FORMAT, type DocumentNode, type FlatDocument, type Format } from './documents/read.dto.js';
+export type { SavedEdge } from './edges/edges.dto.js';
+export { createEdge, deleteEdge, updateEdge } from './edges/edges.operations.js';
+export type { Board, NestedBoard } from './maps/boards.dto.js';
+export { createBoard, listBoards, updateBoard } from './maps/boards.operations.js';
+export { arrangeBoard } from './structure/structure.operations.js';

@@ -1,0 +1,143 @@
+// Walks every declared operation, so a new one is covered without being named here. If it takes a new kind of id,
+// this fails until world.ts has one to aim it at.
+import { describe, expect, test } from '@jest/globals';
+import { APIS } from '../../src/app.module.js';
+import { writes, type Operation, type Watch } from '../../src/core/index.js';
+import type { Client } from '../support/client.js';
+import { eventually } from '../support/eventually.js';
+import { newMap } from '../support/maps.js';
+import { useServer } from '../support/server.js';
+import { sampleInputs, type IdSource } from './sample-inputs.js';
+import { documentFor, graphql, mcp, rest, type Outcome } from './transports.js';
+import { furnishedWorld, INTERNAL, PRIVATE, type World } from './world.js';
+
+const server = useServer();
+const OPERATIONS = APIS.flatMap((api) => api.operations);
+const WATCHES = APIS.flatMap((api) => api.watches ?? []);
+
+const idsIn =
+  ({ ids }: World): IdSource =>
+  (kind, field) => {
+    if (!(kind in ids)) throw new Error(`Add an id of the kind "${kind}" to world.ts`);
+    return ids[`${kind}:${field}`] ?? ids[kind];
+  };
+const samplesFor = (operation: Operation | Watch, ids: IdSource) =>
+  sampleInputs(operation.input, ids, { edits: 'route' in operation && writes(operation) });
+
+/** All that the admin can read, less what changes by itself. */
+async function viewOf(world: World) {
+  const view = {};
+  for (const operation of OPERATIONS.filter((candidate) => !writes(candidate))) {
+    const [{ input }] = samplesFor(operation, idsIn(world));
+    const [{ text }] = await rest(world.team.admin, operation, input);
+    view[operation.name] = JSON.parse(text, (key, value) => (key === 'lastUsedAt' ? undefined : value));
+  }
+  return view;
+}
+
+interface Stranger {
+  client(world: World): Promise<Client>;
+  mustNotSee: string[];
+  /** Whether writes that name nothing land in a workspace of their own. */
+  elsewhere?: boolean;
+}
+
+const STRANGERS: Record<string, Stranger> = {
+  'an outsider': { client: async () => (await server.team()).admin, mustNotSee: [PRIVATE, INTERNAL], elsewhere: true },
+  'a viewer': { client: ({ team }) => team.member('viewer'), mustNotSee: [PRIVATE] },
+  'a key narrowed to another map': {
+    client: async ({ team }) => team.key({ boardId: (await newMap(team.admin)).boardId }),
+    mustNotSee: [PRIVATE, INTERNAL],
+  },
+  'a read-only key': { client: ({ team }) => team.key({ readOnly: true }), mustNotSee: [] },
+};
+
+test('the samples are real: the admin gets through with each', async () => {
+  const shared = await furnishedWorld(server);
+  const turnedAway = [];
+  for (const operation of OPERATIONS) {
+    const world = writes(operation) ? await furnishedWorld(server) : shared;
+    for (const [index, { input }] of samplesFor(operation, idsIn(world)).entries()) {
+      const [{ refused, text }] = await rest(world.team.admin, operation, input);
+      // An earlier sample may have done the deed already, and a rule may object to a made-up value.
+      const excused = /"code":"refused"/.test(text) || (index > 0 && /"code":"conflict"/.test(text));
+      if (refused && !excused) turnedAway.push({ operation: operation.name, input, text });
+    }
+  }
+  expect(turnedAway).toEqual([]);
+}, 240_000);
+
+describe.each(Object.entries(STRANGERS))('%s', (_name, { client: clientIn, mustNotSee, elsewhere }) => {
+  const problemsWith = ({ refused, text }: Outcome, mustBeRefused: boolean) => [
+    ...mustNotSee.filter((marker) => text.includes(marker)).map((marker) => `saw ${marker}`),
+    ...(mustBeRefused && !refused ? ['was let through'] : []),
+    ...(text.includes('The server failed') ? ['broke the server'] : []),
+  ];
+
+  test.each(Object.entries({ mcp, rest, graphql }))(
+    'sees nothing hidden and changes nothing over %s',
+    async (_via, send) => {
+      const world = await furnishedWorld(server);
+      const client = await clientIn(world);
+      const before = await viewOf(world);
+      const findings = [];
+      for (const operation of OPERATIONS) {
+        const samples = samplesFor(operation, idsIn(world));
+        const named = elsewhere ? [{ input: { ...samples[0].input, workspace: world.team.slug }, aimed: true }] : [];
+        for (const { input, aimed } of [...samples, ...named]) {
+          // What every role may write is the person's own, such as a key; the outsider's unaimed writes are theirs too.
+          if (writes(operation) && !aimed && (elsewhere || operation.permission.role === 'viewer')) continue;
+          for (const outcome of await send(client, operation, input)) {
+            findings.push(
+              ...problemsWith(outcome, writes(operation)).map((problem) => ({
+                operation: operation.name,
+                input,
+                problem,
+                ...outcome,
+              })),
+            );
+          }
+        }
+      }
+      expect(findings).toEqual([]);
+      expect(await viewOf(world)).toEqual(before);
+    },
+  );
+
+  test('hears nothing hidden by subscription', async () => {
+    const world = await furnishedWorld(server);
+    const listen = (client: Client) =>
+      Promise.all(
+        WATCHES.map((watch) => {
+          const [{ input }] = samplesFor(watch, idsIn(world));
+          return client.subscribe(documentFor('subscription', watch, input, false), input);
+        }),
+      );
+    const [theirs, admins] = [await listen(await clientIn(world)), await listen(world.team.admin)];
+    await world.stir();
+    await eventually(() =>
+      expect(WATCHES.filter((_watch, index) => admins[index].received.length === 0).map(({ name }) => name)).toEqual(
+        [],
+      ),
+    );
+    await Promise.all([...theirs, ...admins].map((stream) => stream.close()));
+    expect(problemsWith({ refused: false, text: JSON.stringify(theirs) }, false)).toEqual([]);
+  });
+});
+
+test('what an outsider may not see answers exactly as what does not exist', async () => {
+  const [world, { admin: outsider }] = [await furnishedWorld(server), await server.team()];
+  const nothing: IdSource = (kind, field) => {
+    const id = idsIn(world)(kind, field);
+    return typeof id === 'number' ? id + 1_000_000 : String(id).replace(/^.{8}/, '00000000');
+  };
+  const shapeOf = ([{ text }]: Outcome[]) => text.replaceAll(/[\da-f]{8}(-[\da-f]{4}){0,3}(-[\da-f]{12})?|\d+/g, '#');
+  for (const operation of OPERATIONS) {
+    const [hidden, missing] = [samplesFor(operation, idsIn(world)), samplesFor(operation, nothing)];
+    for (const [index, { input, aimed }] of hidden.entries()) {
+      if (!aimed) continue;
+      const answers = [await rest(outsider, operation, input), await rest(outsider, operation, missing[index].input)];
+      expect([operation.name, shapeOf(answers[0])]).toEqual([operation.name, shapeOf(answers[1])]);
+    }
+  }
+});

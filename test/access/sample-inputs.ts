@@ -1,0 +1,70 @@
+import { fieldsOf, type FieldSpec, type Shape, type ValueType } from '../../src/core/index.js';
+import { unique } from '../support/client.js';
+import { SAMPLE_VALUES } from './world.js';
+
+export type IdSource = (kind: string, field: string) => unknown;
+
+export interface Sample {
+  input: Record<string, unknown>;
+  /** Whether it names anything stored. */
+  aimed: boolean;
+}
+
+/** Inputs made from the declared fields: the least that will do, and then that with each optional id in turn. */
+export function sampleInputs(target: Shape, idOf: IdSource, { edits }: { edits: boolean }): Sample[] {
+  const required = fieldsOf(target).filter((field) => field.presence === 'required');
+  const optional = fieldsOf(target).filter((field) => field.presence !== 'required');
+  // A write needs something to write.
+  const edit = edits ? optional.find((field) => field.type.kind === 'text' && !field.type.pattern) : undefined;
+  const least = Object.fromEntries(
+    [...required, ...(edit ? [edit] : [])].map((field) => [field.name, valuesOf(field, idOf, edits)[0].value]),
+  );
+  const aimed = required.some((field) => valuesOf(field, idOf, edits)[0].aimed);
+  const others = [
+    ...required.flatMap((field) =>
+      valuesOf(field, idOf, edits)
+        .slice(1)
+        .map((sample) => ({ field, ...sample })),
+    ),
+    ...optional.flatMap((field) => valuesOf(field, idOf, edits).map((sample) => ({ field, ...sample }))),
+  ];
+  return [
+    { input: least, aimed },
+    ...others
+      .filter((other) => other.aimed)
+      .map(({ field, value }) => ({ input: { ...least, [field.name]: value }, aimed: true })),
+  ];
+}
+
+function valuesOf({ name, type }: FieldSpec, idOf: IdSource, edits: boolean): { value: unknown; aimed: boolean }[] {
+  if (name in SAMPLE_VALUES && type.kind !== 'id') return [{ value: SAMPLE_VALUES[name], aimed: false }];
+  const ofType = (item: ValueType, itemName: string) =>
+    valuesOf({ name: itemName, type: item, presence: 'required' }, idOf, edits);
+  if (type.kind === 'id') return [{ value: idOf(type.of, name), aimed: true }];
+  if (type.kind === 'shape')
+    return sampleInputs(type.shape(), idOf, { edits }).map(({ input, aimed }) => ({ value: input, aimed }));
+  if (type.kind !== 'list') return [{ value: plainValue(type), aimed: false }];
+  const padding = Array.from(
+    { length: (type.min ?? 1) - 1 },
+    (_, n) => ofType(type.item, `${name}[${n + 1}]`)[0].value,
+  );
+  return ofType(type.item, name).map(({ value, aimed }) => ({ value: [value, ...padding], aimed }));
+}
+
+function plainValue(type: ValueType) {
+  switch (type.kind) {
+    case 'choice':
+      return type.values[0];
+    case 'integer':
+    case 'number':
+      return type.min;
+    case 'boolean':
+      return true;
+    case 'time':
+      return '2026-01-01T00:00:00Z';
+    case 'json':
+      return type.root === 'array' ? [] : {};
+    default:
+      return unique('sample');
+  }
+}

@@ -1,0 +1,73 @@
+import { newMap } from '../support/maps.js';
+import type { TestServer } from '../support/server.js';
+
+/** In everything on the admin's own map. */
+export const PRIVATE = 'kept-to-the-owner';
+/** In everything that belongs to the workspace. */
+export const INTERNAL = 'kept-to-the-team';
+
+/**
+ * A workspace with one of everything. `ids` has an entry for each kind that an input can name with `id(kind)`,
+ * as `kind`, or as `kind:field` where a field needs a particular one.
+ */
+export async function furnishedWorld(server: TestServer) {
+  const team = await server.team();
+  const { admin } = team;
+  const colleague = await team.member();
+  await admin.rest('PATCH', `/members/${colleague.userId}`, { name: INTERNAL });
+
+  const nodes = ['top', 'left', 'right', 'loose'].map((ref, n) => ({
+    ref,
+    title: PRIVATE,
+    content: PRIVATE,
+    parent: n % 3 ? 'top' : null,
+  }));
+  const map = await newMap(admin, nodes, [
+    { ref: 'link', source: 'left', target: 'right', kind: 'goal', label: PRIVATE },
+  ]);
+  await admin.rest('PATCH', `/boards/${map.boardId}`, { name: PRIVATE });
+  await admin.rest('PUT', `/boards/${map.boardId}/members/${colleague.userId}`, { role: 'viewer' });
+  const folder = await admin.rest('POST', '/boards', { name: PRIVATE });
+
+  const area = await admin.rest('POST', '/areas', { name: INTERNAL });
+  const otherArea = await admin.rest('POST', '/areas', { name: `${INTERNAL} too` });
+  const newCard = (areaId?: number) => admin.rest('POST', '/slices', { title: INTERNAL, spec: INTERNAL, areaId });
+  const [card, neighbour] = [await newCard(), await newCard()];
+  await newCard(area.id);
+  await admin.rest('POST', `/slices/${card.id}/notes`, { body: INTERNAL });
+  await admin.rest('POST', `/slices/${card.id}/decisions`, { body: INTERNAL });
+
+  const ids: Record<string, string | number> = {
+    user: colleague.userId,
+    key: (await team.key({ name: PRIVATE })).keyId,
+    board: map.boardId,
+    'board:parentBoardId': folder.id,
+    block: map.ids.left,
+    'block:targetId': map.ids.loose,
+    'block:parentId': map.ids.loose,
+    'block:siblingOrder[1]': map.ids.right,
+    edge: map.edgeIds.link,
+    area: area.id,
+    'area:afterId': otherArea.id,
+    'area:beforeId': otherArea.id,
+    slice: card.id,
+    'slice:afterId': neighbour.id,
+    'slice:beforeId': neighbour.id,
+  };
+
+  /** Gives every subscription something to deliver. */
+  async function stir() {
+    await admin.rest('PATCH', `/blocks/${map.ids.left}`, { appendContent: '!' });
+    await admin.rest('PATCH', `/slices/${card.id}`, { constraints: INTERNAL });
+  }
+  return { team, ids, stir };
+}
+
+export type World = Awaited<ReturnType<typeof furnishedWorld>>;
+
+/** Valid values for fields whose rules go beyond their type, by field name. */
+export const SAMPLE_VALUES: Record<string, unknown> = {
+  email: 'newcomer@example.com',
+  key: 'NEWKEY',
+  document: { nodes: [{ ref: 'a', title: 'Added' }] },
+};
