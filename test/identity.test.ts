@@ -1,5 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { Client, unique } from './support/client.js';
+import { newMap } from './support/maps.js';
 import { useServer } from './support/server.js';
 
 const server = useServer();
@@ -58,6 +59,43 @@ describe('members', () => {
     await team.admin.rest('POST', '/members', { email: member.email });
     expect((await member.request('GET', '/me')).status).toBe(401);
   });
+
+  test('removal ends the full keys made in that workspace, and no others', async () => {
+    const [home, other] = [await server.team(), await server.team()];
+    const member = { email: home.adminEmail };
+    const { userId } = await other.admin.rest('POST', '/members', member);
+    const made = await home.admin.rest('POST', `/keys?workspace=${other.slug}`, { name: 'There', kind: 'full' });
+    const there = new Client(server.url, made.secret);
+    expect(await there.rest('GET', '/me')).toMatchObject({ workspace: other.slug, key: { bound: false } });
+    await other.admin.rest('DELETE', `/members/${userId}`);
+    expect((await there.request('GET', '/me')).status).toBe(401);
+    await other.admin.rest('POST', '/members', member);
+    expect((await there.request('GET', '/me')).status).toBe(401);
+    expect((await home.admin.request('GET', '/me')).status).toBe(200);
+  });
+
+  test('removal ends the shares in that workspace, and no others', async () => {
+    const [ours, theirs, { admin: guest, adminEmail: email, adminId }] = [
+      await server.team(),
+      await server.team(),
+      await server.team(),
+    ];
+    for (const { admin } of [ours, theirs]) {
+      await admin.rest('POST', '/members', { email });
+      await admin.rest('PUT', `/boards/${(await newMap(admin)).boardId}/members/${adminId}`, { role: 'editor' });
+    }
+    await ours.admin.rest('DELETE', `/members/${adminId}`);
+    await ours.admin.rest('POST', '/members', { email });
+    expect((await guest.rest('GET', `/boards?workspace=${ours.slug}`)).boards).toHaveLength(0);
+    expect((await guest.rest('GET', `/boards?workspace=${theirs.slug}`)).boards).toHaveLength(1);
+  });
+
+  test("the server's first admin stays in the default workspace", async () => {
+    const { operator } = server;
+    await operator.rest('POST', '/members', { email: 'second@example.com', role: 'admin' });
+    const { body } = await operator.request('DELETE', `/members/${(await operator.rest('GET', '/me')).userId}`);
+    expect(body).toMatchObject({ status: 422, detail: expect.stringContaining('must stay in default') });
+  });
 });
 
 describe('keys', () => {
@@ -105,6 +143,15 @@ describe('keys', () => {
     for (const client of [borrowed, copy]) {
       expect((await client.request('GET', `/members?workspace=${victim.slug}`)).status).toBe(404);
       expect((await client.rest('GET', '/keys')).keys.every((key) => key.bound)).toBe(true);
+    }
+  });
+
+  test('an empty limit is refused, where null leaves it out', async () => {
+    const { admin } = await server.team();
+    for (const limit of ['boardId', 'branchId', 'toolsets', 'readOnly', 'userId']) {
+      const { body } = await admin.request('POST', '/keys', { name: 'Unset', [limit]: '' });
+      expect(body).toMatchObject({ status: 400, detail: expect.stringContaining(`\`${limit}\` is empty`) });
+      await admin.rest('POST', '/keys', { name: 'Wide', [limit]: null });
     }
   });
 

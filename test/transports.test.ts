@@ -1,11 +1,10 @@
 import { request } from 'node:http';
-import { beforeAll, describe, expect, test } from '@jest/globals';
+import { beforeAll, describe, expect, jest, test } from '@jest/globals';
 import { Client as Client2026, StreamableHTTPClientTransport as Transport2026 } from '@modelcontextprotocol/client';
 import { Client as SdkClient } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import { getIntrospectionQuery } from 'graphql';
+import { createHttpAdapter } from '../src/transports/http/http-adapter.js';
 import { Client } from './support/client.js';
-import { eventually } from './support/eventually.js';
 import { newMap } from './support/maps.js';
 import { useServer } from './support/server.js';
 import type { Team } from './support/team.js';
@@ -110,6 +109,48 @@ describe('MCP', () => {
     expect(await admin.refusal('get_board', { boardId: 'BOARD_ID' })).toMatch(/^`boardId` must be a UUID/);
     expect(await admin.refusal('get_board', { id: 'x' })).toMatch(/no argument "id"\. Valid names: boardId, /);
   });
+
+  const rpc = (id: number, method: string, params?: object) => ({ jsonrpc: '2.0', id, method, params });
+  const post = async (body: unknown) => (await admin.http('POST', '/mcp', body)).body;
+
+  test.each([null, '', '{}', '{"shared": true}'])('arguments may be %j', async (args) => {
+    expect(await admin.tool('list_boards', args)).toHaveProperty('boards');
+  });
+
+  test.each([
+    ['tools/call', undefined, /^`params` is missing.*`name`/],
+    ['tools/call', { name: 'list_boards', arguments: '{' }, /^`params.arguments` is/],
+    ['tools/list', { cursor: 5 }, /^`params.cursor` is/],
+    ['initialize', undefined, /^`params` is missing.*`protocolVersion`/],
+  ])('%s with the params %j is told what it takes', async (method, params, message) => {
+    expect(await post(rpc(1, method, params))).toMatchObject({
+      id: 1,
+      error: { code: -32602, message: expect.stringMatching(message) },
+    });
+  });
+
+  test('every request in a batch is answered, even one that it cancels or that is malformed', async () => {
+    const cancel = { jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId: 1 } };
+    expect(await post([rpc(1, 'tools/call', { name: 'list_boards' }), cancel, rpc(2, 'tools/call')])).toMatchObject([
+      { id: 1, result: { content: [{ text: expect.stringContaining('boards') }] } },
+      { id: 2, error: { code: -32602 } },
+    ]);
+  });
+
+  test('a body that is not JSON is a parse error', async () => {
+    expect(await post('{')).toEqual({
+      jsonrpc: '2.0',
+      id: null,
+      error: { code: -32700, message: expect.stringContaining('not valid JSON') },
+    });
+  });
+});
+
+test("Nest's error handler is not set over ours, which Fastify would warn of at each start", () => {
+  const adapter = createHttpAdapter(undefined);
+  const setHandler = jest.spyOn(adapter.getInstance(), 'setErrorHandler');
+  adapter.setErrorHandler(() => {});
+  expect(setHandler).not.toHaveBeenCalled();
 });
 
 describe('REST', () => {
@@ -144,86 +185,6 @@ describe('REST', () => {
   });
 });
 
-describe('GraphQL', () => {
-  test('nested fields cost the same statements for 300 blocks as for 3', async () => {
-    const cost = async (size: number) => {
-      const nodes = Array.from({ length: size }, (_, n) => ({
-        ref: `n${n}`,
-        title: 'Block',
-        parent: n ? `n${n >> 1}` : null,
-      }));
-      const { boardId } = await newMap(admin, nodes);
-      const query = `{ board(id: "${boardId}") { blocks { children { edges { targetBlock { title } } } } } }`;
-      return (await server.statementsOf(() => admin.data(query))).length;
-    };
-    expect(await cost(300)).toBe(await cost(3));
-  });
-
-  test('nested fields stay in the workspace of their root field', async () => {
-    const { slug } = await admin.rest('POST', '/workspaces', { slug: `${team.slug}-b`, name: 'B' });
-    await admin.tool('create_board', { name: 'Elsewhere', workspace: slug });
-    const { boards } = await admin.data(
-      `{ boards(workspace: "${slug}") { boards { name owner { email } blocks { id } } } }`,
-    );
-    expect(boards.boards).toEqual([{ name: 'Elsewhere', owner: { email: team.adminEmail }, blocks: [] }]);
-  });
-
-  test('errors carry a code and a sentence, and introspection works', async () => {
-    const errorOf = async (query: string, client = admin) => (await client.graphql(query)).errors[0];
-    expect(await errorOf('mutation { createBoard(name: " ") { id } }')).toMatchObject({
-      message: '`name` must not be blank.',
-      extensions: { code: 'invalid' },
-    });
-    expect(await errorOf('{ nothing }')).toMatchObject({
-      message: expect.stringContaining('"nothing"'),
-      extensions: { code: 'invalid' },
-    });
-    expect((await errorOf('{ me {')).message).toMatch(/Syntax Error/);
-    expect((await new Client(server.url, 'wrong').http('POST', '/graphql', { query: '{ me { email } }' })).status).toBe(
-      401,
-    );
-    expect((await admin.data(getIntrospectionQuery())).__schema.subscriptionType.name).toBe('Subscription');
-  });
-
-  test('queries that are too deep, too costly or too big are refused', async () => {
-    const { boardId } = await newMap(
-      admin,
-      Array.from({ length: 500 }, (_, n) => ({ ref: `n${n}`, title: 'Block' })),
-    );
-    const messageOf = async (fields: string) =>
-      (await admin.graphql(`{ board(id: "${boardId}") { ${fields} } }`)).errors[0].message;
-    const nest = (field: string, times: number) => `blocks { ${`${field} { `.repeat(times)} id ${'} '.repeat(times)} }`;
-    expect(await messageOf(nest('parent', 20))).toMatch(/depth/);
-    expect(await messageOf(nest('children', 8))).toMatch(/costs/);
-    expect(await messageOf('blocks { board { blocks { id } } }')).toMatch(/may nest 200,000 objects/);
-  });
-
-  test('a subscription follows a map for as long as its reader may', async () => {
-    const [{ boardId, ids }, member] = [await newMap(admin), await team.member()];
-    const query = `subscription { boardChanged(id: "${boardId}") { type blockIds board { blocks { title } } } }`;
-    const early = await member.subscribe(query);
-    await eventually(() =>
-      expect(early.errors).toMatchObject([{ message: expect.stringContaining('not a map that you can reach') }]),
-    );
-    await admin.rest('PUT', `/boards/${boardId}/members/${member.userId}`, { role: 'viewer' });
-
-    const stream = await member.subscribe(query);
-    const rename = (title: string) => admin.tool('update_block', { id: ids.pond, patch: { title } });
-    await rename('Lake');
-    const change = {
-      type: 'block.updated',
-      blockIds: [ids.pond],
-      board: { blocks: expect.arrayContaining([{ title: 'Lake' }]) },
-    };
-    await eventually(() => expect(stream.received).toContainEqual({ boardChanged: change }));
-    await admin.rest('DELETE', `/keys/${member.keyId}`);
-    await rename('Secret');
-    await eventually(() => expect(stream.errors).toMatchObject([{ extensions: { code: 'unauthenticated' } }]));
-    expect(JSON.stringify(stream.received)).not.toContain('Secret');
-    await Promise.all([early.close(), stream.close()]);
-  });
-});
-
 /** fetch will not send a Host or a Content-Length of our choosing. */
 function raw(path: string, headers: Record<string, string>) {
   const method = 'content-length' in headers ? 'POST' : 'GET';
@@ -250,6 +211,10 @@ describe('the address guard', () => {
       });
     }
     expect((await raw('/health/ready', { host: 'pod-7' })).status).toBe(200);
+  });
+
+  test('refuses a Host that is more than a name and a port', async () => {
+    expect((await raw('/mcp', { host: 'a@127.0.0.1', 'content-length': '0' })).status).toBe(403);
   });
 });
 

@@ -45,10 +45,13 @@ export function enterWorkspace(principal: Principal, slug?: string): Actor {
   const { memberships, key } = principal;
   const membership = slug
     ? memberships.find(({ workspace }) => workspace.slug === slug.toLowerCase() || workspace.id === slug)
-    : (memberships.find(({ workspace }) => workspace.id === key.workspaceId) ?? memberships[0]);
+    : memberships.find(({ workspace }) => workspace.id === key.workspaceId);
   if (!membership) {
     const reachable = memberships.map(({ workspace }) => workspace.slug).join(', ');
-    throw new Refusal('not_found', `There is no \`workspace\` ${quote(slug)}. This key reaches: ${reachable}.`);
+    throw new Refusal(
+      'not_found',
+      `There is no \`workspace\` ${quote(slug ?? key.workspaceId)}. This key reaches: ${reachable}.`,
+    );
   }
   const role = isAssistant(principal) && membership.role === 'admin' ? 'editor' : membership.role;
   return { ...principal, workspace: membership.workspace, role };

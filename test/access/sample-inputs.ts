@@ -1,21 +1,25 @@
+import { isUUID } from 'class-validator';
 import { fieldsOf, type FieldSpec, type Shape, type ValueType } from '../../src/core/index.js';
 import { unique } from '../support/client.js';
-import { SAMPLE_VALUES } from './world.js';
+import { ALWAYS_SENT, SAMPLE_VALUES } from './world.js';
 
 export type IdSource = (kind: string, field: string) => unknown;
 
 export interface Sample {
   input: Record<string, unknown>;
-  /** Whether it names anything stored. */
+  /** Whether it holds an id that means the same in any workspace, as a number or a UUID does and a slug does not. */
   aimed: boolean;
 }
 
 /** Inputs made from the declared fields: the least that will do, and then that with each optional id in turn. */
 export function sampleInputs(target: Shape, idOf: IdSource, { edits }: { edits: boolean }): Sample[] {
-  const required = fieldsOf(target).filter((field) => field.presence === 'required');
-  const optional = fieldsOf(target).filter((field) => field.presence !== 'required');
+  const isNeeded = (field: FieldSpec) => field.presence === 'required' || ALWAYS_SENT.includes(field.name);
+  const required = fieldsOf(target).filter(isNeeded);
+  const optional = fieldsOf(target).filter((field) => !isNeeded(field));
   // A write needs something to write.
-  const edit = edits ? optional.find((field) => field.type.kind === 'text' && !field.type.pattern) : undefined;
+  const edit = edits
+    ? optional.find((field) => field.type.kind === 'text' && field.type.singleLine && !field.type.pattern)
+    : undefined;
   const least = Object.fromEntries(
     [...required, ...(edit ? [edit] : [])].map((field) => [field.name, valuesOf(field, idOf, edits)[0].value]),
   );
@@ -40,7 +44,7 @@ function valuesOf({ name, type }: FieldSpec, idOf: IdSource, edits: boolean): { 
   if (name in SAMPLE_VALUES && type.kind !== 'id') return [{ value: SAMPLE_VALUES[name], aimed: false }];
   const ofType = (item: ValueType, itemName: string) =>
     valuesOf({ name: itemName, type: item, presence: 'required' }, idOf, edits);
-  if (type.kind === 'id') return [{ value: idOf(type.of, name), aimed: true }];
+  if (type.kind === 'id') return [{ value: idOf(type.of, name), aimed: isGlobalId(idOf(type.of, name)) }];
   if (type.kind === 'shape')
     return sampleInputs(type.shape(), idOf, { edits }).map(({ input, aimed }) => ({ value: input, aimed }));
   if (type.kind !== 'list') return [{ value: plainValue(type), aimed: false }];
@@ -49,6 +53,10 @@ function valuesOf({ name, type }: FieldSpec, idOf: IdSource, edits: boolean): { 
     (_, n) => ofType(type.item, `${name}[${n + 1}]`)[0].value,
   );
   return ofType(type.item, name).map(({ value, aimed }) => ({ value: [value, ...padding], aimed }));
+}
+
+function isGlobalId(id: unknown) {
+  return typeof id === 'number' || isUUID(id);
 }
 
 function plainValue(type: ValueType) {

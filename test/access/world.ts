@@ -1,3 +1,4 @@
+import type { Client } from '../support/client.js';
 import { newMap } from '../support/maps.js';
 import type { TestServer } from '../support/server.js';
 
@@ -37,7 +38,10 @@ export async function furnishedWorld(server: TestServer) {
   await admin.rest('POST', `/slices/${card.id}/notes`, { body: INTERNAL });
   await admin.rest('POST', `/slices/${card.id}/decisions`, { body: INTERNAL });
 
+  const knowledge = await furnishKnowledge(admin);
+
   const ids: Record<string, string | number> = {
+    ...knowledge,
     user: colleague.userId,
     key: (await team.key({ name: PRIVATE })).keyId,
     board: map.boardId,
@@ -59,8 +63,35 @@ export async function furnishedWorld(server: TestServer) {
   async function stir() {
     await admin.rest('PATCH', `/blocks/${map.ids.left}`, { appendContent: '!' });
     await admin.rest('PATCH', `/slices/${card.id}`, { constraints: INTERNAL });
+    await admin.rest('POST', '/knowledge/sources', { name: INTERNAL });
   }
   return { team, ids, stir };
+}
+
+async function furnishKnowledge(admin: Client) {
+  const { id: persona } = await admin.rest('POST', '/knowledge/personas', { name: 'reader', description: INTERNAL });
+  const { id: type } = await admin.rest('POST', '/knowledge/types', {
+    name: 'task',
+    form: 'unstructured',
+    category: 'work',
+    description: INTERNAL,
+  });
+  const { id: branch } = await admin.rest('POST', '/knowledge/branches', { name: 'draft', description: INTERNAL });
+  const node = (id: string) => `/knowledge/nodes/manual/${type}/${id}`;
+  for (const id of ['first', 'second']) await admin.rest('PUT', node(id), { title: INTERNAL });
+  await admin.rest('POST', `${node('first')}/links`, { dstKind: type, dstId: 'second' });
+  const { key } = await admin.rest('PUT', '/knowledge/nodes/manual/guideline/new', { title: INTERNAL, branch });
+  return {
+    persona,
+    type,
+    branch,
+    source: 'manual',
+    node: 'first',
+    'node:dstId': 'second',
+    nodeKey: key,
+    state: 'in-progress',
+    workItem: `manual/${type}/first`,
+  };
 }
 
 export type World = Awaited<ReturnType<typeof furnishedWorld>>;
@@ -69,5 +100,10 @@ export type World = Awaited<ReturnType<typeof furnishedWorld>>;
 export const SAMPLE_VALUES: Record<string, unknown> = {
   email: 'newcomer@example.com',
   key: 'NEWKEY',
+  form: 'unstructured',
+  relation: 'relates-to',
   document: { nodes: [{ ref: 'a', title: 'Added' }] },
 };
+
+/** Optional fields that some operation cannot do without. */
+export const ALWAYS_SENT = ['source', 'form', 'description', 'take'];

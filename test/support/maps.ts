@@ -30,3 +30,9 @@ export function overlaps(nodes) {
     nodes.slice(index + 1).flatMap((b) => (clear(a, b) || clear(b, a) ? [] : [[a.title, b.title]])),
   );
 }
+
+export const numbered = (amount: number, fields = (_n: number) => ({})) =>
+  Array.from({ length: amount }, (_, n) => ({ ref: `n${n}`, title: `Block ${n}`, ...fields(n) }));
+export const nodeOf = async (map, ref: string, options = {}) =>
+  (await map.read(options)).nodes.find((node) => node.id === map.ids[ref]);
+export const childTitles = async (map) => titles((await map.read({ format: 'tree' })).roots[0].children);

@@ -30,15 +30,20 @@ export function decode<T extends object>(target: Shape<T>, raw: RawInput, path =
 export function refuseUnknown(
   raw: RawInput,
   valid: readonly string[],
-  { path = '', ignored = [] }: { path?: string; ignored?: readonly string[] } = {},
+  { path = '', ignored = [], of }: { path?: string; ignored?: readonly string[]; of?: string } = {},
 ): void {
   const unknown = Object.keys(raw).find((name) => !valid.includes(name) && !ignored.includes(name));
   if (unknown === undefined) return;
-  const problem = path ? `\`${path}\` has no field ${quote(unknown)}` : `There is no argument ${quote(unknown)}`;
+  const problem = path
+    ? `\`${path}\` has no field ${quote(unknown)}`
+    : `${of ? `${of} takes` : 'There is'} no argument ${quote(unknown)}`;
   throw new Refusal('invalid', `${problem}. Valid names: ${valid.join(', ') || 'none'}.`);
 }
 
 function readField({ type, presence }: FieldSpec, value: unknown, path: string): unknown {
+  if (value === '' && presence === 'restricting') {
+    throw new Refusal('invalid', `\`${path}\` is empty. Give it a value, or leave it out.`);
+  }
   const isEmptyValue = value === '' && type.kind === 'text' && (type.mayBeEmpty || presence === 'required');
   const isBlank = value === undefined || value === null || (value === '' && !isEmptyValue);
   const read = isBlank ? null : coerce(type, value, path);

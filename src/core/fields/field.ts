@@ -2,7 +2,7 @@ import 'reflect-metadata';
 import { rulesFor } from './rules.js';
 import type { Shape, ValueType } from './value-types.js';
 
-export type Presence = 'required' | 'optional' | 'clearable';
+export type Presence = 'required' | 'optional' | 'clearable' | 'restricting';
 
 export interface FieldSpec {
   name: string;
@@ -35,6 +35,8 @@ export const Field = declare('required');
 export const Optional = declare('optional');
 /** May be left out; `null` or `""` reaches the service as `null`, to clear the value. */
 export const Clearable = declare('clearable');
+/** May be left out, which grants more. So `""`, which is what an unset shell variable sends, is refused. */
+export const Restricting = declare('restricting');
 
 /** Accepts and drops these keys, so that a reply can be sent back as input with its read-only parts in it. */
 export function Ignores(...names: string[]): ClassDecorator {

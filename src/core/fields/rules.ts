@@ -19,7 +19,15 @@ import {
   type ValidationOptions,
 } from 'class-validator';
 import { count, quote } from '../refusal.js';
-import { integer, line, type ListType, type NumberType, type TextType, type ValueType } from './value-types.js';
+import {
+  integer,
+  line,
+  type JsonType,
+  type ListType,
+  type NumberType,
+  type TextType,
+  type ValueType,
+} from './value-types.js';
 
 const MAX_JSON_DEPTH = 40;
 const MAX_TEXT_ID_LENGTH = 600;
@@ -47,7 +55,7 @@ export function rulesFor(type: ValueType): PropertyDecorator[] {
     case 'shape':
       return [IsObject(mustBe('an object'))];
     case 'json':
-      return [type.root === 'object' ? IsObject(mustBe('a JSON object')) : IsArray(mustBe('a JSON list')), storable()];
+      return [rootRule(type), storable()];
   }
 }
 
@@ -78,6 +86,15 @@ function listRules({ min, max }: ListType): PropertyDecorator[] {
   if (min !== undefined) rules.push(ArrayMinSize(min, sized(`at least ${count(min, 'item')}`)));
   if (max !== undefined) rules.push(ArrayMaxSize(max, sized(`at most ${count(max, 'item')}`)));
   return rules;
+}
+
+function rootRule({ root }: JsonType): PropertyDecorator {
+  if (root === 'object') return IsObject(mustBe('a JSON object'));
+  if (root === 'array') return IsArray(mustBe('a JSON list'));
+  return ValidateBy(
+    { name: 'structure', validator: { validate: (value) => typeof value === 'object' } },
+    mustBe('a JSON object or list'),
+  );
 }
 
 function storable(): PropertyDecorator {

@@ -45,10 +45,10 @@ export interface ShapeType {
   shape: () => Shape;
 }
 
-/** Free-form JSON, declared to clients as `root`. */
+/** Free-form JSON. Where either root will do, clients are told of an object. */
 export interface JsonType {
   kind: 'json';
-  root: 'object' | 'array';
+  root: 'object' | 'array' | 'either';
 }
 
 export type ValueType =

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { manyForEach, oneForEach, type Context } from '../../core/index.js';
 import { selectBlocks, toBlock } from './blocks/block-rows.js';
 import type { Block } from './blocks/blocks.dto.js';
+import { Portals } from './blocks/portals.js';
 import { EDGE_COLUMNS } from './edges/edge.entity.js';
 import type { Edge } from './edges/edges.dto.js';
 import { BoardAccess } from './maps/board-access.js';
@@ -9,7 +10,10 @@ import { BoardAccess } from './maps/board-access.js';
 /** Blocks and links for many parents at once, in a fixed number of statements, and only those in the actor's reach. */
 @Injectable()
 export class BoardContents {
-  constructor(private readonly access: BoardAccess) {}
+  constructor(
+    private readonly access: BoardAccess,
+    private readonly portals: Portals,
+  ) {}
 
   async blocksOfBoards(context: Context, boardIds: string[]): Promise<Block[][]> {
     return manyForEach(boardIds, await this.blocks(context, 'b.board_id', boardIds), (block) => block.boardId);
@@ -40,7 +44,7 @@ export class BoardContents {
   private async blocks(context: Context, column: string, values: (string | null)[]): Promise<Block[]> {
     const rows = await selectBlocks(context.db, `${column} = ANY($1)`, [[...new Set(values)]]);
     const visible = await this.inReach(context, rows, (block) => [block.id]);
-    return visible.map((row) => toBlock(row, context.actor.key.branchId));
+    return (await this.portals.conceal(context, visible)).map((row) => toBlock(row, context.actor.key.branchId));
   }
 
   private async edges(context: Context, condition: string, values: string[]): Promise<Edge[]> {

@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import type { ModuleApi } from '../../core/index.js';
 import * as blockOperations from './blocks/blocks.operations.js';
 import { BlocksService } from './blocks/blocks.service.js';
+import { Portals } from './blocks/portals.js';
 import { BoardContents } from './board-contents.js';
 import { BOARD_RELATIONS } from './boards.relations.js';
 import { ApplyService } from './documents/apply.service.js';
@@ -41,6 +42,7 @@ export const boardsApi: ModuleApi = {
     BoardContents,
     BoardsService,
     EdgesService,
+    Portals,
     ReadService,
     SharingService,
   ],

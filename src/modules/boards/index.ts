@@ -1,6 +1,7 @@
 export { Block, BlockFields, type BlockPatch } from './blocks/blocks.dto.js';
 export { deleteBlock, updateBlock, updateBlocks } from './blocks/blocks.operations.js';
 export { boardsApi, BoardsModule } from './boards.module.js';
+export type { AppliedMap, MapFragment } from './documents/apply.dto.js';
 export { applyMap, readDocument } from './documents/documents.operations.js';
 export { inFormat, requireFormatFits } from './documents/formats.js';
 export { FORMAT, type DocumentNode, type FlatDocument, type Format } from './documents/read.dto.js';

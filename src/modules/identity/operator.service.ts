@@ -6,7 +6,7 @@ import { insertKey } from './keys/key-rows.js';
 import { hashSecret, newSecret } from './keys/secrets.js';
 import { WorkspacesService } from './workspaces/workspaces.service.js';
 
-const FIRST_WORKSPACE = { slug: 'default', name: 'Default' };
+export const FIRST_WORKSPACE = { slug: 'default', name: 'Default' };
 
 /** The first admin, who runs the server. No operation leads here: it is for the process that holds the database. */
 @Injectable()

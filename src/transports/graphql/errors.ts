@@ -4,7 +4,6 @@ import type { MercuriusContext } from 'mercurius';
 import { Refusal } from '../../core/index.js';
 import { HTTP_STATUS, toRefusal } from '../http/failure.js';
 import { setRefusalStatus } from '../http/problem.filter.js';
-import { MAX_DEPTH } from './limits.js';
 
 /** One failing nested field can fail thousands of times over. */
 const MAX_ERRORS = 20;
@@ -41,17 +40,22 @@ export function sendErrors(error: Error, _request: unknown, reply: FastifyReply)
   reply.status(statusCode).send(response);
 }
 
+/** Over a socket, an error that ends an operation is sent as it is thrown, without passing `formatErrors`. */
+export function rethrowWithCode(error: unknown): never {
+  const refusal = refusalOf(error as Failure);
+  const { source, positions } = error as Partial<GraphQLError>;
+  const extensions = { ...refusal.details, code: refusal.code };
+  throw new GraphQLError(refusal.message, { source, positions, originalError: refusal, extensions });
+}
+
 function unwrap(failure: Failure): Failure[] {
   return failure.errors ?? failure.originalError?.errors ?? [failure];
 }
 
 function refusalOf(failure: Failure): Refusal {
-  let cause: Failure & { code?: string } = failure;
+  let cause = failure;
   while (cause.originalError) cause = cause.originalError;
   // With no path, GraphQL's own error is about the query; with one, about a reply of ours that broke the schema.
   const isAboutQuery = cause instanceof GraphQLError && !(failure as GraphQLError).path;
-  if (cause.code === 'MER_ERR_GQL_QUERY_DEPTH') {
-    return new Refusal('too_large', `A query may nest ${MAX_DEPTH} levels in depth. Split it.`);
-  }
   return isAboutQuery ? new Refusal('invalid', failure.message) : toRefusal(cause);
 }

@@ -60,7 +60,7 @@ export class GraphqlCall {
       this.principal = Promise.resolve(current);
       this.nestedObjects = 0;
     };
-    return openWatch(this.services, watch, { principal, input }, onDelivery).catch(rethrowAsRefusal);
+    return openWatch(this.services, watch, { principal, input }, onDelivery);
   }
 
   private openScope({ workspace }: RawInput, info: GraphQLResolveInfo): void {

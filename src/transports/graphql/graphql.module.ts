@@ -2,12 +2,11 @@ import type { DynamicModule } from '@nestjs/common';
 import { GraphQLModule } from '@nestjs/graphql';
 import { MercuriusDriver, type MercuriusDriverConfig } from '@nestjs/mercurius';
 import type { FastifyRequest } from 'fastify';
-import { validate } from 'graphql';
 import { Authenticator, EventFeed, Executor, type ModuleApi, type Principal } from '../../core/index.js';
 import { idempotencyKeyOf } from '../http/idempotency-key.js';
 import { formatErrors, sendErrors } from './errors.js';
 import { GraphqlCall, type CallServices } from './graphql-call.js';
-import { MAX_DEPTH, MAX_TOKENS } from './limits.js';
+import { HOOKS } from './hooks.js';
 import { buildSchema } from './schema.js';
 
 /** A request is admitted before it is parsed. A socket outlives that, so each operation on it is admitted in turn. */
@@ -40,8 +39,6 @@ function driverOptions(apis: readonly ModuleApi[], services: CallServices): Merc
   return {
     schema: buildSchema(apis, callOf),
     graphiql: false,
-    queryDepth: MAX_DEPTH,
-    graphql: { parseOptions: { maxTokens: MAX_TOKENS } },
     errorFormatter: formatErrors,
     // Mercurius's own handler would admit the caller a second time.
     errorHandler: false,
@@ -59,12 +56,6 @@ function driverOptions(apis: readonly ModuleApi[], services: CallServices): Merc
         return credentials;
       },
     },
-    hooks: {
-      async preSubscriptionExecution(schema, document) {
-        // Mercurius does not validate subscriptions.
-        const [mistake] = validate(schema, document);
-        if (mistake) throw mistake;
-      },
-    },
+    hooks: HOOKS,
   };
 }

@@ -5,6 +5,11 @@ import { count, Refusal } from '../../core/index.js';
 /** The standard introspection query needs 15. */
 export const MAX_DEPTH = 20;
 export const MAX_TOKENS = 10_000;
+/** Room for the deepest selection with the deepest JSON argument. */
+export const MAX_BRACKETS = 100;
+export const MAX_SELECTIONS = 10_000;
+/** The standard introspection query needs under 250. */
+export const MAX_INTROSPECTION_FIELDS = 500;
 export const MAX_COST = 50_000;
 /** The cost is a guess made before anything runs. This bounds what the guess cannot see, such as a huge map. */
 export const MAX_NESTED_OBJECTS = 200_000;
@@ -25,7 +30,7 @@ export function requireAffordable({
     const length = isListType(getNullableType(field.type)) ? ASSUMED_LIST_LENGTH : 1;
     return (roots.includes(type) ? ROOT_FIELD_COST : 1) + length * childComplexity;
   };
-  const cost = getComplexity({ schema, query, variables, estimators: [estimator] });
+  const cost = getComplexity({ schema, query, variables, estimators: [estimator], maxQueryNodes: Infinity });
   if (cost <= MAX_COST) return;
   throw new Refusal(
     'too_large',

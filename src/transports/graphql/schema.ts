@@ -1,6 +1,7 @@
 import { GraphQLObjectType, GraphQLSchema, type GraphQLFieldConfig } from 'graphql';
 import { fieldsOf, shape, WorkspaceInput, writes } from '../../core/index.js';
 import type { ModuleApi, Operation, Relation, Shape, Watch } from '../../core/index.js';
+import { rethrowWithCode } from './errors.js';
 import type { GraphqlCall } from './graphql-call.js';
 import { TypeTranslator, type Fields } from './types.js';
 
@@ -44,7 +45,7 @@ export function buildSchema(apis: readonly ModuleApi[], callOf: (context: object
   });
   const watchField = (watch: Watch): Field => ({
     ...signature(watch),
-    subscribe: (_root, input, context, info) => callOf(context).subscribe(watch, input, info),
+    subscribe: (_root, input, context, info) => callOf(context).subscribe(watch, input, info).catch(rethrowWithCode),
     resolve: (payload) => payload,
   });
 

@@ -79,10 +79,11 @@ export class TypeTranslator {
   }
 
   private object(target: Shape): GraphQLNamedType {
-    const fields = (): Fields => ({
-      ...mapFields(fieldsOf(target), (type, optional) => this.output(type, optional)),
-      ...this.relationsOf(target),
-    });
+    const fields = (): Fields => {
+      const own = mapFields(fieldsOf(target), (type, optional) => this.output(type, optional));
+      // A fuller shape may already hold what its summary has to load.
+      return { ...own, ...this.relationsOf(target), ...own };
+    };
     return this.once(target.name, target, () => new GraphQLObjectType({ name: target.name, fields }));
   }
 

@@ -1,7 +1,6 @@
-import { GraphQLError } from 'graphql';
 import { decode, Refusal } from '../../core/index.js';
 import type { Authenticator, Call, DomainEvent, EventFeed, Executor, Principal, Watch } from '../../core/index.js';
-import { toRefusal } from '../http/failure.js';
+import { rethrowWithCode } from './errors.js';
 
 const MAX_BACKLOG = 5000;
 
@@ -59,8 +58,7 @@ export async function openWatch(
 
   function fail(error: unknown): never {
     close();
-    const { message, code } = toRefusal(error);
-    throw new GraphQLError(message, { extensions: { code } });
+    return rethrowWithCode(error);
   }
 
   // Not a generator: one that is waiting for an event cannot be closed until the event comes.

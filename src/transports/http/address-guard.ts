@@ -3,11 +3,13 @@ import { isIP } from 'node:net';
 import { quote, Refusal } from '../../core/index.js';
 
 const LOOPBACK_NAMES = new Set(['localhost', '127.0.0.1', '[::1]']);
+/** A URL parser would also take credentials or a path, which have no place in a Host. */
+const NAME_AND_PORT = /^[\w.:[\]-]+$/;
 
 /** Keeps other sites' pages from calling a server on the reader's machine, directly or by DNS rebinding. */
 export function objectionToAddress({ host, origin }: IncomingHttpHeaders, publicUrl?: string): Refusal | undefined {
   const ours = publicUrl ? new URL(publicUrl) : undefined;
-  const hostname = URL.parse(`http://${host}`)?.hostname ?? '';
+  const hostname = (NAME_AND_PORT.test(host ?? '') && URL.parse(`http://${host}`)?.hostname) || '';
   // Rebinding needs a name, so a bare address is safe.
   const isBareAddress = isIP(hostname.replace(/^\[(.*)\]$/, '$1')) !== 0;
   if (!isBareAddress && !LOOPBACK_NAMES.has(hostname) && hostname !== ours?.hostname) return foreign('Host', host);

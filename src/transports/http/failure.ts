@@ -27,7 +27,8 @@ export function toRefusal(error: unknown): Refusal {
   }
   if (status === 415) return new Refusal('invalid', 'Send the body as JSON, with "Content-Type: application/json".');
   if (status === 404) return new Refusal('not_found', `${(error as Error).message}. The routes are at /api/docs.`);
-  if (status !== undefined && status < 500) return new Refusal('invalid', `${(error as Error).message}.`);
+  if (status !== undefined && status < 500)
+    return new Refusal('invalid', (error as Error).message.replace(/\.?$/, '.'));
   logger.error(error instanceof Error ? error.stack : String(error));
   return new Refusal('internal', 'The server failed, and logged why. Try again; if it persists, tell whoever runs it.');
 }

@@ -4,4 +4,6 @@ Cards (the tools say "slice") are the work. Begin with get_project_state. A card
 
 Maps are trees of blocks with cross links. Find one with list_boards, and read it with get_board before you add to it. Send titles and parents to apply_map; the map lays itself out.
 
+The knowledge base (kb_*) is a typed graph of what the team knows. Look there before you design. Change it in a branch, which merges when its work is finished.
+
 Take ids from replies and never guess one. A refusal says how to put the call right, and has written nothing. "workspace" is a slug; leave it out for this key's own. "version" on a write guards against overwriting a newer edit.`;

@@ -13,6 +13,7 @@ import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv
 import { createMcpHandler, isLegacyRequest, Server, type ListToolsResult } from '@modelcontextprotocol/server';
 import { VERSION } from '../../platform/index.js';
 import { INSTRUCTIONS } from './instructions.js';
+import { objectionToParams, withArgumentsRead } from './request-params.js';
 import type { Toolbox } from './toolbox.js';
 
 const INFO = { name: 'throughline', title: 'Throughline', version: VERSION };
@@ -23,17 +24,34 @@ const OPTIONS = {
   jsonSchemaValidator: new AjvJsonSchemaValidator(),
 };
 
-export async function answerMcp(request: Request, parsedBody: unknown, toolbox: Toolbox): Promise<Response> {
+export async function answerMcp(request: Request, body: unknown, toolbox: Toolbox): Promise<Response> {
+  const parsedBody = Array.isArray(body) ? body.map(withArgumentsRead) : withArgumentsRead(body);
+  const objection = objectionToParams(parsedBody);
+  if (objection) return Response.json(objection);
   if (!(await isLegacyRequest(request, parsedBody))) {
     return createMcpHandler(() => server2026(toolbox), { legacy: 'reject' }).fetch(request, { parsedBody });
   }
   const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
   await server2025(toolbox).connect(transport);
+  screenBatch(transport);
   return transport.handleRequest(request, { parsedBody });
+}
+
+/** A malformed request in a batch gets its own error, and the others their results. */
+function screenBatch(transport: WebStandardStreamableHTTPServerTransport): void {
+  const deliver = transport.onmessage;
+  // oxlint-disable-next-line unicorn/prefer-add-event-listener -- a transport has only this callback
+  transport.onmessage = (message, extra) => {
+    const objection = objectionToParams(message);
+    if (objection) transport.send(objection).catch((error: Error) => transport.onerror?.(error));
+    else deliver?.(message, extra);
+  };
 }
 
 function server2025(toolbox: Toolbox): SdkServer {
   const server = new SdkServer(INFO, OPTIONS);
+  // It could only name a request in its own batch, whose answer the SDK would then withhold and wait for.
+  server.removeNotificationHandler('notifications/cancelled');
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: toolbox.list() }));
   server.setRequestHandler(CallToolRequestSchema, ({ params }) => toolbox.call(params.name, params.arguments));
   server.setRequestHandler(ListPromptsRequestSchema, () => ({ prompts: [] }));

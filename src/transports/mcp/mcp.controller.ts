@@ -15,6 +15,9 @@ import { answerMcp } from './mcp-servers.js';
 import { Toolbox } from './toolbox.js';
 import { TOOLS } from './tools/index.js';
 
+/** The SDK wants a URL and reads nothing from it. */
+const PLACEHOLDER_URL = 'http://localhost/mcp';
+
 class Address {
   @Optional(list(TOOLSET)) toolsets?: Toolset[];
 }
@@ -41,8 +44,8 @@ export class McpController {
   }
 }
 
-function toWebRequest({ method, url, host, headers }: FastifyRequest): Request {
+function toWebRequest({ method, headers }: FastifyRequest): Request {
   // The SDK turns away clients that do not list both, though a plain call is answered in JSON.
   const accept = 'application/json, text/event-stream';
-  return new Request(`http://${host}${url}`, { method, headers: { ...(headers as Record<string, string>), accept } });
+  return new Request(PLACEHOLDER_URL, { method, headers: { ...(headers as Record<string, string>), accept } });
 }

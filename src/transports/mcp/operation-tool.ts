@@ -48,6 +48,13 @@ export function bind<Input extends object, Output extends object, Options extend
   return { operation, argumentMap, call };
 }
 
+/** One action of an action tool. */
+export function snakeAction<Input extends object, Output extends object, Options extends object = NoInput>(
+  binding: Binding<Input, Output, Options>,
+): BoundOperation {
+  return bind(binding, SNAKE_CASE);
+}
+
 type Wording = Pick<Tool, 'name' | 'description' | 'rest'> & Partial<Pick<Tool, 'destructive'>>;
 
 /** Returns the way to declare the tools of one toolset, each of which is one operation. */

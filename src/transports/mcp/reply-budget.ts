@@ -42,17 +42,22 @@ export function withinBudget(reply: Reply, rest = 'Ask for less at a time.'): st
   const whole = textOf(reply);
   if (whole.length <= MAX_REPLY_LENGTH) return whole;
   if (typeof reply === 'string') return pageOfText(reply, 0, () => rest);
-  const render = (size: number): object => ({ ...(shorten(reply, size) as object), truncated: true, notice: rest });
-  return textOf(render(mostThatFits(MAX_REPLY_LENGTH, render)));
+  const marks = { truncated: true, notice: rest };
+  const render = (size: number): object => ({ ...(shorten(reply, size) as object), ...marks });
+  const shortened = render(mostThatFits(MAX_REPLY_LENGTH, render));
+  return textOf(fits(shortened) ? shortened : marks);
 }
 
 /** No id or title is this long, so cutting leaves them whole. */
 const SHORTEST_CUT_TEXT = 600;
+/** No record has this many fields, so only objects that serve as tables lose keys. */
+const FEWEST_KEPT_KEYS = 50;
 
-/** Keeps at most `size` items of each list, and about as many characters of each long text. */
+/** Keeps at most `size` items of each list or table, and about as many characters of each long text. */
 function shorten(value: unknown, size: number): unknown {
   if (typeof value === 'string') return head(value, Math.max(size, SHORTEST_CUT_TEXT));
   if (Array.isArray(value)) return value.slice(0, size).map((item) => shorten(item, size));
   if (typeof value !== 'object' || value === null) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, shorten(member, size)]));
+  const kept = Object.entries(value).slice(0, Math.max(size, FEWEST_KEPT_KEYS));
+  return Object.fromEntries(kept.map(([key, member]) => [key, shorten(member, size)]));
 }

@@ -29,5 +29,6 @@ export interface Tool {
   inputSchema: JsonSchema;
   /** How to get what an overlong reply left out. */
   rest?: string;
+  refusalPrefix?: string;
   call(input: RawInput, run: Run): Promise<Reply>;
 }

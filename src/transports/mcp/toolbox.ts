@@ -23,7 +23,9 @@ export interface ToolCaller {
 export function describeTool(tool: Tool, { takesWorkspace = true, actions = tool.actions } = {}): ToolListing {
   const { name, description, inputSchema, destructive } = tool;
   const readOnlyHint = !actions.some(({ operation }) => writes(operation));
-  const properties = { ...inputSchema.properties, ...(takesWorkspace && { workspace: { type: 'string' } }) };
+  const { action } = inputSchema.properties ?? {};
+  const usable = action && { action: { ...action, enum: actions.map((offered) => offered.name ?? '') } };
+  const properties = { ...inputSchema.properties, ...usable, ...(takesWorkspace && { workspace: { type: 'string' } }) };
   return {
     name,
     description,
@@ -52,11 +54,15 @@ export class Toolbox {
     const { principal, idempotencyKey } = this.caller;
     const run: Run = (operation, fields) =>
       this.executor.execute(operation, { principal, idempotencyKey, input: { ...fields, workspace } });
+    const { refusalPrefix = '' } = this.tools.find((tool) => tool.name === name) ?? {};
     try {
       const tool = this.find(name);
       return { content: [{ type: 'text', text: withinBudget(await tool.call(input, run), tool.rest) }] };
     } catch (error) {
-      return { content: [{ type: 'text', text: withinBudget(toRefusal(error).message) }], isError: true };
+      return {
+        content: [{ type: 'text', text: withinBudget(refusalPrefix + toRefusal(error).message) }],
+        isError: true,
+      };
     }
   }
 

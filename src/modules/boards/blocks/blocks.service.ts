@@ -17,11 +17,14 @@ import type {
   VersionedBlockInput,
 } from './blocks.dto.js';
 import { patchBlock } from './patch-block.js';
+import { Portals } from './portals.js';
 
 interface Edit {
   before: BlockRow;
   after: BlockRow;
   patch: BlockPatch;
+  /** Where the patch stands in the input. */
+  path: string;
 }
 
 @Injectable()
@@ -30,19 +33,20 @@ export class BlocksService {
     private readonly access: BoardAccess,
     private readonly arranger: Arranger,
     private readonly edges: EdgesService,
+    private readonly portals: Portals,
   ) {}
 
   async get(context: Context, id: string): Promise<Block> {
     const board = await this.access.read(context, { by: 'block', id });
-    return toBlock(await this.find(board, id), board.seat);
+    return this.show(board, id);
   }
 
   async update(context: Context, { id, version, patch }: UpdateBlockInput): Promise<Block> {
     const board = await this.access.write(context, { by: 'block', id });
     const before = await this.find(board, id);
     if (patch.parentId && id === board.seat) board.forbidWhenSeated('cannot move the top of it.');
-    await this.save(board, [{ before, patch, after: patchBlock(before, patch, version) }]);
-    return toBlock(await this.find(board, id), board.seat);
+    await this.save(board, [{ before, patch, path: 'patch', after: patchBlock(before, patch, version) }]);
+    return this.show(board, id);
   }
 
   async updateMany(context: Context, { id, version, items }: UpdateBlocksInput): Promise<UpdatedBlocks> {
@@ -52,14 +56,16 @@ export class BlocksService {
     const read = async (): Promise<Map<string, BlockRow>> =>
       new Map((await blocksOn(board, ids)).map((row) => [row.id, row]));
     const current = await read();
-    const edits = items.flatMap((item) => {
+    const edits = items.flatMap((item, index) => {
       const before = current.get(item.id);
-      return before ? [{ before, patch: item.patch, after: patchBlock(before, item.patch, item.version) }] : [];
+      const path = `items[${index}].patch`;
+      return before ? [{ before, patch: item.patch, path, after: patchBlock(before, item.patch, item.version) }] : [];
     });
     await this.save(board, edits);
     const saved = await read();
+    const updated = edits.map(({ before }) => toBlock(saved.get(before.id)!, board.seat));
     return {
-      updated: edits.map(({ before }) => toBlock(saved.get(before.id)!, board.seat)),
+      updated: await this.portals.conceal(context, updated),
       missing: ids.filter((blockId) => !current.has(blockId)),
     };
   }
@@ -86,25 +92,13 @@ export class BlocksService {
     return { id, orphaned };
   }
 
-  /** A portal may lead only to a map that its maker can see. */
-  async requirePortalsVisible(context: Context, targets: readonly (string | null | undefined)[]): Promise<void> {
-    const ids = targets.filter((id) => typeof id === 'string');
-    if (ids.length === 0) return;
-    const visible = new Set((await this.access.visible(context, ids)).map((board) => board.id));
-    const hidden = ids.find((id) => !visible.has(id));
-    if (hidden) throw noSuch('map', 'linkedBoardId', hidden);
-  }
-
   private async save(board: OpenBoard, allEdits: Edit[]): Promise<void> {
+    await this.guardPortals(board.context, allEdits);
     const edits = allEdits.filter(({ before, after }) => !isEmpty(changedFields(before, after)));
     if (edits.length === 0) return;
     const changing = (...fields: (keyof BlockRow)[]): Edit[] =>
       edits.filter(({ before, after }) => fields.some((field) => before[field] !== after[field]));
 
-    await this.requirePortalsVisible(
-      board.context,
-      changing('linkedBoardId').map(({ after }) => after.linkedBoardId),
-    );
     await saveBlocks(
       board.context.db,
       edits.map((edit) => edit.after),
@@ -127,6 +121,20 @@ export class BlocksService {
     await board.changed('block.updated', { blockIds: edits.map((edit) => edit.after.id) });
   }
 
+  private async guardPortals(context: Context, edits: Edit[]): Promise<void> {
+    await this.portals.requireVisible(
+      context,
+      edits.map(({ patch, path }) => ({ ...patch, path })),
+    );
+    // A hidden portal reads as null, so a client that sends back what it read does not mean to clear it.
+    const clearing = edits.filter(({ patch }) => patch.linkedBoardId === null);
+    const isHidden = await this.portals.hiddenAmong(
+      context,
+      clearing.map(({ before }) => before),
+    );
+    for (const { before, after } of clearing) if (isHidden(before)) after.linkedBoardId = before.linkedBoardId;
+  }
+
   /** Comes after arranging, so that a position outlasts the write that sent it. */
   private async placeByHand(board: OpenBoard, edits: Edit[]): Promise<void> {
     if (edits.length === 0) return;
@@ -137,6 +145,11 @@ export class BlocksService {
     // The order of the seat and its siblings belongs to the map outside the branch.
     const ids = edits.map(({ after }) => after.id).filter((id) => id !== board.seat);
     await this.arranger.adoptOrder(board, ids);
+  }
+
+  private async show(board: OpenBoard, id: string): Promise<Block> {
+    const [block] = await this.portals.conceal(board.context, [await this.find(board, id)]);
+    return toBlock(block!, board.seat);
   }
 
   private async find(board: OpenBoard, id: string): Promise<BlockRow> {

@@ -3,10 +3,13 @@ import { MAX_BODY_LENGTH } from '../limits.js';
 import { sizeOf, type BlockRow } from './block-rows.js';
 import type { BlockPatch } from './blocks.dto.js';
 
+const EMPTY_PATCH =
+  '`patch` is empty: null and "" count as left out, unless the field can be cleared. Send a field to change. To detach a block from its parent, delete its solid link.';
+
 /** The block as the patch leaves it, with the size that its text then needs. */
 export function patchBlock(block: BlockRow, patch: BlockPatch, version: number | undefined): BlockRow {
   expectVersion(`The block ${block.id}`, block.version, version);
-  if (isEmpty(given(patch))) throw new Refusal('invalid', '`patch` is empty. Send at least one field to change.');
+  if (isEmpty(given(patch))) throw new Refusal('invalid', EMPTY_PATCH);
   const { appendContent, width, height, ...fields } = patch;
   const patched = { ...block, ...given({ ...fields, chosenWidth: width, chosenHeight: height }) };
   if (appendContent !== undefined) patched.content = append(block.content, patch);

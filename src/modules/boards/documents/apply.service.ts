@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { count, expectVersion, Refusal, type Context } from '../../../core/index.js';
 import { insertBlocks, sizeOf, type StoredFields } from '../blocks/block-rows.js';
-import { BlocksService } from '../blocks/blocks.service.js';
+import { Portals } from '../blocks/portals.js';
 import { EdgeEntity } from '../edges/edge.entity.js';
 import { pairKey, requireRoomForLinks } from '../edges/link-rules.js';
 import { arrange, placeAmong, type Frame, type LayoutNode } from '../layout/index.js';
@@ -21,7 +21,7 @@ export class ApplyService {
   constructor(
     private readonly access: BoardAccess,
     private readonly arranger: Arranger,
-    private readonly blocks: BlocksService,
+    private readonly portals: Portals,
   ) {}
 
   async apply(context: Context, { id, version, document, offset = new Offset() }: ApplyMapInput): Promise<AppliedMap> {
@@ -85,9 +85,9 @@ export class ApplyService {
     }
     requireDepthWithinLimit(result.levelsOf(null));
     requireRoomForLinks((await context.db.orm.countBy(EdgeEntity, { boardId: board.id })) + plan.edges.length);
-    await this.blocks.requirePortalsVisible(
+    await this.portals.requireVisible(
       context,
-      fresh.map((block) => block.linkedBoardId),
+      fresh.map(({ linkedBoardId }, index) => ({ linkedBoardId, path: `document.nodes[${index}]` })),
     );
   }
 

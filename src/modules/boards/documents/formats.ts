@@ -41,7 +41,7 @@ function toMarkdown({ name, desc, path = [], missing = [], nodes, edges }: FlatD
       ? nest(nodes)
           .flatMap((root) => outline(root, ''))
           .join('\n')
-      : 'No blocks.',
+      : links.length === 0 && 'No blocks.',
     links.length > 0 && `## Cross links\n\n${links.join('\n')}`,
     missing.length > 0 && `Not on this map: ${missing.join(', ')}`,
   ];

@@ -3,6 +3,7 @@ import { snakeCase } from 'change-case';
 import { isEmpty, Refusal, withoutNulls, type Context } from '../../../core/index.js';
 import { blocksOn, STYLE_FIELDS, toBlock } from '../blocks/block-rows.js';
 import type { Block, BlockStyle, BlockTitle } from '../blocks/blocks.dto.js';
+import { Portals } from '../blocks/portals.js';
 import { EDGE_COLUMNS, type EdgeEntity } from '../edges/edge.entity.js';
 import { BoardAccess } from '../maps/board-access.js';
 import { noSuch, type OpenBoard } from '../maps/open-board.js';
@@ -16,7 +17,10 @@ const MAX_PAGE_BYTES = 20_000_000;
 
 @Injectable()
 export class ReadService {
-  constructor(private readonly access: BoardAccess) {}
+  constructor(
+    private readonly access: BoardAccess,
+    private readonly portals: Portals,
+  ) {}
 
   async read(context: Context, input: ReadDocumentInput): Promise<MapDocument> {
     const { id, detail, format, branchOf, blockIds, offset, limit } = input;
@@ -75,7 +79,8 @@ export class ReadService {
     links: EdgeEntity[],
     detail: Detail,
   ): Promise<DocumentNode[]> {
-    const blocks = new Map((await blocksOn(board, ids)).map((row) => [row.id, toBlock(row, board.seat)]));
+    const rows = await this.portals.conceal(board.context, await blocksOn(board, ids));
+    const blocks = new Map(rows.map((row) => [row.id, toBlock(row, board.seat)]));
     const parentLinks = new Map(links.filter((link) => link.kind === 'default').map((link) => [link.target, link]));
     return ids.map((id) => toNode(blocks.get(id)!, parentLinks.get(id), detail));
   }
@@ -85,7 +90,7 @@ export class ReadService {
       `SELECT id, title, ${STYLE_FIELDS.map((field) => snakeCase(field)).join(', ')} FROM blocks WHERE board_id = $1`,
       [board.id],
     );
-    const byId = new Map(rows.map((row) => [row.id, row]));
+    const byId = new Map((await this.portals.conceal(board.context, rows)).map((row) => [row.id, row]));
     const worn = wornColors(skeleton, (id) => byId.get(id)!, board.row.coloring);
     return ids.map((id) => ({ ...withoutNulls(byId.get(id)!), ...worn.get(id) }));
   }

@@ -1,4 +1,4 @@
-import { reachOf, Refusal, type Context } from '../../../core/index.js';
+import { reachOf, Refusal, type Context, type EventDraft } from '../../../core/index.js';
 import type { BoardEntity } from './board.entity.js';
 import type { Board, BoardRole } from './boards.dto.js';
 
@@ -20,6 +20,10 @@ export function noSuch(noun: 'map' | 'block' | 'link', argument: string, id: str
     'not_found',
     `\`${argument}\` ${id} is not a ${noun} that you can reach. Take the id from ${source}.`,
   );
+}
+
+export function boardEvent({ id, name }: Pick<Board, 'id' | 'name'>, type: string, data: object): EventDraft {
+  return { type, subject: `board:${id}`, data: { boardId: id, name, ...data } };
 }
 
 /** A map that the actor has been let into, and how much of it. Opened for writing, it is locked. */
@@ -60,6 +64,6 @@ export class OpenBoard {
   }
 
   announce(type: string, data: Record<string, unknown> = {}): void {
-    this.context.emit({ type, subject: `board:${this.id}`, data: { boardId: this.id, name: this.row.name, ...data } });
+    this.context.emit(boardEvent(this.row, type, data));
   }
 }

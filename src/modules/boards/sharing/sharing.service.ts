@@ -1,10 +1,10 @@
-import { Injectable } from '@nestjs/common';
+import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { manyForEach, Refusal, type Context } from '../../../core/index.js';
 import { MembersService } from '../../identity/index.js';
 import { BoardAccess } from '../maps/board-access.js';
 import { BoardEntity } from '../maps/board.entity.js';
 import type { Board, SharedRole } from '../maps/boards.dto.js';
-import { toBoard } from '../maps/open-board.js';
+import { boardEvent, toBoard } from '../maps/open-board.js';
 import type {
   BoardMember,
   BoardMemberInput,
@@ -14,11 +14,15 @@ import type {
 } from './sharing.dto.js';
 
 @Injectable()
-export class SharingService {
+export class SharingService implements OnModuleInit {
   constructor(
     private readonly access: BoardAccess,
     private readonly members: MembersService,
   ) {}
+
+  onModuleInit(): void {
+    this.members.withdrawGrantsWith((context, userId) => this.dropShares(context, userId));
+  }
 
   async list(context: Context, id: string): Promise<BoardMemberList> {
     await this.access.read(context, { by: 'map', id });
@@ -76,5 +80,14 @@ export class SharingService {
     await context.db.orm.update(BoardEntity, { id }, { workspaceRole: role });
     await board.changed('board.shared', { role });
     return toBoard(context, { ...board.row, workspaceRole: role });
+  }
+
+  private async dropShares(context: Context, userId: string): Promise<void> {
+    const boards = await context.db.rows<Pick<Board, 'id' | 'name'>>(
+      `DELETE FROM board_members m USING boards b
+       WHERE b.id = m.board_id AND b.workspace_id = $1 AND m.user_id = $2 RETURNING b.id, b.name`,
+      [context.actor.workspace.id, userId],
+    );
+    for (const board of boards) context.emit(boardEvent(board, 'board.member_removed', { userId }));
   }
 }

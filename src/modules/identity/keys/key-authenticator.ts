@@ -52,7 +52,8 @@ export class KeyAuthenticator implements Authenticator {
   private lookUp(column: 'k.id' | 'k.secret_hash', value: string): Promise<Principal> {
     return this.database.autocommit(async (db) => {
       const row = await db.first<KeyRow>(`${LIVE_KEY} AND ${column} = $1`, [value]);
-      if (!row || row.memberships.length === 0) {
+      // A key is good only while its person belongs to the workspace where it was made.
+      if (!row?.memberships.some(({ workspace }) => workspace.id === row.workspaceId)) {
         throw new Refusal(
           'unauthenticated',
           'This key is unknown or was revoked. "throughline key create" makes a new one.',

@@ -8,6 +8,7 @@ import {
   Optional,
   Page,
   PageInput,
+  Restricting,
   shape,
   time,
   TOOLSET,
@@ -51,11 +52,11 @@ export class Caller extends Member {
 export class CreateKeyInput {
   @Field(NAME) name!: string;
   @Optional(KEY_KIND, 'Default assistant') kind: KeyKind = 'assistant';
-  @Optional(USER_ID, 'Admins only: the member it acts for') userId?: string;
-  @Optional(id('board'), 'Narrow it to this map') boardId?: string;
-  @Optional(id('block'), 'Seat it on this block and what hangs under it') branchId?: string;
-  @Optional(boolean) readOnly = false;
-  @Optional(TOOLSETS, 'Limit it to these') toolsets?: Toolset[];
+  @Restricting(USER_ID, 'Admins only: the member it acts for') userId?: string;
+  @Restricting(id('board'), 'Narrow it to this map') boardId?: string;
+  @Restricting(id('block'), 'Seat it on this block and what hangs under it') branchId?: string;
+  @Restricting(boolean) readOnly = false;
+  @Restricting(TOOLSETS, 'Limit it to these') toolsets?: Toolset[];
 }
 
 export class ListKeysInput extends PageInput {

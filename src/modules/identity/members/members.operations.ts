@@ -39,7 +39,7 @@ export const updateMember = operation({
 
 export const removeMember = operation({
   name: 'removeMember',
-  summary: 'Remove a member and revoke their keys for this workspace; what they wrote stays',
+  summary: 'Remove a member, with their shares and the keys made for them here; what they wrote stays',
   route: 'DELETE /members/{userId}',
   permission: ADMIN,
   input: MemberIdInput,

@@ -2,14 +2,24 @@ import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { cutPage, oneForEach, pageSize, quote, Refusal, resumeAfter } from '../../../core/index.js';
 import type { Context, PageInput } from '../../../core/index.js';
+import { FIRST_WORKSPACE } from '../operator.service.js';
 import { MemberEntity } from './member.entity.js';
 import type { AddMemberInput, Member, MemberPage, Person, UpdateMemberInput } from './members.dto.js';
 
 const MEMBERS = `SELECT m.user_id, u.email, m.name, m.role FROM members m JOIN users u ON u.id = m.user_id
                  WHERE m.workspace_id = $1`;
 
+export type GrantWithdrawer = (context: Context, userId: string) => Promise<void>;
+
 @Injectable()
 export class MembersService {
+  private readonly withdrawers: GrantWithdrawer[] = [];
+
+  /** Lets a module take back what it granted to a member who is being removed. Call it from `onModuleInit`. */
+  withdrawGrantsWith(withdrawer: GrantWithdrawer): void {
+    this.withdrawers.push(withdrawer);
+  }
+
   async list({ db, actor }: Context, input: PageInput): Promise<MemberPage> {
     const [after] = resumeAfter(input, ['']);
     const found = await db.rows<Member>(`${MEMBERS} AND u.email > $2 ORDER BY u.email LIMIT $3`, [
@@ -84,13 +94,15 @@ export class MembersService {
   async remove(context: Context, userId: string): Promise<Member> {
     const member = await this.lock(context, userId);
     const workspaceId = context.actor.workspace.id;
+    await this.requireRemovable(context, member);
     await context.db.orm.delete(MemberEntity, { workspaceId, userId });
     await this.requireAnAdmin(context);
-    // Otherwise adding the person again would bring their old keys back to life.
+    // Otherwise adding the person again would bring their old keys and grants back to life.
     await context.db.rows(
-      'UPDATE keys SET revoked_at = now() WHERE workspace_id = $1 AND user_id = $2 AND bound AND revoked_at IS NULL',
+      'UPDATE keys SET revoked_at = now() WHERE workspace_id = $1 AND user_id = $2 AND revoked_at IS NULL',
       [workspaceId, userId],
     );
+    for (const withdraw of this.withdrawers) await withdraw(context, userId);
     announce(context, 'member.removed', member);
     return member;
   }
@@ -99,6 +111,14 @@ export class MembersService {
   private async lock(context: Context, userId: string): Promise<Member> {
     await context.db.lock(`members:${context.actor.workspace.id}`);
     return this.get(context, userId);
+  }
+
+  /** The command line's own keys are the operator's in the first workspace, and could never be issued again. */
+  private async requireRemovable({ db, actor }: Context, { userId, email }: Member): Promise<void> {
+    const { slug } = actor.workspace;
+    if (slug !== FIRST_WORKSPACE.slug) return;
+    if (!(await db.first('SELECT FROM users WHERE id = $1 AND is_operator', [userId]))) return;
+    throw new Refusal('refused', `${email} runs this server, and must stay in ${slug}. Revoke their keys instead.`);
   }
 
   private async requireAnAdmin({ db, actor }: Context): Promise<void> {

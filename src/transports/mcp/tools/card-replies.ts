@@ -1,5 +1,5 @@
 import type { Area, ProjectState, SliceBase, SlicePage } from '../../../modules/slices/index.js';
-import { fits, MAX_REPLY_LENGTH, mostThatFits, textOf } from '../reply-budget.js';
+import { fits, mostThatFits } from '../reply-budget.js';
 
 export function cardRow({ id, ref, title, status, stage, tags, areaId, assignee, version }: SliceBase): object {
   return { id, ref, title, status, stage, tags, area_id: areaId, assignee, version };
@@ -11,26 +11,6 @@ export function areaRow({ id, name, slug, description }: Area): object {
 
 export function cardList({ slices, total, totalCapped, cursor }: SlicePage): object {
   return { slices: slices.map(cardRow), total, total_capped: totalCapped || undefined, cursor };
-}
-
-interface PagedList<Page> {
-  lengthOf(page: Page): number;
-  render(page: Page): object;
-  /** The same list from the same place, with fewer rows. */
-  fetch(limit: number): Promise<Page>;
-}
-
-const PAGE_CUT = { truncated: true, notice: 'Cut to fit one reply. Send the cursor, with the same filters, for more.' };
-/** Aiming a little low spares a third fetch when rows differ in length. */
-const PAGE_HEADROOM = 0.9;
-
-/** Fetches a page that is too long again with fewer rows, so that its cursor follows the last row really shown. */
-export async function fittingPage<Page>(page: Page, list: PagedList<Page>, marks?: object): Promise<object> {
-  const reply = { ...list.render(page), ...marks };
-  if (fits(reply)) return reply;
-  const share = MAX_REPLY_LENGTH / textOf(reply).length;
-  const limit = Math.max(1, Math.floor(list.lengthOf(page) * share * PAGE_HEADROOM));
-  return limit < list.lengthOf(page) ? fittingPage(await list.fetch(limit), list, PAGE_CUT) : reply;
 }
 
 const STATE_CUT = {

@@ -1,11 +1,12 @@
 import { boolean, integer, MAX_PAGE_SIZE, Optional, Refusal, text, type RawInput } from '../../../core/index.js';
 import * as cards from '../../../modules/slices/index.js';
 import type { ArgumentStyle } from '../arguments.js';
+import { fittingPage, pagedReply } from '../fitting-page.js';
 import { SNAKE_CASE, toolsOf } from '../operation-tool.js';
 import { pageOfText } from '../reply-budget.js';
 import type { Run, Tool } from '../tool.js';
 import { cardMarkdown } from './card-markdown.js';
-import { areaRow, cardList, cardRow, fittingPage, projectStateReply } from './card-replies.js';
+import { areaRow, cardList, cardRow, projectStateReply } from './card-replies.js';
 
 const tool = toolsOf('cards', SNAKE_CASE);
 
@@ -36,12 +37,7 @@ export const CARD_TOOLS: Tool[] = [
     operation: cards.listAreas,
     arguments: { limit: false, includeArchived: false },
     prepare: (input) => ({ ...input, limit: MAX_PAGE_SIZE }),
-    reply: (first, { input, run }) =>
-      fittingPage(first, {
-        lengthOf: ({ areas }) => areas.length,
-        render: ({ areas, cursor }) => ({ areas: areas.map(areaRow), cursor }),
-        fetch: (limit) => run(cards.listAreas, { ...input, limit }),
-      }),
+    reply: pagedReply(cards.listAreas, 'areas', areaRow),
   }),
   tool({
     name: 'create_area',

@@ -9,48 +9,68 @@ export interface PageRequest {
   format: Format;
   offset: number;
   contentOffset: number;
+  edgeOffset: number;
+}
+
+/** How much of a document a page shows. */
+interface Extent {
+  blocks: number;
+  bodyLength?: number;
+  links?: number;
 }
 
 /** As much of a document as one reply holds, with the arguments that fetch the rest. */
-export function mapPage(document: FlatDocument, { format, offset, contentOffset }: PageRequest): Reply {
-  const render = (part: FlatDocument, notices: string[]): Reply => {
-    const formatted = inFormat(part, format);
-    const notice = notices.join(' ');
-    if (formatted.markdown) return notice ? `${formatted.markdown}\n\n[Truncated. ${notice}]` : formatted.markdown;
-    return notice ? { truncated: true, notice, ...formatted } : formatted;
-  };
+export function mapPage(document: FlatDocument, request: PageRequest): Reply {
+  const page = (extent: Extent): Reply => render(document, request, extent);
+  const fullest = (most: number, extentOf: (amount: number) => Extent): Reply =>
+    page(extentOf(mostThatFits(most, (amount) => page(extentOf(amount))) || 1));
+  const preview = { bodyLength: BODY_PREVIEW_LENGTH };
+  const { nodes, edges } = document;
 
-  const page = (size: number, bodyLength: number): Reply => {
-    const shown = document.nodes.slice(0, size);
-    const nodes = shown.map((node) => withBodyPart(node, contentOffset, bodyLength));
-    const unread = new Set(document.nodes.slice(size).map((node) => node.id));
-    const edges = document.edges.filter((edge) => !unread.has(edge.source) && !unread.has(edge.target));
-    const total = document.total ?? document.nodes.length;
-    const notices: string[] = [];
-    const more = offset + size < total ? { kind: 'fragment', total, nextOffset: offset + size } : undefined;
-    if (more)
-      notices.push(
-        `These are blocks ${offset + 1} to ${more.nextOffset} of ${total}; call again with offset ${more.nextOffset}.`,
-      );
-    const cut = nodes.find((node) => contentOffset + (node.content?.length ?? Infinity) < (node.contentLength ?? 0));
-    if (cut) {
-      const next = contentOffset + cut.content!.length;
-      notices.push(
-        `A body that shows its length is cut; read on with blockIds ["${cut.id}"] and contentOffset ${next}.`,
-      );
-    }
-    return render({ ...document, ...more, nodes, edges }, notices);
-  };
+  const whole = page({ blocks: nodes.length });
+  if (request.edgeOffset === 0 && fits(whole)) return whole;
+  // One block can have more links than a reply holds. It then gets a page to itself, and its links run on.
+  if (request.edgeOffset > 0 || !fits(page({ ...preview, blocks: 1 }))) {
+    return fullest(edges.length, (links) => ({ ...preview, blocks: 1, links }));
+  }
+  if (nodes.length === 1) return fullest(nodes[0]!.content?.length ?? 0, (bodyLength) => ({ blocks: 1, bodyLength }));
+  return fullest(nodes.length, (blocks) => ({ ...preview, blocks }));
+}
 
-  const { length } = document.nodes;
-  const whole = page(length, Infinity);
-  if (fits(whole)) return whole;
-  if (length === 1)
-    return page(
-      1,
-      mostThatFits(document.nodes[0]!.content?.length ?? 0, (bodyLength) => page(1, bodyLength)),
-    );
-  return page(mostThatFits(length, (size) => page(size, BODY_PREVIEW_LENGTH)) || 1, BODY_PREVIEW_LENGTH);
+function render(document: FlatDocument, request: PageRequest, extent: Extent): Reply {
+  const { format, offset, contentOffset, edgeOffset } = request;
+  const { blocks, bodyLength = Infinity, links = Infinity } = extent;
+  // A page that goes on with a block's links does not repeat the block.
+  const shown = edgeOffset > 0 ? [] : document.nodes.slice(0, blocks);
+  const nodes = shown.map((node) => withBodyPart(node, contentOffset, bodyLength));
+  const unread = new Set(document.nodes.slice(blocks).map((node) => node.id));
+  const due = document.edges.filter((edge) => !unread.has(edge.source) && !unread.has(edge.target));
+  const edges = due.slice(edgeOffset, edgeOffset + links);
+
+  const total = document.total ?? document.nodes.length;
+  const moreBlocks = offset + blocks < total ? { total, nextOffset: offset + blocks } : undefined;
+  const moreLinks = edgeOffset + links < due.length ? { nextEdgeOffset: edgeOffset + links } : undefined;
+  const notice = [
+    moreLinks &&
+      `This block has ${due.length} links here; for the rest, first call again with offset ${offset} and edgeOffset ${moreLinks.nextEdgeOffset}.`,
+    moreBlocks &&
+      `These are blocks ${offset + 1} to ${moreBlocks.nextOffset} of ${total}; call again with ${moreLinks || edgeOffset ? 'no edgeOffset and ' : ''}offset ${moreBlocks.nextOffset}.`,
+    cutBodyNotice(nodes, contentOffset),
+  ]
+    .filter(Boolean)
+    .join(' ');
+
+  const kind = moreBlocks || moreLinks || edgeOffset > 0 ? 'fragment' : document.kind;
+  const formatted = inFormat({ ...document, kind, ...moreBlocks, ...moreLinks, nodes, edges }, format);
+  if (formatted.markdown) return notice ? `${formatted.markdown}\n\n[Truncated. ${notice}]` : formatted.markdown;
+  return notice ? { truncated: true, notice, ...formatted } : formatted;
+}
+
+function cutBodyNotice(nodes: DocumentNode[], from: number): string | undefined {
+  const cut = nodes.find((node) => from + (node.content?.length ?? Infinity) < (node.contentLength ?? 0));
+  if (!cut) return undefined;
+  const next = from + cut.content!.length;
+  return `A body that shows its length is cut; read on with blockIds ["${cut.id}"] and contentOffset ${next}.`;
 }
 
 function withBodyPart(node: DocumentNode, from: number, length: number): DocumentNode {

@@ -3,6 +3,7 @@ import type { RawInput, ValueOf } from '../../../core/index.js';
 import * as maps from '../../../modules/boards/index.js';
 import { CAMEL_CASE, toolsOf } from '../operation-tool.js';
 import type { Tool } from '../tool.js';
+import { appliedReply } from './map-applied.js';
 import { mapPage } from './map-page.js';
 
 const tool = toolsOf('maps', CAMEL_CASE);
@@ -21,6 +22,7 @@ class ReadOptions {
   format: maps.Format = 'json';
   @Optional(integer(), 'To go on after a truncated reply') offset = 0;
   @Optional(integer()) contentOffset = 0;
+  @Optional(integer()) edgeOffset = 0;
 }
 
 class ReturnOptions {
@@ -84,6 +86,7 @@ export const MAP_TOOLS: Tool[] = [
       'Add blocks and links to a map, all or none. A node needs only ref, title and usually parent; leave position, size and colour to the map. Use edges of kind "goal" for cross links. Replies with the new ids by ref. An Idempotency-Key header makes a retry safe.',
     operation: maps.applyMap,
     arguments: asBoardId,
+    reply: (applied, { input }) => appliedReply(applied, () => decode(maps.applyMap.input, input).document),
   }),
   tool({
     name: 'update_block',

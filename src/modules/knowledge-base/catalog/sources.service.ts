@@ -1,0 +1,64 @@
+import { Injectable } from '@nestjs/common';
+import { quote, Refusal, type Context } from '../../../core/index.js';
+import { announce } from '../events.js';
+import { deleteFromMain } from '../graph/stored-rows.js';
+import { lockKnowledge } from '../lock.js';
+import { choices, MAIN, MANUAL, slug } from '../names.js';
+import { SourceEntity } from './source.entity.js';
+import type { ClearedSource, Source, SourceList } from './sources.dto.js';
+import { idOf } from './type-definition.js';
+import type { NamedInput } from './types.dto.js';
+
+/** The source in the keys of cards, which are work items but not nodes. */
+const CARDS = 'cards';
+
+@Injectable()
+export class SourcesService {
+  async list({ db, actor }: Context): Promise<SourceList> {
+    const rows = await db.orm.find(SourceEntity, { where: { workspaceId: actor.workspace.id }, order: { id: 'ASC' } });
+    return { sources: rows.map(({ id, name }) => ({ id, name })) };
+  }
+
+  async get(context: Context, id: string): Promise<Source> {
+    const { sources } = await this.list(context);
+    const source = sources.find((candidate) => candidate.id === slug(id));
+    if (source) return source;
+    const known = choices(sources.map((candidate) => candidate.id));
+    throw new Refusal(
+      'not_found',
+      `\`source\` ${quote(id)} is not known. Use one of ${known}, or save it as a source first.`,
+    );
+  }
+
+  async save(context: Context, input: NamedInput): Promise<Source> {
+    const key = { workspaceId: context.actor.workspace.id, id: idOf(input) };
+    if (key.id === CARDS)
+      throw new Refusal('refused', `The source '${CARDS}' is reserved for cards. Choose another \`id\`.`);
+    const name = input.name ?? (await context.db.orm.findOneBy(SourceEntity, key))?.name ?? key.id;
+    await context.db.orm.upsert(SourceEntity, { ...key, name }, ['workspaceId', 'id']);
+    announce(context, 'source.saved', { id: key.id });
+    return { id: key.id, name };
+  }
+
+  /** Empties it on main. A branch that changed one of its nodes will meet that as a conflict. */
+  async clear(context: Context, id: string): Promise<ClearedSource> {
+    await lockKnowledge(context);
+    const { id: source } = await this.get(context, id);
+    if (source === MANUAL) {
+      throw new Refusal(
+        'refused',
+        `'${MANUAL}' holds what people wrote, which cannot be ingested again. Delete its nodes one by one.`,
+      );
+    }
+    const nodes = await context.db.rows<{ key: string }>(
+      'SELECT key FROM kb_nodes WHERE workspace_id = $1 AND branch = $2 AND source = $3',
+      [context.actor.workspace.id, MAIN, source],
+    );
+    const links = await deleteFromMain(
+      context,
+      nodes.map((node) => node.key),
+    );
+    announce(context, 'source.cleared', { id: source, nodes: nodes.length });
+    return { source, nodes: nodes.length, links };
+  }
+}

@@ -1,0 +1,32 @@
+import type { Piece, Snapshot } from './content.js';
+import { isSection } from './sections.js';
+
+/** A node as people read it. `level` is that of its title; without `numbered`, a diff is spared renumbered headings. */
+export function nodeMarkdown({ title, uri, content }: Snapshot, { level = 1, numbered = true } = {}): string {
+  const facts = Object.entries({ ...(uri && { uri }), ...content?.fields }).map(
+    ([name, value]) => `- ${name}: ${String(value).replaceAll('\n', '\n  ')}`,
+  );
+  const prose = content?.document ? piecesMarkdown(content.document, level + 1, numbered ? '' : null) : [content?.body];
+  return [heading(level, title), facts.join('\n'), ...prose].filter(Boolean).join('\n\n');
+}
+
+export function piecesMarkdown(pieces: readonly Piece[], level: number, prefix: string | null): string[] {
+  let sections = 0;
+  return pieces.flatMap((piece) => {
+    if (!isSection(piece)) return piece.type === 'markdown' ? piece.text : fenced(piece.text, piece.type);
+    const number = prefix === null ? null : `${prefix}${++sections}`;
+    const title = number ? `${number} ${piece.title}` : piece.title;
+    return [heading(level, title), ...piecesMarkdown(piece.children, level + 1, number && `${number}.`)];
+  });
+}
+
+/** A code block whose fence is longer than any run of backticks in it, so that the text cannot close it. */
+export function fenced(text: string, language = ''): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = '`'.repeat(longest + 1);
+  return `${fence}${language}\n${text}\n${fence}`;
+}
+
+function heading(level: number, title: string): string {
+  return `${'#'.repeat(Math.min(level, 6))} ${title}`;
+}

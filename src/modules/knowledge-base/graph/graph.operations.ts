@@ -1,0 +1,145 @@
+import { operation } from '../../../core/index.js';
+import { READ_KNOWLEDGE, WRITE_KNOWLEDGE } from '../permissions.js';
+import { LinkWriter } from './link-writer.js';
+import { NodeReader } from './node-reader.js';
+import { NodeWriter } from './node-writer.js';
+import {
+  FindNodesInput,
+  GetNodeInput,
+  InBranchInput,
+  KbNodeDetail,
+  KnowledgeStatus,
+  LinkInput,
+  NeighbourPage,
+  NeighboursInput,
+  NodePage,
+  NodePageInput,
+  NodeWriteInput,
+  SavedLink,
+  SavedNode,
+  SaveNodeInput,
+  SetStateInput,
+  UpdateNodeInput,
+} from './nodes.dto.js';
+
+export const getStatus = operation({
+  name: 'knowledgeStatus',
+  summary: 'Count the nodes and links, and name the sources and types',
+  route: 'GET /knowledge',
+  permission: READ_KNOWLEDGE,
+  input: InBranchInput,
+  output: KnowledgeStatus,
+  service: NodeReader,
+  run: (reader, context, input) => reader.status(context, input),
+});
+
+export const findNodes = operation({
+  name: 'nodes',
+  summary: 'List nodes, or find them by id, title, uri or short field',
+  route: 'GET /knowledge/nodes',
+  permission: READ_KNOWLEDGE,
+  input: FindNodesInput,
+  output: NodePage,
+  service: NodeReader,
+  run: (reader, context, input) => reader.find(context, input),
+});
+
+export const listLegacyNodes = operation({
+  name: 'legacyNodes',
+  summary: 'List the nodes whose content is not in the document format',
+  route: 'GET /knowledge/legacy-nodes',
+  permission: READ_KNOWLEDGE,
+  input: NodePageInput,
+  output: NodePage,
+  service: NodeReader,
+  run: (reader, context, input) => reader.legacy(context, input),
+});
+
+export const getNode = operation({
+  name: 'node',
+  summary: 'Read a node with its content',
+  route: 'GET /knowledge/nodes/{source}/{kind}/{id}',
+  permission: READ_KNOWLEDGE,
+  input: GetNodeInput,
+  output: KbNodeDetail,
+  service: NodeReader,
+  run: (reader, context, input) => reader.get(context, input),
+});
+
+export const listNeighbours = operation({
+  name: 'neighbours',
+  summary: "List a node's links, with the node at the other end of each",
+  route: 'GET /knowledge/nodes/{source}/{kind}/{id}/links',
+  permission: READ_KNOWLEDGE,
+  input: NeighboursInput,
+  output: NeighbourPage,
+  service: NodeReader,
+  run: (reader, context, input) => reader.neighbours(context, input),
+});
+
+export const saveNode = operation({
+  name: 'saveNode',
+  summary: 'Add a node, or replace the parts of one that are sent; its links stay',
+  route: 'PUT /knowledge/nodes/{source}/{kind}/{id}',
+  permission: WRITE_KNOWLEDGE,
+  input: SaveNodeInput,
+  output: SavedNode,
+  service: NodeWriter,
+  run: (writer, context, input) => writer.save(context, input),
+});
+
+export const updateNode = operation({
+  name: 'updateNode',
+  summary: "Change part of a node's content",
+  route: 'PATCH /knowledge/nodes/{source}/{kind}/{id}',
+  permission: WRITE_KNOWLEDGE,
+  input: UpdateNodeInput,
+  output: SavedNode,
+  service: NodeWriter,
+  run: (writer, context, input) => writer.update(context, input),
+});
+
+export const setNodeState = operation({
+  name: 'setNodeState',
+  summary: 'Move a work item to the next or the previous state',
+  route: 'PUT /knowledge/nodes/{source}/{kind}/{id}/state',
+  permission: WRITE_KNOWLEDGE,
+  input: SetStateInput,
+  output: SavedNode,
+  service: NodeWriter,
+  run: (writer, context, input) => writer.setState(context, input),
+});
+
+export const deleteNode = operation({
+  name: 'deleteNode',
+  summary: 'Delete a node and its links',
+  route: 'DELETE /knowledge/nodes/{source}/{kind}/{id}',
+  permission: WRITE_KNOWLEDGE,
+  input: NodeWriteInput,
+  output: SavedNode,
+  service: NodeWriter,
+  run: (writer, context, input) => writer.delete(context, input),
+});
+
+export const linkNodes = operation({
+  name: 'linkNodes',
+  summary: 'Link a node to another',
+  route: 'POST /knowledge/nodes/{source}/{kind}/{id}/links',
+  creates: true,
+  permission: WRITE_KNOWLEDGE,
+  input: LinkInput,
+  output: SavedLink,
+  service: LinkWriter,
+  run: (writer, context, input) => writer.link(context, input),
+});
+
+export const unlinkNodes = operation({
+  name: 'unlinkNodes',
+  summary: 'Remove a link between two nodes',
+  route: 'DELETE /knowledge/nodes/{source}/{kind}/{id}/links',
+  permission: WRITE_KNOWLEDGE,
+  input: LinkInput,
+  output: SavedLink,
+  service: LinkWriter,
+  run: (writer, context, input) => writer.unlink(context, input),
+});

@@ -1,0 +1,179 @@
+import {
+  boolean,
+  choice,
+  Clearable,
+  Field,
+  id,
+  integer,
+  json,
+  line,
+  list,
+  number,
+  Optional,
+  Page,
+  PageInput,
+  shape,
+  text,
+  time,
+} from '../../../core/index.js';
+import type { RawInput, ValueOf } from '../../../core/index.js';
+import { USER_ID } from '../../identity/index.js';
+import { SOURCE_ID } from '../catalog/sources.dto.js';
+import { NAME, TYPE_ID } from '../catalog/types.dto.js';
+import type { Content } from '../content/content.js';
+import { MANUAL } from '../names.js';
+import type { Details } from './stored-rows.js';
+
+export const BRANCH_ID = id('branch', 'text');
+export const NODE_KEY = id('nodeKey', 'text');
+const NODE_ID = id('node', 'text');
+const TITLE = line(500);
+const URI = line(2000);
+const RELATION = line(100);
+const DIRECTION = choice('LinkDirection', ['out', 'in']);
+const IN_BRANCH = 'By default, main';
+const CONTENT = '{fields, document}, or the older {fields, body}';
+
+export class KbNode {
+  @Field(NODE_KEY, 'source/kind/id') key!: string;
+  @Field(SOURCE_ID) source!: string;
+  @Field(TYPE_ID, 'A type, or for a pointer any other word') kind!: string;
+  @Field(NODE_ID) id!: string;
+  @Field(TITLE) title!: string;
+  @Optional(URI) uri!: string | null;
+  @Optional(NAME, 'For work') state!: string | null;
+  @Field(BRANCH_ID, 'Where it was read') branch!: string;
+  @Field(integer()) version!: number;
+  @Field(time) updatedAt!: string;
+}
+
+export class SectionHeading {
+  @Field(NAME, 'Such as 1.2') number!: string;
+  @Field(NAME) title!: string;
+}
+
+export class Move {
+  @Field(NAME) from!: string;
+  @Field(NAME) to!: string;
+  @Field(USER_ID) userId!: string;
+  @Field(boolean) byAssistant!: boolean;
+  @Optional(NAME) run!: string | null;
+  @Field(time) at!: string;
+}
+
+export class KbNodeDetail extends KbNode {
+  @Optional(json(), `${CONTENT}; null for a pointer`) content!: Content | null;
+  @Field(json(), 'Set by the server') details!: Details;
+  @Field(list(shape(() => SectionHeading)), 'Its table of contents') sections!: SectionHeading[];
+  @Optional(number(), "For work, from 0 to 1: its children's average, or how far along its states it is")
+  progress?: number;
+  @Optional(list(shape(() => Move)), 'For work: its latest moves, oldest first') moves?: Move[];
+}
+
+export class SavedNode extends KbNode {
+  @Field(choice('WriteOutcome', ['added', 'changed', 'unchanged', 'deleted'])) outcome!: string;
+  @Optional(text()) notice?: string;
+}
+
+export class NodePage extends Page {
+  @Field(list(shape(() => KbNode))) nodes!: KbNode[];
+}
+
+export class Neighbour {
+  @Field(RELATION) relation!: string;
+  @Field(DIRECTION) direction!: ValueOf<typeof DIRECTION>;
+  @Field(shape(() => KbNode)) node!: KbNode;
+  @Field(json(), 'Set by the server') details!: Details;
+}
+
+export class NeighbourPage extends Page {
+  @Field(list(shape(() => Neighbour))) links!: Neighbour[];
+}
+
+export class KbLink {
+  @Field(NODE_KEY) src!: string;
+  @Field(RELATION) relation!: string;
+  @Field(NODE_KEY) dst!: string;
+}
+
+export class SavedLink extends KbLink {
+  @Field(BRANCH_ID, 'Where it was written') branch!: string;
+  @Optional(NODE_KEY, 'The parent that a "contains" link replaced') movedFrom?: string;
+  @Optional(text()) notice?: string;
+}
+
+export class KnowledgeCounts {
+  @Field(integer()) nodes!: number;
+  @Field(integer()) links!: number;
+}
+
+export class KnowledgeStatus {
+  @Field(BRANCH_ID) branch!: string;
+  @Field(shape(() => KnowledgeCounts)) counts!: KnowledgeCounts;
+  @Field(list(SOURCE_ID), 'Those that can be written to') sources!: string[];
+  @Field(list(TYPE_ID), 'The kinds that carry content') types!: string[];
+}
+
+export class KnowledgeChange {
+  @Field(NAME, 'Such as node.saved or branch.merged') type!: string;
+  @Optional(BRANCH_ID) branch?: string;
+  @Field(list(NODE_KEY), 'The nodes that it concerns') keys!: string[];
+}
+
+export class InBranchInput {
+  @Optional(BRANCH_ID, IN_BRANCH) branch?: string;
+}
+
+export class NodePageInput extends PageInput {
+  @Optional(BRANCH_ID, IN_BRANCH) branch?: string;
+}
+
+export class FindNodesInput extends NodePageInput {
+  @Optional(line(500), 'Words that the id, title, uri or short fields must all contain') query?: string;
+  @Optional(TYPE_ID) kind?: string;
+  @Optional(SOURCE_ID) source?: string;
+  @Optional(boolean, 'Only nodes that no other contains') topLevel = false;
+}
+
+export class NodeInput extends InBranchInput {
+  @Optional(SOURCE_ID, 'Default manual') source = MANUAL;
+  @Field(TYPE_ID) kind!: string;
+  @Field(NODE_ID) id!: string;
+}
+
+export class GetNodeInput extends NodeInput {
+  @Optional(NAME, 'Only this section of its document, by title or number') section?: string;
+}
+
+export class NeighboursInput extends NodeInput {
+  @Optional(RELATION) relation?: string;
+  @Optional(integer({ min: 1 }), 'Default 200') limit = 200;
+  @Optional(line(4000), 'From the previous page') cursor?: string;
+}
+
+export class NodeWriteInput extends NodeInput {
+  @Optional(integer({ min: 1 })) version?: number;
+}
+
+export class SaveNodeInput extends NodeWriteInput {
+  @Optional(TITLE, 'By default, the id') title?: string;
+  @Optional(URI, 'Where the real thing is') uri?: string;
+  @Optional(json(), `${CONTENT}. Replaces all that was there`) content?: RawInput;
+}
+
+export class UpdateNodeInput extends NodeWriteInput {
+  @Optional(TITLE) title?: string;
+  @Clearable(URI) uri?: string | null;
+  @Optional(json(), 'Fields are merged, and null removes one; a document or body is replaced') content?: RawInput;
+}
+
+export class SetStateInput extends NodeWriteInput {
+  @Field(id('state', 'text'), 'The next or the previous one') state!: string;
+}
+
+export class LinkInput extends NodeInput {
+  @Optional(SOURCE_ID, 'Default manual') dstSource = MANUAL;
+  @Field(TYPE_ID) dstKind!: string;
+  @Field(NODE_ID) dstId!: string;
+  @Optional(RELATION, 'Any words; default relates-to. "contains" builds a tree') relation = 'relates-to';
+}

@@ -1,0 +1,52 @@
+import { Injectable } from '@nestjs/common';
+import { quote, Refusal, type Context } from '../../../core/index.js';
+import { lockKnowledge } from '../lock.js';
+import { slug } from '../names.js';
+import type { Draft } from './draft.js';
+import type { Details } from './stored-rows.js';
+import { Views } from './views.js';
+
+/** What a flow's run asks of the writes that are made under it. */
+export interface Supervision {
+  run: string;
+  branch: string;
+  /** Stamped on each node and link. */
+  details: Details;
+  /** The work item that each node is linked `about`. */
+  workItem: string | null;
+  /** Counts a node as the run's, or refuses one that is outside its types or past its limit. */
+  admit(node: { key: string; kind: string; isPointer: boolean }): Promise<void>;
+}
+
+/** Checks that a run is live, and renews it. Runs belong to a module above this one. */
+export type Supervisor = (context: Context, run: string) => Promise<Supervision>;
+
+export interface WriteScope {
+  draft: Draft;
+  supervision?: Supervision;
+}
+
+/** Works out where a write goes, and on whose terms. */
+@Injectable()
+export class WriteScopes {
+  private supervisor?: Supervisor;
+
+  constructor(private readonly views: Views) {}
+
+  superviseWith(supervisor: Supervisor): void {
+    this.supervisor = supervisor;
+  }
+
+  async open(context: Context, { branch, run }: { branch?: string; run?: string }): Promise<WriteScope> {
+    if (run === undefined || !this.supervisor) return { draft: await this.views.write(context, branch) };
+    await lockKnowledge(context);
+    const supervision = await this.supervisor(context, run);
+    if (branch !== undefined && slug(branch) !== supervision.branch) {
+      throw new Refusal(
+        'refused',
+        `This run writes to ${supervision.branch}, not to ${quote(branch)}. Leave \`branch\` out.`,
+      );
+    }
+    return { draft: await this.views.write(context, supervision.branch), supervision };
+  }
+}

@@ -1,0 +1,10 @@
+export type { KbBranch } from './branches/branches.dto.js';
+export * from './branches/branches.operations.js';
+export * from './catalog/catalog.operations.js';
+export type { CountedType } from './catalog/types.dto.js';
+export { nodeMarkdown } from './content/markdown.js';
+export * from './graph/graph.operations.js';
+export type { KbNode, KbNodeDetail, NodePage, SavedNode } from './graph/nodes.dto.js';
+export { knowledgeApi, KnowledgeBaseModule } from './knowledge-base.module.js';
+export type { BranchDiff, BranchReport } from './merge/merge.dto.js';
+export * from './merge/merge.operations.js';

@@ -1,0 +1,55 @@
+import { Module, type OnModuleInit } from '@nestjs/common';
+import type { ModuleApi } from '../../core/index.js';
+import { WorkspacesService } from '../identity/index.js';
+import * as branchOperations from './branches/branches.operations.js';
+import { BranchesService } from './branches/branches.service.js';
+import * as catalogOperations from './catalog/catalog.operations.js';
+import { PersonasService } from './catalog/personas.service.js';
+import { SourcesService } from './catalog/sources.service.js';
+import { TypesService } from './catalog/types.service.js';
+import * as graphOperations from './graph/graph.operations.js';
+import { LinkWriter } from './graph/link-writer.js';
+import { NodeLoader } from './graph/node-loader.js';
+import { NodeReader } from './graph/node-reader.js';
+import { NodeWriter } from './graph/node-writer.js';
+import { Views } from './graph/views.js';
+import { WriteScopes } from './graph/write-scope.js';
+import { KNOWLEDGE_RELATIONS, knowledgeChanged } from './knowledge-base.relations.js';
+import * as mergeOperations from './merge/merge.operations.js';
+import { MergeService } from './merge/merge.service.js';
+import { ReviewService } from './merge/review.service.js';
+import { SettleService } from './merge/settle.service.js';
+import { furnishKnowledge } from './starter-set.js';
+import { NodeWork } from './work/node-work.js';
+import { WorkItems } from './work/work-items.js';
+
+export const knowledgeApi: ModuleApi = {
+  title: 'Knowledge',
+  operations: [graphOperations, catalogOperations, branchOperations, mergeOperations].flatMap(Object.values),
+  relations: KNOWLEDGE_RELATIONS,
+  watches: [knowledgeChanged],
+};
+
+const shared = [
+  BranchesService,
+  MergeService,
+  NodeWork,
+  PersonasService,
+  SourcesService,
+  TypesService,
+  Views,
+  WorkItems,
+  WriteScopes,
+];
+
+@Module({
+  providers: [...shared, LinkWriter, NodeLoader, NodeReader, NodeWriter, ReviewService, SettleService],
+  exports: shared,
+})
+export class KnowledgeBaseModule implements OnModuleInit {
+  constructor(private readonly workspaces: WorkspacesService) {}
+
+  onModuleInit(): void {
+    this.workspaces.furnishWith(furnishKnowledge);
+  }
+}

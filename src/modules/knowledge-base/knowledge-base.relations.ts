@@ -1,0 +1,104 @@
+import { json, list, NoInput, number, relation, shape, watch, type Relation } from '../../core/index.js';
+import { KbBranch } from './branches/branches.dto.js';
+import { NodeType } from './catalog/types.dto.js';
+import { TypesService } from './catalog/types.service.js';
+import { KNOWLEDGE_SUBJECT } from './events.js';
+import { NodeLoader } from './graph/node-loader.js';
+import { KbNode, KnowledgeChange, Neighbour } from './graph/nodes.dto.js';
+import { READ_KNOWLEDGE } from './permissions.js';
+import { NodeWork } from './work/node-work.js';
+import { WorkItem, WorkItems } from './work/work-items.js';
+
+const onNode = { on: KbNode, permission: READ_KNOWLEDGE };
+const NODE = shape(() => KbNode);
+
+export const KNOWLEDGE_RELATIONS: Relation[] = [
+  relation({
+    ...onNode,
+    name: 'content',
+    summary: 'Its fields and document; null for a pointer',
+    type: json(),
+    optional: true,
+    service: NodeLoader,
+    load: async (loader, context, nodes) => (await loader.whole(context, nodes)).map((node) => node?.content),
+  }),
+  relation({
+    ...onNode,
+    name: 'neighbours',
+    summary: 'Its links, in the branch where it was read',
+    type: list(shape(() => Neighbour)),
+    service: NodeLoader,
+    load: (loader, context, nodes) => loader.neighbours(context, nodes),
+  }),
+  relation({
+    ...onNode,
+    name: 'children',
+    summary: 'The nodes that it contains',
+    type: list(NODE),
+    service: NodeLoader,
+    load: (loader, context, nodes) => loader.tree(context, nodes, 'out'),
+  }),
+  relation({
+    ...onNode,
+    name: 'parent',
+    summary: 'The node that contains it',
+    type: NODE,
+    optional: true,
+    service: NodeLoader,
+    load: async (loader, context, nodes) => (await loader.tree(context, nodes, 'in')).map(([parent]) => parent),
+  }),
+  relation({
+    ...onNode,
+    name: 'type',
+    summary: 'Its type; null for a pointer',
+    type: shape(() => NodeType),
+    optional: true,
+    service: TypesService,
+    async load(types, context, nodes) {
+      const all = await types.all(context);
+      return nodes.map((node) => all.get(node.kind));
+    },
+  }),
+  relation({
+    ...onNode,
+    name: 'progress',
+    summary: 'For work, from 0 to 1',
+    type: number(),
+    optional: true,
+    service: NodeWork,
+    load: (work, context, nodes) =>
+      work.progressOf(
+        context,
+        nodes.map((node) => node.key),
+      ),
+  }),
+  relation({
+    on: KbBranch,
+    name: 'work',
+    summary: 'The work item that gates it',
+    type: shape(() => WorkItem),
+    optional: true,
+    permission: READ_KNOWLEDGE,
+    service: WorkItems,
+    load: (items, context, branches) =>
+      items.find(
+        context,
+        branches.map((branch) => branch.workItem),
+      ),
+  }),
+];
+
+export const knowledgeChanged = watch({
+  name: 'knowledgeChanged',
+  summary: "Follow the changes to the workspace's knowledge, on main and in every branch",
+  permission: READ_KNOWLEDGE,
+  input: NoInput,
+  output: KnowledgeChange,
+  service: NodeLoader,
+  matches: (event) => event.subject === KNOWLEDGE_SUBJECT,
+  present: async (_loader, _context, { type, data }) => ({
+    type,
+    branch: data.branch as string,
+    keys: (data.keys as string[]) ?? [],
+  }),
+});

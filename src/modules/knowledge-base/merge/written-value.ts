@@ -1,0 +1,61 @@
+// What a person types to settle a conflict, read as the kind of thing that is in conflict.
+import { decode, Field, json, line, list, Refusal, type RawInput } from '../../../core/index.js';
+import type { NodeType } from '../catalog/types.dto.js';
+import { applyPatch, readContentPatch, readPieces } from '../content/content-patch.js';
+import type { Content, Piece, Section } from '../content/content.js';
+import { coerceFields, misfits } from '../content/fit.js';
+import type { Conflict } from './merge.dto.js';
+import { TEXT_KEY } from './parts.js';
+
+class WrittenTitle {
+  @Field(line(500)) value!: string;
+}
+
+class WrittenUri {
+  @Field(line(2000)) value!: string;
+}
+
+class WrittenContent {
+  @Field(json()) value!: RawInput;
+}
+
+class WrittenPieces {
+  @Field(list(json())) value!: RawInput[];
+}
+
+export function contentFrom(value: string, kind: string, type: NodeType | undefined): Content {
+  const patch = readContentPatch(decode(WrittenContent, { value }).value, 'value');
+  const content = applyPatch(null, { ...patch, fields: type ? coerceFields(patch.fields, type) : patch.fields });
+  requireNone(misfits(content, kind, type));
+  return content;
+}
+
+export function partFrom(
+  value: string,
+  path: readonly string[],
+  conflict: Conflict,
+  type: NodeType | undefined,
+): unknown {
+  const [group, name = ''] = [path[0], path.at(-1)];
+  if (group === 'title') return decode(WrittenTitle, { value }).value;
+  if (group === 'uri') return decode(WrittenUri, { value }).value;
+  if (group === 'fields') return fieldFrom(value, name, type);
+  const isPieces = /^\s*\[\s*\{/.test(value);
+  if (group === 'body' && !isPieces) return value;
+  const pieces: Piece[] = isPieces
+    ? readPieces(decode(WrittenPieces, { value }).value, 'value')
+    : [{ type: 'markdown', text: value }];
+  if (group === 'body' || name.startsWith(TEXT_KEY)) return pieces;
+  return { ...((conflict.branch ?? conflict.main) as Section), children: pieces };
+}
+
+function fieldFrom(value: string, name: string, type: NodeType | undefined): unknown {
+  if (!type) return value;
+  const fields = coerceFields({ [name]: value }, type) as Content['fields'];
+  requireNone(misfits({ fields }, type.id, { ...type, fields: type.fields.filter((field) => field.name === name) }));
+  return fields[name];
+}
+
+function requireNone(problems: string[]): void {
+  if (problems.length > 0) throw new Refusal('refused', `That \`value\` does not fit. ${problems.join(' ')}`);
+}

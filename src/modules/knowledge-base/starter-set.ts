@@ -1,0 +1,110 @@
+// What a new workspace begins with: enough for a software team to write its first page, and all of it removable.
+import { decode, type Db } from '../../core/index.js';
+import type { Persona } from './catalog/personas.dto.js';
+import { storePersonas } from './catalog/personas.service.js';
+import { SourceEntity } from './catalog/source.entity.js';
+import { defineType } from './catalog/type-definition.js';
+import { SaveTypeInput } from './catalog/types.dto.js';
+import { storeTypes } from './catalog/types.service.js';
+
+const SOURCES = [
+  { id: 'manual', name: 'Written here' },
+  { id: 'atlassian', name: 'Jira and Confluence' },
+  { id: 'github', name: 'GitHub' },
+];
+
+const PERSONAS: Persona[] = [
+  {
+    id: 'product',
+    name: 'Product',
+    description: 'Decides what to build. Reads for who needs what and why, in plain words, without code.',
+  },
+  {
+    id: 'architect',
+    name: 'Architect',
+    description:
+      'Keeps the system whole. Reads for its parts, how they depend on each other, and the reasons for past choices.',
+  },
+  {
+    id: 'developer',
+    name: 'Developer',
+    description: 'Changes the code. Reads for rules to follow, with short examples and exact names.',
+  },
+];
+
+const longText = (label: string): object => ({ label, type: 'long-text' });
+
+const TYPES: Partial<SaveTypeInput>[] = [
+  {
+    name: 'Use case',
+    description: 'Something that a user sets out to do, from start to finish.',
+    form: 'structured',
+    persona: 'product',
+    fields: { actor: 'Actor', goal: longText('Goal'), steps: longText('Steps') },
+  },
+  {
+    name: 'Decision',
+    description: 'A choice that was made, and why.',
+    form: 'structured',
+    persona: 'architect',
+    fields: {
+      date: { label: 'Date', type: 'date' },
+      context: longText('Context'),
+      decision: longText('Decision'),
+      consequences: longText('Consequences'),
+    },
+  },
+  {
+    name: 'Component',
+    description: 'A part of the system, with one responsibility.',
+    form: 'structured',
+    persona: 'architect',
+    fields: {
+      owner: 'Owner',
+      repository: { label: 'Repository', type: 'url' },
+      responsibility: longText('Responsibility'),
+      diagram: { label: 'Diagram', type: 'mermaid' },
+    },
+  },
+  {
+    name: 'Web service',
+    description: 'An API that can be called.',
+    form: 'structured',
+    persona: 'developer',
+    fields: { base_url: { label: 'Base URL', type: 'url', required: true }, protocol: 'Protocol' },
+  },
+  {
+    name: 'Guideline',
+    description: 'How the team does something.',
+    form: 'unstructured',
+    persona: 'developer',
+    template: '## Rule\n\nWhat to do, in a sentence.\n\n## Why\n\nWhat goes wrong otherwise.\n\n## Example\n',
+  },
+  {
+    name: 'Folder',
+    description: 'Groups other nodes, through "contains" links.',
+    form: 'unstructured',
+    category: 'folder',
+  },
+  {
+    name: 'Feature',
+    description: 'A unit of work, which can gate a branch.',
+    form: 'unstructured',
+    category: 'work',
+    persona: 'product',
+    template: '## Goal\n\nWho gains what.\n\n## Done when\n\nWhat someone would observe.\n',
+  },
+];
+
+export async function furnishKnowledge(db: Db, { id: workspaceId }: { id: string }): Promise<void> {
+  await db.orm.insert(
+    SourceEntity,
+    SOURCES.map((source) => ({ ...source, workspaceId })),
+  );
+  await storePersonas(db, workspaceId, PERSONAS);
+  await storeTypes(
+    db,
+    workspaceId,
+    TYPES.map((type) => defineType(decode(SaveTypeInput, type))),
+  );
+}

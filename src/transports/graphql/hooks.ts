@@ -1,0 +1,41 @@
+import type { MercuriusDriverConfig } from '@nestjs/mercurius';
+import type { FastifyRequest } from 'fastify';
+import { getOperationAST, Location, validate, type DocumentNode, type GraphQLSchema } from 'graphql';
+import type { MercuriusContext } from 'mercurius';
+import { Refusal } from '../../core/index.js';
+import { rethrowWithCode } from './errors.js';
+import { parseWithinLimits } from './query-size.js';
+
+/** Turns away what Mercurius would crash on, or refuse without a code. */
+export const HOOKS: MercuriusDriverConfig['hooks'] = {
+  preParsing: (schema, query, context) => screen(schema, query, context).catch(rethrowWithCode),
+  preSubscriptionParsing: (schema, query, context) => screen(schema, query, context).catch(rethrowWithCode),
+  preValidation: (_schema, document) => requireSentAsText(document).catch(rethrowWithCode),
+  preSubscriptionExecution: (_schema, document) => requireSentAsText(document).catch(rethrowWithCode),
+};
+
+async function screen(schema: GraphQLSchema, query: string, { reply }: Partial<MercuriusContext>): Promise<void> {
+  const document = parseWithinLimits(query);
+  if (reply?.request.method === 'GET') requireFitForGet(document, reply.request);
+  if (reply) return;
+  // On a socket Mercurius does not validate a subscription, and does not say what is wrong with a query.
+  const [mistake] = validate(schema, document);
+  if (mistake) throw mistake;
+}
+
+function requireFitForGet(document: DocumentNode, request: FastifyRequest): void {
+  const { operationName, variables } = request.query as { operationName?: string; variables?: string };
+  // Mercurius has checked that it is JSON, but not of what kind.
+  if (variables && typeof JSON.parse(variables) !== 'object')
+    throw new Refusal('invalid', '`variables` must be a JSON object.');
+  const operation = getOperationAST(document, operationName)?.operation;
+  if (!operation) throw new Refusal('invalid', 'Send one operation, or name one of them in `operationName`.');
+  if (operation === 'query') return;
+  const way = operation === 'mutation' ? 'POST' : 'a WebSocket';
+  throw new Refusal('invalid', `GET runs only queries. Send a ${operation} by ${way}.`);
+}
+
+/** On a socket Mercurius also takes a ready-made syntax tree, which would pass by every limit on the text. */
+async function requireSentAsText(document: DocumentNode): Promise<void> {
+  if (!(document.loc instanceof Location)) throw new Refusal('invalid', '`query` must be text.');
+}

@@ -1,0 +1,37 @@
+import type { Operation, Page, RawInput } from '../../core/index.js';
+import { fits, MAX_REPLY_LENGTH, textOf } from './reply-budget.js';
+import type { Run } from './tool.js';
+
+interface PagedList<Fetched> {
+  lengthOf(page: Fetched): number;
+  render(page: Fetched): object;
+  /** The same list from the same place, with fewer rows. */
+  fetch(limit: number): Promise<Fetched>;
+}
+
+const PAGE_CUT = { truncated: true, notice: 'Cut to fit one reply. Send the cursor, with the same filters, for more.' };
+/** Aiming a little low spares a third fetch when rows differ in length. */
+const PAGE_HEADROOM = 0.9;
+
+/** Fetches a page that is too long again with fewer rows, so that its cursor follows the last row really shown. */
+export async function fittingPage<Fetched>(page: Fetched, list: PagedList<Fetched>, marks?: object): Promise<object> {
+  const reply = { ...list.render(page), ...marks };
+  if (fits(reply)) return reply;
+  const share = MAX_REPLY_LENGTH / textOf(reply).length;
+  const limit = Math.max(1, Math.floor(list.lengthOf(page) * share * PAGE_HEADROOM));
+  return limit < list.lengthOf(page) ? fittingPage(await list.fetch(limit), list, PAGE_CUT) : reply;
+}
+
+/** The reply of a tool whose operation returns one list and a cursor. */
+export function pagedReply<Name extends string, Output extends Page & Record<Name, unknown[]>>(
+  operation: Operation<object, Output>,
+  name: Name,
+  row: (item: Output[Name][number]) => object,
+): (first: Output, call: { input: RawInput; run: Run }) => Promise<object> {
+  return (first, { input, run }) =>
+    fittingPage(first, {
+      lengthOf: (page) => page[name].length,
+      render: (page) => ({ [name]: page[name].map(row), cursor: page.cursor }),
+      fetch: (limit) => run(operation, { ...input, limit }),
+    });
+}

@@ -1,0 +1,63 @@
+import { snakeCase } from 'change-case';
+import { integer, Optional, withoutNulls } from '../../../core/index.js';
+import type { BranchDiff, CountedType, KbBranch, KbNode, SavedNode } from '../../../modules/knowledge-base/index.js';
+import { fits, mostThatFits, pageOfText } from '../reply-budget.js';
+
+export class OffsetOption {
+  @Optional(integer()) offset = 0;
+}
+
+/** Respells the top-level keys only: below them are users' own names, such as a node's fields. */
+export function snakeKeys(fields: object): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(fields).map(([key, value]) => [snakeCase(key), value]));
+}
+
+export function markdownPage(markdown: string, { offset }: OffsetOption): string {
+  return pageOfText(markdown, offset, (next) => `Repeat the call with offset ${next} for the rest.`);
+}
+
+export function nodeRow({ source, kind, id, title, state }: KbNode): object {
+  return withoutNulls({ source, kind, id, title, state });
+}
+
+export function savedNode(node: SavedNode): object {
+  const { outcome, branch, version, notice } = node;
+  return { ...nodeRow(node), outcome, branch, version, notice };
+}
+
+export function typeRow({ id, name, form, category, persona, nodes }: CountedType): object {
+  return withoutNulls({ id, name, form, category, persona, nodes });
+}
+
+export function wholeType(type: CountedType): object {
+  return snakeKeys(withoutNulls(type));
+}
+
+export function wholeBranch({ openedBy: _opener, description, commits, ...branch }: KbBranch): object {
+  return snakeKeys({
+    ...branch,
+    description: description || undefined,
+    commits: commits.map(({ commit, message }) => ({ commit, message })),
+  });
+}
+
+export function branchRow({ id, name, status, workItem, workItemState, gitBranch, changes }: KbBranch): object {
+  return snakeKeys({ id, name, status, workItem, workItemState, gitBranch, changes });
+}
+
+/** A long diff comes in pages that take the same stretch of each of its lists. */
+export function diffPage({ id, changes, links, conflicts }: BranchDiff, { offset }: OffsetOption): object {
+  const longest = Math.max(changes.length, links.length, conflicts.length);
+  const page = (size: number): object => {
+    const end = offset + size;
+    const more = end < longest && { truncated: true, notice: `Repeat the call with offset ${end} for the rest.` };
+    return {
+      id,
+      ...more,
+      changes: changes.slice(offset, end),
+      links: links.slice(offset, end).map(snakeKeys),
+      conflicts: conflicts.slice(offset, end),
+    };
+  };
+  return fits(page(longest)) ? page(longest) : page(mostThatFits(longest, page) || 1);
+}

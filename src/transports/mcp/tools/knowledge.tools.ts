@@ -1,0 +1,189 @@
+import { choice, Optional, text, type ValueOf } from '../../../core/index.js';
+import * as kb from '../../../modules/knowledge-base/index.js';
+import { actionTool } from '../action-tool.js';
+import type { ArgumentStyle } from '../arguments.js';
+import { pagedReply } from '../fitting-page.js';
+import { snakeAction as action } from '../operation-tool.js';
+import type { Tool } from '../tool.js';
+import {
+  branchRow,
+  diffPage,
+  markdownPage,
+  nodeRow,
+  OffsetOption,
+  savedNode,
+  snakeKeys,
+  typeRow,
+  wholeBranch,
+  wholeType,
+} from './knowledge-replies.js';
+
+export const KNOWLEDGE_TOOL = { toolset: 'knowledge', refusalPrefix: 'Not done: ', destructive: true } as const;
+
+/** Declared as text, as clients expect of these; an object is accepted too. */
+export const asJsonText = (name: string): ArgumentStyle => ({ name, declaredAs: text() });
+
+const NODE_FORMAT = choice('NodeFormat', ['json', 'markdown']);
+
+class NodeOptions extends OffsetOption {
+  @Optional(NODE_FORMAT) format: ValueOf<typeof NODE_FORMAT> = 'json';
+}
+
+const read = actionTool({
+  ...KNOWLEDGE_TOOL,
+  name: 'kb_read',
+  description: `Look things up in the knowledge base. A node's key is source/kind/id.
+status: counts, sources and types; start here.
+find (query, kind, source): match ids, titles, uris and short fields.
+get (source, kind, id; section, format): one node with its content.
+neighbours (source, kind, id; relation): its links.
+legacy: nodes not yet in the document format.`,
+  describe: {
+    branch: 'Read in this branch',
+    section: 'A title or a number such as 1.2',
+    offset: 'To read on in cut markdown',
+  },
+  rest: 'Ask for one section, or for format "markdown", which can be read on with offset.',
+  actions: {
+    status: action({ operation: kb.getStatus }),
+    find: action({
+      operation: kb.findNodes,
+      arguments: { topLevel: false },
+      reply: pagedReply(kb.findNodes, 'nodes', nodeRow),
+    }),
+    get: action({
+      operation: kb.getNode,
+      options: NodeOptions,
+      reply({ key: _key, state, sections, moves, ...node }, { options }) {
+        if (options.format === 'markdown') return markdownPage(kb.nodeMarkdown(node), options);
+        return snakeKeys({
+          ...node,
+          state: state ?? undefined,
+          sections: sections.length > 0 ? sections : undefined,
+          moves: moves?.map(snakeKeys),
+        });
+      },
+    }),
+    neighbours: action({
+      operation: kb.listNeighbours,
+      reply: pagedReply(kb.listNeighbours, 'links', ({ relation, direction, node }) => ({
+        relation,
+        direction,
+        node: nodeRow(node),
+      })),
+    }),
+    legacy: action({ operation: kb.listLegacyNodes, reply: pagedReply(kb.listLegacyNodes, 'nodes', nodeRow) }),
+  },
+});
+
+const content = { content: asJsonText('content_json') };
+
+const write = actionTool({
+  ...KNOWLEDGE_TOOL,
+  name: 'kb_write',
+  refusalPrefix: 'Not written: ',
+  description: `Change the knowledge base; find first, to avoid duplicates. A kind that is a type carries content; any other is a pointer to something outside. Every action takes kind and id.
+add_node (title, uri, content_json): add, or replace what you send.
+update (content_json): merge fields (null removes one), replace the document.
+set_state (state): move work one step.
+delete_node: with its links.
+link, unlink (dst_kind, dst_id, relation): "contains" builds a tree.`,
+  describe: {
+    branch: 'Write in this branch',
+    source: 'Default manual, as is dst_source',
+    content_json:
+      '{"fields":{…},"document":[{"type":"section","title":"…","children":[{"type":"markdown","text":"…"}]}]}. A long-text or diagram field is the top-level section with its label',
+  },
+  actions: {
+    add_node: action({ operation: kb.saveNode, arguments: content, reply: savedNode }),
+    update: action({
+      operation: kb.updateNode,
+      arguments: content,
+      prepare: ({ uri, ...input }) => ({ ...input, uri: uri || undefined }),
+      reply: savedNode,
+    }),
+    set_state: action({ operation: kb.setNodeState, reply: savedNode }),
+    delete_node: action({ operation: kb.deleteNode, reply: savedNode }),
+    link: action({ operation: kb.linkNodes, reply: snakeKeys }),
+    unlink: action({ operation: kb.unlinkNodes, reply: (link) => ({ ...link, removed: true }) }),
+  },
+});
+
+const admin = actionTool({
+  ...KNOWLEDGE_TOOL,
+  name: 'kb_admin',
+  description: `Manage the knowledge base's node types, personas (its readers) and sources.
+list_types, get_type (id), delete_type (id; force).
+save_type (name or id, form; category, persona, parent_type, fields_json, template, states_json): what you leave out is kept.
+list_personas, save_persona (name or id, description), delete_persona (id).
+save_source (id, name), clear_source (source): deletes all its nodes; admins only.`,
+  describe: {
+    fields_json:
+      '{"name":"Label"} or {"name":{"label","type","required"}}. Types: text, long-text, number, boolean, url, date, mermaid, plantuml, wireframe',
+    states_json: 'For work: ["planned","done"], or [{"id","label"}]',
+  },
+  actions: {
+    list_types: action({ operation: kb.listTypes, reply: ({ types }) => ({ types: types.map(typeRow) }) }),
+    get_type: action({ operation: kb.getType, reply: wholeType }),
+    save_type: action({
+      operation: kb.saveType,
+      arguments: { fields: asJsonText('fields_json'), states: asJsonText('states_json') },
+      // Saving keeps what was not given, and a model that does not mean to give something sends "".
+      prepare: (input) => Object.fromEntries(Object.entries(input).filter(([, value]) => value !== '')),
+      reply: wholeType,
+    }),
+    delete_type: action({
+      operation: kb.deleteType,
+      reply: ({ id, nodes }) => ({ id, deleted: true, nodes_left_without_a_type: nodes }),
+    }),
+    list_personas: action({ operation: kb.listPersonas }),
+    save_persona: action({ operation: kb.savePersona }),
+    delete_persona: action({ operation: kb.deletePersona, reply: ({ id }) => ({ id, deleted: true }) }),
+    save_source: action({ operation: kb.saveSource }),
+    clear_source: action({ operation: kb.clearSource }),
+  },
+});
+
+const report = {
+  options: OffsetOption,
+  reply: ({ markdown }: kb.BranchReport, { options }: { options: OffsetOption }) => markdownPage(markdown, options),
+};
+
+const branch = actionTool({
+  ...KNOWLEDGE_TOOL,
+  name: 'kb_branch',
+  description: `Change knowledge in a branch, and merge it once its work is finished. All but list and open take the branch's id.
+list, get, update, abandon, reopen.
+open (name; work_item, git_branch, description).
+commit (commit, message): note a git commit.
+diff: changes and conflicts. compare (node): a line diff. context (personas): as is, then to be.
+resolve (conflict; take or value): settle one conflict.
+merge (force): force settles all conflicts for the branch.`,
+  describe: {
+    work_item: 'source/kind/id',
+    node: 'source/kind/id',
+    personas: 'Comma-separated',
+    conflict: 'Its id, from diff',
+  },
+  rest: 'Read the whole nodes with compare.',
+  actions: {
+    list: action({ operation: kb.listBranches, reply: pagedReply(kb.listBranches, 'branches', branchRow) }),
+    get: action({ operation: kb.getBranch, reply: wholeBranch }),
+    diff: action({
+      operation: kb.diffBranch,
+      options: OffsetOption,
+      reply: (diff, { options }) => diffPage(diff, options),
+    }),
+    compare: action({ operation: kb.compareNode, ...report }),
+    context: action({ operation: kb.branchContext, arguments: { personas: { declaredAs: text() } }, ...report }),
+    open: action({ operation: kb.openBranch, reply: wholeBranch }),
+    update: action({ operation: kb.updateBranch, reply: wholeBranch }),
+    commit: action({ operation: kb.recordCommit, reply: wholeBranch }),
+    resolve: action({ operation: kb.resolveConflict }),
+    merge: action({ operation: kb.mergeBranch, reply: wholeBranch }),
+    abandon: action({ operation: kb.abandonBranch, reply: wholeBranch }),
+    reopen: action({ operation: kb.reopenBranch, reply: wholeBranch }),
+  },
+});
+
+export const KNOWLEDGE_TOOLS: Tool[] = [read, write, admin, branch];
