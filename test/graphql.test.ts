@@ -1,5 +1,7 @@
+import { once } from 'node:events';
 import { beforeAll, describe, expect, test } from '@jest/globals';
 import { getIntrospectionQuery, parse } from 'graphql';
+import { WebSocket } from 'ws';
 import { Client } from './support/client.js';
 import { eventually } from './support/eventually.js';
 import { newMap } from './support/maps.js';
@@ -154,12 +156,27 @@ describe('a request that cannot run', () => {
     ['an unknown query', '{ nothing }', 'invalid', /"nothing"/],
     ['depth', `subscription ${'{a'.repeat(30)}${'}'.repeat(30)}`, 'too_large', /20 levels/],
     ['multiplied introspection', ALIASED_INTROSPECTION, 'too_large', /alias/],
-    ['a syntax tree', parse('{ me { email } }'), 'invalid', /must be text/],
   ])('over a socket, %s has a code and a sentence', async (_case, query, code, message) => {
-    const { errors, close } = await admin.subscribe(query as string);
+    const { errors, close } = await admin.subscribe(query);
     await eventually(() =>
       expect(errors).toMatchObject([{ message: expect.stringMatching(message), extensions: { code } }]),
     );
     await close();
+  });
+
+  test('over a socket, a syntax tree cannot pass by the limits on text', async () => {
+    const socket = new WebSocket(`${server.url.replace('http', 'ws')}/graphql`, 'graphql-transport-ws');
+    const exchange = async (message: object) => {
+      socket.send(JSON.stringify(message));
+      return JSON.parse((await once(socket, 'message'))[0]);
+    };
+    await once(socket, 'open');
+    await exchange({ type: 'connection_init', payload: { authorization: `Bearer ${admin.secret}` } });
+    for (const query of ['{ me { email } }', 'subscription { boardChanged(id: "x") { type } }']) {
+      expect(await exchange({ type: 'subscribe', id: query, payload: { query: parse(query) } })).toMatchObject({
+        payload: [{ message: '`query` must be text.', extensions: { code: 'invalid' } }],
+      });
+    }
+    socket.close();
   });
 });
