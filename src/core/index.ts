@@ -4,6 +4,7 @@ export * from './context.js';
 export * from './core.module.js';
 export * from './declarations.js';
 export * from './executor.js';
+export * from './fields/coerce.js';
 export * from './fields/decode.js';
 export * from './fields/field.js';
 export * from './fields/json-schema.js';

@@ -8,3 +8,24 @@ export type { KbNode, KbNodeDetail, NodePage, SavedNode } from './graph/nodes.dt
 export { knowledgeApi, KnowledgeBaseModule } from './knowledge-base.module.js';
 export type { BranchDiff, BranchReport } from './merge/merge.dto.js';
 export * from './merge/merge.operations.js';
+
+// For the modules that build on this one.
+export { COMMIT, WORK_ITEM } from './branches/branches.dto.js';
+export { BranchesService } from './branches/branches.service.js';
+export type { Persona } from './catalog/personas.dto.js';
+export { PersonasService } from './catalog/personas.service.js';
+export { SourcesService } from './catalog/sources.service.js';
+export { PERSONA_ID, TYPE_ID, type NodeType } from './catalog/types.dto.js';
+export { TypesService, type Types } from './catalog/types.service.js';
+export { livesInSection } from './content/fit.js';
+export { findSection } from './content/sections.js';
+export { KNOWLEDGE_SUBJECT } from './events.js';
+export { BRANCH_ID, NODE_KEY, RUN_ID } from './graph/nodes.dto.js';
+export { Views } from './graph/views.js';
+export { WriteScopes, type Supervision } from './graph/write-scope.js';
+export { lockKnowledge } from './lock.js';
+export { MergeService } from './merge/merge.service.js';
+export { choices, keyOf, MAIN, parseKey, requireSlug, slug } from './names.js';
+export { READ_KNOWLEDGE, WRITE_KNOWLEDGE } from './permissions.js';
+export { NodeWork } from './work/node-work.js';
+export { WorkItem, WorkItems } from './work/work-items.js';

@@ -1,4 +1,4 @@
-import { objectSchema, Refusal, refuseUnknown, shapeSchema } from '../../core/index.js';
+import { coerce, fieldsOf, ignoredBy, objectSchema, Refusal, refuseUnknown, shapeSchema } from '../../core/index.js';
 import type { FieldSpec, JsonSchema, RawInput, SchemaStyle, ValueType } from '../../core/index.js';
 
 /** How a tool offers one of an operation's fields; `false` hides it. */
@@ -8,6 +8,8 @@ export interface Spelling {
   spell(field: string): string;
   /** Whether `null` clears a clearable field. Where it does not, only `""` does, and `null` is an unused argument. */
   nullClears: boolean;
+  /** Whether the keys inside an argument need respelling too. */
+  nested: boolean;
 }
 
 /** Every tool's schema is paid for in every conversation, so bounds that a refusal can teach are left out. */
@@ -26,7 +28,7 @@ export class ArgumentMap {
   readonly offered = new Map<string, FieldSpec>();
 
   constructor(
-    fields: readonly FieldSpec[],
+    private readonly fields: readonly FieldSpec[],
     private readonly spelling: Spelling,
     styles: Partial<Record<string, ArgumentStyle>> = {},
   ) {
@@ -47,7 +49,10 @@ export class ArgumentMap {
       input,
       [...this.offered.values()].map(({ name }) => name),
     );
-    const entries = [...this.offered].map(([field, { name }]) => [field, input[name]]);
+    const entries = [...this.offered].map(([field, { name }]) => [
+      field,
+      this.nestedToFields(this.typeOf(field), input[name], name),
+    ]);
     return Object.fromEntries(
       entries.filter(([, value]) => value !== undefined && (value !== null || this.spelling.nullClears)),
     );
@@ -55,10 +60,33 @@ export class ArgumentMap {
 
   respell(error: unknown): unknown {
     if (!(error instanceof Refusal)) return error;
-    const message = error.message.replaceAll(
-      /`(\w+)([^`\s]*`)/g,
-      (_match, field: string, tail: string) => `\`${this.offered.get(field)?.name ?? field}${tail}`,
-    );
+    const message = error.message.replaceAll(/`(\w+)([^`\s]*`)/g, (_match, field: string, tail: string) => {
+      // Below a shape the names are ours; below free-form JSON they are the caller's own.
+      const path = this.typeOf(field)?.kind === 'shape' ? tail.replaceAll(/\w+/g, this.spelling.spell) : tail;
+      return `\`${this.offered.get(field)?.name ?? field}${path}`;
+    });
     return new Refusal(error.code, message, error.details);
+  }
+
+  private typeOf(field: string): ValueType | undefined {
+    return this.fields.find(({ name }) => name === field)?.type;
+  }
+
+  /** Respells the keys inside a declared shape. What is not of its type is left as it is, for the executor to refuse. */
+  private nestedToFields(type: ValueType | undefined, sent: unknown, path: string): unknown {
+    if (!this.spelling.nested) return sent;
+    if (type?.kind === 'list' && type.item.kind === 'shape' && Array.isArray(sent)) {
+      return sent.map((item, index) => this.nestedToFields(type.item, item, `${path}[${index}]`));
+    }
+    if (type?.kind !== 'shape' || !sent) return sent;
+    const value = coerce(type, sent, path);
+    if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+    const fields = new Map(fieldsOf(type.shape()).map((field) => [this.spelling.spell(field.name), field]));
+    refuseUnknown(value as RawInput, [...fields.keys()], { path, ignored: ignoredBy(type.shape()) });
+    const entries = [...fields].map(([name, field]) => [
+      field.name,
+      this.nestedToFields(field.type, (value as RawInput)[name], `${path}.${name}`),
+    ]);
+    return Object.fromEntries(entries);
   }
 }

@@ -4,8 +4,8 @@ import type { Operation, RawInput, Shape, Toolset } from '../../core/index.js';
 import { ArgumentMap, type ArgumentStyle, type Spelling } from './arguments.js';
 import type { Reply, Run, Tool } from './tool.js';
 
-export const CAMEL_CASE: Spelling = { spell: (field) => field, nullClears: true };
-export const SNAKE_CASE: Spelling = { spell: (field) => snakeCase(field), nullClears: false };
+export const CAMEL_CASE: Spelling = { spell: (field) => field, nullClears: true, nested: false };
+export const SNAKE_CASE: Spelling = { spell: (field) => snakeCase(field), nullClears: false, nested: true };
 
 export interface Binding<Input extends object, Output extends object, Options extends object> {
   operation: Operation<Input, Output>;

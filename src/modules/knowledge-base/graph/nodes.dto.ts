@@ -26,6 +26,7 @@ import type { Details } from './stored-rows.js';
 
 export const BRANCH_ID = id('branch', 'text');
 export const NODE_KEY = id('nodeKey', 'text');
+export const RUN_ID = id('run');
 const NODE_ID = id('node', 'text');
 const TITLE = line(500);
 const URI = line(2000);
@@ -151,7 +152,11 @@ export class NeighboursInput extends NodeInput {
   @Optional(line(4000), 'From the previous page') cursor?: string;
 }
 
-export class NodeWriteInput extends NodeInput {
+export class WriteInput extends NodeInput {
+  @Optional(RUN_ID, "Write under this run: in its branch, within its flow's limits, and with its provenance") run?: string;
+}
+
+export class NodeWriteInput extends WriteInput {
   @Optional(integer({ min: 1 })) version?: number;
 }
 
@@ -171,7 +176,7 @@ export class SetStateInput extends NodeWriteInput {
   @Field(id('state', 'text'), 'The next or the previous one') state!: string;
 }
 
-export class LinkInput extends NodeInput {
+export class LinkInput extends WriteInput {
   @Optional(SOURCE_ID, 'Default manual') dstSource = MANUAL;
   @Field(TYPE_ID) dstKind!: string;
   @Field(NODE_ID) dstId!: string;

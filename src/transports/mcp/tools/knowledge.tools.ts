@@ -90,6 +90,7 @@ delete_node: with its links.
 link, unlink (dst_kind, dst_id, relation): "contains" builds a tree.`,
   describe: {
     branch: 'Write in this branch',
+    run: 'From a brief: write under that run',
     source: 'Default manual, as is dst_source',
     content_json:
       '{"fields":{…},"document":[{"type":"section","title":"…","children":[{"type":"markdown","text":"…"}]}]}. A long-text or diagram field is the top-level section with its label',

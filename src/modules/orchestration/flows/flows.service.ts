@@ -1,0 +1,60 @@
+import { Injectable } from '@nestjs/common';
+import { Refusal, type Context } from '../../../core/index.js';
+import { choices, lockKnowledge, PersonasService, TypesService } from '../../knowledge-base/index.js';
+import { Definitions } from '../definitions.js';
+import { announce } from '../events.js';
+import { MACHINES } from '../machines/machine-rules.js';
+import { flowProblems, normaliseFlow, type Catalog } from './flow-rules.js';
+import type { Flow, FlowDefinition, FlowList } from './flows.dto.js';
+
+export const FLOWS = new Definitions<FlowDefinition>('flows', 'a flow');
+
+@Injectable()
+export class FlowsService {
+  constructor(
+    private readonly types: TypesService,
+    private readonly personas: PersonasService,
+  ) {}
+
+  async catalog(context: Context): Promise<Catalog> {
+    return { types: await this.types.all(context), ...(await this.personas.list(context)) };
+  }
+
+  async list(context: Context): Promise<FlowList> {
+    const catalog = await this.catalog(context);
+    return { flows: (await FLOWS.all(context)).map((flow) => judged(flow, catalog)) };
+  }
+
+  async get(context: Context, id: string): Promise<Flow> {
+    return judged(await FLOWS.get(context, id), await this.catalog(context));
+  }
+
+  /** A flow with problems is saved all the same, so that it can be finished later. */
+  async save(context: Context, definition: FlowDefinition): Promise<Flow> {
+    await lockKnowledge(context);
+    const flow = normaliseFlow(definition);
+    await FLOWS.put(context.db, context.actor.workspace.id, flow);
+    announce(context, 'flow.saved', { flow: flow.id });
+    return this.get(context, flow.id);
+  }
+
+  async delete(context: Context, id: string): Promise<Flow> {
+    await lockKnowledge(context);
+    const flow = await this.get(context, id);
+    const users = (await MACHINES.all(context)).filter(({ states }) => states.some((state) => state.flow === flow.id));
+    if (users.length > 0) {
+      throw new Refusal(
+        'refused',
+        `The flow ${flow.id} is run by these orchestrations: ${choices(users.map((machine) => machine.id))}. Change or delete them first.`,
+      );
+    }
+    await FLOWS.remove(context, flow.id);
+    announce(context, 'flow.deleted', { flow: flow.id });
+    return flow;
+  }
+}
+
+function judged(flow: FlowDefinition, catalog: Catalog): Flow {
+  const problems = flowProblems(flow, catalog);
+  return { ...flow, ready: problems.length === 0, problems };
+}

@@ -1,0 +1,223 @@
+import { randomUUID } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import {
+  cutPage,
+  manyForEach,
+  pageSize,
+  Refusal,
+  requirePersonIfReserved,
+  resumeAfter,
+  type Context,
+} from '../../../core/index.js';
+import {
+  BranchesService,
+  lockKnowledge,
+  MAIN,
+  NodeWork,
+  requireSlug,
+  Views,
+  WorkItems,
+  type WorkItem,
+} from '../../knowledge-base/index.js';
+import { MACHINES, type Machine } from '../machines/machine-rules.js';
+import { MachinesService } from '../machines/machines.service.js';
+import { RunsService } from '../runs/runs.service.js';
+import { Engine } from './engine.js';
+import {
+  ENDED,
+  findInstance,
+  INSTANCE_COLUMNS,
+  selectInstances,
+  STEP_COLUMNS,
+  toInstance,
+  type InstanceRow,
+} from './instance-rows.js';
+import type {
+  Instance,
+  InstanceDetail,
+  InstancePage,
+  InstanceStatus,
+  ListInstancesInput,
+  SignalInput,
+  StartedInstances,
+  StartInstancesInput,
+  Step,
+} from './instances.dto.js';
+
+/** Starting holds the knowledge lock, so one call does only so much. */
+const MAX_STARTED_AT_ONCE = 500;
+
+/** What people do to instances: start them, watch them and steer them. */
+@Injectable()
+export class InstancesService {
+  constructor(
+    private readonly machines: MachinesService,
+    private readonly engine: Engine,
+    private readonly runs: RunsService,
+    private readonly workItems: WorkItems,
+    private readonly nodeWork: NodeWork,
+    private readonly branches: BranchesService,
+    private readonly views: Views,
+  ) {}
+
+  async list(context: Context, input: ListInstancesInput): Promise<InstancePage> {
+    const machine = input.orchestration && (await MACHINES.get(context, input.orchestration, 'orchestration'));
+    const found = await context.db.rows<Instance & { seq: number }>(
+      `SELECT seq, ${INSTANCE_COLUMNS} FROM instances
+       WHERE workspace_id = $1 AND ($2::text IS NULL OR orchestration = $2) AND ($3::text IS NULL OR status = $3) AND seq > $4
+       ORDER BY seq LIMIT $5`,
+      [
+        context.actor.workspace.id,
+        machine ? machine.id : null,
+        input.status,
+        ...resumeAfter(input, [0]),
+        pageSize(input) + 1,
+      ],
+    );
+    const { rows, cursor } = cutPage(found, input, (instance) => [instance.seq]);
+    return { instances: rows.map(({ seq: _seq, ...instance }) => instance), cursor };
+  }
+
+  async get(context: Context, id: string): Promise<InstanceDetail> {
+    const instance = toInstance(await findInstance(context, id));
+    const [history = []] = await this.historyOf(context, [id]);
+    return { ...instance, history };
+  }
+
+  async historyOf({ db }: Context, ids: readonly string[]): Promise<Step[][]> {
+    const steps = await db.rows<Step & { instanceId: string }>(
+      `SELECT instance_id, ${STEP_COLUMNS} FROM instance_steps WHERE instance_id = ANY($1) ORDER BY seq`,
+      [ids],
+    );
+    return manyForEach(ids, steps, (step) => step.instanceId).map((group) =>
+      group.map(({ instanceId: _id, ...step }) => step),
+    );
+  }
+
+  async start(context: Context, input: StartInstancesInput): Promise<StartedInstances> {
+    await lockKnowledge(context);
+    const machine = await this.machines.getStartable(context, input.id);
+    const chosenBranch = input.branch && (await this.views.write(context, input.branch)).branch;
+    const subjects = await this.subjectsFor(context, machine, input.subject);
+    const instances: Instance[] = [];
+    for (const subject of subjects.slice(0, MAX_STARTED_AT_ONCE)) {
+      const branch = chosenBranch ?? (await this.branchFor(context, machine, subject));
+      const place = {
+        id: randomUUID(),
+        orchestration: machine.id,
+        state: machine.initial,
+        subject: subject?.key ?? null,
+        branch,
+      };
+      const fresh = {
+        ...place,
+        status: 'ready' as const,
+        run: null,
+        reason: null,
+        visits: [],
+        startedBy: context.actor.userId,
+      };
+      instances.push(toInstance(await this.engine.enter(context, machine, fresh, { event: 'started' })));
+    }
+    return { instances, remaining: subjects.length - instances.length || undefined };
+  }
+
+  async signal(context: Context, { id, signal, message }: SignalInput): Promise<Instance> {
+    const { machine, instance } = await this.lock(context, id, ['waiting'], 'takes a signal');
+    requirePersonIfReserved(context.actor, 'signal an instance');
+    return toInstance(
+      await this.engine.follow(context, machine, instance, {
+        event: 'signalled',
+        signal: requireSlug(signal, 'signal'),
+        message,
+      }),
+    );
+  }
+
+  /** Its visits are counted from nothing again, or one that was stuck for looping would stick again at once. */
+  async retry(context: Context, id: string): Promise<Instance> {
+    const { machine, instance } = await this.lock(context, id, ['stuck'], 'can be retried');
+    return toInstance(await this.engine.enter(context, machine, { ...instance, visits: [] }, { event: 'retried' }));
+  }
+
+  async cancel(context: Context, id: string): Promise<Instance> {
+    const { machine, instance } = await this.lock(
+      context,
+      id,
+      ['ready', 'running', 'waiting', 'stuck'],
+      'can be cancelled',
+    );
+    await this.runs.withdraw(context, [id], 'Its instance was cancelled.');
+    return toInstance(
+      await this.engine.rest(
+        context,
+        machine,
+        { ...instance, status: 'cancelled', run: null, reason: null },
+        { event: 'cancelled' },
+      ),
+    );
+  }
+
+  private async lock(
+    context: Context,
+    id: string,
+    allowed: InstanceStatus[],
+    deed: string,
+  ): Promise<{ machine: Machine; instance: InstanceRow }> {
+    await lockKnowledge(context);
+    const instance = await findInstance(context, id);
+    if (allowed.includes(instance.status))
+      return { instance, machine: await MACHINES.get(context, instance.orchestration) };
+    throw new Refusal(
+      'refused',
+      `The instance is ${instance.status} in '${instance.state}'. Only one that is ${allowed.join(' or ')} ${deed}.`,
+    );
+  }
+
+  /** One entry for each instance to start; undefined for one that has no subject. */
+  private async subjectsFor(
+    context: Context,
+    machine: Machine,
+    named: string | undefined,
+  ): Promise<(WorkItem | undefined)[]> {
+    const subject = named === undefined ? undefined : await this.subjectNamed(context, machine, named);
+    const existing = await selectInstances(context, 'orchestration = $2 AND subject = coalesce($3, subject)', [
+      machine.id,
+      subject?.key,
+    ]);
+    if (!subject) {
+      if (machine.mode === 'single') return [undefined];
+      const served = new Set(existing.map((instance) => instance.subject));
+      return (await this.nodeWork.ofKind(context, machine.subjectType!)).filter((item) => !served.has(item.key));
+    }
+    const live = existing.find((instance) => !ENDED.includes(instance.status));
+    if (live)
+      throw new Refusal(
+        'conflict',
+        `${subject.key} already has the instance ${live.id}, which is ${live.status}. Let it end, or cancel it.`,
+      );
+    return [subject];
+  }
+
+  private async subjectNamed(context: Context, { id, subjectType }: Machine, named: string): Promise<WorkItem> {
+    const item = await this.workItems.get(
+      context,
+      subjectType && !named.includes('/') ? `${subjectType}/${named}` : named,
+      'subject',
+    );
+    if (!subjectType || item.kind === subjectType) return item;
+    throw new Refusal(
+      'refused',
+      `The orchestration ${id} works on a ${subjectType}, and ${item.key} is a ${item.kind}. Name another \`subject\`.`,
+    );
+  }
+
+  private async branchFor(context: Context, machine: Machine, subject: WorkItem | undefined): Promise<string> {
+    const open = subject && (await this.branches.openFor(context, subject.key));
+    if (open || !machine.states.some((state) => state.mergeBranch)) return open ?? MAIN;
+    const name = Array.from(`${machine.name}: ${subject?.title ?? 'work'}`)
+      .slice(0, 200)
+      .join('');
+    return (await this.branches.open(context, { name, workItem: subject?.key })).id;
+  }
+}

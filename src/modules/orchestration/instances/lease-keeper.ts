@@ -1,0 +1,39 @@
+import { Injectable, type BeforeApplicationShutdown, type OnApplicationBootstrap } from '@nestjs/common';
+import { Executor, type Actor } from '../../../core/index.js';
+import { BackgroundTask, Database } from '../../../platform/index.js';
+import { IS_LAPSED, type RunRow } from '../runs/run-rows.js';
+import { WorkerService } from './worker.service.js';
+
+/** Calls do not wait for this timer. It is for when nobody calls, so that people still hear of a dead run. */
+const SWEEP_MS = 15_000;
+
+@Injectable()
+export class LeaseKeeper implements OnApplicationBootstrap, BeforeApplicationShutdown {
+  private readonly sweep = new BackgroundTask(LeaseKeeper.name, () => this.catchUp(), SWEEP_MS);
+
+  constructor(
+    private readonly database: Database,
+    private readonly executor: Executor,
+    private readonly worker: WorkerService,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    this.sweep.soon(SWEEP_MS);
+  }
+
+  beforeApplicationShutdown(): Promise<void> {
+    return this.sweep.stop();
+  }
+
+  /** Ends the runs whose leases have run out: those of the actor's workspace, or without an actor all of them. */
+  async catchUp(actor?: Actor): Promise<void> {
+    const lapsed = await this.database.autocommit((db) =>
+      db.rows<Pick<RunRow, 'id' | 'holder'>>(
+        `SELECT id, holder FROM runs WHERE ${IS_LAPSED} AND workspace_id = coalesce($1, workspace_id) ORDER BY expires_at`,
+        [actor?.workspace.id],
+      ),
+    );
+    for (const { id, holder } of lapsed)
+      await this.executor.writeAs(holder, 'lapseRun', (context) => this.worker.lapse(context, id));
+  }
+}

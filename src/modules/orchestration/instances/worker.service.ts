@@ -1,0 +1,121 @@
+import { Injectable } from '@nestjs/common';
+import { Refusal, type Context } from '../../../core/index.js';
+import { lockKnowledge, Views } from '../../knowledge-base/index.js';
+import { MACHINES, stateOf, targetOf, type Machine } from '../machines/machine-rules.js';
+import { quoted, type Placing } from '../runs/brief.js';
+import { IS_LAPSED, LAPSE, renewRun, type RunRow } from '../runs/run-rows.js';
+import type { Briefing, FinishRunInput } from '../runs/runs.dto.js';
+import { RunsService, type Ending } from '../runs/runs.service.js';
+import { Engine } from './engine.js';
+import { findInstance, selectInstances, toInstance, type InstanceRow } from './instance-rows.js';
+import type { FinishedRun, Instance, NextInput, NextWork } from './instances.dto.js';
+
+/** A worker's loop: take the next piece of work, and hand it back. The knowledge lock makes each take atomic. */
+@Injectable()
+export class WorkerService {
+  constructor(
+    private readonly engine: Engine,
+    private readonly runs: RunsService,
+    private readonly views: Views,
+  ) {}
+
+  async next(context: Context, { orchestration }: NextInput): Promise<NextWork> {
+    await lockKnowledge(context);
+    const only = orchestration && (await MACHINES.get(context, orchestration, 'orchestration')).id;
+    for (;;) {
+      const [instance] = await selectInstances(
+        context,
+        `status = 'ready' AND orchestration = coalesce($2, orchestration) ORDER BY seq LIMIT 1`,
+        [only],
+      );
+      if (!instance) return { run: null };
+      const briefing = await this.take(context, instance);
+      if (briefing) return { ...briefing, instance: instance.id };
+    }
+  }
+
+  async finish(context: Context, { id, ...ending }: FinishRunInput): Promise<FinishedRun> {
+    await lockKnowledge(context);
+    const run = await renewRun(context, id);
+    if (ending.outcome === 'failed' && !ending.message) {
+      throw new Refusal(
+        'invalid',
+        '`message` is required when a run fails. Say what went wrong, for whoever tries next.',
+      );
+    }
+    const after = await this.end(context, run, ending);
+    return { ...(await this.runs.get(context, id)), after };
+  }
+
+  /** Does nothing if the run was renewed or ended while this waited for the lock. */
+  async lapse(context: Context, id: string): Promise<void> {
+    await lockKnowledge(context);
+    const run = await context.db.first<RunRow>(`SELECT * FROM runs WHERE id = $1 AND ${IS_LAPSED}`, [id]);
+    if (run) await this.end(context, run, { outcome: 'error', message: LAPSE });
+  }
+
+  /** An instance whose run cannot start is set aside as stuck, so that it does not hold up the queue. */
+  private async take(context: Context, instance: InstanceRow): Promise<Briefing | undefined> {
+    const machine = await MACHINES.get(context, instance.orchestration);
+    const sponsor = {
+      instance: instance.id,
+      leaseSeconds: machine.leaseSeconds,
+      placing: await placingOf(context, machine, instance),
+    };
+    // Once an earlier state has merged its branch, it reads as main, and later runs write there.
+    const { branch } = await this.views.read(context, instance.branch);
+    const input = { id: stateOf(machine, instance.state)!.flow!, workItem: instance.subject ?? undefined, branch };
+    try {
+      const briefing = await this.runs.start(context, input, sponsor);
+      await this.engine.rest(
+        context,
+        machine,
+        { ...instance, status: 'running', run: briefing.run },
+        { event: 'taken', run: briefing.run },
+      );
+      return briefing;
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      await this.engine.stick(context, machine, instance, { event: 'blocked' }, error.message);
+      return undefined;
+    }
+  }
+
+  private async end(context: Context, run: RunRow, ending: Ending): Promise<Instance | undefined> {
+    const instance = run.instance ? await findInstance(context, run.instance) : undefined;
+    await this.runs.close(
+      context,
+      run,
+      ending,
+      instance && { instance: instance.id, orchestration: instance.orchestration, startedBy: instance.startedBy },
+    );
+    if (!instance) return undefined;
+    const what = { event: 'finished' as const, signal: ending.outcome, message: ending.message, run: run.id };
+    return toInstance(
+      await this.engine.follow(context, await MACHINES.get(context, instance.orchestration), instance, what),
+    );
+  }
+}
+
+async function placingOf({ db }: Context, machine: Machine, { id, state }: InstanceRow): Promise<Placing> {
+  // The last failure, and the last word of any other kind, such as a reviewer's or the previous step's.
+  const words = await db.rows<{ event: string; signal: string; message: string }>(
+    `SELECT * FROM (
+       SELECT DISTINCT ON (signal = 'failed') seq, event, signal, message FROM instance_steps
+       WHERE instance_id = $1 AND message IS NOT NULL AND signal <> 'error' ORDER BY signal = 'failed', seq DESC
+     ) latest ORDER BY seq`,
+    [id],
+  );
+  const notes = words.map(({ event, signal, message }) => {
+    const source =
+      event === 'signalled'
+        ? `The signal "${signal}" came with`
+        : `The last run that ${signal === 'ok' ? 'ended ok' : 'failed'} said`;
+    return `${source}:\n\n${quoted(message)}`;
+  });
+  const leadsTo = (outcome: string): string => {
+    const target = targetOf(machine, state, outcome);
+    return target ? `That leads to "${target}".` : 'That leaves the instance stuck, for a person to look at.';
+  };
+  return { orchestration: machine.id, state, notes, outcomes: { ok: leadsTo('ok'), failed: leadsTo('failed') } };
+}

@@ -1,0 +1,90 @@
+import {
+  boolean,
+  choice,
+  Field,
+  id,
+  Ignores,
+  integer,
+  list,
+  Optional,
+  shape,
+  text,
+  type ValueOf,
+} from '../../../core/index.js';
+import { DESCRIPTION, NAME } from '../flows/flows.dto.js';
+import { DEFAULT_LEASE_SECONDS } from '../runs/runs.dto.js';
+
+export const ORCHESTRATION_ID = id('orchestration', 'text');
+const MODE = choice('OrchestrationMode', ['single', 'each']);
+const A_WEEK_IN_SECONDS = 7 * 24 * 60 * 60;
+
+export class MachineState {
+  @Field(NAME) id!: string;
+  @Optional(NAME, 'Run in this state; without one, it waits for a signal') flow?: string;
+  @Optional(boolean) final?: boolean;
+  @Optional(boolean, "Merge the instance's branch on entering") mergeBranch?: boolean;
+}
+
+export class Transition {
+  @Field(NAME, 'A state, or * for any that has no transition of its own') state!: string;
+  @Field(NAME, "A run's outcome (ok, failed, error), or a signal") on!: string;
+  @Field(NAME) to!: string;
+}
+
+@Ignores('problems', 'mermaid', 'instances')
+export class OrchestrationDefinition {
+  @Field(NAME) id!: string;
+  @Optional(NAME) name?: string;
+  @Optional(DESCRIPTION) description?: string;
+  @Optional(MODE, '"each" starts an instance for every work item of the subject type') mode: ValueOf<typeof MODE> =
+    'single';
+  @Optional(NAME) subjectType?: string;
+  @Optional(NAME, 'By default, the first state') initial?: string;
+  @Optional(integer({ min: 1, max: 10_000 }), 'How often an instance may enter one state') maxVisits = 10;
+  @Optional(integer({ min: 1, max: A_WEEK_IN_SECONDS })) leaseSeconds = DEFAULT_LEASE_SECONDS;
+  @Field(
+    list(
+      shape(() => MachineState),
+      { min: 1, max: 100 },
+    ),
+  )
+  states!: MachineState[];
+  @Optional(
+    list(
+      shape(() => Transition),
+      { max: 500 },
+    ),
+  )
+  transitions: Transition[] = [];
+}
+
+export class InstanceCount {
+  @Field(NAME) state!: string;
+  @Field(NAME) status!: string;
+  @Field(integer()) count!: number;
+}
+
+export class Orchestration extends OrchestrationDefinition {
+  @Field(list(text())) problems!: string[];
+  @Field(text()) mermaid!: string;
+  @Field(list(shape(() => InstanceCount)), 'How many are where') instances!: InstanceCount[];
+}
+
+export class OrchestrationList {
+  @Field(list(shape(() => Orchestration))) orchestrations!: Orchestration[];
+}
+
+export class OrchestrationChange {
+  @Field(NAME, 'Such as instance.waiting or run.progressed') type!: string;
+  @Optional(ORCHESTRATION_ID) orchestration?: string;
+  @Optional(id('instance')) instance?: string;
+  @Optional(id('run')) run?: string;
+}
+
+export class OrchestrationIdInput {
+  @Field(ORCHESTRATION_ID) id!: string;
+}
+
+export class SaveOrchestrationInput {
+  @Field(shape(() => OrchestrationDefinition)) orchestration!: OrchestrationDefinition;
+}

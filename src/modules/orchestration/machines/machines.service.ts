@@ -1,0 +1,99 @@
+import { Injectable } from '@nestjs/common';
+import { count, Refusal, type Context } from '../../../core/index.js';
+import { choices, lockKnowledge, TypesService } from '../../knowledge-base/index.js';
+import { announce } from '../events.js';
+import { FlowsService } from '../flows/flows.service.js';
+import { Engine } from '../instances/engine.js';
+import { liveInstances } from '../instances/instance-rows.js';
+import { RunsService } from '../runs/runs.service.js';
+import { faultsOf, MACHINES, normaliseMachine, stateOf, warningsOf, type Machine } from './machine-rules.js';
+import type { InstanceCount, Orchestration, OrchestrationDefinition, OrchestrationList } from './machines.dto.js';
+import { toMermaid } from './mermaid.js';
+
+@Injectable()
+export class MachinesService {
+  constructor(
+    private readonly flows: FlowsService,
+    private readonly types: TypesService,
+    private readonly runs: RunsService,
+    private readonly engine: Engine,
+  ) {}
+
+  async list(context: Context): Promise<OrchestrationList> {
+    return { orchestrations: await this.describe(context, await MACHINES.all(context)) };
+  }
+
+  async get(context: Context, id: string): Promise<Orchestration> {
+    const [orchestration] = await this.describe(context, [await MACHINES.get(context, id)]);
+    return orchestration!;
+  }
+
+  async getStartable(context: Context, id: string): Promise<Machine> {
+    const machine = await MACHINES.get(context, id);
+    const faults = faultsOf(machine, (await this.flows.list(context)).flows, await this.types.all(context));
+    if (faults.length === 0) return machine;
+    throw new Refusal(
+      'refused',
+      `The orchestration ${machine.id} cannot start until its problems are mended. ${faults.join(' ')}`,
+    );
+  }
+
+  /** Instances that are under way carry on under the new machine, so it must still have their states. */
+  async save(context: Context, definition: OrchestrationDefinition): Promise<Orchestration> {
+    await lockKnowledge(context);
+    const machine = normaliseMachine(definition);
+    const live = await liveInstances(context, machine.id);
+    const stranded = live.filter((instance) => !stateOf(machine, instance.state));
+    if (stranded.length > 0) {
+      const states = choices([...new Set(stranded.map((instance) => instance.state))]);
+      throw new Refusal(
+        'refused',
+        `That would strand ${count(stranded.length, 'instance')} in states that it no longer has: ${states}. Keep those states until they have moved on, or cancel them.`,
+      );
+    }
+    await MACHINES.put(context.db, context.actor.workspace.id, machine);
+    for (const instance of live) await this.engine.adapt(context, machine, instance);
+    announce(context, 'orchestration.saved', { orchestration: machine.id });
+    return this.get(context, machine.id);
+  }
+
+  async delete(context: Context, id: string): Promise<Orchestration> {
+    const orchestration = await this.clear(context, id);
+    await MACHINES.remove(context, orchestration.id);
+    announce(context, 'orchestration.deleted', { orchestration: orchestration.id });
+    return orchestration;
+  }
+
+  /** Returns it as it was, with the instances that are now forgotten. Their branches stay open. */
+  async clear(context: Context, id: string): Promise<Orchestration> {
+    await lockKnowledge(context);
+    const orchestration = await this.get(context, id);
+    const live = await liveInstances(context, orchestration.id);
+    await this.runs.withdraw(
+      context,
+      live.map((instance) => instance.id),
+      'Its instance was removed.',
+    );
+    await context.db.rows('DELETE FROM instances WHERE workspace_id = $1 AND orchestration = $2', [
+      context.actor.workspace.id,
+      orchestration.id,
+    ]);
+    announce(context, 'orchestration.cleared', { orchestration: orchestration.id });
+    return orchestration;
+  }
+
+  private async describe(context: Context, machines: Machine[]): Promise<Orchestration[]> {
+    const [{ flows }, types] = [await this.flows.list(context), await this.types.all(context)];
+    const counts = await context.db.rows<InstanceCount & { orchestration: string }>(
+      `SELECT orchestration, state, status, count(*) FROM instances WHERE workspace_id = $1 AND orchestration = ANY($2)
+       GROUP BY 1, 2, 3 ORDER BY 2, 3`,
+      [context.actor.workspace.id, machines.map((machine) => machine.id)],
+    );
+    return machines.map((machine) => ({
+      ...machine,
+      problems: [...faultsOf(machine, flows, types), ...warningsOf(machine)],
+      mermaid: toMermaid(machine),
+      instances: counts.filter((row) => row.orchestration === machine.id).map(({ orchestration: _id, ...row }) => row),
+    }));
+  }
+}

@@ -1,0 +1,36 @@
+import { Module, type OnModuleInit } from '@nestjs/common';
+import type { ModuleApi } from '../../core/index.js';
+import { WorkspacesService } from '../identity/index.js';
+import { KnowledgeBaseModule } from '../knowledge-base/index.js';
+import * as flowOperations from './flows/flows.operations.js';
+import { FlowsService } from './flows/flows.service.js';
+import { Engine } from './instances/engine.js';
+import * as instanceOperations from './instances/instances.operations.js';
+import { InstancesService } from './instances/instances.service.js';
+import { LeaseKeeper } from './instances/lease-keeper.js';
+import { WorkerService } from './instances/worker.service.js';
+import * as machineOperations from './machines/machines.operations.js';
+import { MachinesService } from './machines/machines.service.js';
+import { ORCHESTRATION_RELATIONS, orchestrationChanged } from './orchestration.relations.js';
+import * as runOperations from './runs/runs.operations.js';
+import { RunsService } from './runs/runs.service.js';
+import { furnishOrchestration } from './starter-set.js';
+
+export const orchestrationApi: ModuleApi = {
+  title: 'Flows and orchestrations',
+  operations: [flowOperations, runOperations, machineOperations, instanceOperations].flatMap(Object.values),
+  relations: ORCHESTRATION_RELATIONS,
+  watches: [orchestrationChanged],
+};
+
+@Module({
+  imports: [KnowledgeBaseModule],
+  providers: [Engine, FlowsService, InstancesService, LeaseKeeper, MachinesService, RunsService, WorkerService],
+})
+export class OrchestrationModule implements OnModuleInit {
+  constructor(private readonly workspaces: WorkspacesService) {}
+
+  onModuleInit(): void {
+    this.workspaces.furnishWith(furnishOrchestration);
+  }
+}

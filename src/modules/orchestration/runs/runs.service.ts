@@ -1,0 +1,219 @@
+import { randomUUID } from 'node:crypto';
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { cutPage, pageSize, quote, Refusal, resumeAfter, type Context } from '../../../core/index.js';
+import {
+  BranchesService,
+  choices,
+  lockKnowledge,
+  MAIN,
+  nodeMarkdown,
+  slug,
+  Views,
+  WorkItems,
+  WriteScopes,
+} from '../../knowledge-base/index.js';
+import type { WorkItem } from '../../knowledge-base/index.js';
+import { announce } from '../events.js';
+import { flowProblems } from '../flows/flow-rules.js';
+import type { FlowDefinition } from '../flows/flows.dto.js';
+import { FLOWS, FlowsService } from '../flows/flows.service.js';
+import { writeBrief, type Placing } from './brief.js';
+import { noSuchRun, renewRun, RUN_COLUMNS, type RunRow } from './run-rows.js';
+import { DEFAULT_LEASE_SECONDS } from './runs.dto.js';
+import type { Briefing, ListRunsInput, ProgressInput, Run, RunPage, RunStatus, StartRunInput } from './runs.dto.js';
+import { supervise } from './supervision.js';
+
+/** What an instance adds to the run that it starts. */
+export interface Sponsor {
+  instance: string;
+  leaseSeconds: number;
+  placing: Placing;
+}
+
+export interface Ending {
+  outcome: Exclude<RunStatus, 'running'>;
+  message?: string;
+  commit?: string;
+}
+
+@Injectable()
+export class RunsService implements OnModuleInit {
+  constructor(
+    private readonly flows: FlowsService,
+    private readonly workItems: WorkItems,
+    private readonly branches: BranchesService,
+    private readonly views: Views,
+    private readonly scopes: WriteScopes,
+  ) {}
+
+  onModuleInit(): void {
+    this.scopes.superviseWith(supervise);
+  }
+
+  async get({ db, actor }: Context, id: string): Promise<Run> {
+    const run = await db.first<Run>(`SELECT ${RUN_COLUMNS} FROM runs r WHERE workspace_id = $1 AND id = $2`, [
+      actor.workspace.id,
+      id,
+    ]);
+    if (run) return run;
+    throw noSuchRun(id, 'id');
+  }
+
+  async list({ db, actor }: Context, input: ListRunsInput): Promise<RunPage> {
+    const found = await db.rows<Run & { seq: number }>(
+      `SELECT seq, ${RUN_COLUMNS} FROM runs r
+       WHERE workspace_id = $1 AND ($2::text IS NULL OR flow ->> 'id' = $2) AND ($3::text IS NULL OR status = $3) AND seq < $4
+       ORDER BY seq DESC LIMIT $5`,
+      [
+        actor.workspace.id,
+        input.flow && slug(input.flow),
+        input.status,
+        ...resumeAfter(input, [Number.MAX_SAFE_INTEGER]),
+        pageSize(input) + 1,
+      ],
+    );
+    const { rows, cursor } = cutPage(found, input, (run) => [run.seq]);
+    return { runs: rows.map(({ seq: _seq, ...run }) => run), cursor };
+  }
+
+  ofInstances({ db, actor }: Context, ids: readonly string[]): Promise<Run[]> {
+    return db.rows(`SELECT ${RUN_COLUMNS} FROM runs r WHERE workspace_id = $1 AND instance = ANY($2) ORDER BY seq`, [
+      actor.workspace.id,
+      ids,
+    ]);
+  }
+
+  /** Any refusal comes before the first write, so that an orchestration may catch it and go on to other work. */
+  async start(context: Context, input: StartRunInput, sponsor?: Sponsor): Promise<Briefing> {
+    await lockKnowledge(context);
+    const [flow, catalog] = [await FLOWS.get(context, input.id), await this.flows.catalog(context)];
+    const problems = flowProblems(flow, catalog);
+    if (problems.length > 0) throw new Refusal('refused', `The flow ${flow.id} is not ready. ${problems.join(' ')}`);
+    const item = await this.workFor(context, flow, input.workItem);
+    const { branch } = await this.views.write(
+      context,
+      input.branch ?? (item && (await this.branches.openFor(context, item.key))),
+    );
+
+    const run = await insertRun(context, { flow, branch, workItem: item?.key ?? null }, sponsor);
+    if (item && flow.workItem?.onStart) await this.workItems.move(context, item.key, flow.workItem.onStart, run.id);
+    announce(context, 'run.started', { run: run.id, flow: flow.id, workItem: run.workItem, instance: run.instance });
+    const gitBranch = branch === MAIN ? null : (await this.branches.get(context, branch)).gitBranch;
+    const work = item && (await this.withContent(context, item.key));
+    return {
+      run: run.id,
+      branch,
+      expiresAt: run.expiresAt,
+      prompt: writeBrief({ run, catalog, work, gitBranch, placing: sponsor?.placing }),
+    };
+  }
+
+  async progress(context: Context, { id, stage, message = '' }: ProgressInput): Promise<Run> {
+    await lockKnowledge(context);
+    const { flow } = await renewRun(context, id);
+    const stages = flow.prompt.stages.map((declared) => declared.id);
+    if (stages.length > 0 && !stages.includes(slug(stage))) {
+      throw new Refusal(
+        'refused',
+        `\`stage\` ${quote(stage)} is not a stage of the flow ${flow.id}. Its stages are: ${choices(stages)}.`,
+      );
+    }
+    const reported = stages.length > 0 ? slug(stage) : stage;
+    await context.db.rows('INSERT INTO run_stages (run_id, stage, message) VALUES ($1, $2, $3)', [
+      id,
+      reported,
+      message,
+    ]);
+    announce(context, 'run.progressed', { run: id, flow: flow.id, stage: reported, message });
+    return this.get(context, id);
+  }
+
+  /** Ends a run, and does what its flow asks then. Telling its instance is the caller's job. */
+  async close(context: Context, run: RunRow, { outcome, message, commit }: Ending, about: object = {}): Promise<void> {
+    const { id, flow, branch, workItem, holder } = run;
+    await context.db.rows('UPDATE runs SET status = $2, message = $3, commit = $4, finished_at = now() WHERE id = $1', [
+      id,
+      outcome,
+      message,
+      commit,
+    ]);
+    if (commit && branch !== MAIN && (await this.branches.get(context, branch)).status === 'open') {
+      await this.branches.recordCommit(context, { id: branch, commit, message });
+    }
+    const state = outcome === 'ok' ? flow.workItem?.onFinish : flow.workItem?.onFail;
+    if (workItem && state) await this.workItems.move(context, workItem, state, id);
+    const [item] = await this.workItems.find(context, [workItem]);
+    const facts = {
+      run: id,
+      flow: flow.id,
+      flowName: flow.name,
+      outcome,
+      message,
+      commit,
+      workItem,
+      title: item?.title ?? null,
+    };
+    announce(context, outcome === 'ok' ? 'run.finished' : 'run.failed', {
+      ...facts,
+      orchestration: null,
+      startedBy: holder.userId,
+      ...about,
+    });
+  }
+
+  /** Takes their runs away from instances that are being stopped. Nobody has failed, so nobody is told. */
+  async withdraw({ db }: Context, instanceIds: readonly string[], message: string): Promise<void> {
+    await db.rows(
+      `UPDATE runs SET status = 'error', message = $2, finished_at = now() WHERE instance = ANY($1) AND status = 'running'`,
+      [instanceIds, message],
+    );
+  }
+
+  private async workFor(
+    context: Context,
+    { id, workItem: wanted }: FlowDefinition,
+    key: string | undefined,
+  ): Promise<WorkItem | undefined> {
+    if (key === undefined) {
+      if (wanted?.required)
+        throw new Refusal('invalid', `The flow ${id} needs a \`workItem\`${wanted.kind ? `, a ${wanted.kind}` : ''}.`);
+      return undefined;
+    }
+    const item = await this.workItems.get(context, key, 'workItem');
+    if (!wanted?.kind || wanted.kind === item.kind) return item;
+    throw new Refusal(
+      'refused',
+      `The flow ${id} works on a ${wanted.kind}, and ${item.key} is a ${item.kind}. Name another \`workItem\`.`,
+    );
+  }
+
+  private async withContent(context: Context, key: string): Promise<WorkItem & { markdown?: string }> {
+    const node = await (await this.views.read(context)).find(key);
+    return {
+      ...(await this.workItems.get(context, key, 'workItem')),
+      markdown: node && nodeMarkdown(node, { level: 3 }),
+    };
+  }
+}
+
+function insertRun(
+  { db, actor }: Context,
+  { flow, branch, workItem }: Pick<RunRow, 'flow' | 'branch' | 'workItem'>,
+  sponsor?: Sponsor,
+): Promise<RunRow> {
+  const holder = { ...actor, memberships: [{ workspace: actor.workspace, role: actor.role }] };
+  return db.one(
+    `INSERT INTO runs (id, workspace_id, flow, holder, status, branch, work_item, instance, lease_seconds, expires_at)
+     VALUES ($1, $2, $3, $4, 'running', $5, $6, $7, $8, clock_timestamp() + $8::int * interval '1 second') RETURNING *`,
+    [
+      randomUUID(),
+      actor.workspace.id,
+      JSON.stringify(flow),
+      JSON.stringify(holder),
+      branch,
+      workItem,
+      sponsor?.instance,
+      sponsor?.leaseSeconds ?? DEFAULT_LEASE_SECONDS,
+    ],
+  );
+}

@@ -1,0 +1,33 @@
+import { count, Refusal, type Context } from '../../../core/index.js';
+import { choices, type Supervision } from '../../knowledge-base/index.js';
+import { renewRun } from './run-rows.js';
+
+/** The terms on which a run writes knowledge. Asking for them renews its lease. */
+export async function supervise(context: Context, id: string): Promise<Supervision> {
+  const { flow, branch, workItem } = await renewRun(context, id, 'run');
+  const [{ nodeTypes }, maxNodes] = [flow.targets, flow.limits?.maxNodes];
+  return {
+    run: id,
+    branch,
+    workItem,
+    details: { provenance: { run: id, flow: flow.id, by: context.actor.email, at: new Date().toISOString() } },
+    async admit({ key, kind, isPointer }) {
+      if (!isPointer && nodeTypes.length > 0 && !nodeTypes.includes(kind)) {
+        throw new Refusal(
+          'refused',
+          `The flow ${flow.id} does not write '${kind}'. Its types are: ${choices(nodeTypes)}.`,
+        );
+      }
+      await context.db.rows('INSERT INTO run_nodes (run_id, key) VALUES ($1, $2) ON CONFLICT DO NOTHING', [id, key]);
+      const { nodes } = await context.db.one<{ nodes: number }>(
+        'SELECT count(*) AS nodes FROM run_nodes WHERE run_id = $1',
+        [id],
+      );
+      if (maxNodes === undefined || nodes <= maxNodes) return;
+      throw new Refusal(
+        'refused',
+        `A run of ${flow.id} may write ${count(maxNodes, 'node')} (max_nodes). Update those, or finish the run.`,
+      );
+    },
+  };
+}

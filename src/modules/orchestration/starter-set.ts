@@ -1,0 +1,88 @@
+// The flows and the orchestration that a new workspace begins with. They fit the knowledge base's starter types.
+import { decode, type Db } from '../../core/index.js';
+import { normaliseFlow } from './flows/flow-rules.js';
+import { FlowDefinition } from './flows/flows.dto.js';
+import { FLOWS } from './flows/flows.service.js';
+import { MACHINES, normaliseMachine } from './machines/machine-rules.js';
+import { OrchestrationDefinition } from './machines/machines.dto.js';
+
+const onAFeature = { required: true, kind: 'feature', onStart: 'in-progress' };
+const stages = (labels: Record<string, string>): object[] =>
+  Object.entries(labels).map(([id, label]) => ({ id, label }));
+
+const STARTER_FLOWS = [
+  {
+    id: 'design',
+    name: 'Design a feature',
+    kind: 'analyse',
+    targets: { personas: ['product', 'architect'], nodeTypes: ['use-case', 'decision', 'component', 'web-service'] },
+    workItem: onAFeature,
+    prompt: {
+      instructions:
+        'Work out how the feature should be built, and write no code yet. Read the work item, the nodes that it touches and the code. ' +
+        'Write a use case for each thing that a user will be able to do, update the components that change, and record a decision ' +
+        'wherever you chose between real options. If the goal is too unclear to design, fail the run and say what you need to know.',
+      stages: stages({ read: 'Read what exists', write: 'Write the design' }),
+    },
+    limits: { maxNodes: 20 },
+  },
+  {
+    id: 'build',
+    name: 'Build a feature',
+    kind: 'act',
+    targets: { personas: ['developer'] },
+    workItem: onAFeature,
+    prompt: {
+      instructions:
+        'Build what was designed; kb_branch context shows the design, and the guidelines in the knowledge base apply. Add tests, run ' +
+        'them, and commit. Where you had to depart from the design, update its nodes, so that they describe what was built.',
+      stages: stages({ code: 'Write the code', test: 'Test it', record: 'Update the knowledge' }),
+    },
+  },
+  {
+    id: 'verify',
+    name: 'Verify a feature',
+    kind: 'act',
+    workItem: onAFeature,
+    prompt: {
+      instructions:
+        "Use the feature as its user would, against the work item's goal and each use case in kb_branch context. Change no code. " +
+        'Finish ok only if you saw every point hold, and put what you observed in the message: a person will approve on it. ' +
+        'Otherwise fail the run, with the steps that show the fault.',
+      stages: stages({ try: 'Try it', report: 'Report what you saw' }),
+    },
+    limits: { maxNodes: 0 },
+  },
+];
+
+const DELIVERY = {
+  id: 'delivery',
+  name: 'Delivery',
+  description:
+    'Takes a feature through design, build and verification in a branch, and merges it once a person approves.',
+  mode: 'each',
+  subjectType: 'feature',
+  maxVisits: 5,
+  // The last state is named after a feature's own, so that entering it finishes the feature, which lets its branch merge.
+  states: [
+    { id: 'design', flow: 'design' },
+    { id: 'build', flow: 'build' },
+    { id: 'verify', flow: 'verify' },
+    { id: 'approve' },
+    { id: 'done', final: true, mergeBranch: true },
+  ],
+  transitions: [
+    { state: 'design', on: 'ok', to: 'build' },
+    { state: 'build', on: 'ok', to: 'verify' },
+    { state: 'build', on: 'failed', to: 'build' },
+    { state: 'verify', on: 'ok', to: 'approve' },
+    { state: 'verify', on: 'failed', to: 'build' },
+    { state: 'approve', on: 'approved', to: 'done' },
+    { state: 'approve', on: 'rejected', to: 'build' },
+  ],
+};
+
+export async function furnishOrchestration(db: Db, { id: workspaceId }: { id: string }): Promise<void> {
+  for (const flow of STARTER_FLOWS) await FLOWS.put(db, workspaceId, normaliseFlow(decode(FlowDefinition, flow)));
+  await MACHINES.put(db, workspaceId, normaliseMachine(decode(OrchestrationDefinition, DELIVERY)));
+}
