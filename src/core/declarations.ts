@@ -1,4 +1,5 @@
 import type { Type } from '@nestjs/common';
+import type { Actor } from './actor.js';
 import type { Context, DomainEvent } from './context.js';
 import type { Shape, ValueType } from './fields/value-types.js';
 import type { Permission } from './permission.js';
@@ -13,24 +14,55 @@ export interface Declaration<Service = unknown> {
   service: Type<Service>;
 }
 
-/** Something a caller can do, declared once for every transport. */
-export interface Operation<
-  Input extends object = object,
-  Output extends object = object,
-  Service = unknown,
-> extends Declaration<Service> {
+interface Signature<Input extends object, Output extends object, Service> extends Declaration<Service> {
   /** Under /api/v1, with input fields in braces: `PATCH /slices/{id}`. GET reads; every other method writes. */
   route: `${HttpMethod} /${string}`;
   /** REST answers 201. */
   creates?: boolean;
   /** An input field whose own fields REST takes at the top of the body, as PATCH bodies are written. */
   bodyField?: string;
+  /** Asked first to commit whatever has fallen due, such as a lapsed lease, so that even a read finds it done. */
+  catchUp?: Type<{ catchUp(actor: Actor): Promise<void> }>;
   input: Shape<Input>;
   output: Shape<Output>;
-  run(service: Service, context: Context, input: Input): Promise<Output>;
   /** What a repeated Idempotency-Key gets, where the reply holds something that must not be stored. */
   replay?(output: Output): Output;
 }
+
+/** Runs in one transaction. */
+export interface ShortOperation<Input extends object, Output extends object, Service> extends Signature<
+  Input,
+  Output,
+  Service
+> {
+  run(service: Service, context: Context, input: Input): Promise<Output>;
+}
+
+/** A write that takes its time: a series of short transactions, with no connection held in between. */
+export interface LongOperation<Input extends object, Output extends object, Service> extends Signature<
+  Input,
+  Output,
+  Service
+> {
+  route: `POST /${string}`;
+  runInSteps(service: Service, steps: Steps<Output>, input: Input): Promise<Output>;
+}
+
+/** A long operation's only way to the database. The key and the permission are checked again for each step. */
+export interface Steps<Output> {
+  /** Aborts when the caller has gone or the server is stopping. */
+  readonly signal: AbortSignal;
+  write<T>(work: (context: Context) => Promise<T>): Promise<T>;
+  /**
+   * A step that may yield the reply, which commits with it for a repeated Idempotency-Key. When the work has no reply
+   * yet, or `signal` has aborted, the step is rolled back and yields undefined.
+   */
+  tryToFinish(work: (context: Context) => Promise<Output | undefined>): Promise<Output | undefined>;
+}
+
+/** Something a caller can do, declared once for every transport. */
+export type Operation<Input extends object = object, Output extends object = object, Service = unknown> =
+  ShortOperation<Input, Output, Service> | LongOperation<Input, Output, Service>;
 
 /** A nested GraphQL field, loaded for many parents at once. */
 export interface Relation<Parent extends object = object, Service = unknown> extends Declaration<Service> {
@@ -66,8 +98,14 @@ export interface ModuleApi {
 }
 
 export function operation<Input extends object, Output extends object, Service>(
-  declaration: Operation<Input, Output, Service>,
-): Operation<Input, Output, Service> {
+  declaration: ShortOperation<Input, Output, Service>,
+): ShortOperation<Input, Output, Service> {
+  return withPermission(declaration);
+}
+
+export function longOperation<Input extends object, Output extends object, Service>(
+  declaration: LongOperation<Input, Output, Service>,
+): LongOperation<Input, Output, Service> {
   return withPermission(declaration);
 }
 

@@ -1,14 +1,15 @@
 import { randomUUID } from 'node:crypto';
-import { Injectable } from '@nestjs/common';
+import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { ModuleRef } from '@nestjs/core';
 import type { Actor, Principal } from './actor.js';
 import type { Context, Db, EventDraft } from './context.js';
-import { writes, type Declaration, type Operation } from './declarations.js';
+import { writes, type Declaration, type Operation, type Steps } from './declarations.js';
 import { decode, type RawInput } from './fields/decode.js';
 import { Optional } from './fields/field.js';
 import { line } from './fields/value-types.js';
+import { LongRuns } from './long-runs.js';
 import { enterWorkspace, objectionTo } from './permission.js';
-import { ChangeRecorder, Outbox, ReplyStore, Transactions, type Attempt, type Change } from './ports.js';
+import { Authenticator, ChangeRecorder, Outbox, ReplyStore, Transactions, type Attempt, type Change } from './ports.js';
 import { Refusal } from './refusal.js';
 
 /** The argument that every operation takes beside its own. */
@@ -26,15 +27,26 @@ export interface Call {
   idempotencyKey?: string;
 }
 
+type Work<T> = (context: Context) => Promise<T>;
+/** Wraps the work that yields a write's reply, so that a repeated Idempotency-Key gets the first reply instead. */
+type Once<Output> = (work: Work<Output>) => Work<Output>;
+
+/** Rolls back a step that did not end its long operation. */
+class Unfinished extends Error {}
+
 /** The one path that every call takes: permission, validation, transaction, idempotency, history and events. */
 @Injectable()
-export class Executor {
+export class Executor implements OnModuleDestroy {
+  private readonly longRuns = new LongRuns();
+  private readonly callerGone?: AbortSignal;
+
   constructor(
     private readonly modules: ModuleRef,
     private readonly transactions: Transactions,
     private readonly recorder: ChangeRecorder,
     private readonly outbox: Outbox,
     private readonly replies: ReplyStore,
+    private readonly authenticator: Authenticator,
   ) {}
 
   async execute<Input extends object, Output extends object>(
@@ -44,20 +56,33 @@ export class Executor {
     const { workspace, ...raw } = call.input;
     const actor = this.authorize(operation, { ...call, input: { workspace } }, writes(operation));
     const input = decode(operation.input, raw);
-    const run = (context: Context): Promise<Output> => operation.run(this.serviceOf(operation), context, input);
-    if (!writes(operation)) return this.read(actor, run);
+    const service = this.serviceOf(operation);
+    if (operation.catchUp) await this.modules.get(operation.catchUp, { strict: false }).catchUp(actor);
+    if ('run' in operation && !writes(operation)) {
+      return this.read(actor, (context) => operation.run(service, context, input));
+    }
 
-    const idempotencyKey = decode(RetryInput, { 'Idempotency-Key': call.idempotencyKey })['Idempotency-Key'];
-    if (idempotencyKey === undefined) return this.write(actor, operation.name, run);
-    const request = [operation.name, actor.workspace.id, input];
-    const attempt: Attempt = { callerId: actor.key.id, idempotencyKey, request };
-    return this.write(actor, operation.name, async (context) => {
-      const earlier = await this.replies.reserve(context.db, attempt);
-      if (earlier) return earlier.reply as Output;
-      const output = await run(context);
-      await this.replies.keep(context.db, attempt, operation.replay?.(output) ?? output);
-      return output;
-    });
+    const once = this.onceFor(operation, actor, input, call);
+    if ('run' in operation) {
+      return this.write(
+        actor,
+        operation.name,
+        once((context) => operation.run(service, context, input)),
+      );
+    }
+    return this.longRuns.run(this.callerGone, (signal) =>
+      operation.runInSteps(service, this.stepsOf(operation, actor, once, signal), input),
+    );
+  }
+
+  /** This executor for one request: its long operations are told when the signal says that the caller has gone. */
+  until(callerGone: AbortSignal): Executor {
+    return Object.assign(Object.create(this), { callerGone });
+  }
+
+  /** The first of the shutdown hooks, so the database is still there for the steps in progress. */
+  onModuleDestroy(): Promise<void> {
+    return this.longRuns.stop();
   }
 
   /** A short read of its own under a declaration's permission, for nested fields and subscriptions. */
@@ -68,6 +93,11 @@ export class Executor {
   ): Promise<T> {
     const actor = this.authorize(declaration, call, false);
     return this.read(actor, (context) => work(this.serviceOf(declaration), context));
+  }
+
+  /** A write that the server makes by itself in someone's name, such as ending their lapsed run. Nothing is checked. */
+  writeAs<T>(actor: Actor, name: string, work: Work<T>): Promise<T> {
+    return this.write(actor, name, work);
   }
 
   private authorize({ permission }: Declaration, { principal, input }: Call, isWrite: boolean): Actor {
@@ -81,11 +111,52 @@ export class Executor {
     return this.modules.get(service, { strict: false });
   }
 
-  private read<T>(actor: Actor, work: (context: Context) => Promise<T>): Promise<T> {
+  private onceFor<Output extends object>(
+    operation: Operation<object, Output>,
+    actor: Actor,
+    input: object,
+    call: Call,
+  ): Once<Output> {
+    const idempotencyKey = decode(RetryInput, { 'Idempotency-Key': call.idempotencyKey })['Idempotency-Key'];
+    if (idempotencyKey === undefined) return (work) => work;
+    const request = [operation.name, actor.workspace.id, input];
+    const attempt: Attempt = { callerId: actor.key.id, idempotencyKey, request };
+    return (work) => async (context) => {
+      const earlier = await this.replies.reserve(context.db, attempt);
+      if (earlier) return earlier.reply as Output;
+      const output = await work(context);
+      await this.replies.keep(context.db, attempt, operation.replay?.(output) ?? output);
+      return output;
+    };
+  }
+
+  private stepsOf<Output>(
+    declaration: Declaration,
+    admitted: Actor,
+    once: Once<Output>,
+    signal: AbortSignal,
+  ): Steps<Output> {
+    const write = async <T>(work: Work<T>): Promise<T> => {
+      const principal = await this.authenticator.refresh(admitted);
+      const actor = this.authorize(declaration, { principal, input: { workspace: admitted.workspace.id } }, true);
+      return this.write(actor, declaration.name, work);
+    };
+    const tryToFinish: Steps<Output>['tryToFinish'] = (work) => {
+      const finish = once(async (context) => {
+        const output = await work(context);
+        if (output === undefined || signal.aborted) throw new Unfinished();
+        return output;
+      });
+      return write(finish).catch((error) => (error instanceof Unfinished ? undefined : Promise.reject(error)));
+    };
+    return { signal, write, tryToFinish };
+  }
+
+  private read<T>(actor: Actor, work: Work<T>): Promise<T> {
     return this.transactions.read((db) => work({ db, actor, emit: refuseToWrite, unrecorded: refuseToWrite }));
   }
 
-  private async write<T>(actor: Actor, operationName: string, work: (context: Context) => Promise<T>): Promise<T> {
+  private async write<T>(actor: Actor, operationName: string, work: Work<T>): Promise<T> {
     const change: Change = { id: randomUUID(), operation: operationName, actor };
     const { result, events } = await this.transactions.write(async (db) => {
       const emitted: EventDraft[] = [];

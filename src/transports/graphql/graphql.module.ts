@@ -1,8 +1,9 @@
 import type { DynamicModule } from '@nestjs/common';
 import { GraphQLModule } from '@nestjs/graphql';
 import { MercuriusDriver, type MercuriusDriverConfig } from '@nestjs/mercurius';
-import type { FastifyRequest } from 'fastify';
+import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Authenticator, EventFeed, Executor, type ModuleApi, type Principal } from '../../core/index.js';
+import { callerGone } from '../http/caller-gone.js';
 import { idempotencyKeyOf } from '../http/idempotency-key.js';
 import { formatErrors, sendErrors } from './errors.js';
 import { GraphqlCall, type CallServices } from './graphql-call.js';
@@ -11,6 +12,8 @@ import { buildSchema } from './schema.js';
 
 /** A request is admitted before it is parsed. A socket outlives that, so each operation on it is admitted in turn. */
 type Credentials = { principal: Principal; idempotencyKey?: string } | { authorization?: string };
+
+type Caller = Credentials & { gone: AbortSignal };
 
 export function graphqlModule(apis: readonly ModuleApi[]): DynamicModule {
   return GraphQLModule.forRootAsync<MercuriusDriverConfig>({
@@ -25,13 +28,15 @@ function driverOptions(apis: readonly ModuleApi[], services: CallServices): Merc
   const { authenticator } = services;
   const calls = new WeakMap<object, GraphqlCall>();
 
+  function openCall(caller: Caller): GraphqlCall {
+    const own = { ...services, executor: services.executor.until(caller.gone) };
+    return 'principal' in caller
+      ? new GraphqlCall(own, Promise.resolve(caller.principal), caller.idempotencyKey)
+      : new GraphqlCall(own, authenticator.admit(caller.authorization));
+  }
+
   function callOf(context: object): GraphqlCall {
-    const credentials = context as Credentials;
-    const call =
-      calls.get(context) ??
-      ('principal' in credentials
-        ? new GraphqlCall(services, Promise.resolve(credentials.principal), credentials.idempotencyKey)
-        : new GraphqlCall(services, authenticator.admit(credentials.authorization)));
+    const call = calls.get(context) ?? openCall(context as Caller);
     calls.set(context, call);
     return call;
   }
@@ -43,12 +48,18 @@ function driverOptions(apis: readonly ModuleApi[], services: CallServices): Merc
     // Mercurius's own handler would admit the caller a second time.
     errorHandler: false,
     additionalRouteOptions: { errorHandler: sendErrors },
-    context: async (request: FastifyRequest): Promise<Credentials> => ({
+    context: async (request: FastifyRequest, reply: FastifyReply): Promise<Caller> => ({
+      gone: callerGone(reply).signal,
       principal: await authenticator.admit(request.headers.authorization),
       idempotencyKey: idempotencyKeyOf(request),
     }),
     subscription: {
       fullWsTransport: true,
+      context(socket): Pick<Caller, 'gone'> {
+        const closed = new AbortController();
+        socket.once('close', () => closed.abort());
+        return { gone: closed.signal };
+      },
       async onConnect({ payload }): Promise<Credentials> {
         const { authorization, Authorization } = payload?.headers ?? payload ?? {};
         const credentials = { authorization: String(authorization ?? Authorization) };

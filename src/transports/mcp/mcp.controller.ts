@@ -10,8 +10,10 @@ import {
   type RawInput,
   type Toolset,
 } from '../../core/index.js';
+import { callerGone } from '../http/caller-gone.js';
 import { idempotencyKeyOf } from '../http/idempotency-key.js';
 import { answerMcp } from './mcp-servers.js';
+import { OpenCalls } from './open-calls.js';
 import { Toolbox } from './toolbox.js';
 import { TOOLS } from './tools/index.js';
 
@@ -24,6 +26,8 @@ class Address {
 
 @Controller('mcp')
 export class McpController {
+  private readonly openCalls = new OpenCalls();
+
   constructor(
     private readonly authenticator: Authenticator,
     private readonly executor: Executor,
@@ -35,12 +39,14 @@ export class McpController {
     // There is no session to end, and no standing stream to open.
     if (request.method !== 'POST') return reply.status(405).header('allow', 'POST').send();
     const { toolsets } = decode(Address, { toolsets: (request.query as RawInput).toolsets });
-    const toolbox = new Toolbox(TOOLS, this.executor, {
+    const gone = callerGone(reply);
+    const toolbox = new Toolbox(TOOLS, this.executor.until(gone.signal), {
       principal,
       toolsets,
       idempotencyKey: idempotencyKeyOf(request),
     });
-    return reply.send(await answerMcp(toWebRequest(request), request.body, toolbox));
+    const answer = (): Promise<Response> => answerMcp(toWebRequest(request), request.body, toolbox);
+    return reply.send(await this.openCalls.during(principal.key.id, request.body, gone, answer));
   }
 }
 

@@ -1,6 +1,7 @@
-import { Controller, HttpCode, Req, RequestMapping, RequestMethod, type Type } from '@nestjs/common';
-import type { FastifyRequest } from 'fastify';
+import { Controller, HttpCode, Req, RequestMapping, RequestMethod, Res, type Type } from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Authenticator, Executor, fieldsOf, Refusal, type Operation, type RawInput } from '../../core/index.js';
+import { callerGone } from '../http/caller-gone.js';
 import { idempotencyKeyOf } from '../http/idempotency-key.js';
 import { API_PREFIX, routeOf } from './routes.js';
 
@@ -13,10 +14,11 @@ export function restController(operations: readonly Operation[]): Type {
       private readonly executor: Executor,
     ) {}
 
-    async handle(operation: Operation, request: FastifyRequest): Promise<object> {
+    async handle(operation: Operation, request: FastifyRequest, reply: FastifyReply): Promise<object> {
       const principal = await this.authenticator.admit(request.headers.authorization);
       const input = gatherInput(operation, request);
-      return this.executor.execute(operation, { principal, input, idempotencyKey: idempotencyKeyOf(request) });
+      const executor = this.executor.until(callerGone(reply).signal);
+      return executor.execute(operation, { principal, input, idempotencyKey: idempotencyKeyOf(request) });
     }
   }
 
@@ -24,12 +26,13 @@ export function restController(operations: readonly Operation[]): Type {
   for (const operation of operations) {
     const { method, path, status } = routeOf(operation);
     const handler: PropertyDescriptor = {
-      value(this: RestController, request: FastifyRequest): Promise<object> {
-        return this.handle(operation, request);
+      value(this: RestController, request: FastifyRequest, reply: FastifyReply): Promise<object> {
+        return this.handle(operation, request, reply);
       },
     };
     Object.defineProperty(prototype, operation.name, handler);
     Req()(prototype, operation.name, 0);
+    Res({ passthrough: true })(prototype, operation.name, 1);
     HttpCode(status)(prototype, operation.name, handler);
     const mapping = { method: RequestMethod[method], path: path.replaceAll(/\{(\w+)\}/g, ':$1') };
     RequestMapping(mapping)(prototype, operation.name, handler);
