@@ -75,6 +75,7 @@ export class OpenBranchInput {
   @Optional(DESCRIPTION) description?: string;
   @Optional(WORK_ITEM, GATE) workItem?: string;
   @Optional(GIT_BRANCH, "The code's branch for the same work") gitBranch?: string;
+  @Optional(id('chat', 'text'), 'The code of a chat to put on it') chat?: string;
 }
 
 export class UpdateBranchInput extends BranchIdInput {

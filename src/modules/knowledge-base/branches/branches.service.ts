@@ -36,9 +36,21 @@ const CHANGE_COUNTS = `
 /** Leaves room in a slug for the number that tells namesakes apart. */
 const MAX_STEM_LENGTH = 55;
 
+/** Chats are kept by a module that builds on this one. */
+export interface BranchChats {
+  /** Refuses a code that names no chat, calling it `argument`. */
+  move(context: Context, move: { code: string; branch: string }, argument: string): Promise<unknown>;
+}
+
 @Injectable()
 export class BranchesService {
+  private chats!: BranchChats;
+
   constructor(private readonly workItems: WorkItems) {}
+
+  moveChatsWith(chats: BranchChats): void {
+    this.chats = chats;
+  }
 
   async list(context: Context, input: ListBranchesInput): Promise<BranchPage> {
     const found = await context.db.rows<BranchEntity>(
@@ -79,6 +91,7 @@ export class BranchesService {
       openedBy: actor.userId,
     });
     announceBranch(context, 'opened', await findBranch(context, id));
+    if (input.chat) await this.chats.move(context, { code: input.chat, branch: id }, 'chat');
     return this.get(context, id);
   }
 

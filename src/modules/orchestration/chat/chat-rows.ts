@@ -1,0 +1,44 @@
+import { atLeast, quote, Refusal, type Context, type EventDraft } from '../../../core/index.js';
+import { MAIN } from '../../knowledge-base/index.js';
+import type { Chat } from './chat.dto.js';
+
+export const CHAT_COLUMNS = `c.code, c.title, c.node, c.opened_by, c.created_at,
+  coalesce((SELECT id FROM kb_branches WHERE (workspace_id, id) = (c.workspace_id, c.branch) AND status <> 'merged'), '${MAIN}') AS branch,
+  EXISTS (SELECT FROM kb_chat_hosts WHERE chat = c.code) AS host_present`;
+
+export function subjectOf(code: string): string {
+  return `chat:${code.toLowerCase()}`;
+}
+
+export function chatEvent(type: string, code: string, more = {}): EventDraft {
+  return { type, subject: subjectOf(code), data: { code, ...more } };
+}
+
+export function announce(context: Context, type: string, code: string, more = {}): void {
+  context.emit(chatEvent(type, code, more));
+}
+
+export async function findChat({ db, actor }: Context, code: string, argument = 'code'): Promise<Chat> {
+  const chat = await db.first<Chat>(`SELECT ${CHAT_COLUMNS} FROM kb_chats c WHERE workspace_id = $1 AND code = $2`, [
+    actor.workspace.id,
+    code.toLowerCase(),
+  ]);
+  if (chat) return chat;
+  throw new Refusal(
+    'not_found',
+    `\`${argument}\` ${quote(code)} is not a chat in this workspace. A person opens one, and its code is kbc- and six characters.`,
+  );
+}
+
+/** The way into every write to a chat. Writers take turns, so messages are numbered in order and delivered once. */
+export async function enterChat(context: Context, code: string, argument = 'code'): Promise<Chat> {
+  const { db, actor } = context;
+  await db.lock(subjectOf(code));
+  const chat = await findChat(context, code, argument);
+  // In someone else's chat, a viewer could direct a host that may edit.
+  if (chat.openedBy === actor.userId || atLeast(actor.role, 'editor')) return chat;
+  throw new Refusal(
+    'forbidden',
+    `A viewer takes part only in their own chats, and ${chat.code} is not yours. Open one.`,
+  );
+}

@@ -1,0 +1,83 @@
+import { Injectable } from '@nestjs/common';
+import { EventFeed, type Context, type Steps } from '../../../core/index.js';
+import { Views } from '../../knowledge-base/index.js';
+import { Alarm } from './alarm.js';
+import { enterChat, subjectOf } from './chat-rows.js';
+import { MAX_WAIT_SECONDS } from './chat.dto.js';
+import type {
+  Chat,
+  ChatDelivery,
+  ChatMessage,
+  JoinedChat,
+  SayInChatInput,
+  ShownPiece,
+  WaitInChatInput,
+} from './chat.dto.js';
+import { guidanceFor } from './guidance.js';
+import { appendMessage, ASKED, latestMessages, takeUndelivered } from './message-rows.js';
+import { checkPiece } from './pieces.js';
+import { Presence } from './presence.js';
+
+/** Chats as their hosts use them. */
+@Injectable()
+export class HostingService {
+  constructor(
+    private readonly views: Views,
+    private readonly presence: Presence,
+    private readonly feed: EventFeed,
+  ) {}
+
+  async join(context: Context, code: string): Promise<JoinedChat> {
+    const chat = await this.attend(context, code);
+    const messages = await latestMessages(context, chat.code);
+    const guidance = guidanceFor(chat, await mayEdit(context, chat.openedBy));
+    return { chat, guidance, messages, earlier: (messages[0]?.seq ?? 1) - 1 };
+  }
+
+  async say(context: Context, { code, text, show: pieces = [] }: SayInChatInput): Promise<ChatMessage> {
+    const chat = await this.attend(context, code);
+    const view = await this.views.read(context, chat.branch);
+    const show: ShownPiece[] = [];
+    for (const [index, piece] of pieces.entries()) show.push(await checkPiece(view, piece, `show[${index}]`));
+    return appendMessage(context, chat.code, { from: 'assistant', text, show });
+  }
+
+  async wait(steps: Steps<ChatDelivery>, { code, timeout = MAX_WAIT_SECONDS }: WaitInChatInput): Promise<ChatDelivery> {
+    const alarm = new Alarm(timeout * 1000);
+    steps.signal.addEventListener('abort', () => alarm.ring());
+    // Listening starts before the first look, so that no message falls between the two.
+    const stopListening = this.feed.listen(({ type, subject }) => {
+      if (type === ASKED && subject === subjectOf(code)) alarm.ring();
+    });
+    try {
+      while (!steps.signal.aborted) {
+        const delivery = await steps.tryToFinish((context) => this.deliver(context, code, alarm.timeIsUp));
+        if (delivery) return delivery;
+        await steps.write((context) => this.attend(context, code));
+        await alarm.sleep();
+      }
+      return { messages: [] };
+    } finally {
+      stopListening();
+      alarm.stop();
+    }
+  }
+
+  private async deliver(context: Context, code: string, timeIsUp: boolean): Promise<ChatDelivery | undefined> {
+    const chat = await this.attend(context, code);
+    const messages = await takeUndelivered(context, chat.code);
+    if (messages.length > 0) return { messages, branch: chat.branch };
+    return timeIsUp ? { messages } : undefined;
+  }
+
+  private async attend(context: Context, code: string): Promise<Chat> {
+    const chat = await enterChat(context, code);
+    await this.presence.renew(context, chat.code);
+    return { ...chat, hostPresent: true };
+  }
+}
+
+async function mayEdit({ db, actor }: Context, userId: string): Promise<boolean> {
+  const sql = `SELECT role FROM members WHERE workspace_id = $1 AND user_id = $2 AND role <> 'viewer'`;
+  return (await db.first(sql, [actor.workspace.id, userId])) !== undefined;
+}
