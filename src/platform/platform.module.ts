@@ -5,6 +5,14 @@ import { Settings } from './config/settings.js';
 import { Database } from './database/database.js';
 import { EventLog } from './events/event-log.js';
 import { StoredReplies } from './idempotency/stored-replies.js';
+import { JobRows } from './jobs/job-rows.js';
+import { JobRunner } from './jobs/job-runner.js';
+import { Jobs } from './jobs/jobs.js';
+import { Pruner } from './jobs/pruner.js';
+import { OutboundHttp } from './outbound/outbound-http.js';
+import { PublicAddress } from './public-address.js';
+
+const services = [EventLog, Jobs, Pruner, OutboundHttp, PublicAddress];
 
 @Module({})
 export class PlatformModule {
@@ -14,16 +22,24 @@ export class PlatformModule {
     return {
       module: PlatformModule,
       global: true,
+      imports: settings.redisUrl ? [bullCarrier(settings.redisUrl)] : [],
       providers: [
         { provide: Settings, useValue: settings },
         { provide: Database, useFactory: () => Database.open(settings, entities) },
         { provide: Transactions, useExisting: Database },
-        EventLog,
+        ...services,
+        JobRows,
+        JobRunner,
         { provide: Outbox, useExisting: EventLog },
         { provide: EventFeed, useExisting: EventLog },
         { provide: ReplyStore, useClass: StoredReplies },
       ],
-      exports: [Settings, Database, Transactions, Outbox, EventFeed, ReplyStore],
+      exports: [Settings, Database, Transactions, Outbox, EventFeed, ReplyStore, ...services],
     };
   }
+}
+
+async function bullCarrier(redisUrl: string): Promise<DynamicModule> {
+  const { BullCarrierModule } = await import('./jobs/bull-carrier.js');
+  return BullCarrierModule.register(redisUrl);
 }

@@ -11,6 +11,7 @@ import { ReadService } from './documents/read.service.js';
 import * as edgeOperations from './edges/edges.operations.js';
 import { EdgesService } from './edges/edges.service.js';
 import { BoardAccess } from './maps/board-access.js';
+import { BoardSubjects } from './maps/board-subjects.js';
 import { boardChanged, createBoard, deleteBoard, getBoard, listBoards, updateBoard } from './maps/boards.operations.js';
 import { BoardsService } from './maps/boards.service.js';
 import * as sharingOperations from './sharing/sharing.operations.js';
@@ -41,6 +42,7 @@ export const boardsApi: ModuleApi = {
     BoardAccess,
     BoardContents,
     BoardsService,
+    BoardSubjects,
     EdgesService,
     Portals,
     ReadService,

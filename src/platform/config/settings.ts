@@ -3,7 +3,8 @@ import envPaths from 'env-paths';
 // Not from the core's index, which loads Nest: every command reads the settings, and only `serve` needs that.
 import { decode } from '../../core/fields/decode.js';
 import { fieldsOf, Optional } from '../../core/fields/field.js';
-import { choice, integer, line, type TextType, type ValueOf } from '../../core/fields/value-types.js';
+import { boolean, choice, integer, line, type TextType, type ValueOf } from '../../core/fields/value-types.js';
+import { Refusal } from '../../core/refusal.js';
 
 const LOG_LEVEL = choice('LogLevel', ['error', 'warn', 'log', 'debug']);
 
@@ -18,10 +19,12 @@ class Environment {
   @Optional(integer({ max: 65_535 })) PORT = 4600;
   @Optional(line(4096)) THROUGHLINE_DATA_DIR = envPaths('throughline', { suffix: '' }).data;
   @Optional(secretUrl) DATABASE_URL?: string;
+  @Optional(secretUrl) REDIS_URL?: string;
   @Optional(httpUrl) THROUGHLINE_PUBLIC_URL?: string;
   @Optional(EMAIL) THROUGHLINE_OWNER_EMAIL = 'owner@throughline.localhost';
   @Optional(line(500, { min: 32 })) THROUGHLINE_OWNER_KEY?: string;
   @Optional(integer()) THROUGHLINE_RATE_LIMIT = 100;
+  @Optional(boolean) THROUGHLINE_ALLOW_PRIVATE_ADDRESSES = false;
   @Optional(LOG_LEVEL) THROUGHLINE_LOG_LEVEL: ValueOf<typeof LOG_LEVEL> = 'warn';
   @Optional(httpUrl) THROUGHLINE_URL?: string;
   @Optional(line(500)) THROUGHLINE_KEY?: string;
@@ -33,10 +36,13 @@ export class Settings {
   readonly port: number;
   readonly dataDirectory: string;
   readonly databaseUrl?: string;
+  readonly redisUrl?: string;
   readonly publicUrl?: string;
   readonly owner: { email: string; secret?: string };
   /** Calls a second for each key; 0 is off. */
   readonly rateLimit: number;
+  /** Whether addresses that users supply, such as a webhook's, may lead into private networks. */
+  readonly allowPrivateAddresses: boolean;
   readonly logLevel: ValueOf<typeof LOG_LEVEL>;
   /** Which server the command line talks to, when not the local one. */
   readonly client: { url?: string; secret?: string };
@@ -48,9 +54,14 @@ export class Settings {
     this.port = env.PORT;
     this.dataDirectory = resolve(env.THROUGHLINE_DATA_DIR);
     this.databaseUrl = env.DATABASE_URL;
+    this.redisUrl = env.REDIS_URL;
+    if (this.redisUrl && !/^rediss?:\/\/\S+$/.test(this.redisUrl)) {
+      throw new Refusal('invalid', '`REDIS_URL` must be a redis:// or rediss:// address.');
+    }
     this.publicUrl = env.THROUGHLINE_PUBLIC_URL?.replace(/\/+$/, '');
     this.owner = { email: env.THROUGHLINE_OWNER_EMAIL.toLowerCase(), secret: env.THROUGHLINE_OWNER_KEY };
     this.rateLimit = env.THROUGHLINE_RATE_LIMIT;
+    this.allowPrivateAddresses = env.THROUGHLINE_ALLOW_PRIVATE_ADDRESSES;
     this.logLevel = env.THROUGHLINE_LOG_LEVEL;
     this.client = { url: env.THROUGHLINE_URL?.replace(/\/+$/, ''), secret: env.THROUGHLINE_KEY };
   }

@@ -1,21 +1,22 @@
-import { Injectable, type BeforeApplicationShutdown, type OnModuleInit } from '@nestjs/common';
+import { Injectable, type BeforeApplicationShutdown, type OnApplicationBootstrap } from '@nestjs/common';
+import { isAssistant } from '../../core/index.js';
 import type { Change, Db, DomainEvent, EventDraft, EventFeed, Outbox } from '../../core/index.js';
 import { BackgroundTask } from '../background-task.js';
 import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
-import { EVENTS_CHANNEL, WakeListener } from './wake-listener.js';
+import { Jobs } from '../jobs/jobs.js';
+import { Pruner } from '../jobs/pruner.js';
+import { BATCH_SIZE, eventsAfter, insertEvents, numberCommittedEvents, PRUNE_EVENTS } from './event-rows.js';
+import { WakeListener } from './wake-listener.js';
 
 /** Gathers a burst of writes into one numbering transaction. */
 const GATHER_MS = 20;
 /** Notifications only hurry things along: a lost one costs at most this long. */
 const POLL_MS = 2000;
-const BATCH_SIZE = 1000;
-
-export const EVENT_COLUMNS = 'seq, workspace_id, type, subject, data, user_id, change_id, at';
 
 /** The outbox table, written inside transactions and read back, in order, as the feed. */
 @Injectable()
-export class EventLog implements Outbox, EventFeed, OnModuleInit, BeforeApplicationShutdown {
+export class EventLog implements Outbox, EventFeed, OnApplicationBootstrap, BeforeApplicationShutdown {
   private readonly listeners = new Set<(event: DomainEvent) => void>();
   private readonly pump = new BackgroundTask(EventLog.name, () => this.advance(), POLL_MS);
   private readonly otherProcesses?: WakeListener;
@@ -23,12 +24,16 @@ export class EventLog implements Outbox, EventFeed, OnModuleInit, BeforeApplicat
 
   constructor(
     private readonly database: Database,
+    private readonly jobs: Jobs,
+    pruner: Pruner,
     { databaseUrl }: Settings,
   ) {
+    pruner.repeat(PRUNE_EVENTS);
     if (databaseUrl) this.otherProcesses = new WakeListener(databaseUrl, () => this.pump.soon());
   }
 
-  async onModuleInit(): Promise<void> {
+  /** No sooner: events that the last run left must not be numbered until every module has registered its handlers. */
+  async onApplicationBootstrap(): Promise<void> {
     const { seq } = await this.database.autocommit((db) =>
       db.one<{ seq: number }>('SELECT coalesce(max(seq), 0) AS seq FROM events'),
     );
@@ -42,13 +47,14 @@ export class EventLog implements Outbox, EventFeed, OnModuleInit, BeforeApplicat
     await this.pump.stop();
   }
 
-  async append(db: Db, { id, actor }: Change, events: readonly EventDraft[]): Promise<void> {
-    await db.rows(
-      `INSERT INTO events (workspace_id, user_id, change_id, type, subject, data)
-       SELECT $1, $2, $3, type, subject, coalesce(data, '{}')
-       FROM jsonb_to_recordset($4) AS draft (type text, subject text, data jsonb)`,
-      [actor.workspace.id, actor.userId, id, JSON.stringify(events)],
-    );
+  append(db: Db, { id, actor }: Change, events: readonly EventDraft[]): Promise<void> {
+    const origin = { workspaceId: actor.workspace.id, userId: actor.userId, byAssistant: isAssistant(actor) };
+    return insertEvents(db, { ...origin, changeId: id }, events);
+  }
+
+  /** For what a job does, which is nobody's call. Call `wake` after the commit. */
+  appendAsServer(db: Db, workspaceId: string, events: readonly EventDraft[]): Promise<void> {
+    return insertEvents(db, { workspaceId, userId: null, byAssistant: false, changeId: null }, events);
   }
 
   wake(): void {
@@ -62,30 +68,17 @@ export class EventLog implements Outbox, EventFeed, OnModuleInit, BeforeApplicat
 
   private async advance(): Promise<void> {
     const unnumbered = await this.database.autocommit((db) => db.first('SELECT FROM events WHERE seq IS NULL LIMIT 1'));
-    if (unnumbered) await this.database.write(numberCommittedEvents);
-    const events = await this.database.autocommit((db) =>
-      db.rows<DomainEvent>(`SELECT ${EVENT_COLUMNS} FROM events WHERE seq > $1 ORDER BY seq LIMIT ${BATCH_SIZE}`, [
-        this.lastHeard,
-      ]),
-    );
+    if (unnumbered) await this.numberAndDispatch();
+    const events = await this.database.autocommit((db) => eventsAfter(db, this.lastHeard));
     for (const event of events) {
       this.lastHeard = event.seq;
       for (const listener of this.listeners) listener(event);
     }
     if (events.length === BATCH_SIZE) this.pump.soon();
   }
-}
 
-/** One process numbers at a time, so numbers become visible in order and without gaps. */
-async function numberCommittedEvents(db: Db): Promise<void> {
-  await db.lock('event numbering');
-  await db.rows(
-    `UPDATE events SET seq = numbered.seq
-     FROM (
-       SELECT id, (SELECT coalesce(max(seq), 0) FROM events) + row_number() OVER (ORDER BY id) AS seq
-       FROM events WHERE seq IS NULL ORDER BY id LIMIT ${BATCH_SIZE}
-     ) numbered
-     WHERE events.id = numbered.id;
-     NOTIFY ${EVENTS_CHANNEL}`,
-  );
+  private async numberAndDispatch(): Promise<void> {
+    const madeJobs = await this.database.write(async (db) => this.jobs.dispatch(db, await numberCommittedEvents(db)));
+    if (madeJobs) this.jobs.wake();
+  }
 }

@@ -1,0 +1,2 @@
+export { ItemsModule } from './items.module.js';
+export { Subjects } from './subjects.js';

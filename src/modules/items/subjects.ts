@@ -1,0 +1,61 @@
+import { Injectable } from '@nestjs/common';
+import { groupBy, objectionTo, type Context, type Permission, type Toolset } from '../../core/index.js';
+
+/** Who may see the subjects of one kind, such as the `board` of `board:UUID`. */
+export interface SubjectKind {
+  /** What it takes to read such things directly. */
+  permission: Permission;
+  /** Those of the ids that the actor may see. Without it, the permission alone decides. */
+  visible?(context: Context, ids: string[]): Promise<string[]>;
+}
+
+const forMembers = (toolset: Toolset): SubjectKind => ({ permission: { role: 'viewer', reach: 'workspace', toolset } });
+
+const PLAIN_KINDS: Record<string, SubjectKind> = {
+  slice: forMembers('cards'),
+  area: forMembers('cards'),
+  knowledge: forMembers('knowledge'),
+  orchestration: forMembers('knowledge'),
+  chat: forMembers('knowledge'),
+  workspace: { permission: { role: 'admin', reach: 'full', toolset: 'any' } },
+  user: {
+    permission: { role: 'viewer', reach: 'full', toolset: 'any' },
+    visible: async ({ actor }, ids) => ids.filter((id) => id === actor.userId),
+  },
+};
+
+/** Says who may see what an event happened to, for modules that cannot import the one that owns it. */
+@Injectable()
+export class Subjects {
+  private readonly kinds = new Map(Object.entries(PLAIN_KINDS));
+
+  /** Call it from `onModuleInit`. Nobody sees a subject whose kind is not registered. */
+  register(name: string, kind: SubjectKind): void {
+    this.kinds.set(name, kind);
+  }
+
+  /** Whether the actor's role and key allow subjects of this one's kind at all. */
+  reaches({ actor }: Context, subject: string): boolean {
+    const kind = this.kinds.get(kindOf(subject));
+    return kind !== undefined && objectionTo(actor, kind.permission, false) === undefined;
+  }
+
+  /** Those that the actor may see, among subjects that were read from this workspace's own rows. */
+  async visible(context: Context, subjects: readonly string[]): Promise<Set<string>> {
+    const inReach = [...new Set(subjects)].filter((subject) => this.reaches(context, subject));
+    const visible = new Set<string>();
+    for (const [name, group] of groupBy(inReach, kindOf)) {
+      const ids = await this.kinds.get(name)?.visible?.(context, group.map(idOf));
+      for (const subject of ids?.map((id) => `${name}:${id}`) ?? group) visible.add(subject);
+    }
+    return visible;
+  }
+}
+
+function kindOf(subject: string): string {
+  return subject.replace(/:.*/, '');
+}
+
+function idOf(subject: string): string {
+  return subject.slice(kindOf(subject).length + 1);
+}

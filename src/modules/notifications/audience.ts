@@ -1,0 +1,45 @@
+import { Injectable } from '@nestjs/common';
+import type { ActingKey, Context, Db, DomainEvent, Membership } from '../../core/index.js';
+import { Subjects } from '../items/index.js';
+
+export type EventOutline = Pick<DomainEvent, 'type' | 'subject' | 'data'>;
+
+const UNLIMITED = { id: '', name: '', kind: 'full', bound: true, readOnly: true } as const;
+
+/** Who may hear of which events. */
+@Injectable()
+export class Audience {
+  constructor(private readonly subjects: Subjects) {}
+
+  async visibleEvents<Event extends EventOutline>(context: Context, events: readonly Event[]): Promise<Event[]> {
+    const visible = await this.subjects.visible(
+      context,
+      events.map((event) => event.subject),
+    );
+    return events.filter((event) => visible.has(event.subject) || this.isOwnDeletion(context, event));
+  }
+
+  /** Lets a job read as a member would in person. Undefined for someone who has left the workspace. */
+  async asMember(db: Db, workspaceId: string, userId: string): Promise<Context | undefined> {
+    const member = await db.first<Membership & { email: string }>(
+      `SELECT u.email, m.role, json_build_object('id', w.id, 'slug', w.slug, 'name', w.name,
+                'peopleDecide', w.people_decide, 'maxMapsPerPerson', w.max_maps_per_person) AS workspace
+       FROM members m JOIN users u ON u.id = m.user_id JOIN workspaces w ON w.id = m.workspace_id
+       WHERE m.workspace_id = $1 AND m.user_id = $2`,
+      [workspaceId, userId],
+    );
+    if (!member) return undefined;
+    const key: ActingKey = { ...UNLIMITED, workspaceId, toolsets: null, boardId: null, branchId: null };
+    return { db, actor: { ...member, userId, key, memberships: [member] }, emit: readOnly, unrecorded: readOnly };
+  }
+
+  /** Nobody may see what is gone, so a deletion names the owner who is still to hear of it. */
+  private isOwnDeletion(context: Context, { type, subject, data }: EventOutline): boolean {
+    const isOwn = type.endsWith('.deleted') && data.ownerId === context.actor.userId;
+    return isOwn && this.subjects.reaches(context, subject);
+  }
+}
+
+function readOnly(): never {
+  throw new Error('A job may only read as a member');
+}

@@ -1,0 +1,128 @@
+import { Injectable } from '@nestjs/common';
+import { Webhook as Signer } from 'standardwebhooks';
+import type { Db } from '../../../core/index.js';
+import {
+  Database,
+  Jobs,
+  OutboundHttp,
+  TryAgain,
+  VERSION,
+  type Enqueue,
+  type JobAttempt,
+} from '../../../platform/index.js';
+import { Audience } from '../audience.js';
+import type { FeedEvent } from '../feed/feed.dto.js';
+import type { DeliveryAttempt, DeliveryStatus } from './webhooks.dto.js';
+
+const TIMEOUT_MS = 10_000;
+const AT_ONCE = 16;
+
+export interface DeliveryRound {
+  deliveryId: string;
+  round: number;
+}
+
+interface Parcel {
+  id: string;
+  event: FeedEvent;
+  url: string;
+  secret: string;
+  /** Why it may no longer be sent. */
+  obstacle?: string;
+}
+
+type Outcome = Pick<DeliveryAttempt, 'responseStatus' | 'error'>;
+
+/** The job that signs and posts one delivery, and logs the attempt. */
+@Injectable()
+export class WebhookSender {
+  readonly enqueue: Enqueue<DeliveryRound>;
+
+  constructor(
+    private readonly database: Database,
+    private readonly outbound: OutboundHttp,
+    private readonly audience: Audience,
+    jobs: Jobs,
+  ) {
+    this.enqueue = jobs.define({
+      name: 'send-webhook',
+      concurrency: AT_ONCE,
+      run: (round, attempt) => this.send(round, attempt),
+    });
+  }
+
+  private async send(round: DeliveryRound, { isLast, signal }: JobAttempt): Promise<void> {
+    const parcel = await this.database.read((db) => this.load(db, round));
+    if (!parcel) return;
+    const start = new Date();
+    const outcome = parcel.obstacle
+      ? { responseStatus: null, error: parcel.obstacle }
+      : await this.post(parcel, signal);
+    const attempt = { at: start.toISOString(), durationMs: Date.now() - start.getTime(), ...outcome };
+    if (outcome.error === null) return this.log(round, 'delivered', attempt);
+    if (isLast || parcel.obstacle) return this.log(round, 'failed', attempt);
+    await this.log(round, 'pending', attempt);
+    throw new TryAgain(outcome.error);
+  }
+
+  /** Access is checked again for each attempt, since a retry can come hours after the event. */
+  private async load(db: Db, { deliveryId, round }: DeliveryRound): Promise<Parcel | undefined> {
+    const row = await db.first<Parcel & { enabled: boolean; workspaceId: string; createdBy: string }>(
+      `SELECT d.id, d.event, w.url, w.secret, w.enabled, w.workspace_id, w.created_by
+       FROM webhook_deliveries d JOIN webhooks w ON w.id = d.webhook_id
+       WHERE d.id = $1 AND d.round = $2 AND d.status = 'pending'`,
+      [deliveryId, round],
+    );
+    if (!row) return undefined;
+    if (!row.enabled) return { ...row, obstacle: 'The webhook is switched off.' };
+    const creator = await this.audience.asMember(db, row.workspaceId, row.createdBy);
+    if (creator?.actor.role !== 'admin') return { ...row, obstacle: "The webhook's creator is no longer an admin." };
+    const [visible] = await this.audience.visibleEvents(creator, [row.event]);
+    return visible ? row : { ...row, obstacle: "The webhook's creator can no longer see the event's subject." };
+  }
+
+  private async post(parcel: Parcel, signal: AbortSignal): Promise<Outcome> {
+    const request = { method: 'POST', ...signed(parcel), timeoutMs: TIMEOUT_MS, signal } as const;
+    try {
+      const { statusCode = 0 } = (await this.outbound.send(parcel.url, request)).destroy();
+      return { responseStatus: statusCode, error: objectionToStatus(statusCode) };
+    } catch (error) {
+      signal.throwIfAborted();
+      const { message, code } = error as NodeJS.ErrnoException;
+      return { responseStatus: null, error: message || String(code) };
+    }
+  }
+
+  /** An attempt that a redelivery has overtaken is still logged, but no longer decides the status. */
+  private async log(
+    { deliveryId, round }: DeliveryRound,
+    status: DeliveryStatus,
+    attempt: DeliveryAttempt,
+  ): Promise<void> {
+    await this.database.write((db) =>
+      db.rows(
+        `UPDATE webhook_deliveries SET attempts = attempts || $4, status = CASE round WHEN $2 THEN $3 ELSE status END
+         WHERE id = $1`,
+        [deliveryId, round, status, JSON.stringify([attempt])],
+      ),
+    );
+  }
+}
+
+function signed({ id, event, secret }: Parcel): { headers: Record<string, string>; body: string } {
+  const [body, now] = [JSON.stringify(event), new Date()];
+  const headers = {
+    'content-type': 'application/json',
+    'user-agent': `Throughline/${VERSION}`,
+    'webhook-id': id,
+    'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
+    'webhook-signature': new Signer(secret).sign(id, now, body),
+  };
+  return { headers, body };
+}
+
+function objectionToStatus(status: number): string | null {
+  if (status >= 200 && status < 300) return null;
+  const isRedirect = status >= 300 && status < 400;
+  return `The receiver answered ${status}.${isRedirect ? ' Redirects are not followed.' : ''}`;
+}

@@ -1,0 +1,47 @@
+import type { Db, EventDraft } from '../../core/index.js';
+import type { LoggedEvent } from '../jobs/job.js';
+import { PRUNE_BATCH, RETENTION_START } from '../jobs/pruner.js';
+import { EVENTS_CHANNEL } from './wake-listener.js';
+
+export const BATCH_SIZE = 1000;
+export const EVENT_COLUMNS = 'seq, workspace_id, type, subject, data, user_id, by_assistant, change_id, at';
+
+/** The newest event always stays, however old, because numbering goes on from it. */
+export const PRUNE_EVENTS = `
+  WITH oldest AS (
+    SELECT seq FROM events WHERE seq < (SELECT max(seq) FROM events) ORDER BY seq LIMIT ${PRUNE_BATCH}
+  ), gone AS (
+    DELETE FROM events WHERE seq IN (TABLE oldest) AND at < ${RETENTION_START} RETURNING workspace_id, seq
+  )
+  INSERT INTO pruned_events SELECT workspace_id, max(seq) FROM gone GROUP BY workspace_id
+  ON CONFLICT (workspace_id) DO UPDATE SET through_seq = greatest(pruned_events.through_seq, excluded.through_seq)
+  RETURNING 1`;
+
+export type Origin = Pick<LoggedEvent, 'workspaceId' | 'userId' | 'byAssistant' | 'changeId'>;
+
+export async function insertEvents(db: Db, origin: Origin, events: readonly EventDraft[]): Promise<void> {
+  await db.rows(
+    `INSERT INTO events (workspace_id, user_id, by_assistant, change_id, type, subject, data)
+     SELECT $1, $2, $3, $4, type, subject, coalesce(data, '{}')
+     FROM jsonb_to_recordset($5) AS draft (type text, subject text, data jsonb)`,
+    [origin.workspaceId, origin.userId, origin.byAssistant, origin.changeId, JSON.stringify(events)],
+  );
+}
+
+/** One process numbers at a time, so numbers become visible in order and without gaps. */
+export async function numberCommittedEvents(db: Db): Promise<LoggedEvent[]> {
+  await db.lock('event numbering');
+  return db.rows(
+    `WITH numbers AS (
+       SELECT id, (SELECT coalesce(max(seq), 0) FROM events) + row_number() OVER (ORDER BY id) AS seq
+       FROM events WHERE seq IS NULL ORDER BY id LIMIT ${BATCH_SIZE}
+     ), numbered AS (
+       UPDATE events SET seq = numbers.seq FROM numbers WHERE events.id = numbers.id RETURNING events.*
+     )
+     SELECT ${EVENT_COLUMNS} FROM numbered, pg_notify('${EVENTS_CHANNEL}', '') ORDER BY seq`,
+  );
+}
+
+export function eventsAfter(db: Db, seq: number): Promise<LoggedEvent[]> {
+  return db.rows(`SELECT ${EVENT_COLUMNS} FROM events WHERE seq > $1 ORDER BY seq LIMIT ${BATCH_SIZE}`, [seq]);
+}

@@ -1,0 +1,79 @@
+// Imported only when REDIS_URL is set, so that other processes do not load Bull.
+import { BullModule, InjectQueue } from '@nestjs/bull';
+import { Injectable, Logger, Module, type BeforeApplicationShutdown, type DynamicModule } from '@nestjs/common';
+import type { Queue, QueueOptions } from 'bull';
+import { firstValueFrom, from, timeout } from 'rxjs';
+import { Database } from '../database/database.js';
+import { JobCarrier, type Ticket } from './job.js';
+
+const QUEUE = 'jobs';
+const ADD_TIMEOUT_MS = 1000;
+/** After a time-out, Redis is left alone for this long, so that each sweep does not wait for it again. */
+const REST_MS = 5000;
+const RECONNECT_MS = 1000;
+
+/** Carries tickets through Redis. Payloads and retries stay in the database, so losing Redis loses nothing. */
+@Injectable()
+class BullCarrier implements JobCarrier, BeforeApplicationShutdown {
+  private readonly logger = new Logger(BullCarrier.name);
+  private restsUntil = 0;
+  private isReportedDown = false;
+
+  constructor(@InjectQueue(QUEUE) private readonly queue: Queue<Ticket>) {}
+
+  open(concurrency: number, receive: (ticket: Ticket) => Promise<void>): void {
+    this.queue.on('error', (error) => this.reportDown(error));
+    this.queue.process(concurrency, ({ data }) => receive(data)).catch((error: Error) => this.reportDown(error));
+  }
+
+  async carry(tickets: readonly Ticket[]): Promise<boolean> {
+    if (this.queue.client.status !== 'ready' || Date.now() < this.restsUntil) return false;
+    // Every process offers what it finds due; Bull keeps one job for each id.
+    const jobs = tickets.map((ticket) => ({ data: ticket, opts: { jobId: `${ticket.id}-${ticket.attempts}` } }));
+    try {
+      await firstValueFrom(from(this.queue.addBulk(jobs)).pipe(timeout(ADD_TIMEOUT_MS)));
+      this.isReportedDown = false;
+      return true;
+    } catch (error) {
+      this.restsUntil = Date.now() + REST_MS;
+      this.reportDown(error as Error);
+      return false;
+    }
+  }
+
+  /** Bull's own way to close waits for Redis, which may be down. The runner is what waits for running jobs. */
+  async beforeApplicationShutdown(): Promise<void> {
+    this.isReportedDown = true;
+    const closed = this.queue.close(true);
+    for (const client of this.queue.clients) client.disconnect();
+    await closed;
+  }
+
+  private reportDown({ message, code }: NodeJS.ErrnoException): void {
+    if (this.isReportedDown) return;
+    this.isReportedDown = true;
+    this.logger.warn(`Redis is not answering (${message || code}). Until it does, jobs run in this process.`);
+  }
+}
+
+async function queueOptions(url: string, database: Database): Promise<QueueOptions & { url: string }> {
+  const { id } = await database.autocommit((db) => db.one<{ id: string }>('SELECT id FROM job_queue'));
+  return {
+    url,
+    prefix: `throughline:${id}`,
+    // Bull reads the rest of the URL, but not its scheme.
+    redis: { tls: url.startsWith('rediss:') ? {} : undefined, retryStrategy: () => RECONNECT_MS },
+    defaultJobOptions: { removeOnComplete: true, removeOnFail: true },
+  };
+}
+
+@Module({ providers: [{ provide: JobCarrier, useClass: BullCarrier }], exports: [JobCarrier] })
+export class BullCarrierModule {
+  static register(url: string): DynamicModule {
+    const useFactory = (database: Database): Promise<QueueOptions> => queueOptions(url, database);
+    return {
+      module: BullCarrierModule,
+      imports: [BullModule.registerQueueAsync({ name: QUEUE, inject: [Database], useFactory })],
+    };
+  }
+}

@@ -1,0 +1,83 @@
+import { Injectable } from '@nestjs/common';
+import type { Db } from '../../core/index.js';
+import { Database } from '../database/database.js';
+import type { Ticket } from './job.js';
+
+/** How long the job of a process that died stays out of reach. A live process keeps renewing it. */
+export const LEASE_SECONDS = 15;
+
+const LEASE_END = `now() + interval '${LEASE_SECONDS} seconds'`;
+const IS_DUE = 'failed_at IS NULL AND run_at <= now() AND (leased_until IS NULL OR leased_until < now())';
+/** The count of attempts fences off a process that outlived its lease. */
+const IS_HELD = 'id = $1 AND attempts = $2';
+
+export interface DueJob extends Ticket {
+  secondsOverdue: number;
+}
+
+export interface HeldJob extends Ticket {
+  payload: unknown;
+}
+
+/** The jobs table, which alone says what is to be done and who is doing it. */
+@Injectable()
+export class JobRows {
+  constructor(private readonly database: Database) {}
+
+  async add(db: Db, handler: string, payloads: readonly unknown[]): Promise<void> {
+    await db.rows('INSERT INTO jobs (handler, payload) SELECT $1, jsonb_array_elements($2)', [
+      handler,
+      JSON.stringify(payloads),
+    ]);
+  }
+
+  /** The longest waiting jobs of each handler, so that one's backlog cannot hold up another. */
+  due(wanted: readonly { name: string; amount: number }[]): Promise<DueJob[]> {
+    return this.run(
+      `SELECT job.* FROM jsonb_to_recordset($1) AS wanted (name text, amount integer), LATERAL (
+         SELECT id, handler, attempts, date_part('epoch', now() - run_at) AS seconds_overdue FROM jobs
+         WHERE handler = wanted.name AND ${IS_DUE} ORDER BY run_at, id LIMIT wanted.amount
+       ) job`,
+      [JSON.stringify(wanted)],
+    );
+  }
+
+  /** Of any number of processes that hold the same ticket, one gets the job. */
+  async claim({ id, attempts }: Ticket): Promise<HeldJob | undefined> {
+    const [job] = await this.run<HeldJob>(
+      `UPDATE jobs SET attempts = attempts + 1, leased_until = ${LEASE_END} WHERE ${IS_HELD} AND ${IS_DUE}
+       RETURNING id, handler, attempts, payload`,
+      [id, attempts],
+    );
+    return job;
+  }
+
+  async renew({ id, attempts }: HeldJob): Promise<void> {
+    await this.run(`UPDATE jobs SET leased_until = ${LEASE_END} WHERE ${IS_HELD} AND leased_until IS NOT NULL`, [
+      id,
+      attempts,
+    ]);
+  }
+
+  async complete({ id }: HeldJob): Promise<void> {
+    await this.run('DELETE FROM jobs WHERE id = $1', [id]);
+  }
+
+  async handBack({ id, attempts }: HeldJob): Promise<void> {
+    await this.run(`UPDATE jobs SET attempts = attempts - 1, leased_until = NULL WHERE ${IS_HELD}`, [id, attempts]);
+  }
+
+  /** Without a time for the next attempt, the job has failed for good. */
+  async fail({ id, attempts }: HeldJob, error: string, retryInSeconds: number | null): Promise<void> {
+    await this.run(
+      `UPDATE jobs SET leased_until = NULL, last_error = $3, run_at = coalesce(now() + make_interval(secs => $4), run_at),
+         failed_at = CASE WHEN $4 IS NULL THEN now() END
+       WHERE ${IS_HELD}`,
+      [id, attempts, error, retryInSeconds],
+    );
+  }
+
+  private run<Row>(sql: string, parameters: unknown[]): Promise<Row[]> {
+    return this.database.autocommit((db) => db.rows(sql, parameters));
+  }
+}

@@ -1,0 +1,66 @@
+import { Injectable } from '@nestjs/common';
+import type { Db } from '../../core/index.js';
+import { JobRows } from './job-rows.js';
+import { JobRunner } from './job-runner.js';
+import type { Enqueue, EventHandler, JobHandler, LoggedEvent } from './job.js';
+
+const EVENTS_IN_A_JOB = 100;
+/** Most transactions have committed by then. The runner's polling finds the jobs of the others. */
+const COMMIT_MS = 20;
+
+/** Where modules register background work. Call it from a constructor or `onModuleInit`. */
+@Injectable()
+export class Jobs {
+  private readonly eventHandlers: EventHandler[] = [];
+
+  constructor(
+    private readonly rows: JobRows,
+    private readonly runner: JobRunner,
+  ) {}
+
+  /** Returns the way to enqueue the handler's jobs. Payloads must be plain JSON. */
+  define<Payload>(handler: JobHandler<Payload>): Enqueue<Payload> {
+    this.runner.add(handler);
+    return async (db, payloads) => {
+      if (payloads.length === 0) return;
+      await this.rows.add(db, handler.name, payloads);
+      this.runner.wake(COMMIT_MS);
+    };
+  }
+
+  /** The handler gets every event that it wants from now on, a batch in each job. */
+  onEvents(handler: EventHandler): void {
+    this.runner.add(handler);
+    this.eventHandlers.push(handler);
+  }
+
+  /**
+   * For the transaction that numbers events, so that each event makes its jobs exactly once. Says whether it made any;
+   * if so, call `wake` after the commit.
+   */
+  async dispatch(db: Db, events: LoggedEvent[]): Promise<boolean> {
+    let madeJobs = false;
+    for (const handler of this.eventHandlers) {
+      const wanted = await wantedBy(handler, db, events);
+      if (wanted.length === 0) continue;
+      await this.rows.add(db, handler.name, inBatches(wanted));
+      madeJobs = true;
+    }
+    return madeJobs;
+  }
+
+  wake(): void {
+    this.runner.wake();
+  }
+}
+
+async function wantedBy(handler: EventHandler, db: Db, events: LoggedEvent[]): Promise<LoggedEvent[]> {
+  const ofItsTypes = events.filter(({ type }) => handler.types?.includes(type) ?? true);
+  return handler.select && ofItsTypes.length > 0 ? handler.select(db, ofItsTypes) : ofItsTypes;
+}
+
+function inBatches(events: LoggedEvent[]): LoggedEvent[][] {
+  return Array.from({ length: Math.ceil(events.length / EVENTS_IN_A_JOB) }, (_, index) =>
+    events.slice(index * EVENTS_IN_A_JOB, (index + 1) * EVENTS_IN_A_JOB),
+  );
+}

@@ -1,0 +1,40 @@
+import { integer, Optional, withoutNulls } from '../../../core/index.js';
+import * as inbox from '../../../modules/notifications/index.js';
+import { fittingPage } from '../fitting-page.js';
+import { CAMEL_CASE, toolsOf } from '../operation-tool.js';
+import type { Tool } from '../tool.js';
+
+const tool = toolsOf('agents', CAMEL_CASE);
+
+class ListOptions {
+  @Optional(integer({ min: 1, max: 100 }), 'Default 20') limit = 20;
+}
+
+export const NOTIFICATION_TOOLS: Tool[] = [
+  tool({
+    name: 'list_notifications',
+    description:
+      'What your person should hear about, latest on top: each has a sentence (line) and a link (href) to pass on. ' +
+      'Listing leaves them unread.',
+    operation: inbox.listNotifications,
+    options: ListOptions,
+    prepare: (input, { options }) => ({ ...input, ...options }),
+    reply: (first, { input, run }) =>
+      fittingPage(first, {
+        lengthOf: ({ notifications }) => notifications.length,
+        render: ({ notifications, unread, cursor }) => ({
+          notifications: notifications.map(withoutNulls),
+          unread,
+          truncated: cursor !== undefined,
+          cursor,
+        }),
+        fetch: (limit) => run(inbox.listNotifications, { ...input, limit }),
+      }),
+  }),
+  tool({
+    name: 'mark_notifications_read',
+    description: 'Mark notifications as read, once your person has seen them. Send ids or all, not both.',
+    operation: inbox.markNotificationsRead,
+    rest: 'All that count says were marked; only the list of ids was cut.',
+  }),
+];

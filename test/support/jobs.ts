@@ -1,0 +1,21 @@
+import { expect } from '@jest/globals';
+import { eventually } from './eventually.js';
+import type { TestServer } from './server.js';
+
+/** Waits until every event is numbered and every job that is due has run. */
+export function settled(server: TestServer) {
+  return eventually(async () =>
+    expect(
+      await server.sql(
+        `SELECT type FROM events WHERE seq IS NULL
+         UNION ALL SELECT handler FROM jobs WHERE failed_at IS NULL AND run_at <= now()`,
+      ),
+    ).toEqual([]),
+  );
+}
+
+/** Runs the retries that are waiting for their time. */
+export async function retryNow(server: TestServer) {
+  await server.sql('UPDATE jobs SET run_at = now() WHERE failed_at IS NULL');
+  await settled(server);
+}
