@@ -7,6 +7,7 @@ import { boolean, choice, integer, line, type TextType, type ValueOf } from '../
 import { Refusal } from '../../core/refusal.js';
 
 const LOG_LEVEL = choice('LogLevel', ['error', 'warn', 'log', 'debug']);
+const EMBEDDER = choice('Embedder', ['local', 'openai-compatible', 'off']);
 
 export const EMAIL = line(254, { pattern: { regex: /^[^\s@]+@[^\s@]+$/, expected: 'an email address' } });
 
@@ -25,10 +26,19 @@ class Environment {
   @Optional(line(500, { min: 32 })) THROUGHLINE_OWNER_KEY?: string;
   @Optional(integer()) THROUGHLINE_RATE_LIMIT = 100;
   @Optional(boolean) THROUGHLINE_ALLOW_PRIVATE_ADDRESSES = false;
+  @Optional(EMBEDDER) THROUGHLINE_EMBEDDINGS: ValueOf<typeof EMBEDDER> = 'local';
+  @Optional(secretUrl) THROUGHLINE_EMBEDDINGS_URL?: string;
+  @Optional(line(4096)) THROUGHLINE_EMBEDDINGS_MODEL?: string;
+  @Optional(line(4096)) THROUGHLINE_EMBEDDINGS_KEY?: string;
   @Optional(LOG_LEVEL) THROUGHLINE_LOG_LEVEL: ValueOf<typeof LOG_LEVEL> = 'warn';
   @Optional(httpUrl) THROUGHLINE_URL?: string;
   @Optional(line(500)) THROUGHLINE_KEY?: string;
 }
+
+export type EmbeddingSettings =
+  | { kind: 'off' }
+  | { kind: 'local'; hubUrl: string; model: string }
+  | { kind: 'openai-compatible'; url: string; model: string; secret?: string };
 
 /** The checked settings of one process. */
 export class Settings {
@@ -43,6 +53,7 @@ export class Settings {
   readonly rateLimit: number;
   /** Whether addresses that users supply, such as a webhook's, may lead into private networks. */
   readonly allowPrivateAddresses: boolean;
+  readonly embeddings: EmbeddingSettings;
   readonly logLevel: ValueOf<typeof LOG_LEVEL>;
   /** Which server the command line talks to, when not the local one. */
   readonly client: { url?: string; secret?: string };
@@ -62,7 +73,30 @@ export class Settings {
     this.owner = { email: env.THROUGHLINE_OWNER_EMAIL.toLowerCase(), secret: env.THROUGHLINE_OWNER_KEY };
     this.rateLimit = env.THROUGHLINE_RATE_LIMIT;
     this.allowPrivateAddresses = env.THROUGHLINE_ALLOW_PRIVATE_ADDRESSES;
+    this.embeddings = embeddingSettings(env);
     this.logLevel = env.THROUGHLINE_LOG_LEVEL;
     this.client = { url: env.THROUGHLINE_URL?.replace(/\/+$/, ''), secret: env.THROUGHLINE_KEY };
   }
+}
+
+function embeddingSettings(env: Environment): EmbeddingSettings {
+  const { THROUGHLINE_EMBEDDINGS: kind, THROUGHLINE_EMBEDDINGS_MODEL: model } = env;
+  if (kind === 'off') return { kind };
+  const url = env.THROUGHLINE_EMBEDDINGS_URL?.replace(/\/+$/, '');
+  if (url && !(/^https?:\/\/[^\s/@]+(\/\S*)?$/.test(url) && URL.canParse(url))) {
+    throw new Refusal(
+      'invalid',
+      '`THROUGHLINE_EMBEDDINGS_URL` must be an http:// or https:// address with no user name or password.',
+    );
+  }
+  if (kind === 'local') {
+    return { kind, hubUrl: url ?? 'https://huggingface.co', model: model ?? 'Xenova/all-MiniLM-L6-v2' };
+  }
+  if (!url || !model) {
+    throw new Refusal(
+      'invalid',
+      'For openai-compatible embeddings, set both `THROUGHLINE_EMBEDDINGS_URL` and `THROUGHLINE_EMBEDDINGS_MODEL`.',
+    );
+  }
+  return { kind, url, model, secret: env.THROUGHLINE_EMBEDDINGS_KEY };
 }

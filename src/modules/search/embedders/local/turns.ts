@@ -1,0 +1,34 @@
+import type { EmbedOptions } from '../embedder.js';
+
+type Turn = () => Promise<void>;
+
+/** Runs one piece of work at a time, the urgent ones first. */
+export class Turns {
+  private readonly urgent: Turn[] = [];
+  private readonly background: Turn[] = [];
+  private isBusy = false;
+
+  /** An abort rejects at once. Work that has begun still finishes before the next begins. */
+  take<T>(work: () => Promise<T>, { signal, urgent }: EmbedOptions): Promise<T> {
+    return new Promise((resolve, reject) => {
+      signal?.throwIfAborted();
+      const giveUp = (): void => reject(signal?.reason);
+      signal?.addEventListener('abort', giveUp);
+      (urgent ? this.urgent : this.background).push(async () => {
+        if (!signal?.aborted) await work().then(resolve, reject);
+        signal?.removeEventListener('abort', giveUp);
+      });
+      if (!this.isBusy) void this.runAll();
+    });
+  }
+
+  private async runAll(): Promise<void> {
+    this.isBusy = true;
+    for (let turn = this.next(); turn; turn = this.next()) await turn();
+    this.isBusy = false;
+  }
+
+  private next(): Turn | undefined {
+    return this.urgent.shift() ?? this.background.shift();
+  }
+}
