@@ -168,7 +168,17 @@ test('a long job keeps its lease, and goes back uncounted when the server stops'
       link.set(fault);
       await expectNotification();
     }
+  });
+
+  test.each(['down', 'silent'] as const)('%s, the server still stops', async (fault) => {
+    const link = await faultyLink(REDIS_URL, 'up');
+    cleanUps.push(link.close);
+    const server = await start(await ownStore(), { REDIS_URL: link.url });
+    const queue = queueOf(server);
+    await eventually(() => expect(queue.clients.map(({ status }) => status)).toEqual(['ready', 'ready', 'ready']));
+    link.set(fault);
     await server.stop();
+    expect(queue.closed).toBe(true);
   });
 });
 

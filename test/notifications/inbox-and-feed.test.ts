@@ -4,6 +4,7 @@ import type { Client } from '../support/client.js';
 import { eventually } from '../support/eventually.js';
 import { settled } from '../support/jobs.js';
 import { newMap } from '../support/maps.js';
+import { Worker } from '../support/orchestration.js';
 import { useServer } from '../support/server.js';
 
 const server = useServer();
@@ -60,6 +61,31 @@ describe('the inbox', () => {
     expect(await linesOf(member)).toEqual([
       `${ref} “By proxy” is ready to ship.`,
       `Your assistant assigned you ${ref} “By proxy”.`,
+    ]);
+  });
+
+  test('tells whoever started an instance that its run failed, and that it waits or is stuck', async () => {
+    const { team, admin } = await pair();
+    const worker = new Worker(admin);
+    const { id } = await worker.newMachine({ name: 'Release' });
+    await worker.start(id);
+    await worker.work(id, { outcome: 'failed', message: 'Tests are red' });
+    await worker.work(id, { outcome: 'ok' });
+    const { id: other } = await worker.newMachine({
+      name: 'Dead end',
+      transitions: [
+        { state: '*', on: 'ok', to: 'done' },
+        { state: 'build', on: 'later', to: 'review' },
+      ],
+    });
+    await worker.start(other);
+    await worker.work(other, { outcome: 'failed', message: 'No way on' });
+    const href = `${server.url}/w/${team.slug}/orchestrations/${id}`;
+    expect(await inboxOf(admin)).toMatchObject([
+      { line: '“Dead end” is stuck at build.', detail: expect.stringContaining('failed') },
+      { type: 'run.failed' },
+      { line: '“Release” is waiting at review.', href },
+      { type: 'run.failed', detail: 'Tests are red', href },
     ]);
   });
 

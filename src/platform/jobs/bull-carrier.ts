@@ -11,6 +11,7 @@ const ADD_TIMEOUT_MS = 1000;
 /** After a time-out, Redis is left alone for this long, so that each sweep does not wait for it again. */
 const REST_MS = 5000;
 const RECONNECT_MS = 1000;
+const HANG_UP_MS = 200;
 
 /** Carries tickets through Redis. Payloads and retries stay in the database, so losing Redis loses nothing. */
 @Injectable()
@@ -41,12 +42,11 @@ class BullCarrier implements JobCarrier, BeforeApplicationShutdown {
     }
   }
 
-  /** Bull's own way to close waits for Redis, which may be down. The runner is what waits for running jobs. */
+  /** Bull reconnects as it closes, and would wait for ever on a silent Redis. The runner waits for running jobs. */
   async beforeApplicationShutdown(): Promise<void> {
     this.isReportedDown = true;
-    const closed = this.queue.close(true);
-    for (const client of this.queue.clients) client.disconnect();
-    await closed;
+    const hangingUp = setInterval(() => this.queue.clients.forEach((client) => client.disconnect()), HANG_UP_MS);
+    await this.queue.close(true).finally(() => clearInterval(hangingUp));
   }
 
   private reportDown({ message, code }: NodeJS.ErrnoException): void {
@@ -62,7 +62,7 @@ async function queueOptions(url: string, database: Database): Promise<QueueOptio
     url,
     prefix: `throughline:${id}`,
     // Bull reads the rest of the URL, but not its scheme.
-    redis: { tls: url.startsWith('rediss:') ? {} : undefined, retryStrategy: () => RECONNECT_MS },
+    redis: { tls: url.startsWith('rediss:') ? {} : undefined, retryStrategy: () => RECONNECT_MS, disconnectTimeout: 0 },
     defaultJobOptions: { removeOnComplete: true, removeOnFail: true },
   };
 }
