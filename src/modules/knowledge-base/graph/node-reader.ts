@@ -5,8 +5,9 @@ import { TypesService } from '../catalog/types.service.js';
 import type { Content } from '../content/content.js';
 import { livesInSection } from '../content/fit.js';
 import { findSection, numberSections } from '../content/sections.js';
-import { choices, CONTAINS, keyOf, MAIN, nodeName, slug } from '../names.js';
+import { choices, CONTAINS, keyOf, nodeName, slug } from '../names.js';
 import { NodeWork } from '../work/node-work.js';
+import { countsOf } from './counts.js';
 import { neighboursOf, SUMMARY_COLUMNS, toSummary } from './neighbours.js';
 import type {
   FindNodesInput,
@@ -14,7 +15,6 @@ import type {
   InBranchInput,
   KbNode,
   KbNodeDetail,
-  KnowledgeCounts,
   KnowledgeStatus,
   NeighbourPage,
   NeighboursInput,
@@ -22,24 +22,8 @@ import type {
   NodePageInput,
 } from './nodes.dto.js';
 import { foldForSearch } from './stored-rows.js';
-import { LINKS, NODES } from './view.js';
+import { LINKS, MANY_NODES, NODES } from './view.js';
 import { Views } from './views.js';
-
-// Main's totals, corrected by the branch's own rows, so that counting in a branch does not test every row of main.
-const COUNTS = `
-  WITH own_nodes AS (SELECT key, deleted FROM kb_nodes WHERE workspace_id = $1 AND branch = $2 AND $2 <> '${MAIN}'),
-       own_links AS (SELECT * FROM kb_links WHERE workspace_id = $1 AND branch = $2 AND $2 <> '${MAIN}'),
-       main_nodes AS NOT MATERIALIZED (SELECT key FROM kb_nodes WHERE workspace_id = $1 AND branch = '${MAIN}'),
-       main_links AS NOT MATERIALIZED (SELECT * FROM kb_links WHERE workspace_id = $1 AND branch = '${MAIN}'),
-       hidden_links AS (
-         SELECT slot FROM own_links o JOIN main_links m USING (slot) WHERE NOT o.deleted OR o.src = m.src
-         UNION SELECT slot FROM main_links WHERE src = ANY(ARRAY(SELECT key FROM own_nodes WHERE deleted))
-                                              OR dst = ANY(ARRAY(SELECT key FROM own_nodes WHERE deleted)))
-  SELECT (SELECT count(*) FROM main_nodes) - (SELECT count(*) FROM own_nodes JOIN main_nodes USING (key))
-           + (SELECT count(*) FROM own_nodes WHERE NOT deleted) AS nodes,
-         (SELECT count(*) FROM main_links) - (SELECT count(*) FROM hidden_links)
-           + (SELECT count(*) FROM own_links WHERE NOT deleted
-              AND (SELECT count(*) FROM ${NODES} n WHERE n.key IN (src, dst)) = 2) AS links`;
 
 @Injectable()
 export class NodeReader {
@@ -52,11 +36,10 @@ export class NodeReader {
 
   async status(context: Context, { branch }: InBranchInput): Promise<KnowledgeStatus> {
     const view = await this.views.read(context, branch);
-    const [counts] = await view.rows<KnowledgeCounts>(COUNTS);
     const { sources } = await this.sources.list(context);
     return {
       branch: view.branch,
-      counts: counts!,
+      counts: await countsOf(view),
       sources: sources.map((source) => source.id),
       types: [...(await this.types.all(context)).keys()],
     };
@@ -73,7 +56,8 @@ export class NodeReader {
     const [afterRank, afterKey] = resumeAfter(input, [0, ''] as [number, string]);
     const found = await view.rows<KbNode & { rank: number }>(
       `SELECT * FROM (
-         SELECT ${SUMMARY_COLUMNS}, CASE WHEN $3 = '' OR $3 IN (lower(id), lower(title)) THEN 0 ELSE 1 END AS rank FROM ${NODES} n
+         SELECT ${SUMMARY_COLUMNS}, CASE WHEN $3 = '' OR $3 IN (lower(id), lower(title)) THEN 0 ELSE 1 END AS rank
+         FROM ${query ? MANY_NODES : NODES} n
          WHERE ($4::text IS NULL OR kind = $4) AND ($5::text IS NULL OR source = $5)
            AND NOT ($6 AND EXISTS (SELECT FROM ${LINKS} l JOIN ${NODES} parent ON parent.key = l.src WHERE l.dst = n.key AND l.relation = '${CONTAINS}'))
            ${patterns.map((_, index) => `AND search_text LIKE $${index + 10}`).join(' ')}

@@ -34,6 +34,12 @@ export interface StoredLink extends Link {
 export const NODE_COLUMNS = 'key, source, kind, id, title, uri, content, details, state, version, deleted, base';
 export const LINK_COLUMNS = 'src, relation, dst, details, deleted, base_src';
 
+/**
+ * The branch column, in a collation that no index has. Until a table is analyzed, the planner takes any branch for a row
+ * or two, and would read all of main through the index by branch instead of going by key, `src` or `dst`.
+ */
+export const UNINDEXED_BRANCH = 'branch COLLATE "C"';
+
 /** A hash, because two long keys together are more than an index entry can hold. */
 export function slotOf({ src, relation, dst }: Link): string {
   const identity = relation === CONTAINS ? [relation, dst] : [src, relation, dst];
@@ -66,8 +72,8 @@ export function storedLinksTouching(
   keys: readonly string[],
 ): Promise<StoredLink[]> {
   return db.rows(
-    `SELECT ${LINK_COLUMNS} FROM kb_links WHERE workspace_id = $1 AND branch = $2 AND (src = ANY($3) OR dst = ANY($3))
-     ORDER BY src, relation, dst`,
+    `SELECT ${LINK_COLUMNS} FROM kb_links WHERE workspace_id = $1 AND ${UNINDEXED_BRANCH} = $2
+     AND (src = ANY($3) OR dst = ANY($3)) ORDER BY src, relation, dst`,
     [actor.workspace.id, branch, keys],
   );
 }

@@ -1,20 +1,39 @@
 import { Refusal, type Context } from '../../../core/index.js';
-import { CONTAINS, MAIN } from '../names.js';
-import { LINK_COLUMNS, NODE_COLUMNS, slotOf, type Link, type StoredLink, type StoredNode } from './stored-rows.js';
+import { choices, CONTAINS, MAIN } from '../names.js';
+import {
+  LINK_COLUMNS,
+  NODE_COLUMNS,
+  slotOf,
+  UNINDEXED_BRANCH,
+  type Link,
+  type StoredLink,
+  type StoredNode,
+} from './stored-rows.js';
 
 // The overlay: a branch's own rows, and those of main that it does not shadow. $1 is the workspace and $2 the branch.
 // Nothing is copied and the indexes serve both sides, so a read in a branch costs one more probe for each row.
-export const NODES = `(
-  SELECT * FROM kb_nodes n WHERE workspace_id = $1 AND NOT deleted AND (branch = $2 OR branch = '${MAIN}' AND NOT EXISTS (
-    SELECT FROM kb_nodes own WHERE own.workspace_id = $1 AND own.key = n.key AND own.branch = $2)))`;
+const nodes = (hint: string): string => `(
+  SELECT * FROM kb_nodes n WHERE workspace_id = $1 AND NOT deleted
+  AND (${UNINDEXED_BRANCH} = $2 OR ${UNINDEXED_BRANCH} = '${MAIN}' AND NOT EXISTS (
+    SELECT FROM kb_nodes own WHERE own.workspace_id = $1 AND own.key = n.key AND own.branch = $2 ${hint})))`;
+
+/** OFFSET 0 keeps it a probe: the planner takes a branch that it has not yet seen for empty, and would load it whole. */
+export const NODES = nodes('OFFSET 0');
+
+/** For a query that may match thousands, where loading the branch's keys once is the cheaper way. */
+export const MANY_NODES = nodes('');
 
 /** A link shows only while both its ends do, which is for the query to see to, by joining `NODES`. */
 export const LINKS = `(
-  SELECT * FROM kb_links l WHERE workspace_id = $1 AND NOT deleted AND (branch = $2 OR branch = '${MAIN}' AND NOT EXISTS (
+  SELECT * FROM kb_links l WHERE workspace_id = $1 AND NOT deleted
+  AND (${UNINDEXED_BRANCH} = $2 OR ${UNINDEXED_BRANCH} = '${MAIN}' AND NOT EXISTS (
     SELECT FROM kb_links own WHERE own.workspace_id = $1 AND own.slot = l.slot AND own.branch = $2
-      AND (NOT own.deleted OR own.src = l.src))))`;
+      AND (NOT own.deleted OR own.src = l.src) OFFSET 0)))`;
 
-const BOTH_ENDS_SHOW = `EXISTS (SELECT FROM ${NODES} a WHERE a.key = src) AND EXISTS (SELECT FROM ${NODES} b WHERE b.key = dst)`;
+/** A condition on a link. LIMIT keeps each test a probe by key, whatever the planner believes of the table. */
+const BOTH_ENDS_SHOW = ['src', 'dst']
+  .map((end) => `(SELECT true FROM ${NODES} n WHERE n.key = ${end} LIMIT 1)`)
+  .join(' AND ');
 
 export type ViewedNode = StoredNode & { updatedAt: string };
 
@@ -50,7 +69,16 @@ export class View {
     const node = await this.find(key);
     if (node) return node;
     const where = this.isMain ? 'on main' : `in the branch ${this.branch}`;
-    throw new Refusal('not_found', `There is no node ${key} ${where}. Find its source, kind and id, or add it first.`);
+    // The usual slip is to leave out a source, which then defaults to manual.
+    const elsewhere = await this.rows<{ key: string }>(
+      `SELECT key FROM ${NODES} n WHERE key = ANY(ARRAY(SELECT id || $3 FROM kb_sources WHERE workspace_id = $1)) ORDER BY key`,
+      [key.slice(key.indexOf('/'))],
+    );
+    const remedy =
+      elsewhere.length > 0
+        ? `Another source has it: ${choices(elsewhere.map((other) => other.key))}.`
+        : 'Find its source, kind and id, or add it first.';
+    throw new Refusal('not_found', `There is no node ${key} ${where}. ${remedy}`);
   }
 
   /** The link in the same slot: the link itself, or for `contains` the one from the present parent. */
