@@ -123,6 +123,37 @@ describe('merging', () => {
     expect(await main.ids()).toEqual(['a', 'b', 'c']);
   });
 
+  test('deleting a node that both sides added is a conflict, not a removal that never happens', async () => {
+    await branch.add('d', owner('Branch'));
+    await main.add('d', owner('Main'));
+    await branch.write('delete_node', { id: 'd' });
+    expect(await branch.conflicts()).toMatchObject([{ kind: 'deleted_in_branch', base: null }]);
+    await resolve({ take: 'branch' });
+    await branch.do('merge');
+    expect(await main.ids()).toEqual(['a', 'b', 'c']);
+  });
+
+  test('two additions that together are too long to keep are a conflict', async () => {
+    await branch.update('a', { document: [section('Mine', 'x'.repeat(300_000))] });
+    await main.update('a', { document: [section('Theirs', 'y'.repeat(300_000))] });
+    expect(await branch.conflicts()).toMatchObject([{ kind: 'unfit', message: expect.stringContaining('500,000') }]);
+  });
+
+  test('a diff with huge conflicts can be read to its end', async () => {
+    const document = (text: string) => Array.from({ length: 900 }, (_, n) => section(`${n} ${'.'.repeat(100)}`, text));
+    await branch.update('a', { body: 'x'.repeat(200_000) });
+    await branch.update('b', { document: document('Branch') });
+    await main.update('b', { document: document('Main') });
+    await main.update('a', { body: 'y'.repeat(200_000) });
+    const ids = new Set();
+    for (let offset = '0'; offset;) {
+      const { conflicts, notice = '' } = await branch.do('diff', { offset });
+      for (const { id } of conflicts) ids.add(id);
+      offset = notice.match(/offset (\d+)/)?.[1];
+    }
+    expect(ids.size).toBe(901);
+  });
+
   test('force can be kept for people', async () => {
     await team.admin.rest('PATCH', '/workspace', { peopleDecide: true });
     expect(await branch.cannot('merge', { force: true })).toMatch(/only a person may force a merge/);
@@ -265,6 +296,31 @@ describe('settling', () => {
     expect(await branch.content('a')).toEqual(settled);
     await branch.do('merge');
     expect(await main.content('a')).toEqual(settled);
+  });
+
+  test('a section that is taken back returns to its place', async () => {
+    const write = (side: Knowledge, titles: string, text = 'Base') =>
+      side.update('a', { document: [...titles].map((title) => section(title, title === 'B' ? text : 'Base')) });
+    await write(main, 'ABC');
+    await write(branch, 'AC');
+    await write(main, 'XYABC', 'Main');
+    await resolve({ take: 'main' });
+    await branch.do('merge');
+    expect((await main.content('a')).document.map(({ title }) => title)).toEqual([...'XYABC']);
+  });
+
+  test.each([
+    [{ take: 'main' }, 'Main'],
+    [{ take: 'branch' }, 'Branch'],
+    [{ value: 'Mine' }, 'Mine'],
+  ])('%j settles one of several sections with the same title', async (choice, text) => {
+    const examples = (...texts: string[]) => texts.map((each) => section('Example', each));
+    await main.update('a', { document: examples('One', 'Two', 'Three') });
+    await branch.update('a', { document: examples('One', 'Branch', 'Three', 'Four') });
+    await main.update('a', { document: examples('One', 'Main') });
+    expect((await resolve(choice)).conflicts).toEqual([]);
+    await branch.do('merge');
+    expect((await main.content('a')).document).toEqual(examples('One', text, 'Four'));
   });
 
   test('a choice does not carry over to a value that the chooser has not seen', async () => {

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { beforeEach, describe, expect, test } from '@jest/globals';
 import { keyOf, Knowledge, section } from '../support/knowledge.js';
 import { useServer } from '../support/server.js';
@@ -24,6 +25,21 @@ describe('a new workspace', () => {
     for (const { id } of (await admin('list_personas')).personas) await admin('delete_persona', { id });
     for (const id of status.types) await admin('delete_type', { id });
     expect([await admin('list_types'), await admin('list_personas')]).toEqual([{ types: [] }, { personas: [] }]);
+  });
+
+  test("runs the manual's examples as they are written", async () => {
+    const manual = readFileSync(new URL('../../docs/knowledge.md', import.meta.url), 'utf8');
+    const example = (language: string) => manual.split(`\`\`\`${language}\n`)[1].split('\n```')[0];
+    await kb.write('add_node', { kind: 'decision', id: 'tokens', content_json: example('json') });
+    for (const line of example('text').split('\n')) {
+      const [tool, action] = line.split(/ +/);
+      const pairs = [...line.matchAll(/(\w+)=(?:"(.*?)"|(\{.*|\S+))/g)].map(([, name, quoted, bare]) => [
+        name,
+        quoted ?? bare,
+      ]);
+      await kb.client.tool(tool, { action, ...Object.fromEntries(pairs) });
+    }
+    expect(await kb.content('auth')).toEqual({ fields: { owner: 'Platform' } });
   });
 });
 
@@ -100,6 +116,13 @@ describe('nodes', () => {
     [{ kind: 'ticket', content_json: '{"body": "Text"}' }, /pointers and hold no content.*types: component/],
     [{ content_json: '{"owner": "x"}' }, /`content_json` has no field "owner". Valid names: fields, document, body/],
     [{ content_json: '{"document": [{"type": "section"}]}' }, /`content_json.document\[0\].title` is required/],
+    [
+      { kind: 'web-service', content_json: '{"fields": {"base_url": {"toString": 1}}}' },
+      /must be a URL.*not an object/,
+    ],
+    [{ content_json: '{"fields": {"owner": 1e999}}' }, /owner must be text/],
+    [{ content_json: '{"fields": {"__proto__": {"owner": "x"}}}' }, /no field "__proto__"/],
+    [{ id: 'a\n# b' }, /`id` must be one line/],
     [{ action: 'add' }, /`action` must be one of add_node, update/],
     [{ state: 'done' }, /add_node takes no argument "state"/],
   ])('adding %j is refused, saying what would do', async (input, message) => {
@@ -107,11 +130,36 @@ describe('nodes', () => {
     expect((await kb.read('status')).counts.nodes).toBe(0);
   });
 
+  test('content that is too long is refused before its pieces are read', async () => {
+    const document = [{ type: 'unheard-of' }, section('Long', 'x'.repeat(500_000))];
+    expect(await kb.refusal('add_node', { id: 'a', content_json: { document } })).toMatch(/500,000 characters/);
+  });
+
+  test('a node that is sought under the wrong source is pointed out', async () => {
+    await kb.write('add_node', { source: 'atlassian', kind: 'ticket', id: 'PAY-1' });
+    expect(await kb.refusal('delete_node', { kind: 'ticket', id: 'PAY-1' })).toMatch(
+      /has it: atlassian\/ticket\/PAY-1/,
+    );
+  });
+
+  test('a kind that a reply gave names the same node', async () => {
+    const { kind } = await kb.write('add_node', { kind: 'J\u030C', id: 'a' });
+    expect(await kb.read('get', { kind, id: 'a' })).toMatchObject({ kind });
+  });
+
+  test('a field called uri does not hide the uri', async () => {
+    await admin('save_type', { id: 'component', fields_json: { uri: 'Address' } });
+    await kb.add('a', { fields: { uri: 'field' } }, { uri: 'own' });
+    expect(await kb.client.text('kb_read', kb.args('get', { id: 'a', format: 'markdown' }))).toMatch(/own\n.*field/);
+  });
+
   test('adding again keeps links, and content unless more is sent', async () => {
     await kb.add('api', { fields: { owner: 'Ops' }, body: 'Old' });
     await kb.add('db');
     await kb.link('api', 'uses', 'db');
-    expect(await kb.write('add_node', { id: 'api', title: 'The API', state: '', relation: null })).toMatchObject({
+    expect(
+      await kb.write('add_node', { id: 'api', title: 'The API', content_json: '{}', state: '', relation: null }),
+    ).toMatchObject({
       outcome: 'changed',
     });
     expect([await kb.content('api'), await kb.links('api')]).toEqual([
@@ -273,5 +321,14 @@ describe('work', () => {
     await branch.write('set_state', { kind, id: 'a', state: 'in-progress' });
     expect((await kb.read('get', { kind, id: 'a' })).state).toBe('in-progress');
     expect((await branch.do('diff')).changes).toEqual([]);
+    expect((await branch.write('delete_node', { kind, id: 'a' })).notice).toMatch(/written to main/);
+  });
+
+  test('is branched like any node once its type is deleted', async () => {
+    for (const id of ['a', 'b']) await kb.add(id, {}, { kind });
+    await team.admin.tool('kb_admin', { action: 'delete_type', id: kind, force: true });
+    const branch = await kb.open();
+    await branch.link('a', 'blocks', 'b', { kind, dst_kind: kind });
+    expect((await kb.read('status')).counts.links).toBe(0);
   });
 });

@@ -15,8 +15,8 @@ export interface NodeName {
 export function slug(name: string): string {
   const words =
     name
-      .normalize('NFC')
       .toLowerCase()
+      .normalize('NFC')
       .match(/[\p{L}\p{M}\p{N}_]+(\.[\p{L}\p{N}]+)*/gu) ?? [];
   return Array.from(words.join('-')).slice(0, MAX_SLUG_LENGTH).join('').replace(/[-.]$/, '');
 }

@@ -47,6 +47,8 @@ export interface ContentPatch {
 }
 
 export function readContentPatch(raw: RawInput, path = 'content'): ContentPatch {
+  // First, since checking each piece of a document that is far too long would take seconds.
+  requireStorableLength(raw);
   const { fields, document, body } = decode(SentContent, raw, path);
   if (document?.length && body) {
     throw new Refusal(
@@ -76,9 +78,17 @@ export function applyPatch(current: Content | null, patch: ContentPatch): Conten
   const fields = Object.fromEntries(merged.filter(([, value]) => value !== null && value !== '')) as Content['fields'];
   const { document, body } = patch.document || patch.body !== undefined ? patch : (current ?? patch);
   const content = { fields, ...(document?.length ? { document } : body ? { body } : {}) };
-  if (JSON.stringify(content).length <= MAX_CONTENT_LENGTH) return content;
-  throw new Refusal(
-    'refused',
-    `A node's content may be ${count(MAX_CONTENT_LENGTH, 'character')} of JSON. Split it into several nodes.`,
-  );
+  requireStorableLength(content);
+  return content;
+}
+
+/** Why content is too long to keep, or undefined when it is not. */
+export function excessOf(content: object | null): string | undefined {
+  if (JSON.stringify(content).length <= MAX_CONTENT_LENGTH) return undefined;
+  return `A node's content may be ${count(MAX_CONTENT_LENGTH, 'character')} of JSON. Split it into several nodes.`;
+}
+
+function requireStorableLength(content: object): void {
+  const excess = excessOf(content);
+  if (excess) throw new Refusal('refused', excess);
 }

@@ -9,6 +9,7 @@ import { hasText, isSection, sameTitle } from './sections.js';
 const MAX_SHORT_TEXT = 2000;
 
 const isText = (value: unknown): value is string => typeof value === 'string';
+const isBlank = (value: unknown): boolean => value == null || (isText(value) && value.trim() === '');
 const PROSE = { expected: 'text', accepts: isText };
 
 const VALUES: Record<FieldType, { expected: string; accepts(value: unknown): boolean }> = {
@@ -44,7 +45,7 @@ export function livesInSection({ type }: TypeField): boolean {
 export function coerceFields(fields: Record<string, unknown>, type: NodeType): Record<string, unknown> {
   const read = (name: string, value: unknown): unknown => {
     const declared = type.fields.find((field) => field.name === name)?.type;
-    if (declared === 'text' && typeof value === 'number') return String(value);
+    if (declared === 'text' && Number.isFinite(value)) return String(value);
     if (declared === 'number' && isText(value) && /^-?\d+(\.\d+)?$/.test(value.trim())) return Number(value);
     if (declared === 'boolean' && (value === 'true' || value === 'false')) return value === 'true';
     return value;
@@ -61,8 +62,7 @@ export function misfits(content: Content | null, kind: string, type: NodeType | 
   const isInDocument = (field: TypeField): boolean =>
     livesInSection(field) &&
     document.some((piece) => isSection(piece) && sameTitle(piece.title, field.label) && hasText(piece));
-  const isGiven = (field: TypeField): boolean =>
-    String(values.get(field.name) ?? '').trim() !== '' || isInDocument(field);
+  const isGiven = (field: TypeField): boolean => !isBlank(values.get(field.name)) || isInDocument(field);
 
   const missing = type.fields.filter((field) => field.required && !isGiven(field)).map(howToGive);
   const unknown = [...values.keys()].filter((name) => !names.includes(name)).map(quote);

@@ -3,7 +3,7 @@ import { isSection } from './sections.js';
 
 /** A node as people read it. `level` is that of its title; without `numbered`, a diff is spared renumbered headings. */
 export function nodeMarkdown({ title, uri, content }: Snapshot, { level = 1, numbered = true } = {}): string {
-  const facts = Object.entries({ ...(uri && { uri }), ...content?.fields }).map(
+  const facts = [...(uri ? [['uri', uri]] : []), ...Object.entries(content?.fields ?? {})].map(
     ([name, value]) => `- ${name}: ${String(value).replaceAll('\n', '\n  ')}`,
   );
   const prose = content?.document ? piecesMarkdown(content.document, level + 1, numbered ? '' : null) : [content?.body];

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Refusal, type Context } from '../../../core/index.js';
 import { announce } from '../events.js';
 import { choices, CONTAINS, keyOf, nodeName } from '../names.js';
+import { NodeWork } from '../work/node-work.js';
 import type { Draft } from './draft.js';
 import type { LinkInput, SavedLink } from './nodes.dto.js';
 import { describeLink, type Link } from './stored-rows.js';
@@ -9,7 +10,10 @@ import { WriteScopes, type Supervision } from './write-scope.js';
 
 @Injectable()
 export class LinkWriter {
-  constructor(private readonly scopes: WriteScopes) {}
+  constructor(
+    private readonly scopes: WriteScopes,
+    private readonly work: NodeWork,
+  ) {}
 
   async link(context: Context, input: LinkInput): Promise<SavedLink> {
     const { link, home, supervision } = await this.aim(context, input);
@@ -54,7 +58,9 @@ export class LinkWriter {
     const from = await draft.get(keyOf(nodeName(input)));
     const to = await draft.get(keyOf(nodeName({ source: input.dstSource, kind: input.dstKind, id: input.dstId })));
     // The breakdown of work is no more branched than the work itself.
-    const home = from.state !== null && to.state !== null ? draft.main : draft;
+    const mayBeWork = !draft.isMain && from.state !== null && to.state !== null;
+    // A state is not proof: nodes keep theirs when their type is deleted, and are branched from then on.
+    const home = mayBeWork && (await this.work.find(context, [from.key, to.key])).length === 2 ? draft.main : draft;
     return { link: { src: from.key, relation: input.relation.toLowerCase(), dst: to.key }, home, supervision };
   }
 }

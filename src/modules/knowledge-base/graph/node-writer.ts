@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
-import { count, expectVersion, Refusal, type Context, type RawInput } from '../../../core/index.js';
+import { count, expectVersion, isEmpty, Refusal, type Context, type RawInput } from '../../../core/index.js';
 import { SourcesService } from '../catalog/sources.service.js';
 import type { NodeType } from '../catalog/types.dto.js';
 import { TypesService } from '../catalog/types.service.js';
@@ -42,9 +42,10 @@ export class NodeWriter {
     const target = await this.aim(context, input);
     const { name, type, current } = target;
     await this.sources.get(context, name.source);
-    if (name.id.length > MAX_ID_LENGTH)
-      throw new Refusal('invalid', `\`id\` must have at most ${MAX_ID_LENGTH} characters.`);
-    const sent = input.content ?? (type && !current ? {} : undefined);
+    requireUsableId(name.id);
+    // Models fill arguments that they do not need with an empty object, which must not wipe what is there.
+    const given = input.content && !isEmpty(input.content) ? input.content : undefined;
+    const sent = given ?? (type && !current ? {} : undefined);
     return this.write(target, {
       title: input.title ?? current?.title ?? name.id,
       uri: input.uri ?? current?.uri ?? null,
@@ -74,16 +75,14 @@ export class NodeWriter {
   }
 
   async delete(context: Context, input: NodeWriteInput): Promise<SavedNode> {
-    const { home, key, current, supervision, name, type } = await this.aim(context, input);
+    const target = await this.aim(context, input);
+    const { home, key, current, supervision, name, type } = target;
     const node = current ?? (await home.get(key));
     await supervision?.admit({ key, kind: name.kind, isPointer: !type });
     const links = await home.deleteNode(node);
     announce(context, 'node.deleted', { branch: home.branch, keys: [key], title: node.title });
-    return {
-      ...toSummary(node, home),
-      outcome: 'deleted',
-      notice: links > 0 ? `${count(links, 'link')} went with it.` : undefined,
-    };
+    const notices = [links > 0 && `${count(links, 'link')} went with it.`, unbranchedNotice(target)];
+    return { ...toSummary(node, home), outcome: 'deleted', notice: notices.filter(Boolean).join(' ') || undefined };
   }
 
   private async aim(context: Context, input: NodeWriteInput): Promise<Target> {
@@ -144,8 +143,19 @@ export class NodeWriter {
       await home.saveLink({ src: key, relation: ABOUT, dst }, supervision.details);
   }
 
-  private async reply({ key, home, draft }: Target, outcome: string): Promise<SavedNode> {
-    const notice = home.branch === draft.branch ? undefined : 'Work is not branched, so this was written to main.';
-    return { ...toSummary(await home.get(key), home), outcome, notice };
+  private async reply(target: Target, outcome: string): Promise<SavedNode> {
+    const { key, home } = target;
+    return { ...toSummary(await home.get(key), home), outcome, notice: unbranchedNotice(target) };
   }
+}
+
+function unbranchedNotice({ home, draft }: Target): string | undefined {
+  return home.branch === draft.branch ? undefined : 'Work is not branched, so this was written to main.';
+}
+
+function requireUsableId(id: string): void {
+  if (id.length > MAX_ID_LENGTH) throw new Refusal('invalid', `\`id\` must have at most ${MAX_ID_LENGTH} characters.`);
+  // Keys are written into the headings and lists of reports.
+  if (/[\p{Cc}\p{Zl}\p{Zp}]/u.test(id))
+    throw new Refusal('invalid', '`id` must be one line, without control characters.');
 }

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { Types } from '../catalog/types.service.js';
+import { excessOf } from '../content/content-patch.js';
 import { snapshotOf, type Snapshot } from '../content/content.js';
 import { misfits } from '../content/fit.js';
 import { describeLink, slotOf, type Link, type StoredLink, type StoredNode } from '../graph/stored-rows.js';
@@ -64,7 +65,9 @@ export class MergePlan {
       main: onMain ? snapshotOf(onMain) : null,
       branch: own.deleted ? null : snapshotOf(own),
     };
-    if (isDeepStrictEqual(sides.branch, sides.base) || isDeepStrictEqual(sides.branch, sides.main)) return;
+    // A tombstone is a change even without a base: both sides added the node, and the branch then deleted it.
+    const isUnchanged = !own.deleted && isDeepStrictEqual(sides.branch, sides.base);
+    if (isUnchanged || isDeepStrictEqual(sides.branch, sides.main)) return;
     const before = this.obstacles.length;
     const result = isDeepStrictEqual(sides.main, sides.base) ? sides.branch : this.reconcile(own, onMain, sides);
     if (result === null) return void this.deletedKeys.add(own.key);
@@ -74,7 +77,7 @@ export class MergePlan {
     const type = this.ground.types.get(own.kind);
     const state = onMain?.state ?? type?.states[0]?.id ?? null;
     this.savedNodes.set(own.key, { ...own, ...result, details, version, state, deleted: false, base: null });
-    const problems = misfits(result.content, own.kind, type);
+    const problems = [...misfits(result.content, own.kind, type), excessOf(result.content)].filter(Boolean);
     // Until its other conflicts are settled, there is no one result to judge.
     if (problems.length > 0 && this.obstacles.length === before) {
       this.report('unfit', own.key, `Merged, it would not fit its type. ${problems.join(' ')}`, sides, { own, onMain });

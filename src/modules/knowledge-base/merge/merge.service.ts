@@ -90,6 +90,6 @@ function conflictRefusal(branch: string, conflicts: Conflict[]): Refusal {
   const lines = conflicts.map(({ id, node, part, message, base, main, branch: own }) => {
     return `- ${id}: ${node}${part ? `, ${part}` : ''}. ${message} Base: ${shown(base)}. Main: ${shown(main)}. Branch: ${shown(own)}.`;
   });
-  const heading = `The branch ${branch} has ${count(conflicts.length, 'conflict')} with main. Resolve each by its id (take main, take the branch, or write a value), or \`force\` them all for the branch.`;
+  const heading = `The branch ${branch} has ${count(conflicts.length, 'conflict')} with main. Diff shows them too. Resolve each by its id (take main, take the branch, or write a value), or \`force\` them all for the branch.`;
   return new Refusal('conflict', [heading, ...lines].join('\n'), { conflicts });
 }

@@ -15,7 +15,8 @@ export interface Clash extends Sides<unknown> {
 
 export function takeApart({ base, main, branch }: Sides<Snapshot>): Sides<Part> {
   const wholeProse = [base, main, branch].some((side) => side.content?.body !== undefined);
-  return { base: nodePart(base, wholeProse), main: nodePart(main, wholeProse), branch: nodePart(branch, wholeProse) };
+  const origin = nodePart(base, wholeProse);
+  return { base: origin, main: nodePart(main, wholeProse, origin), branch: nodePart(branch, wholeProse, origin) };
 }
 
 /** Combines both sides' changes to a node. Where they clash, the result has the branch's. */

@@ -1,7 +1,10 @@
 import { snakeCase } from 'change-case';
 import { integer, Optional, withoutNulls } from '../../../core/index.js';
 import type { BranchDiff, CountedType, KbBranch, KbNode, SavedNode } from '../../../modules/knowledge-base/index.js';
-import { fits, mostThatFits, pageOfText } from '../reply-budget.js';
+import { fits, head, mostThatFits, pageOfText, textOf } from '../reply-budget.js';
+
+const LONGEST_SHOWN_VALUE = 10_000;
+const MOST_SHOWN_PARTS = 50;
 
 export class OffsetOption {
   @Optional(integer()) offset = 0;
@@ -46,7 +49,9 @@ export function branchRow({ id, name, status, workItem, workItemState, gitBranch
 }
 
 /** A long diff comes in pages that take the same stretch of each of its lists. */
-export function diffPage({ id, changes, links, conflicts }: BranchDiff, { offset }: OffsetOption): object {
+export function diffPage(diff: BranchDiff, { offset }: OffsetOption): object {
+  const { id, links } = diff;
+  const [changes, conflicts] = [diff.changes.map(shortChange), diff.conflicts.map(shortConflict)];
   const longest = Math.max(changes.length, links.length, conflicts.length);
   const page = (size: number): object => {
     const end = offset + size;
@@ -60,4 +65,19 @@ export function diffPage({ id, changes, links, conflicts }: BranchDiff, { offset
     };
   };
   return fits(page(longest)) ? page(longest) : page(mostThatFits(longest, page) || 1);
+}
+
+// No one entry may fill a page, or the cut would take the way to the next page with it.
+function shortChange(change: BranchDiff['changes'][number]): object {
+  const { parts = [] } = change;
+  const more = parts.length - MOST_SHOWN_PARTS;
+  return more > 0 ? { ...change, parts: [...parts.slice(0, MOST_SHOWN_PARTS), `and ${more} more`] } : change;
+}
+
+function shortConflict(conflict: BranchDiff['conflicts'][number]): object {
+  const short = (value: unknown): unknown => {
+    const text = textOf(value as object | string);
+    return text.length > LONGEST_SHOWN_VALUE ? `${head(text, LONGEST_SHOWN_VALUE)}… [cut: use compare]` : value;
+  };
+  return { ...conflict, base: short(conflict.base), main: short(conflict.main), branch: short(conflict.branch) };
 }
