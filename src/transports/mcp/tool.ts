@@ -9,6 +9,17 @@ export type Run = <Input extends object, Output extends object>(
 /** A string is sent as it is, for markdown. An object is sent as compact JSON. */
 export type Reply = string | object;
 
+/** A reply with a picture after its text. */
+export class Illustrated {
+  constructor(
+    readonly reply: Reply,
+    readonly image: Image,
+  ) {}
+}
+
+/** `data` is base64. */
+export type Image = { mimeType: string; data: string };
+
 /** One operation as a tool offers it. */
 export interface ToolAction {
   /** The value of `action` that selects it, where the tool has several. */
@@ -29,6 +40,8 @@ export interface Tool {
   inputSchema: JsonSchema;
   /** How to get what an overlong reply left out. */
   rest?: string;
+  /** Arguments that a key narrowed to one map is not offered. */
+  needlessWhenNarrowed?: readonly string[];
   refusalPrefix?: string;
   call(input: RawInput, run: Run): Promise<Reply>;
 }

@@ -2,7 +2,7 @@ import { enterWorkspace, objectionTo, quote, reachOf, Refusal, writes } from '..
 import type { Executor, JsonSchema, Operation, Principal, RawInput, Toolset } from '../../core/index.js';
 import { toRefusal } from '../http/failure.js';
 import { withinBudget } from './reply-budget.js';
-import type { Run, Tool } from './tool.js';
+import { Illustrated, type Image, type Reply, type Run, type Tool } from './tool.js';
 
 export type ToolListing = {
   name: string;
@@ -11,7 +11,9 @@ export type ToolListing = {
   annotations: { readOnlyHint: boolean; destructiveHint?: boolean; openWorldHint: boolean };
 };
 
-export type ToolResult = { content: { type: 'text'; text: string }[]; isError?: boolean };
+type Content = { type: 'text'; text: string } | ({ type: 'image' } & Image);
+
+export type ToolResult = { content: Content[]; isError?: boolean };
 
 export interface ToolCaller {
   principal: Principal;
@@ -20,18 +22,25 @@ export interface ToolCaller {
   idempotencyKey?: string;
 }
 
-export function describeTool(tool: Tool, { takesWorkspace = true, actions = tool.actions } = {}): ToolListing {
+export function describeTool(tool: Tool, { isNarrowed = false, actions = tool.actions } = {}): ToolListing {
   const { name, description, inputSchema, destructive } = tool;
   const readOnlyHint = !actions.some(({ operation }) => writes(operation));
   const { action } = inputSchema.properties ?? {};
   const usable = action && { action: { ...action, enum: actions.map((offered) => offered.name ?? '') } };
-  const properties = { ...inputSchema.properties, ...usable, ...(takesWorkspace && { workspace: { type: 'string' } }) };
+  const all = Object.entries({ ...inputSchema.properties, ...usable, workspace: { type: 'string' } });
+  const needless = isNarrowed ? ['workspace', ...(tool.needlessWhenNarrowed ?? [])] : [];
+  const properties = Object.fromEntries(all.filter(([argument]) => !needless.includes(argument)));
   return {
     name,
     description,
     inputSchema: { ...inputSchema, type: 'object', properties },
     annotations: { readOnlyHint, ...(!readOnlyHint && { destructiveHint: destructive }), openWorldHint: false },
   };
+}
+
+function contentOf(reply: Reply, tool: Tool): Content[] {
+  if (reply instanceof Illustrated) return [...contentOf(reply.reply, tool), { type: 'image', ...reply.image }];
+  return [{ type: 'text', text: withinBudget(reply, tool.rest) }];
 }
 
 /** The tools as one request's caller sees them. */
@@ -43,10 +52,10 @@ export class Toolbox {
   ) {}
 
   list(): ToolListing[] {
-    const takesWorkspace = ['workspace', 'full'].includes(reachOf(this.caller.principal.key));
+    const isNarrowed = ['branch', 'map'].includes(reachOf(this.caller.principal.key));
     return this.tools.flatMap((tool) => {
       const actions = tool.actions.filter(({ operation }) => this.mayUse(operation));
-      return this.inToolsets(tool) && actions.length > 0 ? [describeTool(tool, { takesWorkspace, actions })] : [];
+      return this.inToolsets(tool) && actions.length > 0 ? [describeTool(tool, { isNarrowed, actions })] : [];
     });
   }
 
@@ -57,7 +66,7 @@ export class Toolbox {
     const { refusalPrefix = '' } = this.tools.find((tool) => tool.name === name) ?? {};
     try {
       const tool = this.find(name);
-      return { content: [{ type: 'text', text: withinBudget(await tool.call(input, run), tool.rest) }] };
+      return { content: contentOf(await tool.call(input, run), tool) };
     } catch (error) {
       return {
         content: [{ type: 'text', text: withinBudget(refusalPrefix + toRefusal(error).message) }],

@@ -1,6 +1,6 @@
 import { snakeCase } from 'change-case';
 import { fieldsOf, type Db } from '../../../core/index.js';
-import { measure, type Size } from '../layout/index.js';
+import { measure, type BlockText, type Size } from '../layout/index.js';
 import type { OpenBoard } from '../maps/open-board.js';
 import { BlockStyle, type Block } from './blocks.dto.js';
 
@@ -72,7 +72,11 @@ function toColumns(block: StoredFields): Record<string, unknown> {
 }
 
 export function sizeOf(block: StoredFields): Size {
-  return measure({
+  return measure(textOf(block));
+}
+
+export function textOf(block: StoredFields): BlockText {
+  return {
     title: block.title,
     metaDescription: block.metaDescription,
     body: block.isTextExpanded ? block.content : null,
@@ -80,7 +84,7 @@ export function sizeOf(block: StoredFields): Size {
     width: block.chosenWidth,
     height: block.chosenHeight,
     maxHeight: block.maxHeight,
-  });
+  };
 }
 
 /** The block as a caller sees it. The top of a seated key's branch shows no parent, since that is out of reach. */

@@ -1,4 +1,4 @@
-import type { Size } from './frame.js';
+import type { Frame, Size } from './frame.js';
 import { textWidth } from './glyphs.js';
 import { wrap, wrapFirst } from './wrap.js';
 
@@ -28,6 +28,21 @@ interface VariantStyle {
   pictureHeight: number;
 }
 
+export interface TextLine {
+  text: string;
+  part: 'title' | 'description' | 'body';
+  font: Font;
+  /** From the top of the block. */
+  top: number;
+}
+
+/** What goes where inside a block, measured from its top-left corner. */
+export interface BlockFace {
+  lines: TextLine[];
+  /** The room for the lines, inside the padding and clear of any icon or picture. */
+  textArea: Frame;
+}
+
 const PLAIN: VariantStyle = { titleFont: { size: 14, lineHeight: 20 }, minWidth: 64, iconWidth: 0, pictureHeight: 0 };
 const VARIANTS: Record<NonNullable<BlockText['variant']>, VariantStyle> = {
   default: PLAIN,
@@ -45,6 +60,33 @@ const CHOSEN_LIMIT: Size = { width: 1600, height: 1600 };
 
 /** Size from the text. A chosen width or height is honoured within limits, but never cuts the title. */
 export function measure(block: BlockText): Size {
+  return fit(block).size;
+}
+
+/** The very lines that `measure` made room for, less any that a chosen height cuts off. */
+export function typeset(block: BlockText): BlockFace {
+  const { titleFont, iconWidth, pictureHeight } = VARIANTS[block.variant ?? 'default'];
+  const { size, parts } = fit(block);
+  const textArea = {
+    x: PADDING.x,
+    y: PADDING.y + pictureHeight,
+    width: size.width - 2 * PADDING.x - iconWidth,
+    height: size.height - 2 * PADDING.y - pictureHeight,
+  };
+  const lines: TextLine[] = [];
+  let top = textArea.y;
+  for (const part of ['title', 'description', 'body'] as const) {
+    const font = part === 'title' ? titleFont : DETAIL_FONT;
+    for (const text of parts[part]) {
+      if (top + font.lineHeight <= size.height) lines.push({ text, part, font, top });
+      top += font.lineHeight;
+    }
+    if (parts[part].length > 0) top += SECTION_GAP;
+  }
+  return { lines, textArea };
+}
+
+function fit(block: BlockText): { size: Size; parts: Record<TextLine['part'], string[]> } {
   const { titleFont, minWidth, iconWidth, pictureHeight } = VARIANTS[block.variant ?? 'default'];
   const chosenWidth = block.width == null ? null : clamp(block.width, minWidth, CHOSEN_LIMIT.width);
   const margins = 2 * PADDING.x + iconWidth;
@@ -61,11 +103,12 @@ export function measure(block: BlockText): Size {
   const body = detailLines(block.body, lineWidth, bodyLines);
 
   const widestLine = Math.max(widest(title, titleFont), widest([...description, ...body], DETAIL_FONT));
-  return {
+  const size = {
     width: chosenWidth ?? Math.max(minWidth, Math.ceil(widestLine) + margins),
     height:
       block.height == null ? headingHeight + detailHeight(body) : clamp(block.height, titleHeight, CHOSEN_LIMIT.height),
   };
+  return { size, parts: { title, description, body } };
 }
 
 function detailLines(text: string | null | undefined, lineWidth: number, maxLines: number): string[] {
