@@ -1,6 +1,6 @@
 // Walks every declared operation, so a new one is covered without being named here. If it takes a new kind of id,
 // this fails until world.ts has one to aim it at.
-import { describe, expect, test } from '@jest/globals';
+import { beforeAll, describe, expect, jest, test } from '@jest/globals';
 import { APIS } from '../../src/app.module.js';
 import { writes, type Operation, type Watch } from '../../src/core/index.js';
 import type { Client } from '../support/client.js';
@@ -24,13 +24,18 @@ const idsIn =
 const samplesFor = (operation: Operation | Watch, ids: IdSource) =>
   sampleInputs(operation.input, ids, { edits: 'route' in operation && writes(operation) });
 
+const CHANGES_BY_ITSELF = ['lastUsedAt', 'settled'];
+
 /** All that the admin can read, less what changes by itself. */
-async function viewOf(world: World) {
+async function viewOf(seen: World) {
+  const unfinished =
+    'SELECT FROM events WHERE seq IS NULL UNION ALL SELECT FROM jobs WHERE attempts = 0 OR leased_until IS NOT NULL';
+  await eventually(async () => expect(await server.sql(unfinished)).toEqual([]));
   const view = {};
   for (const operation of OPERATIONS.filter((candidate) => !writes(candidate))) {
-    const [{ input }] = samplesFor(operation, idsIn(world));
-    const [{ text }] = await rest(world.team.admin, operation, input);
-    view[operation.name] = JSON.parse(text, (key, value) => (key === 'lastUsedAt' ? undefined : value));
+    const [{ input }] = samplesFor(operation, idsIn(seen));
+    const [{ text }] = await rest(seen.team.admin, operation, input);
+    view[operation.name] = JSON.parse(text, (key, value) => (CHANGES_BY_ITSELF.includes(key) ? undefined : value));
   }
   return view;
 }
@@ -52,22 +57,47 @@ const STRANGERS: Record<string, Stranger> = {
   'a read-only key': { client: ({ team }) => team.key({ readOnly: true }), mustNotSee: [] },
 };
 
-test('the samples are real: the admin gets through with each', async () => {
-  const shared = await furnishedWorld(server);
+/** A walk makes some hundreds of calls. */
+jest.setTimeout(240_000);
+
+// Strangers change nothing, or a test fails, so they can all try the same world.
+let world: World;
+beforeAll(async () => {
+  world = await furnishedWorld(server);
+});
+
+/** The samples that the admin is turned away with. */
+async function unrealSamples(own: World, operation: Operation) {
   const turnedAway = [];
-  for (const operation of OPERATIONS) {
-    const world = writes(operation) ? await furnishedWorld(server) : shared;
-    for (const [index, { input }] of samplesFor(operation, idsIn(world)).entries()) {
-      const [{ refused, text }] = await rest(world.team.admin, operation, input);
-      // An earlier sample may have done the deed already, and a rule may object to a made-up value.
-      const excused = /"code":"refused"/.test(text) || (index > 0 && /"code":"conflict"/.test(text));
-      if (refused && !excused) turnedAway.push({ operation: operation.name, input, text });
-    }
+  for (const [index, { input }] of samplesFor(operation, idsIn(own)).entries()) {
+    const [{ refused, text }] = await rest(own.team.admin, operation, input);
+    // An earlier sample may have done the deed already, and a rule may object to a made-up value.
+    const excused =
+      /"code":"refused"/.test(text) || (index > 0 && /"code":"conflict"|There is no (node|link) /.test(text));
+    if (refused && !excused) turnedAway.push({ operation: operation.name, input, text });
+  }
+  return turnedAway;
+}
+
+test('the samples are real: the admin gets through with each', async () => {
+  const deletes = (operation: Operation) => Number(operation.route.startsWith('DELETE'));
+  let own = await furnishedWorld(server);
+  const turnedAway = [];
+  for (const operation of OPERATIONS.toSorted((a, b) => deletes(a) - deletes(b))) {
+    if ((await unrealSamples(own, operation)).length === 0) continue;
+    // Earlier operations may have used up what this one is aimed at.
+    own = await furnishedWorld(server);
+    turnedAway.push(...(await unrealSamples(own, operation)));
   }
   expect(turnedAway).toEqual([]);
-}, 240_000);
+});
 
 describe.each(Object.entries(STRANGERS))('%s', (_name, { client: clientIn, mustNotSee, elsewhere }) => {
+  let stranger: Client;
+  beforeAll(async () => {
+    stranger = await clientIn(world);
+  });
+
   const problemsWith = ({ refused, text }: Outcome, mustBeRefused: boolean) => [
     ...mustNotSee.filter((marker) => text.includes(marker)).map((marker) => `saw ${marker}`),
     ...(mustBeRefused && !refused ? ['was let through'] : []),
@@ -77,8 +107,6 @@ describe.each(Object.entries(STRANGERS))('%s', (_name, { client: clientIn, mustN
   test.each(Object.entries({ mcp, rest, graphql }))(
     'sees nothing hidden and changes nothing over %s',
     async (_via, send) => {
-      const world = await furnishedWorld(server);
-      const client = await clientIn(world);
       const before = await viewOf(world);
       const findings = [];
       for (const operation of OPERATIONS) {
@@ -87,7 +115,7 @@ describe.each(Object.entries(STRANGERS))('%s', (_name, { client: clientIn, mustN
         for (const { input, aimed } of [...samples, ...named]) {
           // What every role may write is the person's own, such as a key; the outsider's unaimed writes are theirs too.
           if (writes(operation) && !aimed && (elsewhere || operation.permission.role === 'viewer')) continue;
-          for (const outcome of await send(client, operation, input)) {
+          for (const outcome of await send(stranger, operation, input)) {
             findings.push(
               ...problemsWith(outcome, writes(operation)).map((problem) => ({
                 operation: operation.name,
@@ -105,7 +133,6 @@ describe.each(Object.entries(STRANGERS))('%s', (_name, { client: clientIn, mustN
   );
 
   test('hears nothing hidden by subscription', async () => {
-    const world = await furnishedWorld(server);
     const listen = (client: Client) =>
       Promise.all(
         WATCHES.map((watch) => {
@@ -113,7 +140,7 @@ describe.each(Object.entries(STRANGERS))('%s', (_name, { client: clientIn, mustN
           return client.subscribe(documentFor('subscription', watch, input, false), input);
         }),
       );
-    const [theirs, admins] = [await listen(await clientIn(world)), await listen(world.team.admin)];
+    const [theirs, admins] = [await listen(stranger), await listen(world.team.admin)];
     await world.stir();
     await eventually(() =>
       expect(WATCHES.filter((_watch, index) => admins[index].received.length === 0).map(({ name }) => name)).toEqual(
@@ -126,7 +153,7 @@ describe.each(Object.entries(STRANGERS))('%s', (_name, { client: clientIn, mustN
 });
 
 test('what an outsider may not see answers exactly as what does not exist', async () => {
-  const [world, { admin: outsider }] = [await furnishedWorld(server), await server.team()];
+  const { admin: outsider } = await server.team();
   const nothing: IdSource = (kind, field) => {
     const id = idsIn(world)(kind, field);
     return typeof id === 'number' ? id + 1_000_000 : String(id).replace(/^.{8}/, '00000000');

@@ -1,6 +1,11 @@
+import { Settings } from '../../src/platform/index.js';
 import type { Client } from '../support/client.js';
+import { eventually } from '../support/eventually.js';
 import { newMap } from '../support/maps.js';
 import type { TestServer } from '../support/server.js';
+import { useStandIn } from '../support/stand-in.js';
+
+const webhookReceiver = useStandIn();
 
 /** In everything on the admin's own map. */
 export const PRIVATE = 'kept-to-the-owner';
@@ -39,9 +44,15 @@ export async function furnishedWorld(server: TestServer) {
   await admin.rest('POST', `/slices/${card.id}/decisions`, { body: INTERNAL });
 
   const knowledge = await furnishKnowledge(admin);
+  const { code: chat } = await admin.rest('POST', '/chats', { title: INTERNAL });
+  await admin.rest('POST', `/chats/${chat}/messages`, { text: INTERNAL });
+
+  const assignToAdmin = () => colleague.rest('POST', '/slices', { title: INTERNAL, assignee: team.adminEmail });
 
   const ids: Record<string, string | number> = {
+    chat,
     ...knowledge,
+    ...(await furnishOrchestration(admin)),
     user: colleague.userId,
     key: (await team.key({ name: PRIVATE })).keyId,
     board: map.boardId,
@@ -57,12 +68,16 @@ export async function furnishedWorld(server: TestServer) {
     slice: card.id,
     'slice:afterId': neighbour.id,
     'slice:beforeId': neighbour.id,
+    ...(await furnishNotifications(server, admin, assignToAdmin)),
   };
 
   /** Gives every subscription something to deliver. */
   async function stir() {
+    await assignToAdmin();
+    await admin.rest('POST', `/chats/${chat}/messages`, { text: INTERNAL });
     await admin.rest('PATCH', `/blocks/${map.ids.left}`, { appendContent: '!' });
     await admin.rest('PATCH', `/slices/${card.id}`, { constraints: INTERNAL });
+    await admin.rest('POST', `/runs/${ids.run}/stages`, { stage: INTERNAL });
     await admin.rest('POST', '/knowledge/sources', { name: INTERNAL });
   }
   return { team, ids, stir };
@@ -94,16 +109,49 @@ async function furnishKnowledge(admin: Client) {
   };
 }
 
+async function furnishOrchestration(admin: Client) {
+  const saveFlow = (id: string) =>
+    admin.rest('POST', '/flows', { id, kind: 'act', prompt: { instructions: INTERNAL } });
+  const [{ id: flow }] = [await saveFlow('spare'), await saveFlow('used')];
+  const states = [{ id: 'review' }, { id: 'work', flow: 'used' }];
+  const { id: orchestration } = await admin.rest('POST', '/orchestrations', { id: 'machine', name: INTERNAL, states });
+  const { instances } = await admin.rest('POST', `/orchestrations/${orchestration}/instances`, {});
+  const { run } = await admin.rest('POST', `/flows/${flow}/runs`, {});
+  await admin.rest('POST', `/runs/${run}/stages`, { stage: INTERNAL });
+  return { flow, orchestration, instance: instances[0].id, run };
+}
+
+/** Comes last, and waits for its jobs, so that the world then stands still. */
+async function furnishNotifications(server: TestServer, admin: Client, assignToAdmin: () => Promise<unknown>) {
+  // The receiver is on loopback.
+  Object.assign(server.app.get(Settings), { allowPrivateAddresses: true });
+  const hook = { url: webhookReceiver.url, description: PRIVATE, types: ['slice.assigned'] };
+  const { id: webhook } = await admin.rest('POST', '/webhooks', hook);
+  await assignToAdmin();
+  return eventually(async () => {
+    const { deliveries } = await admin.rest('GET', `/webhooks/${webhook}/deliveries?status=delivered`);
+    const delivery = deliveries[0].id;
+    const { notifications } = await admin.rest('GET', '/notifications');
+    return { webhook, delivery, notification: notifications.find(({ type }) => type === 'slice.assigned').id };
+  });
+}
+
 export type World = Awaited<ReturnType<typeof furnishedWorld>>;
 
 /** Valid values for fields whose rules go beyond their type, by field name. */
 export const SAMPLE_VALUES: Record<string, unknown> = {
   email: 'newcomer@example.com',
   key: 'NEWKEY',
+  get url() {
+    return webhookReceiver.url;
+  },
+  timeout: 0,
+  // A word of both markers, which a search would find in everything.
+  query: 'kept',
   form: 'unstructured',
   relation: 'relates-to',
   document: { nodes: [{ ref: 'a', title: 'Added' }] },
 };
 
 /** Optional fields that some operation cannot do without. */
-export const ALWAYS_SENT = ['source', 'form', 'description', 'take'];
+export const ALWAYS_SENT = ['all', 'source', 'form', 'description', 'take'];

@@ -4,6 +4,7 @@ import * as activityOperations from './activity/activity.operations.js';
 import { ActivityService } from './activity/activity.service.js';
 import * as areaOperations from './areas/areas.operations.js';
 import { AreasService } from './areas/areas.service.js';
+import { CardSearch } from './card-search.js';
 import { SliceReader } from './cards/slice-reader.js';
 import * as sliceOperations from './cards/slices.operations.js';
 import { SlicesService } from './cards/slices.service.js';
@@ -28,6 +29,14 @@ export const slicesApi: ModuleApi = {
 };
 
 @Module({
-  providers: [AreasService, SlicesService, SliceReader, ActivityService, ProjectStateService, CardKeyService],
+  providers: [
+    AreasService,
+    SlicesService,
+    SliceReader,
+    ActivityService,
+    ProjectStateService,
+    CardKeyService,
+    CardSearch,
+  ],
 })
 export class SlicesModule {}

@@ -57,6 +57,11 @@ export class Database extends Transactions implements OnApplicationShutdown {
     }
   }
 
+  /** For work that wrote many rows in few transactions, which the count of writes would miss. */
+  noteBulkWrite(): void {
+    this.vacuum?.runSoon();
+  }
+
   /** For single statements, which need no transaction around them. */
   autocommit<T>(work: (db: Db) => Promise<T>): Promise<T> {
     return this.withRunner((runner) => work(new Transaction(runner)));

@@ -6,4 +6,4 @@ Maps are trees of blocks with cross links. Find one with list_boards, and read i
 
 The knowledge base (kb_*) is a typed graph of what the team knows. Look there before you design. Change it in a branch, which merges when its work is finished.
 
-Take ids from replies and never guess one. A refusal says how to put the call right, and has written nothing. "workspace" is a slug; leave it out for this key's own. "version" on a write guards against overwriting a newer edit.`;
+Search before you write something new. Take ids from replies and never guess one. A refusal says how to put the call right, and has written nothing. "workspace" is a slug; leave it out for this key's own. "version" on a write guards against overwriting a newer edit.`;

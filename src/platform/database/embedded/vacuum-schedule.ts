@@ -18,6 +18,10 @@ export class VacuumSchedule {
     if (++this.writes % WRITES_BETWEEN_VACUUMS === 0) this.task.soon();
   }
 
+  runSoon(): void {
+    this.task.soon();
+  }
+
   stop(): Promise<void> {
     return this.task.stop();
   }

@@ -1,0 +1,64 @@
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import type { Context, Db } from '../../../core/index.js';
+import {
+  SearchService,
+  SearchSources,
+  type QueryMeaning,
+  type Reach,
+  type SearchDocument,
+} from '../../search/index.js';
+import { BoardAccess } from '../maps/board-access.js';
+import type { BlockHits, SearchBlocksInput } from './block-search.dto.js';
+
+@Injectable()
+export class BlockSearch implements OnModuleInit {
+  constructor(
+    private readonly access: BoardAccess,
+    private readonly sources: SearchSources,
+    private readonly index: SearchService,
+  ) {}
+
+  onModuleInit(): void {
+    this.sources.register({
+      kind: 'block',
+      toolset: 'maps',
+      load: loadBlocks,
+      reach: (context) => this.reach(context, { shared: true }),
+    });
+  }
+
+  meaningOf(query: string): Promise<QueryMeaning> {
+    return this.index.meaningOf(query);
+  }
+
+  async search(context: Context, input: SearchBlocksInput, meaning: QueryMeaning): Promise<BlockHits> {
+    const { hits, ...ranked } = await this.index.rank(context, [await this.reach(context, input)], {
+      ...input,
+      meaning,
+    });
+    return {
+      ...ranked,
+      hits: hits.map(({ ref, scope, title, snippet }) => ({ blockId: ref, boardId: scope, title, snippet })),
+    };
+  }
+
+  private async reach(
+    context: Context,
+    { boardId, shared }: Pick<SearchBlocksInput, 'boardId' | 'shared'>,
+  ): Promise<Reach> {
+    const boards = boardId
+      ? [(await this.access.read(context, { by: 'map', id: boardId, argument: 'boardId' })).row]
+      : await this.access.visible(context);
+    const branch = await this.access.branchInReach(context);
+    const scopes = boards.filter((board) => shared || board.role === 'owner').map((board) => board.id);
+    return { kind: 'block', scopes, only: branch ? [...branch] : undefined };
+  }
+}
+
+function loadBlocks(db: Db, _workspaceId: string, ids: readonly string[]): Promise<SearchDocument[]> {
+  return db.rows(
+    `SELECT id AS ref, 'block:' || id AS item, board_id AS scope, title, concat_ws(E'\\n', meta_description, nullif(content, '')) AS text
+     FROM blocks WHERE id = ANY($1)`,
+    [ids],
+  );
+}

@@ -1,0 +1,58 @@
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import type { Context, Db } from '../../core/index.js';
+import { SearchSources, type Reach, type SearchDocument } from '../search/index.js';
+import type { Piece } from './content/content.js';
+import { isSection } from './content/sections.js';
+import type { StoredNode } from './graph/stored-rows.js';
+import { Views } from './graph/views.js';
+import { MAIN } from './names.js';
+
+/** Each branch's version of a node is a document of its own, known as `branch/key`. */
+@Injectable()
+export class NodeSearch implements OnModuleInit {
+  constructor(
+    private readonly sources: SearchSources,
+    private readonly views: Views,
+  ) {}
+
+  onModuleInit(): void {
+    this.sources.register({
+      kind: 'node',
+      toolset: 'knowledge',
+      load: loadNodes,
+      reach: (context, { branch }) => this.reach(context, branch),
+    });
+  }
+
+  /** The same overlay as for any read: the branch's own nodes, and those of main that it does not shadow. */
+  private async reach(context: Context, branch: string | undefined): Promise<Reach> {
+    const view = await this.views.read(context, branch);
+    if (view.isMain) return { kind: 'node', scopes: [MAIN] };
+    const own = await view.rows<{ key: string }>('SELECT key FROM kb_nodes WHERE workspace_id = $1 AND branch = $2');
+    return { kind: 'node', scopes: [MAIN, view.branch], except: own.map(({ key }) => `${MAIN}/${key}`) };
+  }
+}
+
+async function loadNodes(db: Db, workspaceId: string, refs: readonly string[]): Promise<SearchDocument[]> {
+  const nodes = await db.rows<StoredNode & { ref: string; branch: string }>(
+    `SELECT ref, n.* FROM unnest($2::text[]) AS ref, LATERAL (
+       SELECT branch, key, id, title, uri, content FROM kb_nodes
+       WHERE workspace_id = $1 AND key = substr(ref, strpos(ref, '/') + 1) AND branch = split_part(ref, '/', 1) AND NOT deleted LIMIT 1) n
+     WHERE NOT EXISTS (SELECT FROM kb_branches b WHERE b.workspace_id = $1 AND b.id = n.branch AND b.status = 'merged')`,
+    [workspaceId, refs],
+  );
+  return nodes.map(({ ref, branch, key, id, title, uri, content }) => {
+    const lines = [
+      ...(content?.document ?? []).flatMap(wordsOf),
+      content?.body,
+      ...Object.values(content?.fields ?? {}),
+      uri,
+      id !== title && id,
+    ];
+    return { ref, item: key, scope: branch, title, text: lines.filter(Boolean).join('\n') };
+  });
+}
+
+function wordsOf(piece: Piece): string[] {
+  return isSection(piece) ? [piece.title, ...piece.children.flatMap(wordsOf)] : [piece.text];
+}

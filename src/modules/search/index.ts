@@ -1,0 +1,7 @@
+export { SearchIndexer } from './indexing/search-indexer.js';
+export { Meanings, type QueryMeaning } from './meaning/meanings.js';
+export { Match, Ranked, RankedInput } from './search.dto.js';
+export { searchApi, SearchModule } from './search.module.js';
+export { search } from './search.operations.js';
+export { SearchService } from './search.service.js';
+export { SearchSources, type Reach, type SearchDocument } from './sources.js';

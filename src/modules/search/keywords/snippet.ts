@@ -1,0 +1,29 @@
+import { tokenize } from './tokens.js';
+
+const LENGTH = 240;
+/** How much to show before the first matching word. */
+const LEAD = 40;
+
+/** The stretch of the text with the most different terms of the query; without any, the one that starts at `otherwise`. */
+export function snippetOf(text: string, terms: readonly string[], otherwise = 0): string {
+  if (text.length <= LENGTH) return oneLine(text);
+  const wanted = new Set(terms);
+  const matches = tokenize(text).filter((token) => wanted.has(token.term));
+  let best = { at: Math.min(otherwise, text.length - 1), terms: 0 };
+  matches.forEach(({ at }, first) => {
+    const seen = new Set<string>();
+    for (let next = first; next < matches.length && matches[next]!.at < at + LENGTH - 2 * LEAD; next++)
+      seen.add(matches[next]!.term);
+    if (seen.size > best.terms) best = { at: Math.max(0, at - LEAD), terms: seen.size };
+  });
+  const [cutBefore, cutAfter] = [best.at > 0, best.at + LENGTH < text.length];
+  let shown = text.slice(best.at, best.at + LENGTH).toWellFormed();
+  // Half a word at either end is dropped, where there are spaces to tell by.
+  if (cutBefore && best.terms > 0) shown = shown.replace(/^\S{0,20}\s/, '');
+  if (cutAfter) shown = shown.replace(/\s\S{0,20}$/, '');
+  return `${cutBefore ? '…' : ''}${oneLine(shown)}${cutAfter ? '…' : ''}`;
+}
+
+function oneLine(text: string): string {
+  return text.replaceAll(/\s+/g, ' ').trim();
+}

@@ -1,0 +1,116 @@
+import { Injectable } from '@nestjs/common';
+import { oneForEach, type Context } from '../../core/index.js';
+import { resolveCorpus } from './corpus.js';
+import { Embedder } from './embedders/embedder.js';
+import { fuse } from './fusion.js';
+import { rankByKeywords } from './keywords/bm25.js';
+import { snippetOf } from './keywords/snippet.js';
+import { queryTerms } from './keywords/tokens.js';
+import { Meanings, notYetEmbedded, type NearDocument, type QueryMeaning } from './meaning/meanings.js';
+import type { Match, Ranked, SearchInput, SearchResults, SearchStatus } from './search.dto.js';
+import { SearchSources, type DocumentName, type ItemKind, type Reach, type SearchDocument } from './sources.js';
+
+/** How far down each ranking fusion looks, at the least. */
+const FUSION_DEPTH = 50;
+
+export interface Question {
+  query: string;
+  meaning: QueryMeaning;
+  limit: number;
+}
+
+export type Found = Match & Pick<SearchDocument, 'ref' | 'item' | 'scope'> & { kind: ItemKind };
+
+@Injectable()
+export class SearchService {
+  constructor(
+    private readonly sources: SearchSources,
+    private readonly meanings: Meanings,
+    private readonly embedder: Embedder,
+  ) {}
+
+  meaningOf(query: string): Promise<QueryMeaning> {
+    return this.meanings.ofQuery(query);
+  }
+
+  async search(context: Context, input: SearchInput, meaning: QueryMeaning): Promise<SearchResults> {
+    const { hits, ...ranked } = await this.rank(context, await this.reachOf(context, input), { ...input, meaning });
+    return {
+      ...ranked,
+      hits: hits.map(({ item, kind, title, snippet, scope }) => ({
+        item,
+        kind,
+        title,
+        snippet,
+        boardId: kind === 'block' ? scope : undefined,
+      })),
+    };
+  }
+
+  /** Searches within what the caller has worked out to be in reach. */
+  async rank(
+    context: Context,
+    reaches: readonly Reach[],
+    { query, meaning, limit }: Question,
+  ): Promise<Ranked & { hits: Found[] }> {
+    const { db } = context;
+    const corpus = await resolveCorpus(context, reaches);
+    const terms = queryTerms(query);
+    const depth = Math.max(limit, FUSION_DEPTH);
+    const byKeyword = await rankByKeywords(db, corpus, terms, depth);
+    const near = 'vector' in meaning ? await this.meanings.nearest(db, corpus, meaning.vector, depth) : [];
+    const best = fuse([byKeyword, near.map(({ document }) => document)]).slice(0, limit);
+    const hits = await this.present(context, best, terms, near);
+    if ('failure' in meaning)
+      return { mode: 'keyword', hits, notice: `Ranked by keyword only, because ${meaning.failure}.` };
+    const unembedded = await this.meanings.countUnembedded(db, corpus);
+    return { mode: 'hybrid', hits, notice: unembedded > 0 ? notYetEmbedded(unembedded) : undefined };
+  }
+
+  async status(context: Context): Promise<SearchStatus> {
+    const { scopes, documents } = await resolveCorpus(context, await this.reachOf(context, {}));
+    const { model } = this.embedder;
+    const progress = await context.db.one<Pick<SearchStatus, 'embedded' | 'settled'>>(
+      `SELECT count(*) FILTER (WHERE embedded_with = $2) AS embedded, coalesce(bool_and(posted), true) AS settled
+       FROM search_documents WHERE scope = ANY($1)`,
+      [scopes, model],
+    );
+    const failure = this.embedder.whyNotReady();
+    return {
+      items: documents,
+      ...progress,
+      model,
+      notice: failure && `Searches rank by keyword only, because ${failure}.`,
+    };
+  }
+
+  private async reachOf(context: Context, { kinds, branch }: Partial<SearchInput>): Promise<Reach[]> {
+    const { toolsets } = context.actor.key;
+    const reaches: Reach[] = [];
+    for (const source of this.sources.all) {
+      const isWanted = !kinds?.length || kinds.includes(source.kind);
+      if (isWanted && (toolsets?.includes(source.toolset) ?? true))
+        reaches.push(await source.reach(context, { branch }));
+    }
+    return reaches;
+  }
+
+  /** The index keeps no text, so a hit's title and snippet are always as they are now. */
+  private async present({ db }: Context, ids: number[], terms: string[], near: NearDocument[]): Promise<Found[]> {
+    const rows = await db.rows<DocumentName & { id: number }>(
+      'SELECT id, workspace_id, kind, ref FROM search_documents WHERE id = ANY($1)',
+      [ids],
+    );
+    const names = oneForEach(ids, rows, (row) => row.id).filter((row) => row !== null);
+    const documents = await this.sources.load(db, names);
+    return names.flatMap(({ id, kind }, index) => {
+      if (!documents[index]) return [];
+      const { text, ...document } = documents[index];
+      return {
+        ...document,
+        kind,
+        snippet: snippetOf(text || document.title, terms, near.find((hit) => hit.document === id)?.start),
+      };
+    });
+  }
+}

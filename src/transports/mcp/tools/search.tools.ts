@@ -1,0 +1,39 @@
+import { boolean, Optional } from '../../../core/index.js';
+import { searchBlocks } from '../../../modules/boards/index.js';
+import { search } from '../../../modules/search/index.js';
+import { CAMEL_CASE, SNAKE_CASE, toolsOf } from '../operation-tool.js';
+import type { Tool } from '../tool.js';
+
+class SharedOption {
+  @Optional(boolean, 'Add maps that others shared with you') shared = false;
+}
+
+export const SEARCH_TOOLS: Tool[] = [
+  {
+    ...toolsOf(
+      'maps',
+      CAMEL_CASE,
+    )({
+      name: 'search_blocks',
+      description:
+        'Search the maps that you own, by keyword and by meaning. Do so before you add a block that may already exist.',
+      operation: searchBlocks,
+      options: SharedOption,
+      prepare: (input, { options }) => ({ ...input, ...options }),
+    }),
+    needlessWhenNarrowed: ['boardId'],
+  },
+  toolsOf(
+    'work',
+    SNAKE_CASE,
+  )({
+    name: 'search',
+    description:
+      'Search maps, cards (closed ones and their notes too) and knowledge at once. Do so before you write something new.',
+    operation: search,
+    reply: ({ hits, ...ranked }) => ({
+      ...ranked,
+      hits: hits.map(({ boardId, ...hit }) => ({ ...hit, board_id: boardId })),
+    }),
+  }),
+];
