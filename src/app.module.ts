@@ -1,18 +1,44 @@
 import { Module, type DynamicModule } from '@nestjs/common';
 import { CoreModule, type ModuleApi } from './core/index.js';
 import { boardsApi, BoardsModule } from './modules/boards/index.js';
+import { graphApi, GraphModule } from './modules/graph/index.js';
 import { HistoryModule } from './modules/history/index.js';
 import { identityApi, IdentityModule } from './modules/identity/index.js';
 import { knowledgeApi, KnowledgeBaseModule } from './modules/knowledge-base/index.js';
+import { notificationsApi, NotificationsModule } from './modules/notifications/index.js';
+import { chatApi, ChatModule, orchestrationApi, OrchestrationModule } from './modules/orchestration/index.js';
+import { searchApi, SearchModule } from './modules/search/index.js';
 import { slicesApi, SlicesModule } from './modules/slices/index.js';
 import { PlatformModule, type Settings } from './platform/index.js';
 import { TransportsModule } from './transports/transports.module.js';
 
 /** Everything that callers can do. The routes, the schema, the contracts and the access test all derive from this. */
-export const APIS: readonly ModuleApi[] = [identityApi, boardsApi, slicesApi, knowledgeApi];
+export const APIS: readonly ModuleApi[] = [
+  identityApi,
+  boardsApi,
+  graphApi,
+  slicesApi,
+  knowledgeApi,
+  orchestrationApi,
+  chatApi,
+  notificationsApi,
+  searchApi,
+];
 
 @Module({
-  imports: [CoreModule, HistoryModule, IdentityModule, BoardsModule, SlicesModule, KnowledgeBaseModule],
+  imports: [
+    CoreModule,
+    HistoryModule,
+    IdentityModule,
+    SearchModule,
+    BoardsModule,
+    GraphModule,
+    SlicesModule,
+    KnowledgeBaseModule,
+    OrchestrationModule,
+    ChatModule,
+    NotificationsModule,
+  ],
 })
 export class AppModule {
   static register(settings: Settings): DynamicModule {

@@ -30,12 +30,15 @@ interface Signature<Input extends object, Output extends object, Service> extend
 }
 
 /** Runs in one transaction. */
-export interface ShortOperation<Input extends object, Output extends object, Service> extends Signature<
-  Input,
-  Output,
-  Service
-> {
-  run(service: Service, context: Context, input: Input): Promise<Output>;
+export interface ShortOperation<
+  Input extends object,
+  Output extends object,
+  Service,
+  Prepared = unknown,
+> extends Signature<Input, Output, Service> {
+  /** Slow work that needs no database, such as asking a model. It is done before the transaction opens. */
+  prepare?(service: Service, input: Input): Promise<Prepared>;
+  run(service: Service, context: Context, input: Input, prepared: Prepared): Promise<Output>;
 }
 
 /** A write that takes its time: a series of short transactions, with no connection held in between. */
@@ -47,6 +50,19 @@ export interface LongOperation<Input extends object, Output extends object, Serv
   route: `POST /${string}`;
   runInSteps(service: Service, steps: Steps<Output>, input: Input): Promise<Output>;
 }
+
+/** A read with slow work to do on what it found, such as rendering a picture, for which it holds no connection. */
+export interface LongRead<Input extends object, Output extends object, Service> extends Signature<
+  Input,
+  Output,
+  Service
+> {
+  route: `GET /${string}`;
+  gather(service: Service, context: Context, input: Input): Promise<Remainder<Output>>;
+}
+
+/** What is left to do once the transaction has ended. */
+export type Remainder<Output> = () => Promise<Output>;
 
 /** A long operation's only way to the database. The key and the permission are checked again for each step. */
 export interface Steps<Output> {
@@ -62,7 +78,7 @@ export interface Steps<Output> {
 
 /** Something a caller can do, declared once for every transport. */
 export type Operation<Input extends object = object, Output extends object = object, Service = unknown> =
-  ShortOperation<Input, Output, Service> | LongOperation<Input, Output, Service>;
+  ShortOperation<Input, Output, Service> | LongOperation<Input, Output, Service> | LongRead<Input, Output, Service>;
 
 /** A nested GraphQL field, loaded for many parents at once. */
 export interface Relation<Parent extends object = object, Service = unknown> extends Declaration<Service> {
@@ -97,8 +113,8 @@ export interface ModuleApi {
   watches?: readonly Watch[];
 }
 
-export function operation<Input extends object, Output extends object, Service>(
-  declaration: ShortOperation<Input, Output, Service>,
+export function operation<Input extends object, Output extends object, Service, Prepared>(
+  declaration: ShortOperation<Input, Output, Service, Prepared>,
 ): ShortOperation<Input, Output, Service> {
   return withPermission(declaration);
 }
@@ -106,6 +122,12 @@ export function operation<Input extends object, Output extends object, Service>(
 export function longOperation<Input extends object, Output extends object, Service>(
   declaration: LongOperation<Input, Output, Service>,
 ): LongOperation<Input, Output, Service> {
+  return withPermission(declaration);
+}
+
+export function longRead<Input extends object, Output extends object, Service>(
+  declaration: LongRead<Input, Output, Service>,
+): LongRead<Input, Output, Service> {
   return withPermission(declaration);
 }
 

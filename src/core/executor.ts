@@ -57,9 +57,14 @@ export class Executor implements OnModuleDestroy {
     const actor = this.authorize(operation, { ...call, input: { workspace } }, writes(operation));
     const input = decode(operation.input, raw);
     const service = this.serviceOf(operation);
+    const prepared = 'run' in operation ? await operation.prepare?.(service, input) : undefined;
     if (operation.catchUp) await this.modules.get(operation.catchUp, { strict: false }).catchUp(actor);
+    if ('gather' in operation) {
+      const remainder = await this.read(actor, (context) => operation.gather(service, context, input));
+      return remainder();
+    }
     if ('run' in operation && !writes(operation)) {
-      return this.read(actor, (context) => operation.run(service, context, input));
+      return this.read(actor, (context) => operation.run(service, context, input, prepared));
     }
 
     const once = this.onceFor(operation, actor, input, call);
@@ -67,8 +72,11 @@ export class Executor implements OnModuleDestroy {
       return this.write(
         actor,
         operation.name,
-        once((context) => operation.run(service, context, input)),
-      );
+        once((context) => operation.run(service, context, input, prepared)),
+      ).catch(async (error: unknown) => {
+        if (error instanceof Refusal && error.announce) await this.write(actor, operation.name, error.announce);
+        throw error;
+      });
     }
     return this.longRuns.run(this.callerGone, (signal) =>
       operation.runInSteps(service, this.stepsOf(operation, actor, once, signal), input),

@@ -1,3 +1,5 @@
+import type { Context } from './context.js';
+
 export const REFUSAL_CODES = [
   'invalid',
   'unauthenticated',
@@ -17,6 +19,9 @@ export type RefusalCode = (typeof REFUSAL_CODES)[number];
  * Write argument names in backticks (`afterId`), so that an adapter can respell them for its callers.
  */
 export class Refusal extends Error {
+  /** For a refusal that is itself news to someone. It runs in a transaction of its own, after the write is rolled back. */
+  announce?: (context: Context) => Promise<void>;
+
   constructor(
     readonly code: RefusalCode,
     message: string,

@@ -1,4 +1,5 @@
 import { beforeEach, describe, expect, test } from '@jest/globals';
+import { eventually } from '../support/eventually.js';
 import { keyOf, Knowledge, markdown, section } from '../support/knowledge.js';
 import { useServer } from '../support/server.js';
 import type { Team } from '../support/team.js';
@@ -152,6 +153,15 @@ describe('merging', () => {
       offset = notice.match(/offset (\d+)/)?.[1];
     }
     expect(ids.size).toBe(901);
+  });
+
+  test('conflicts reach the inbox of whoever opened the branch, once however often the merge is tried', async () => {
+    await branch.update('a', owner('Branch'));
+    await main.update('a', owner('Main'));
+    for (let attempt = 0; attempt < 2; attempt++) await branch.cannot('merge');
+    await branch.do('merge', { force: true });
+    const types = async () => (await team.admin.rest('GET', '/notifications')).notifications.map(({ type }) => type);
+    await eventually(async () => expect(await types()).toEqual(['branch.merged', 'branch.conflicted']));
   });
 
   test('force can be kept for people', async () => {

@@ -14,9 +14,12 @@ import { BoardAccess } from './maps/board-access.js';
 import { BoardSubjects } from './maps/board-subjects.js';
 import { boardChanged, createBoard, deleteBoard, getBoard, listBoards, updateBoard } from './maps/boards.operations.js';
 import { BoardsService } from './maps/boards.service.js';
+import { BlockSearch } from './search/block-search.js';
+import { searchBlocks } from './search/block-search.operations.js';
 import * as sharingOperations from './sharing/sharing.operations.js';
 import { SharingService } from './sharing/sharing.service.js';
 import { Arranger } from './structure/arranger.js';
+import { Snapshots } from './structure/snapshots.js';
 import { arrangeBoard } from './structure/structure.operations.js';
 
 export const boardsApi: ModuleApi = {
@@ -28,6 +31,7 @@ export const boardsApi: ModuleApi = {
     updateBoard,
     deleteBoard,
     arrangeBoard,
+    searchBlocks,
     ...[documentOperations, blockOperations, edgeOperations, sharingOperations].flatMap(Object.values),
   ],
   relations: BOARD_RELATIONS,
@@ -38,6 +42,7 @@ export const boardsApi: ModuleApi = {
   providers: [
     ApplyService,
     Arranger,
+    BlockSearch,
     BlocksService,
     BoardAccess,
     BoardContents,
@@ -47,7 +52,8 @@ export const boardsApi: ModuleApi = {
     Portals,
     ReadService,
     SharingService,
+    Snapshots,
   ],
-  exports: [BoardAccess, BoardContents],
+  exports: [BoardAccess, BoardContents, Snapshots],
 })
 export class BoardsModule {}

@@ -10,3 +10,11 @@ export { createEdge, deleteEdge, updateEdge } from './edges/edges.operations.js'
 export type { Board, NestedBoard } from './maps/boards.dto.js';
 export { createBoard, listBoards, updateBoard } from './maps/boards.operations.js';
 export { arrangeBoard } from './structure/structure.operations.js';
+export { searchBlocks } from './search/block-search.operations.js';
+export { BlockTitle, type BlockColors } from './blocks/blocks.dto.js';
+export { EDGE_ID } from './edges/edges.dto.js';
+export { areWithin, boundsOf, centreOf, textWidth, typeset, wrap } from './layout/index.js';
+export type { BlockFace, Frame, MapShape, Point, Size, TextLine } from './layout/index.js';
+export { BLOCK_ID, BOARD_ID, type LinkStyle } from './maps/boards.dto.js';
+export { READ_BRANCH } from './permissions.js';
+export { Snapshots, type BlockLook, type MapBlock, type MapLink, type MapSnapshot } from './structure/snapshots.js';

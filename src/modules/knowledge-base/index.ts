@@ -19,7 +19,6 @@ export { PERSONA_ID, TYPE_ID, type NodeType } from './catalog/types.dto.js';
 export { TypesService, type Types } from './catalog/types.service.js';
 export { livesInSection } from './content/fit.js';
 export { findSection } from './content/sections.js';
-export { KNOWLEDGE_SUBJECT } from './events.js';
 export { BRANCH_ID, NODE_KEY, RUN_ID } from './graph/nodes.dto.js';
 export { Views } from './graph/views.js';
 export { WriteScopes, type Supervision } from './graph/write-scope.js';

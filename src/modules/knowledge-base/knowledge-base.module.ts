@@ -19,6 +19,7 @@ import * as mergeOperations from './merge/merge.operations.js';
 import { MergeService } from './merge/merge.service.js';
 import { ReviewService } from './merge/review.service.js';
 import { SettleService } from './merge/settle.service.js';
+import { NodeSearch } from './node-search.js';
 import { furnishKnowledge } from './starter-set.js';
 import { NodeWork } from './work/node-work.js';
 import { WorkItems } from './work/work-items.js';
@@ -43,7 +44,7 @@ const shared = [
 ];
 
 @Module({
-  providers: [...shared, LinkWriter, NodeLoader, NodeReader, NodeWriter, ReviewService, SettleService],
+  providers: [...shared, LinkWriter, NodeLoader, NodeReader, NodeSearch, NodeWriter, ReviewService, SettleService],
   exports: shared,
 })
 export class KnowledgeBaseModule implements OnModuleInit {

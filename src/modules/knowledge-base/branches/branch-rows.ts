@@ -45,3 +45,13 @@ export function announceBranch(
 ): void {
   announce(context, `branch.${verb}`, { branch: id, name, workItem, openedBy, ...more });
 }
+
+/** Each set of conflicts is announced once, however often the merge is tried. */
+export async function announceConflicts(context: Context, branch: BranchEntity, conflictIds: string[]): Promise<void> {
+  const isNews = await context.db.first(
+    `UPDATE kb_branches SET announced_conflicts = md5($3)
+     WHERE workspace_id = $1 AND id = $2 AND announced_conflicts IS DISTINCT FROM md5($3) RETURNING id`,
+    [branch.workspaceId, branch.id, conflictIds.join()],
+  );
+  if (isNews) announceBranch(context, 'conflicted', branch, { conflicts: conflictIds.length });
+}

@@ -13,6 +13,7 @@ export class BranchEntity {
   @Column('text') workItem!: string | null;
   @Column('text') gitBranch!: string | null;
   @Column('uuid') openedBy!: string;
+  @Column('text') announcedConflicts!: string | null;
   @TimeColumn() createdAt!: string;
   @TimeColumn() closedAt!: string | null;
 }

@@ -175,7 +175,7 @@ export class BranchesService {
       context,
       rows.map((row) => row.workItem),
     );
-    return rows.map(({ workspaceId: _workspace, seq: _seq, ...branch }, index) => ({
+    return rows.map(({ workspaceId: _workspace, seq: _seq, announcedConflicts: _announced, ...branch }, index) => ({
       ...branch,
       workItemState: items[index]?.state ?? null,
       workItemFinished: items[index]?.finished ?? null,

@@ -57,7 +57,7 @@ export class NodeReader {
     const found = await view.rows<KbNode & { rank: number }>(
       `SELECT * FROM (
          SELECT ${SUMMARY_COLUMNS}, CASE WHEN $3 = '' OR $3 IN (lower(id), lower(title)) THEN 0 ELSE 1 END AS rank
-         FROM ${query ? MANY_NODES : NODES} n
+         FROM ${MANY_NODES} n
          WHERE ($4::text IS NULL OR kind = $4) AND ($5::text IS NULL OR source = $5)
            AND NOT ($6 AND EXISTS (SELECT FROM ${LINKS} l JOIN ${NODES} parent ON parent.key = l.src WHERE l.dst = n.key AND l.relation = '${CONTAINS}'))
            ${patterns.map((_, index) => `AND search_text LIKE $${index + 10}`).join(' ')}

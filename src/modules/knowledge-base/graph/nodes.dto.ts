@@ -153,7 +153,8 @@ export class NeighboursInput extends NodeInput {
 }
 
 export class WriteInput extends NodeInput {
-  @Optional(RUN_ID, "Write under this run: in its branch, within its flow's limits, and with its provenance") run?: string;
+  @Optional(RUN_ID, "Write under this run: in its branch, within its flow's limits, and with its provenance")
+  run?: string;
 }
 
 export class NodeWriteInput extends WriteInput {

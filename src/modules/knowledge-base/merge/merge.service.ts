@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { count, Refusal, requirePersonIfReserved, type Context } from '../../../core/index.js';
-import { findBranch, requireOpen, setBranchStatus } from '../branches/branch-rows.js';
+import { announceConflicts, findBranch, requireOpen, setBranchStatus } from '../branches/branch-rows.js';
 import type { BranchEntity } from '../branches/branch.entity.js';
 import type { KbBranch } from '../branches/branches.dto.js';
 import { BranchesService } from '../branches/branches.service.js';
@@ -38,7 +38,7 @@ export class MergeService {
     if (force) requirePersonIfReserved(context.actor, 'force a merge');
     await this.requireWorkFinished(context, branch);
     const plan = await this.plan(context, branch.id);
-    if (plan.conflicts.length > 0 && !force) throw conflictRefusal(branch.id, plan.conflicts);
+    if (plan.conflicts.length > 0 && !force) throw conflictRefusal(branch, plan.conflicts);
 
     await dropLinks(context, MAIN, [...plan.droppedLinks.values()]);
     await putNodes(context, MAIN, [...plan.savedNodes.values()]);
@@ -82,7 +82,7 @@ export class MergeService {
   }
 }
 
-function conflictRefusal(branch: string, conflicts: Conflict[]): Refusal {
+function conflictRefusal(branch: BranchEntity, conflicts: Conflict[]): Refusal {
   const shown = (value: unknown): string => {
     const text = value === null ? 'nothing' : JSON.stringify(value);
     return text.length > SHOWN_VALUE_LENGTH ? `${text.slice(0, SHOWN_VALUE_LENGTH).toWellFormed()}…` : text;
@@ -90,6 +90,13 @@ function conflictRefusal(branch: string, conflicts: Conflict[]): Refusal {
   const lines = conflicts.map(({ id, node, part, message, base, main, branch: own }) => {
     return `- ${id}: ${node}${part ? `, ${part}` : ''}. ${message} Base: ${shown(base)}. Main: ${shown(main)}. Branch: ${shown(own)}.`;
   });
-  const heading = `The branch ${branch} has ${count(conflicts.length, 'conflict')} with main. Diff shows them too. Resolve each by its id (take main, take the branch, or write a value), or \`force\` them all for the branch.`;
-  return new Refusal('conflict', [heading, ...lines].join('\n'), { conflicts });
+  const heading = `The branch ${branch.id} has ${count(conflicts.length, 'conflict')} with main. Diff shows them too. Resolve each by its id (take main, take the branch, or write a value), or \`force\` them all for the branch.`;
+  const refusal = new Refusal('conflict', [heading, ...lines].join('\n'), { conflicts });
+  refusal.announce = (context) =>
+    announceConflicts(
+      context,
+      branch,
+      conflicts.map((conflict) => conflict.id),
+    );
+  return refusal;
 }

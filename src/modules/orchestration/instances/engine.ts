@@ -1,13 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { count, Refusal, type Context } from '../../../core/index.js';
-import {
-  BranchesService,
-  choices,
-  KNOWLEDGE_SUBJECT,
-  MAIN,
-  MergeService,
-  WorkItems,
-} from '../../knowledge-base/index.js';
+import { BranchesService, choices, MAIN, MergeService, WorkItems } from '../../knowledge-base/index.js';
 import { announce } from '../events.js';
 import { exitsOf, stateOf, targetOf, type Machine } from '../machines/machine-rules.js';
 import type { MachineState } from '../machines/machines.dto.js';
@@ -105,7 +98,7 @@ export class Engine {
   /** Says why not, if the branch cannot be merged. */
   private async merge(context: Context, { branch }: Moving): Promise<string | undefined> {
     if (branch === MAIN) return undefined;
-    const { status, name, openedBy } = await this.branches.get(context, branch);
+    const { status } = await this.branches.get(context, branch);
     if (status === 'merged') return undefined;
     try {
       await this.merges.merge(context, { id: branch, force: false });
@@ -114,11 +107,7 @@ export class Engine {
       if (!(error instanceof Refusal)) throw error;
       const conflicts = (error.details?.conflicts as unknown[] | undefined)?.length;
       if (!conflicts) return error.message;
-      context.emit({
-        type: 'branch.conflicted',
-        subject: KNOWLEDGE_SUBJECT,
-        data: { branch, name, openedBy, conflicts },
-      });
+      await error.announce?.(context);
       return `The branch ${branch} has ${count(conflicts, 'conflict')} with main. Diff it, resolve them, then retry.`;
     }
   }

@@ -50,6 +50,8 @@ CREATE TABLE kb_branches (
   opened_by uuid NOT NULL REFERENCES users,
   created_at timestamptz NOT NULL DEFAULT now(),
   closed_at timestamptz,
+  -- The conflicts that its opener was last told of, so that trying the same merge again is not news.
+  announced_conflicts text,
   PRIMARY KEY (workspace_id, id)
 );
 CREATE INDEX kb_branches_by_work_item ON kb_branches (workspace_id, work_item);
@@ -130,7 +132,7 @@ CREATE INDEX kb_moves_by_item ON kb_moves (workspace_id, key, id);
 CALL keep_history('kb_sources', '{workspace_id, id}');
 CALL keep_history('kb_personas', '{workspace_id, id}');
 CALL keep_history('kb_types', '{workspace_id, id}');
-CALL keep_history('kb_branches', '{workspace_id, id}');
+CALL keep_history('kb_branches', '{workspace_id, id}', '{announced_conflicts}');
 CALL keep_history('kb_commits', '{workspace_id, branch, commit}');
 CALL keep_history('kb_nodes', '{workspace_id, key, branch}', '{search_text}');
 CALL keep_history('kb_links', '{workspace_id, slot, branch}');

@@ -4,6 +4,25 @@ import { identity } from './003-identity.js';
 import { boards } from './004-boards.js';
 import { slices } from './005-slices.js';
 import { knowledge } from './006-knowledge.js';
+import { orchestration } from './007-orchestration.js';
+import { chat } from './008-chat.js';
+import { jobs } from './009-jobs.js';
+import { notifications } from './010-notifications.js';
+import { search } from './011-search.js';
+import { blockHistory } from './012-block-history.js';
 import type { Migration } from './sql-migration.js';
 
-export const MIGRATIONS: Migration[] = [history, outbox, identity, boards, slices, knowledge];
+export const MIGRATIONS: Migration[] = [
+  history,
+  outbox,
+  identity,
+  boards,
+  slices,
+  knowledge,
+  orchestration,
+  chat,
+  jobs,
+  notifications,
+  search,
+  blockHistory,
+];

@@ -1,0 +1,18 @@
+import type { MapBlock, MapSnapshot } from '../../boards/index.js';
+import { Grid } from '../grid.js';
+
+/** In pixels: about half a screen. */
+const FAR = 600;
+
+/** Blocks far from every other, unless the map's own layout leaves them so, as it does the middle of a large wheel. */
+export function findStranded(map: Pick<MapSnapshot, 'blocks' | 'arranged'>): MapBlock[] {
+  const remote = remoteAmong(map.blocks);
+  if (remote.length === 0) return [];
+  const byDesign = new Set(remoteAmong(map.arranged()).map((block) => block.id));
+  return remote.filter((block) => !byDesign.has(block.id));
+}
+
+function remoteAmong(blocks: readonly MapBlock[]): MapBlock[] {
+  const grid = new Grid(FAR, blocks);
+  return blocks.filter((block) => !grid.hasNear(block, FAR));
+}
