@@ -4,6 +4,7 @@ import { boardsApi, BoardsModule } from './modules/boards/index.js';
 import { graphApi, GraphModule } from './modules/graph/index.js';
 import { HistoryModule } from './modules/history/index.js';
 import { identityApi, IdentityModule } from './modules/identity/index.js';
+import { ItemsModule } from './modules/items/index.js';
 import { knowledgeApi, KnowledgeBaseModule } from './modules/knowledge-base/index.js';
 import { notificationsApi, NotificationsModule } from './modules/notifications/index.js';
 import { chatApi, ChatModule, orchestrationApi, OrchestrationModule } from './modules/orchestration/index.js';
@@ -30,6 +31,7 @@ export const APIS: readonly ModuleApi[] = [
     CoreModule,
     HistoryModule,
     IdentityModule,
+    ItemsModule,
     SearchModule,
     BoardsModule,
     GraphModule,

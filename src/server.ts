@@ -4,7 +4,7 @@ import { NestFactory } from '@nestjs/core';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { APIS, AppModule } from './app.module.js';
 import { OperatorService } from './modules/identity/index.js';
-import { StartupError, type Settings } from './platform/index.js';
+import { localUrlOf, StartupError, type Settings } from './platform/index.js';
 import { createHttpAdapter } from './transports/http/http-adapter.js';
 import { serveOpenApi } from './transports/rest/openapi.js';
 
@@ -21,13 +21,17 @@ export async function startServer(settings: Settings): Promise<RunningServer> {
   // Silent until it is up: a failed start is reported once, by the caller.
   const options = { logger: false as const, abortOnError: false, bodyParser: false };
   const app = await NestFactory.create<NestFastifyApplication>(AppModule.register(settings), adapter, options);
+  // Until the first admin exists, requests wait: whoever sees the server ready must find their key working.
+  let founding: Promise<boolean> | undefined;
+  const found = (): Promise<boolean> => (founding ??= app.get(OperatorService).ensureFounded());
+  adapter.getInstance().addHook('onRequest', async () => void (await found()));
   try {
     serveOpenApi(app, APIS);
     await app.init();
     // Listening comes first, so that a taken port does not use up the first start and its one showing of a key.
     const url = await listen(app, settings);
     app.useLogger(new ConsoleLogger({ logLevels: [settings.logLevel], colors: process.stdout.isTTY === true }));
-    return { app, url, firstStart: await app.get(OperatorService).ensureFounded() };
+    return { app, url, firstStart: await found() };
   } catch (error) {
     await app.close();
     throw error;
@@ -39,7 +43,5 @@ async function listen(app: NestFastifyApplication, { host, port }: Settings): Pr
     const cause = error.code === 'EADDRINUSE' ? 'something else is listening there' : error.message;
     throw new StartupError(`Cannot listen on ${host}:${port}: ${cause}. Set HOST or PORT to another.`);
   });
-  const { address, family, port: bound } = app.getHttpServer().address() as AddressInfo;
-  if (address === '0.0.0.0' || address === '::') return `http://127.0.0.1:${bound}`;
-  return `http://${family === 'IPv6' ? `[${address}]` : address}:${bound}`;
+  return localUrlOf(app.getHttpServer().address() as AddressInfo);
 }

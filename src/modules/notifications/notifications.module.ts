@@ -1,6 +1,5 @@
 import { Module } from '@nestjs/common';
 import type { ModuleApi } from '../../core/index.js';
-import { ItemsModule } from '../items/index.js';
 import { Audience } from './audience.js';
 import { readFeed } from './feed/feed.operations.js';
 import { FeedService } from './feed/feed.service.js';
@@ -31,7 +30,6 @@ export const notificationsApi: ModuleApi = {
 };
 
 @Module({
-  imports: [ItemsModule],
   providers: [
     Audience,
     DeliveriesService,
