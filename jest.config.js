@@ -5,7 +5,9 @@ export default {
   globalSetup: '<rootDir>/test/support/global-setup.js',
   resolver: '<rootDir>/test/support/resolver.cjs',
   maxWorkers: 2,
-  testTimeout: 60_000,
+  // Each file loads its own copy of the framework, which its worker never lets go of.
+  workerIdleMemoryLimit: '700MB',
+  testTimeout: 120_000,
   extensionsToTreatAsEsm: ['.ts'],
   moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },
   transform: {

@@ -108,6 +108,12 @@ describe('a run', () => {
     expect(await flowRefusal('finish', { id: run })).toMatch(/finished as ok/);
   });
 
+  test('that follows a failure on the same work is told of it', async () => {
+    const brief = () => worker.flow('brief', { id: 'design', work_item: FEATURE });
+    await worker.flow('finish', { id: (await brief()).run, ...failed });
+    expect((await brief()).prompt).toContain('> The port was taken.');
+  });
+
   test('keeps to its stages, and must say why it failed', async () => {
     const { run } = await worker.flow('brief', { id: 'design', work_item: FEATURE });
     expect(await flowRefusal('progress', { id: run, stage: 'coding' })).toMatch(/Its stages are: read, write/);
@@ -231,11 +237,11 @@ describe('orchestrations', () => {
     const [broken, sound] = [await worker.newMachine(), await worker.newMachine()];
     await worker.start(broken.id);
     const { id } = await worker.start(sound.id);
-    await worker.newFlow({ id: broken.states[0].flow, enabled: false });
+    await worker.newFlow({ id: broken.states[0].flow, prompt: {} });
     expect((await worker.orchestrate('next')).instance).toBe(id);
     expect(await worker.instance(broken.id)).toMatchObject({
       status: 'stuck',
-      reason: expect.stringContaining('not enabled'),
+      reason: expect.stringContaining('needs instructions'),
     });
   });
 
@@ -249,6 +255,30 @@ describe('orchestrations', () => {
     );
     await worker.orchestrate('save', { orchestration_json: { ...machine, states: [{ id: 'build' }, review, done] } });
     expect((await worker.instance(machine.id)).status).toBe('waiting');
+  });
+
+  test('disabling a flow pauses its instances, and enabling it lets them go on', async () => {
+    const { id, states } = await worker.newMachine();
+    const instance = await worker.start(id);
+    await worker.newFlow({ id: states[0].flow, enabled: false });
+    expect(await worker.orchestrate('next')).toEqual({ run: null });
+    await worker.newFlow({ id: states[0].flow });
+    expect((await worker.orchestrate('next')).instance).toBe(instance.id);
+  });
+
+  test('of instances that share a branch, the last to finish merges it', async () => {
+    const states = [
+      { id: 'build', flow: await worker.newFlow() },
+      { id: 'done', final: true, merge_branch: true },
+    ];
+    const { id } = await worker.newMachine({ states, transitions: [{ state: 'build', on: 'ok', to: 'done' }] });
+    const { branch } = await kb.open();
+    for (let n = 0; n < 2; n++) await worker.start(id, { branch });
+    const { run } = await worker.orchestrate('next', { id });
+    await kb.add('unfinished', {}, { run });
+    expect([(await worker.work(id)).after.status, await kb.ids()]).toEqual(['done', []]);
+    await worker.flow('finish', { id: run });
+    expect(await kb.ids()).toEqual(['unfinished']);
   });
 
   test('cancelling or clearing closes the run that holds an instance', async () => {

@@ -19,3 +19,11 @@ export async function retryNow(server: TestServer) {
   await server.sql('UPDATE jobs SET run_at = now() WHERE failed_at IS NULL');
   await settled(server);
 }
+
+/** Keeps retries from coming due by themselves, however slow the machine, so that only `retryNow` runs them. */
+export async function holdRetries(server: TestServer) {
+  await server.sql(`
+    CREATE FUNCTION postpone() RETURNS trigger LANGUAGE plpgsql AS $$
+      BEGIN NEW.run_at := NEW.run_at + interval '1 hour'; RETURN NEW; END $$;
+    CREATE TRIGGER postpone BEFORE UPDATE OF run_at ON jobs FOR EACH ROW WHEN (NEW.run_at > now()) EXECUTE FUNCTION postpone()`);
+}

@@ -19,8 +19,10 @@ export class TestServer {
     return Object.assign(this, { app, url, store, operator: new Client(url, OWNER_KEY) });
   }
 
-  stop() {
-    return this.app?.close();
+  async stop() {
+    await this.app?.close();
+    // Jest loads a copy for each file, and every one left on would slow each promise of the files after it.
+    backgroundTaskName.disable();
   }
 
   team() {

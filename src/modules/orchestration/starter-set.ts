@@ -71,6 +71,7 @@ const DELIVERY = {
     { id: 'approve' },
     { id: 'done', final: true, mergeBranch: true },
   ],
+  // A failed design has no transition on purpose: it needs a person's answer, so it sticks and they are told.
   transitions: [
     { state: 'design', on: 'ok', to: 'build' },
     { state: 'build', on: 'ok', to: 'verify' },

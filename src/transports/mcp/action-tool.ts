@@ -23,7 +23,7 @@ export function actionTool({ actions, describe = {}, ...wording }: ActionToolDec
   }
 
   async function call({ action: sent, ...input }: RawInput, run: Run): Promise<Reply> {
-    const name = String(sent).trim().toLowerCase();
+    const name = typeof sent === 'string' ? sent.trim().toLowerCase() : '';
     const action = byName.get(name);
     if (!action) {
       const problem = sent

@@ -4,7 +4,7 @@ import { BranchesService, choices, MAIN, MergeService, WorkItems } from '../../k
 import { announce } from '../events.js';
 import { exitsOf, stateOf, targetOf, type Machine } from '../machines/machine-rules.js';
 import type { MachineState } from '../machines/machines.dto.js';
-import { saveStep, type Happening, type InstanceRow } from './instance-rows.js';
+import { ENDED, saveStep, selectInstances, type Happening, type InstanceRow } from './instance-rows.js';
 import type { InstanceStatus } from './instances.dto.js';
 
 export type Moving = Omit<InstanceRow, 'createdAt' | 'updatedAt'>;
@@ -28,10 +28,12 @@ export class Engine {
     const target = targetOf(machine, instance.state, what.signal);
     if (target && stateOf(machine, target)) return this.enter(context, machine, { ...instance, state: target }, what);
     // A lapsed lease says nothing about the work, so unless the machine has a plan for it, the work is offered again.
-    if (!target && what.signal === 'error') return this.enter(context, machine, instance, what, { counts: false });
+    // And a state that was made final while the run was out has nowhere to lead.
+    const staysPut = what.signal === 'error' || stateOf(machine, instance.state)?.final;
+    if (!target && staysPut) return this.enter(context, machine, instance, what, { counts: false });
     const reason = target
       ? `The transition on '${what.signal}' leads to the unknown state '${target}'.`
-      : `The state '${instance.state}' has no transition on '${what.signal}'; it takes: ${signalsOf(machine, instance.state)}.`;
+      : `The state '${instance.state}' has no transition on '${what.signal}'; it takes: ${signalsOf(machine, instance.state)}. Retry the instance to have it enter the state again.`;
     return this.stick(context, machine, instance, what, reason);
   }
 
@@ -57,7 +59,7 @@ export class Engine {
       );
     }
     if (instance.subject) await this.workItems.move(context, instance.subject, state.id, what.run ?? undefined);
-    const obstacle = state.mergeBranch ? await this.merge(context, instance) : undefined;
+    const obstacle = state.mergeBranch ? await this.merge(context, instance, state) : undefined;
     if (obstacle) return this.stick(context, machine, instance, what, obstacle);
     const status = statusIn(state);
     const reason = status === 'waiting' ? `It waits for a signal: ${signalsOf(machine, state.id)}.` : null;
@@ -96,10 +98,26 @@ export class Engine {
   }
 
   /** Says why not, if the branch cannot be merged. */
-  private async merge(context: Context, { branch }: Moving): Promise<string | undefined> {
+  private async merge(
+    context: Context,
+    { id, orchestration, branch }: Moving,
+    { final }: MachineState,
+  ): Promise<string | undefined> {
     if (branch === MAIN) return undefined;
     const { status } = await this.branches.get(context, branch);
     if (status === 'merged') return undefined;
+    // Merging a shared branch now would carry the others' unfinished work into main.
+    const others = await selectInstances(context, 'branch = $2 AND id <> $3 AND status <> ALL($4)', [
+      branch,
+      id,
+      ENDED,
+    ]);
+    if (others.length > 0) {
+      const lastOneWillMerge = final && others.every((other) => other.orchestration === orchestration);
+      return lastOneWillMerge
+        ? undefined
+        : `The branch ${branch} is still used by ${count(others.length, 'other instance')}. Retry once they have ended.`;
+    }
     try {
       await this.merges.merge(context, { id: branch, force: false });
       return undefined;

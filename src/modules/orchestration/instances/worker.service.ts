@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Refusal, type Context } from '../../../core/index.js';
-import { lockKnowledge, Views } from '../../knowledge-base/index.js';
+import { lockKnowledge, Views, WorkItems } from '../../knowledge-base/index.js';
+import { FLOWS } from '../flows/flows.service.js';
 import { MACHINES, stateOf, targetOf, type Machine } from '../machines/machine-rules.js';
 import { quoted, type Placing } from '../runs/brief.js';
 import { IS_LAPSED, LAPSE, renewRun, type RunRow } from '../runs/run-rows.js';
@@ -17,16 +18,19 @@ export class WorkerService {
     private readonly engine: Engine,
     private readonly runs: RunsService,
     private readonly views: Views,
+    private readonly workItems: WorkItems,
   ) {}
 
   async next(context: Context, { orchestration }: NextInput): Promise<NextWork> {
     await lockKnowledge(context);
     const only = orchestration && (await MACHINES.get(context, orchestration, 'orchestration')).id;
+    const paused = await pausedStates(context);
     for (;;) {
       const [instance] = await selectInstances(
         context,
-        `status = 'ready' AND orchestration = coalesce($2, orchestration) ORDER BY seq LIMIT 1`,
-        [only],
+        `status = 'ready' AND orchestration = coalesce($2, orchestration) AND orchestration || ' ' || state <> ALL($3)
+         ORDER BY seq LIMIT 1`,
+        [only, paused],
       );
       if (!instance) return { run: null };
       const briefing = await this.take(context, instance);
@@ -60,7 +64,8 @@ export class WorkerService {
     const sponsor = {
       instance: instance.id,
       leaseSeconds: machine.leaseSeconds,
-      placing: await placingOf(context, machine, instance),
+      placing: placingOf(machine, instance),
+      notes: await notesFor(context, instance),
     };
     // Once an earlier state has merged its branch, it reads as main, and later runs write there.
     const { branch } = await this.views.read(context, instance.branch);
@@ -76,7 +81,10 @@ export class WorkerService {
       return briefing;
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      await this.engine.stick(context, machine, instance, { event: 'blocked' }, error.message);
+      const [subject] = await this.workItems.find(context, [instance.subject]);
+      const reason =
+        instance.subject && !subject ? `Its subject ${instance.subject} no longer exists. Cancel it.` : error.message;
+      await this.engine.stick(context, machine, instance, { event: 'blocked' }, reason);
       return undefined;
     }
   }
@@ -97,7 +105,19 @@ export class WorkerService {
   }
 }
 
-async function placingOf({ db }: Context, machine: Machine, { id, state }: InstanceRow): Promise<Placing> {
+/** Each as `orchestration state`. Disabling a flow is a pause: its instances stay ready, and nobody takes them. */
+async function pausedStates(context: Context): Promise<string[]> {
+  const disabled = new Set<string | undefined>(
+    (await FLOWS.all(context)).filter((flow) => !flow.enabled).map((flow) => flow.id),
+  );
+  if (disabled.size === 0) return [];
+  const machines = await MACHINES.all(context);
+  return machines.flatMap(({ id, states }) =>
+    states.filter(({ flow }) => disabled.has(flow)).map((state) => `${id} ${state.id}`),
+  );
+}
+
+async function notesFor({ db }: Context, { id }: InstanceRow): Promise<string[]> {
   // The last failure, and the last word of any other kind, such as a reviewer's or the previous step's.
   const words = await db.rows<{ event: string; signal: string; message: string }>(
     `SELECT * FROM (
@@ -106,16 +126,19 @@ async function placingOf({ db }: Context, machine: Machine, { id, state }: Insta
      ) latest ORDER BY seq`,
     [id],
   );
-  const notes = words.map(({ event, signal, message }) => {
+  return words.map(({ event, signal, message }) => {
     const source =
       event === 'signalled'
         ? `The signal "${signal}" came with`
         : `The last run that ${signal === 'ok' ? 'ended ok' : 'failed'} said`;
     return `${source}:\n\n${quoted(message)}`;
   });
+}
+
+function placingOf(machine: Machine, { state }: InstanceRow): Placing {
   const leadsTo = (outcome: string): string => {
     const target = targetOf(machine, state, outcome);
     return target ? `That leads to "${target}".` : 'That leaves the instance stuck, for a person to look at.';
   };
-  return { orchestration: machine.id, state, notes, outcomes: { ok: leadsTo('ok'), failed: leadsTo('failed') } };
+  return { orchestration: machine.id, state, outcomes: { ok: leadsTo('ok'), failed: leadsTo('failed') } };
 }

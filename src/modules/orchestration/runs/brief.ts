@@ -11,8 +11,6 @@ const MAX_TYPES_LENGTH = 20_000;
 export interface Placing {
   orchestration: string;
   state: string;
-  /** What the steps before have passed on, oldest first. */
-  notes: string[];
   /** Where each outcome leads. */
   outcomes: Record<'ok' | 'failed', string>;
 }
@@ -22,17 +20,19 @@ export interface BriefFacts {
   catalog: Catalog;
   work?: WorkItem & { markdown?: string };
   gitBranch?: string | null;
+  /** What earlier runs and signals have passed on, oldest first. */
+  notes: string[];
   placing?: Placing;
 }
 
 export function writeBrief(facts: BriefFacts): string {
-  const { run, placing } = facts;
+  const { run, notes, placing } = facts;
   const { flow } = run;
   const place = placing && ` It is the step "${placing.state}" of the orchestration ${placing.orchestration}.`;
   const parts = [
     `# ${flow.name}\n\nYou have taken on the run ${run.id}.${place ?? ''}`,
     `## Instructions\n\n${flow.prompt.instructions}`,
-    placing?.notes.length && `## What happened before\n\n${placing.notes.join('\n\n')}`,
+    notes.length > 0 && `## What happened before\n\n${notes.join('\n\n')}`,
     workSection(facts),
     flow.source && `## Source\n\nRead from ${flow.source.kind}: ${flow.source.ref}`,
     readersSection(facts),

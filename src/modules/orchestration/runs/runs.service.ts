@@ -17,7 +17,7 @@ import { announce } from '../events.js';
 import { flowProblems } from '../flows/flow-rules.js';
 import type { FlowDefinition } from '../flows/flows.dto.js';
 import { FLOWS, FlowsService } from '../flows/flows.service.js';
-import { writeBrief, type Placing } from './brief.js';
+import { quoted, writeBrief, type Placing } from './brief.js';
 import { noSuchRun, renewRun, RUN_COLUMNS, type RunRow } from './run-rows.js';
 import { DEFAULT_LEASE_SECONDS } from './runs.dto.js';
 import type { Briefing, ListRunsInput, ProgressInput, Run, RunPage, RunStatus, StartRunInput } from './runs.dto.js';
@@ -28,6 +28,7 @@ export interface Sponsor {
   instance: string;
   leaseSeconds: number;
   placing: Placing;
+  notes: string[];
 }
 
 export interface Ending {
@@ -100,11 +101,12 @@ export class RunsService implements OnModuleInit {
     announce(context, 'run.started', { run: run.id, flow: flow.id, workItem: run.workItem, instance: run.instance });
     const gitBranch = branch === MAIN ? null : (await this.branches.get(context, branch)).gitBranch;
     const work = item && (await this.withContent(context, item.key));
+    const notes = sponsor?.notes ?? (await lastFailureBefore(context, run));
     return {
       run: run.id,
       branch,
       expiresAt: run.expiresAt,
-      prompt: writeBrief({ run, catalog, work, gitBranch, placing: sponsor?.placing }),
+      prompt: writeBrief({ run, catalog, work, gitBranch, notes, placing: sponsor?.placing }),
     };
   }
 
@@ -194,6 +196,16 @@ export class RunsService implements OnModuleInit {
       markdown: node && nodeMarkdown(node, { level: 3 }),
     };
   }
+}
+
+/** What the previous run of the same flow on the same work said, if it failed. */
+async function lastFailureBefore({ db, actor }: Context, { id, flow, workItem }: RunRow): Promise<string[]> {
+  const previous = await db.first<Pick<Run, 'status' | 'message'>>(
+    `SELECT status, message FROM runs WHERE workspace_id = $1 AND id <> $2 AND flow ->> 'id' = $3
+       AND work_item IS NOT DISTINCT FROM $4 AND status IN ('ok', 'failed') ORDER BY seq DESC LIMIT 1`,
+    [actor.workspace.id, id, flow.id, workItem],
+  );
+  return previous?.status === 'failed' ? [`The last run that failed said:\n\n${quoted(previous.message ?? '')}`] : [];
 }
 
 function insertRun(

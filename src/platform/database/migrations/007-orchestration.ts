@@ -37,6 +37,7 @@ CREATE TABLE instances (
   FOREIGN KEY (workspace_id, orchestration) REFERENCES orchestrations ON DELETE CASCADE
 );
 CREATE INDEX instances_in_order ON instances (workspace_id, orchestration, seq);
+CREATE INDEX instances_by_branch ON instances (workspace_id, branch);
 CREATE INDEX instances_ready ON instances (workspace_id, seq) WHERE status = 'ready';
 
 CREATE TABLE instance_steps (
