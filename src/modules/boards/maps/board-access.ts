@@ -41,6 +41,12 @@ export class BoardAccess implements OnModuleInit {
     ]);
   }
 
+  /** Just the ids, in one value, which for a hundred maps is several times as quick as their rows. */
+  async visibleIds(context: Context, { shared }: { shared: boolean }): Promise<string[]> {
+    const sql = `SELECT ARRAY(SELECT id::text FROM (${VISIBLE_BOARDS}) visible WHERE $4 OR role = 'owner') AS ids`;
+    return (await context.db.one<{ ids: string[] }>(sql, [...viewerOf(context), shared])).ids;
+  }
+
   async read(context: Context, entry: Entry): Promise<OpenBoard> {
     return this.open(context, entry, '');
   }

@@ -46,11 +46,9 @@ export class BlockSearch implements OnModuleInit {
     context: Context,
     { boardId, shared }: Pick<SearchBlocksInput, 'boardId' | 'shared'>,
   ): Promise<Reach> {
-    const boards = boardId
-      ? [(await this.access.read(context, { by: 'map', id: boardId, argument: 'boardId' })).row]
-      : await this.access.visible(context);
+    if (boardId) await this.access.read(context, { by: 'map', id: boardId, argument: 'boardId' });
+    const scopes = (await this.access.visibleIds(context, { shared })).filter((id) => !boardId || id === boardId);
     const branch = await this.access.branchInReach(context);
-    const scopes = boards.filter((board) => shared || board.role === 'owner').map((board) => board.id);
     return { kind: 'block', scopes, only: branch ? [...branch] : undefined };
   }
 }
