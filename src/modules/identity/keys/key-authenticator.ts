@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { RateLimiterMemory } from 'rate-limiter-flexible';
-import { count, Refusal, type ActingKey, type Authenticator, type Principal } from '../../../core/index.js';
+import { count, Refusal, type ActingKey, type Authenticator, type Db, type Principal } from '../../../core/index.js';
 import { Database, Settings } from '../../../platform/index.js';
 import { hashSecret } from './secrets.js';
 
@@ -50,18 +50,20 @@ export class KeyAuthenticator implements Authenticator {
   }
 
   private lookUp(column: 'k.id' | 'k.secret_hash', value: string): Promise<Principal> {
-    return this.database.autocommit(async (db) => {
-      const row = await db.first<KeyRow>(`${LIVE_KEY} AND ${column} = $1`, [value]);
-      // A key is good only while its person belongs to the workspace where it was made.
-      if (!row?.memberships.some(({ workspace }) => workspace.id === row.workspaceId)) {
-        throw new Refusal(
-          'unauthenticated',
-          'This key is unknown or was revoked. "throughline key create" makes a new one.',
-        );
-      }
-      const { userId, email, memberships, useIsNews, ...key } = row;
-      if (useIsNews) await db.rows('UPDATE keys SET last_used_at = now() WHERE id = $1', [key.id]);
-      return { userId, email, memberships, key };
-    });
+    return this.database.autocommit((db) => principalBy(db, column, value));
   }
+}
+
+export async function principalBy(db: Db, column: 'k.id' | 'k.secret_hash', value: string): Promise<Principal> {
+  const row = await db.first<KeyRow>(`${LIVE_KEY} AND ${column} = $1`, [value]);
+  // A key is good only while its person belongs to the workspace where it was made.
+  if (!row?.memberships.some(({ workspace }) => workspace.id === row.workspaceId)) {
+    throw new Refusal(
+      'unauthenticated',
+      'This key is unknown or was revoked. "throughline key create" makes a new one.',
+    );
+  }
+  const { userId, email, memberships, useIsNews, ...key } = row;
+  if (useIsNews) await db.rows('UPDATE keys SET last_used_at = now() WHERE id = $1', [key.id]);
+  return { userId, email, memberships, key };
 }

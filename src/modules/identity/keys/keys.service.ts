@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { cutPage, pageSize, Refusal, resumeAfter, type Context } from '../../../core/index.js';
+import { cutPage, pageSize, Refusal, resumeAfter, type Context, type Db, type Principal } from '../../../core/index.js';
 import { MembersService } from '../members/members.service.js';
+import { principalBy } from './key-authenticator.js';
 import { insertKey, KEY_COLUMNS } from './key-rows.js';
 import type { Caller, CreateKeyInput, Key, KeyPage, ListKeysInput, NewKey } from './keys.dto.js';
 import { newSecret } from './secrets.js';
@@ -76,6 +77,11 @@ export class KeysService {
     if (!key) throw new Refusal('not_found', `No key that you manage has the \`id\` ${id}. List the keys to find it.`);
     context.emit({ type: 'key.revoked', subject: `user:${key.userId}`, data: { keyId: id } });
     return key;
+  }
+
+  /** For a key that the server itself holds, such as a bot's. Refuses one that was revoked. */
+  principalOf(db: Db, keyId: string): Promise<Principal> {
+    return principalBy(db, 'k.id', keyId);
   }
 
   private place(context: Context, userId: string, place: Partial<KeyPlace>): Promise<KeyPlace> {
