@@ -48,6 +48,8 @@ export interface LongOperation<Input extends object, Output extends object, Serv
   Service
 > {
   route: `POST /${string}`;
+  /** The work goes on when the caller leaves, and reports its progress while they stay. */
+  outlivesCaller?: boolean;
   runInSteps(service: Service, steps: Steps<Output>, input: Input): Promise<Output>;
 }
 
@@ -68,6 +70,8 @@ export type Remainder<Output> = () => Promise<Output>;
 export interface Steps<Output> {
   /** Aborts when the caller has gone or the server is stopping. */
   readonly signal: AbortSignal;
+  /** Tells a caller who is listening what was just done. */
+  report(progress: string): void;
   write<T>(work: (context: Context) => Promise<T>): Promise<T>;
   /**
    * A step that may yield the reply, which commits with it for a repeated Idempotency-Key. When the work has no reply

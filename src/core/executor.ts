@@ -25,6 +25,9 @@ export interface Call {
   principal: Principal;
   input: RawInput;
   idempotencyKey?: string;
+  /** The delegated turn that makes the call. */
+  run?: string;
+  onProgress?(progress: string): void;
 }
 
 type Work<T> = (context: Context) => Promise<T>;
@@ -73,13 +76,15 @@ export class Executor implements OnModuleDestroy {
         actor,
         operation.name,
         once((context) => operation.run(service, context, input, prepared)),
+        call.run,
       ).catch(async (error: unknown) => {
         if (error instanceof Refusal && error.announce) await this.write(actor, operation.name, error.announce);
         throw error;
       });
     }
-    return this.longRuns.run(this.callerGone, (signal) =>
-      operation.runInSteps(service, this.stepsOf(operation, actor, once, signal), input),
+    const report = (progress: string): void => call.onProgress?.(progress);
+    return this.longRuns.run(operation.outlivesCaller ? undefined : this.callerGone, (signal) =>
+      operation.runInSteps(service, { ...this.stepsOf(operation, actor, once, signal), report }, input),
     );
   }
 
@@ -143,7 +148,7 @@ export class Executor implements OnModuleDestroy {
     admitted: Actor,
     once: Once<Output>,
     signal: AbortSignal,
-  ): Steps<Output> {
+  ): Omit<Steps<Output>, 'report'> {
     const write = async <T>(work: Work<T>): Promise<T> => {
       const principal = await this.authenticator.refresh(admitted);
       const actor = this.authorize(declaration, { principal, input: { workspace: admitted.workspace.id } }, true);
@@ -164,8 +169,8 @@ export class Executor implements OnModuleDestroy {
     return this.transactions.read((db) => work({ db, actor, emit: refuseToWrite, unrecorded: refuseToWrite }));
   }
 
-  private async write<T>(actor: Actor, operationName: string, work: Work<T>): Promise<T> {
-    const change: Change = { id: randomUUID(), operation: operationName, actor };
+  private async write<T>(actor: Actor, operationName: string, work: Work<T>, run?: string): Promise<T> {
+    const change: Change = { id: randomUUID(), operation: operationName, actor, run };
     const { result, events } = await this.transactions.write(async (db) => {
       const emitted: EventDraft[] = [];
       await this.recorder.attribute(db, change);

@@ -20,6 +20,8 @@ export interface Change {
   id: string;
   operation: string;
   actor: Actor;
+  /** The run or delegated turn that it is part of. */
+  run?: string;
 }
 
 export abstract class ChangeRecorder {

@@ -12,3 +12,4 @@ export { OutboundHttp } from './outbound/outbound-http.js';
 export * from './platform.module.js';
 export * from './public-address.js';
 export * from './startup-error.js';
+export { Vault } from './vault.js';

@@ -11,8 +11,9 @@ import { Jobs } from './jobs/jobs.js';
 import { Pruner } from './jobs/pruner.js';
 import { OutboundHttp } from './outbound/outbound-http.js';
 import { PublicAddress } from './public-address.js';
+import { Vault } from './vault.js';
 
-const services = [EventLog, Jobs, Pruner, OutboundHttp, PublicAddress];
+const services = [EventLog, Jobs, Pruner, OutboundHttp, PublicAddress, Vault];
 
 @Module({})
 export class PlatformModule {

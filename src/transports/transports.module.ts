@@ -1,10 +1,12 @@
 import { Module, type DynamicModule } from '@nestjs/common';
 import { APP_FILTER } from '@nestjs/core';
 import type { ModuleApi } from '../core/index.js';
+import { DelegationModule } from '../modules/agents/index.js';
 import { graphqlModule } from './graphql/graphql.module.js';
 import { HealthController } from './http/health.controller.js';
 import { ProblemFilter } from './http/problem.filter.js';
 import { McpController } from './mcp/mcp.controller.js';
+import { WorkerTools } from './mcp/worker-tools.js';
 import { restController } from './rest/rest.controller.js';
 
 @Module({})
@@ -12,9 +14,9 @@ export class TransportsModule {
   static register(apis: readonly ModuleApi[]): DynamicModule {
     return {
       module: TransportsModule,
-      imports: [graphqlModule(apis)],
+      imports: [graphqlModule(apis), DelegationModule],
       controllers: [HealthController, McpController, restController(apis.flatMap((api) => api.operations))],
-      providers: [{ provide: APP_FILTER, useClass: ProblemFilter }],
+      providers: [WorkerTools, { provide: APP_FILTER, useClass: ProblemFilter }],
     };
   }
 }

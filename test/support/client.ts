@@ -28,7 +28,9 @@ export class Client {
     });
     const text = await response.text();
     const isJson = response.headers.get('content-type')?.includes('json');
-    return { status: response.status, headers: response.headers, text, body: isJson ? JSON.parse(text) : undefined };
+    // A slow tool answers in a stream, whose last event is the result.
+    const json = isJson ? text : text.match(/(?<=^data: ){.*/gm)?.at(-1);
+    return { status: response.status, headers: response.headers, text, body: json && JSON.parse(json) };
   }
 
   /** A REST call, whatever its outcome. */

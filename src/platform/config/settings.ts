@@ -8,6 +8,7 @@ import { Refusal } from '../../core/refusal.js';
 
 const LOG_LEVEL = choice('LogLevel', ['error', 'warn', 'log', 'debug']);
 const EMBEDDER = choice('Embedder', ['local', 'openai-compatible', 'off']);
+const LLM = choice('Llm', ['anthropic', 'openai-compatible']);
 
 export const EMAIL = line(254, { pattern: { regex: /^[^\s@]+@[^\s@]+$/, expected: 'an email address' } });
 
@@ -30,6 +31,13 @@ class Environment {
   @Optional(secretUrl) THROUGHLINE_EMBEDDINGS_URL?: string;
   @Optional(line(4096)) THROUGHLINE_EMBEDDINGS_MODEL?: string;
   @Optional(line(4096)) THROUGHLINE_EMBEDDINGS_KEY?: string;
+  @Optional(LLM) THROUGHLINE_LLM?: ValueOf<typeof LLM>;
+  @Optional(secretUrl) THROUGHLINE_LLM_URL?: string;
+  @Optional(line(200)) THROUGHLINE_LLM_MODEL?: string;
+  @Optional(line(4096)) THROUGHLINE_LLM_KEY?: string;
+  @Optional(integer({ min: 1, max: 300 })) THROUGHLINE_TURN_SECONDS = 300;
+  @Optional(httpUrl) THROUGHLINE_TELEGRAM_URL = 'https://api.telegram.org';
+  @Optional(line(500, { min: 32 })) THROUGHLINE_SECRET?: string;
   @Optional(LOG_LEVEL) THROUGHLINE_LOG_LEVEL: ValueOf<typeof LOG_LEVEL> = 'warn';
   @Optional(httpUrl) THROUGHLINE_URL?: string;
   @Optional(line(500)) THROUGHLINE_KEY?: string;
@@ -39,6 +47,14 @@ export type EmbeddingSettings =
   | { kind: 'off' }
   | { kind: 'local'; hubUrl: string; model: string }
   | { kind: 'openai-compatible'; url: string; model: string; secret?: string };
+
+export interface ModelEndpoint {
+  provider: ValueOf<typeof LLM>;
+  model: string;
+  /** Without one, Anthropic's own. */
+  url?: string;
+  secret?: string;
+}
 
 /** The checked settings of one process. */
 export class Settings {
@@ -54,6 +70,12 @@ export class Settings {
   /** Whether addresses that users supply, such as a webhook's, may lead into private networks. */
   readonly allowPrivateAddresses: boolean;
   readonly embeddings: EmbeddingSettings;
+  /** What delegated turns run on, unless a person has set their own. */
+  readonly model?: ModelEndpoint;
+  readonly turnSeconds: number;
+  readonly telegramUrl: string;
+  /** Encrypts stored provider keys and bot tokens. Without it, one is kept in the data folder. */
+  readonly secret?: string;
   readonly logLevel: ValueOf<typeof LOG_LEVEL>;
   /** Which server the command line talks to, when not the local one. */
   readonly client: { url?: string; secret?: string };
@@ -74,6 +96,10 @@ export class Settings {
     this.rateLimit = env.THROUGHLINE_RATE_LIMIT;
     this.allowPrivateAddresses = env.THROUGHLINE_ALLOW_PRIVATE_ADDRESSES;
     this.embeddings = embeddingSettings(env);
+    this.model = modelSettings(env);
+    this.turnSeconds = env.THROUGHLINE_TURN_SECONDS;
+    this.telegramUrl = env.THROUGHLINE_TELEGRAM_URL.replace(/\/+$/, '');
+    this.secret = env.THROUGHLINE_SECRET;
     this.logLevel = env.THROUGHLINE_LOG_LEVEL;
     this.client = { url: env.THROUGHLINE_URL?.replace(/\/+$/, ''), secret: env.THROUGHLINE_KEY };
   }
@@ -82,13 +108,7 @@ export class Settings {
 function embeddingSettings(env: Environment): EmbeddingSettings {
   const { THROUGHLINE_EMBEDDINGS: kind, THROUGHLINE_EMBEDDINGS_MODEL: model } = env;
   if (kind === 'off') return { kind };
-  const url = env.THROUGHLINE_EMBEDDINGS_URL?.replace(/\/+$/, '');
-  if (url && !(/^https?:\/\/[^\s/@]+(\/\S*)?$/.test(url) && URL.canParse(url))) {
-    throw new Refusal(
-      'invalid',
-      '`THROUGHLINE_EMBEDDINGS_URL` must be an http:// or https:// address with no user name or password.',
-    );
-  }
+  const url = endpointAddress('THROUGHLINE_EMBEDDINGS_URL', env.THROUGHLINE_EMBEDDINGS_URL);
   if (kind === 'local') {
     return { kind, hubUrl: url ?? 'https://huggingface.co', model: model ?? 'Xenova/all-MiniLM-L6-v2' };
   }
@@ -99,4 +119,22 @@ function embeddingSettings(env: Environment): EmbeddingSettings {
     );
   }
   return { kind, url, model, secret: env.THROUGHLINE_EMBEDDINGS_KEY };
+}
+
+function modelSettings(env: Environment): ModelEndpoint | undefined {
+  const { THROUGHLINE_LLM: provider, THROUGHLINE_LLM_MODEL: model, THROUGHLINE_LLM_KEY: secret } = env;
+  if (!provider) return undefined;
+  const url = endpointAddress('THROUGHLINE_LLM_URL', env.THROUGHLINE_LLM_URL);
+  const needed = provider === 'anthropic' ? 'THROUGHLINE_LLM_KEY' : 'THROUGHLINE_LLM_URL';
+  if (!model || !env[needed]) {
+    throw new Refusal('invalid', `For ${provider}, set both \`THROUGHLINE_LLM_MODEL\` and \`${needed}\`.`);
+  }
+  return { provider, model, url, secret };
+}
+
+/** The refusal does not repeat the address, which may hold a password. */
+export function endpointAddress(name: string, address: string | undefined): string | undefined {
+  const url = address?.replace(/\/+$/, '');
+  if (url === undefined || (/^https?:\/\/[^\s/@]+(\/\S*)?$/.test(url) && URL.canParse(url))) return url;
+  throw new Refusal('invalid', `\`${name}\` must be an http:// or https:// address with no user name or password.`);
 }

@@ -1,5 +1,6 @@
 import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
+import { Readable } from 'node:stream';
 import { Injectable } from '@nestjs/common';
 import { Refusal } from '../../core/index.js';
 import { Settings } from '../config/settings.js';
@@ -31,6 +32,21 @@ export class OutboundHttp {
     if (!this.settings.allowPrivateAddresses && (hasPrivateAddress(url) || namesLocalhost(url))) {
       throw new Refusal('refused', `\`${argument}\`: ${new PrivateAddressError(url.hostname).message}`);
     }
+  }
+
+  /** The same guard, for a library that takes a `fetch` and posts text with it. */
+  asFetch(timeoutMs: number): typeof fetch {
+    return async (address, { headers, body, signal } = {}) => {
+      const answer = await this.send(String(address), {
+        method: 'POST',
+        headers: Object.fromEntries(new Headers(headers)),
+        body: body as string,
+        signal: signal ?? undefined,
+        timeoutMs,
+      });
+      const received = Object.entries(answer.headers).map(([name, value]): [string, string] => [name, String(value)]);
+      return new Response(Readable.toWeb(answer) as ReadableStream, { status: answer.statusCode, headers: received });
+    };
   }
 
   /** Follows no redirect. The caller reads the response, or destroys it. Never call it inside a transaction. */

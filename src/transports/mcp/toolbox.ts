@@ -1,5 +1,5 @@
 import { enterWorkspace, objectionTo, quote, reachOf, Refusal, writes } from '../../core/index.js';
-import type { Executor, JsonSchema, Operation, Principal, RawInput, Toolset } from '../../core/index.js';
+import type { Call, Executor, JsonSchema, Operation, Principal, RawInput, Toolset } from '../../core/index.js';
 import { toRefusal } from '../http/failure.js';
 import { withinBudget } from './reply-budget.js';
 import { Illustrated, type Image, type Reply, type Run, type Tool } from './tool.js';
@@ -20,6 +20,8 @@ export interface ToolCaller {
   /** From the address; undefined is all of them. */
   toolsets?: readonly Toolset[];
   idempotencyKey?: string;
+  /** The delegated turn that is calling. */
+  run?: string;
 }
 
 export function describeTool(tool: Tool, { isNarrowed = false, actions = tool.actions } = {}): ToolListing {
@@ -59,10 +61,19 @@ export class Toolbox {
     });
   }
 
-  async call(name: string, { workspace, ...input }: RawInput = {}): Promise<ToolResult> {
-    const { principal, idempotencyKey } = this.caller;
+  /** Whether a tool may take minutes, and so answers in a stream. */
+  isSlow(name: unknown): boolean {
+    const { actions = [] } = this.tools.find((tool) => tool.name === name) ?? {};
+    return actions.some(({ operation }) => 'runInSteps' in operation && operation.outlivesCaller);
+  }
+
+  async call(
+    name: string,
+    { workspace, ...input }: RawInput = {},
+    onProgress?: Call['onProgress'],
+  ): Promise<ToolResult> {
     const run: Run = (operation, fields) =>
-      this.executor.execute(operation, { principal, idempotencyKey, input: { ...fields, workspace } });
+      this.executor.execute(operation, { ...this.caller, onProgress, input: { ...fields, workspace } });
     const { refusalPrefix = '' } = this.tools.find((tool) => tool.name === name) ?? {};
     try {
       const tool = this.find(name);

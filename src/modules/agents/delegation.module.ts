@@ -1,0 +1,25 @@
+import { Module } from '@nestjs/common';
+import type { ModuleApi } from '../../core/index.js';
+import { BoardsModule } from '../boards/index.js';
+import { SkillsModule } from '../skills/index.js';
+import { LanguageModels } from './models/language-models.js';
+import * as modelOperations from './models/models.operations.js';
+import { ModelsService } from './models/models.service.js';
+import { DelegationService } from './turns/delegation.service.js';
+import { MapChat } from './turns/map-chat.js';
+import { Places } from './turns/places.js';
+import { delegate, readMapChat, turnChanged } from './turns/turns.operations.js';
+import { Workbench } from './turns/workbench.js';
+
+export const delegationApi: ModuleApi = {
+  title: 'Delegation',
+  operations: [delegate, readMapChat, ...Object.values(modelOperations)],
+  watches: [turnChanged],
+};
+
+@Module({
+  imports: [BoardsModule, SkillsModule],
+  providers: [DelegationService, LanguageModels, MapChat, ModelsService, Places, Workbench],
+  exports: [Workbench],
+})
+export class DelegationModule {}

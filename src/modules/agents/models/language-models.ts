@@ -1,0 +1,36 @@
+import { Injectable } from '@nestjs/common';
+import type { LanguageModel } from 'ai';
+import { OutboundHttp } from '../../../platform/index.js';
+import type { ChosenModel } from './models.service.js';
+
+const ANTHROPIC_URL = 'https://api.anthropic.com';
+/** Longer than any turn, whose own limit is the one that speaks. */
+const REQUEST_TIMEOUT_MS = 10 * 60_000;
+
+/** Anthropic wants a number, and the SDK's for a model that it does not know is too small for a large apply_map. */
+const ANTHROPIC_OUTPUT_TOKENS = 16_000;
+
+interface Connection {
+  model: LanguageModel;
+  maxOutputTokens?: number;
+}
+
+/** Connects to providers. Their packages load on first use, since many servers never delegate. */
+@Injectable()
+export class LanguageModels {
+  constructor(private readonly outbound: OutboundHttp) {}
+
+  async connect({ provider, model, url = ANTHROPIC_URL, secret: apiKey, isOwn }: ChosenModel): Promise<Connection> {
+    const fetch = isOwn ? this.outbound.asFetch(REQUEST_TIMEOUT_MS) : undefined;
+    if (provider === 'anthropic') {
+      const { createAnthropic } = await import('@ai-sdk/anthropic');
+      // Anthropic's own clients take the address without /v1, and the AI SDK with it.
+      const anthropic = createAnthropic({ baseURL: url.replace(/(\/v1)?\/*$/, '/v1'), apiKey, fetch });
+      return { model: anthropic(model), maxOutputTokens: ANTHROPIC_OUTPUT_TOKENS };
+    }
+    const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
+    return {
+      model: createOpenAICompatible({ name: provider, baseURL: url, apiKey, fetch, includeUsage: true })(model),
+    };
+  }
+}

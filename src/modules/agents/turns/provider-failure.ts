@@ -1,0 +1,19 @@
+import { APICallError, RetryError } from 'ai';
+
+const QUOTED_LENGTH = 300;
+
+/** Says what went wrong at the provider, and the way out. */
+export function describeFailure(failure: unknown, secret: string | undefined): string {
+  const error = RetryError.isInstance(failure) ? failure.lastError : failure;
+  const status = APICallError.isInstance(error) ? error.statusCode : undefined;
+  const message = String((error as { message?: unknown } | undefined)?.message ?? error);
+  const detail = (secret ? message.replaceAll(secret, '[key]') : message).slice(0, QUOTED_LENGTH);
+  // These answers often quote a part of the key, so they are not passed on.
+  if (status === 401 || status === 403) return `The model provider refused the key (${status}). Set a valid one.`;
+  if (status === 429) return 'The model provider is limiting requests (429). Try again later.';
+  if (status === 503 || status === 529 || /overloaded/i.test(message)) {
+    return 'The model provider is overloaded. Try again later.';
+  }
+  if (status !== undefined && status >= 300) return `The model provider answered ${status}: ${JSON.stringify(detail)}.`;
+  return `The connection to the model provider failed or broke off: ${JSON.stringify(detail)}. Try again.`;
+}

@@ -1,0 +1,117 @@
+import { count, Refusal, type Context, type RawInput, type Steps } from '../../../core/index.js';
+import { exhaustion, readAllowance, spend } from '../models/allowance.js';
+import { confine } from './confinement.js';
+import type { Supervisor } from './model-loop.js';
+import type { Place } from './places.js';
+import { addMessage, keepAlive, LEASE_SECONDS, type OpenTurn } from './turn-rows.js';
+import type { TurnMessage, TurnResult } from './turns.dto.js';
+import type { ToolKit, Workbench } from './workbench.js';
+
+/** How long the step in progress may go on past the time limit, at most. */
+const GRACE_SECONDS = 60;
+const PROGRESS_LENGTH = 200;
+
+export interface TurnSetting {
+  turn: OpenTurn;
+  place: Place;
+  tools: Supervisor['tools'];
+  isMetered: boolean;
+  seconds: number;
+  workbench: Workbench;
+  /** Acts with the caller's rights as they are now. */
+  steps: Steps<TurnResult>;
+  /** Keeps the turn's own record, even after those rights have gone. */
+  record<T>(work: (context: Context) => Promise<T>): Promise<T>;
+}
+
+/** One turn's limits, its record and its way to the tools. */
+export class RunningTurn implements Supervisor {
+  readonly tools: Supervisor['tools'];
+  lastWords = '';
+  private readonly cutOff = new AbortController();
+  private readonly timers: NodeJS.Timeout[];
+  private readonly deadline: number;
+
+  constructor(private readonly setting: TurnSetting) {
+    const { turn, tools, seconds, steps, record } = setting;
+    this.tools = tools;
+    this.deadline = Date.now() + seconds * 1000;
+    this.timers = [
+      setTimeout(() => this.abort(this.outOfTime), (seconds + Math.min(seconds, GRACE_SECONDS)) * 1000),
+      // A beat that fails is made up for by the next.
+      setInterval(() => record((context) => keepAlive(context, turn)).catch(() => false), (LEASE_SECONDS * 1000) / 3),
+    ];
+    const onStop = (): void => this.abort('The server is stopping.');
+    if (steps.signal.aborted) onStop();
+    steps.signal.addEventListener('abort', onStop);
+  }
+
+  get signal(): AbortSignal {
+    return this.cutOff.signal;
+  }
+
+  end(): void {
+    this.timers.forEach(clearTimeout);
+  }
+
+  async heard(text: string, tokens: number): Promise<void> {
+    const { turn, isMetered, record } = this.setting;
+    await record(async (context) => {
+      if (isMetered) await spend(context, tokens);
+      if (!(await keepAlive(context, turn, tokens))) this.abort('The map was deleted.');
+    });
+    if (!text) return;
+    this.lastWords = text;
+    await this.note({ kind: 'said', text });
+  }
+
+  async use(name: string, input: unknown): Promise<{ text: string; isError: boolean }> {
+    const answer = await this.answer(name, input);
+    const tool = name.slice(0, PROGRESS_LENGTH);
+    await this.note({ kind: 'did', text: answer.isError ? `${tool} was refused: ${answer.text}` : tool });
+    return answer;
+  }
+
+  async reasonToStop(): Promise<string | undefined> {
+    if (this.signal.aborted) return this.signal.reason.message;
+    if (Date.now() >= this.deadline) return this.outOfTime;
+    return this.setting.isMetered ? exhaustion(await this.setting.record(readAllowance)) : undefined;
+  }
+
+  private get outOfTime(): string {
+    const { seconds } = this.setting;
+    return `The turn reached its time limit of ${seconds % 60 ? count(seconds, 'second') : count(seconds / 60, 'minute')}.`;
+  }
+
+  private async answer(name: string, input: unknown): Promise<{ text: string; isError: boolean }> {
+    if (typeof input !== 'object' || input === null || Array.isArray(input)) {
+      return { text: 'The arguments are not a JSON object. Send them again, whole.', isError: true };
+    }
+    const kit = await this.kit();
+    if (!kit) return { text: this.signal.reason.message, isError: true };
+    const { content, isError = false } = await kit.call(name, input as RawInput);
+    return { text: content[0]?.text ?? '', isError };
+  }
+
+  /** Made anew for each call, so that a revoked key or a lost role ends the turn. */
+  private async kit(): Promise<ToolKit | undefined> {
+    const { steps, workbench, place, turn } = this.setting;
+    try {
+      const actor = await steps.write(async (context) => context.actor);
+      return this.signal.aborted ? undefined : workbench.kitFor(confine(actor, place), turn.id);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      this.abort(error.message);
+      return undefined;
+    }
+  }
+
+  private async note(message: TurnMessage): Promise<void> {
+    await this.setting.record((context) => addMessage(context, this.setting.turn, message));
+    this.setting.steps.report(message.text.slice(0, PROGRESS_LENGTH));
+  }
+
+  private abort(cause: string): void {
+    this.cutOff.abort(new DOMException(cause, 'AbortError'));
+  }
+}

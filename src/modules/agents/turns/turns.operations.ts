@@ -1,0 +1,41 @@
+import { longOperation, operation, watch } from '../../../core/index.js';
+import { DelegationService } from './delegation.service.js';
+import { MapChat } from './map-chat.js';
+import { DELEGATE, READ_MAP_CHAT } from './permissions.js';
+import { chatOf } from './turn-rows.js';
+import { DelegateInput, MapChatInput, PlaceInput, Turn, TurnPage, TurnResult } from './turns.dto.js';
+
+export const delegate = longOperation({
+  name: 'delegate',
+  summary: 'Have a model on the server do a task in a branch, or on a whole map, that you own',
+  route: 'POST /turns',
+  permission: DELEGATE,
+  outlivesCaller: true,
+  input: DelegateInput,
+  output: TurnResult,
+  service: DelegationService,
+  runInSteps: (delegation, steps, input) => delegation.delegate(steps, input),
+});
+
+export const readMapChat = operation({
+  name: 'mapChat',
+  summary: 'Read the delegated turns of a map that you own, or of one branch, newest first',
+  route: 'GET /boards/{id}/chat',
+  permission: READ_MAP_CHAT,
+  input: MapChatInput,
+  output: TurnPage,
+  service: MapChat,
+  run: (chat, context, input) => chat.read(context, input),
+});
+
+export const turnChanged = watch({
+  name: 'turnChanged',
+  summary: 'Follow the delegated turns of a map that you own, or of one branch',
+  permission: READ_MAP_CHAT,
+  input: PlaceInput,
+  output: Turn,
+  service: MapChat,
+  admit: (chat, context, { id }) => chat.requireOwner(context, id),
+  matches: ({ subject, data }, { id, branchId = null }) => subject === chatOf(id) && data.branchId === branchId,
+  present: (chat, context, { data }) => chat.turn(context, data.turnId as string),
+});
