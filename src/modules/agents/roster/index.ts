@@ -1,0 +1,2 @@
+export * from './roster.module.js';
+export { listAgents } from './roster.operations.js';
