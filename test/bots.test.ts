@@ -257,10 +257,15 @@ describe('polling', () => {
     expect((await status()).lastProblem).toMatch(/^Telegram no longer accepts the token\.[^:]*$/);
   });
 
-  test.each(['bot', 'key', 'member', 'map'])('ends with the %s, which frees the token', async (what) => {
+  test.each([
+    ['bot', []],
+    ['key', ['ended']],
+    ['member', []],
+    ['map', ['ended']],
+  ])('ends with the %s, which frees the token', async (what, states) => {
     const team = await server.team();
     const member = await team.member();
-    const { map, mock, bot, status } = await pairedBot(member);
+    const { map, mock, bot } = await pairedBot(member);
     if (what === 'bot') await member.rest('DELETE', `/bots/${bot.id}`);
     if (what === 'key') await team.admin.rest('DELETE', `/keys/${bot.keyId}`);
     if (what === 'member') await team.admin.rest('DELETE', `/members/${member.userId}`);
@@ -268,10 +273,9 @@ describe('polling', () => {
 
     await eventually(() => expect(mock.isPolled).toBe(false));
     expect(await server.sql('SELECT FROM bots WHERE id = $1 AND sealed_token IS NOT NULL', [bot.id])).toEqual([]);
-    if (what !== 'member') {
-      expect((await status())?.state).toBe(what === 'bot' ? undefined : 'ended');
-      expect(await member.tool('list_agents')).toEqual({ agents: [] });
-    }
+    const observer = what === 'member' ? team.admin : member;
+    expect((await observer.rest('GET', '/bots')).bots.map(({ state }) => state)).toEqual(states);
+    expect(await observer.tool('list_agents')).toEqual({ agents: [] });
     await team.admin.rest('POST', '/bots', { token: mock.token, boardId: (await newMap(team.admin)).boardId });
     await idle(mock);
   });
@@ -290,8 +294,10 @@ describe('polling', () => {
     expect(tasks()).toEqual(['First', 'Second']);
     expect(mock.textsTo(OWNER)).toEqual([expect.not.stringContaining('Never sent'), 'Done.']);
   });
+});
 
-  (onPostgres ? test : test.skip)('of two processes one polls, and the other takes over', async () => {
+(onPostgres ? describe : describe.skip)('two processes on one database', () => {
+  test('one polls, and the other takes over', async () => {
     const { mock } = await pairedBot();
     const second = await new TestServer().start(server.store, env);
     try {
