@@ -53,6 +53,7 @@ export async function furnishedWorld(server: TestServer) {
     chat,
     ...knowledge,
     ...(await furnishOrchestration(admin)),
+    ...(await furnishSkills(admin, map.boardId)),
     user: colleague.userId,
     key: (await team.key({ name: PRIVATE })).keyId,
     board: map.boardId,
@@ -119,6 +120,22 @@ async function furnishOrchestration(admin: Client) {
   const { run } = await admin.rest('POST', `/flows/${flow}/runs`, {});
   await admin.rest('POST', `/runs/${run}/stages`, { stage: INTERNAL });
   return { flow, orchestration, instance: instances[0].id, run };
+}
+
+async function furnishSkills(admin: Client, boardId: string) {
+  const wording = { title: PRIVATE, body: PRIVATE };
+  const { id: skill, slug: docSection } = await admin.rest('POST', '/skills', { slug: 'house-style', ...wording });
+  await admin.rest('PUT', `/skills/${skill}/boards`, { boardIds: [boardId] });
+  const meta = { collect: ['goal'], estimatedSteps: 1 };
+  const { slug: scenario } = await admin.rest('POST', '/skills', {
+    slug: 'interview',
+    kind: 'scenario',
+    meta,
+    ...wording,
+  });
+  await admin.rest('POST', `/boards/${boardId}/scenario`, { slug: scenario });
+  await admin.rest('PATCH', `/boards/${boardId}/scenario`, { collected: { goal: PRIVATE } });
+  return { skill, docSection, scenario, catalogSkill: 'titles-as-claims' };
 }
 
 /** Comes last, and waits for its jobs, so that the world then stands still. */

@@ -2,7 +2,7 @@ export const INSTRUCTIONS = `Throughline is where a team and its assistants shar
 
 Cards (the tools say "slice") are the work. Begin with get_project_state. A card's stage says what it needs next: a spec, a done_when, the work itself, then evidence through record_verification. Ship it only when a person says so.
 
-Maps are trees of blocks with cross links. Find one with list_boards, and read it with get_board before you add to it. Send titles and parents to apply_map; the map lays itself out.
+Maps are trees of blocks with cross links. Find one with list_boards, and read it with get_board before you add to it. Send titles and parents to apply_map; the map lays itself out. Before you build, read get_doc "overview" and the skills that get_board names. If the person is in a scenario (a guided interview), call get_scenario first.
 
 The knowledge base (kb_*) is a typed graph of what the team knows. Look there before you design. Change it in a branch, which merges when its work is finished.
 

@@ -4,16 +4,21 @@ import { Server as SdkServer } from '@modelcontextprotocol/sdk/server/index.js';
 import { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js';
 import {
   CallToolRequestSchema,
+  GetPromptRequestSchema,
   ListPromptsRequestSchema,
   ListResourcesRequestSchema,
   ListResourceTemplatesRequestSchema,
   ListToolsRequestSchema,
+  ReadResourceRequestSchema,
 } from '@modelcontextprotocol/sdk/types.js';
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
 import { createMcpHandler, isLegacyRequest, Server, type ListToolsResult } from '@modelcontextprotocol/server';
 import { VERSION } from '../../platform/index.js';
 import { INSTRUCTIONS } from './instructions.js';
+import { callWithProgress } from './progress.js';
+import { getPrompt, listPrompts } from './prompts.js';
 import { objectionToParams, withArgumentsRead } from './request-params.js';
+import { listResources, readResource } from './resources.js';
 import type { Toolbox } from './toolbox.js';
 
 const INFO = { name: 'throughline', title: 'Throughline', version: VERSION };
@@ -28,10 +33,13 @@ export async function answerMcp(request: Request, body: unknown, toolbox: Toolbo
   const parsedBody = Array.isArray(body) ? body.map(withArgumentsRead) : withArgumentsRead(body);
   const objection = objectionToParams(parsedBody);
   if (objection) return Response.json(objection);
+  // The transports fill a stream's silences with keep-alive comments.
+  const streams = toolbox.isSlow((parsedBody as { params?: { name?: unknown } } | undefined)?.params?.name);
   if (!(await isLegacyRequest(request, parsedBody))) {
-    return createMcpHandler(() => server2026(toolbox), { legacy: 'reject' }).fetch(request, { parsedBody });
+    const options = { legacy: 'reject', responseMode: streams ? 'sse' : 'auto' } as const;
+    return createMcpHandler(() => server2026(toolbox), options).fetch(request, { parsedBody });
   }
-  const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
+  const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: !streams });
   await server2025(toolbox).connect(transport);
   screenBatch(transport);
   return transport.handleRequest(request, { parsedBody });
@@ -53,9 +61,13 @@ function server2025(toolbox: Toolbox): SdkServer {
   // It could only name a request in its own batch, whose answer the SDK would then withhold and wait for.
   server.removeNotificationHandler('notifications/cancelled');
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: toolbox.list() }));
-  server.setRequestHandler(CallToolRequestSchema, ({ params }) => toolbox.call(params.name, params.arguments));
-  server.setRequestHandler(ListPromptsRequestSchema, () => ({ prompts: [] }));
-  server.setRequestHandler(ListResourcesRequestSchema, () => ({ resources: [] }));
+  server.setRequestHandler(CallToolRequestSchema, ({ params }, { sendNotification }) =>
+    callWithProgress(toolbox, params, sendNotification),
+  );
+  server.setRequestHandler(ListPromptsRequestSchema, () => listPrompts(toolbox));
+  server.setRequestHandler(GetPromptRequestSchema, ({ params }) => getPrompt(toolbox, params));
+  server.setRequestHandler(ListResourcesRequestSchema, () => listResources(toolbox));
+  server.setRequestHandler(ReadResourceRequestSchema, ({ params }) => readResource(toolbox, params));
   server.setRequestHandler(ListResourceTemplatesRequestSchema, () => ({ resourceTemplates: [] }));
   return server;
 }
@@ -63,9 +75,11 @@ function server2025(toolbox: Toolbox): SdkServer {
 function server2026(toolbox: Toolbox): Server {
   const server = new Server(INFO, OPTIONS);
   server.setRequestHandler('tools/list', () => ({ tools: toolbox.list() }) as ListToolsResult);
-  server.setRequestHandler('tools/call', ({ params }) => toolbox.call(params.name, params.arguments));
-  server.setRequestHandler('prompts/list', () => ({ prompts: [] }));
-  server.setRequestHandler('resources/list', () => ({ resources: [] }));
+  server.setRequestHandler('tools/call', ({ params }, { mcpReq }) => callWithProgress(toolbox, params, mcpReq.notify));
+  server.setRequestHandler('prompts/list', () => listPrompts(toolbox));
+  server.setRequestHandler('prompts/get', ({ params }) => getPrompt(toolbox, params));
+  server.setRequestHandler('resources/list', () => listResources(toolbox));
+  server.setRequestHandler('resources/read', ({ params }) => readResource(toolbox, params));
   server.setRequestHandler('resources/templates/list', () => ({ resourceTemplates: [] }));
   return server;
 }

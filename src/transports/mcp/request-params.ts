@@ -1,9 +1,11 @@
 import {
   CallToolRequestSchema,
   ErrorCode,
+  GetPromptRequestSchema,
   InitializeRequestSchema,
   isJSONRPCRequest,
   PaginatedRequestSchema,
+  ReadResourceRequestSchema,
   type JSONRPCMessage,
 } from '@modelcontextprotocol/sdk/types.js';
 
@@ -11,6 +13,11 @@ const LIST = { schema: PaginatedRequestSchema, takes: 'at most a `cursor`, as te
 const METHODS = new Map([
   ['initialize', { schema: InitializeRequestSchema, takes: '`protocolVersion`, `capabilities` and `clientInfo`' }],
   ['tools/call', { schema: CallToolRequestSchema, takes: "the tool's `name`, and its `arguments` as an object" }],
+  [
+    'prompts/get',
+    { schema: GetPromptRequestSchema, takes: "the prompt's `name`, and its `arguments` as an object of texts" },
+  ],
+  ['resources/read', { schema: ReadResourceRequestSchema, takes: 'a `uri` from resources/list' }],
   ...['tools', 'prompts', 'resources', 'resources/templates'].map((kind) => [`${kind}/list`, LIST] as const),
 ] as [string, typeof LIST][]);
 

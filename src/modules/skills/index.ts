@@ -1,0 +1,10 @@
+export type { DocSection } from './docs/docs.dto.js';
+export { getDoc, listDocs } from './docs/docs.operations.js';
+export { RULEBOOK, type Guide } from './guides.js';
+export { SkillsInForce } from './library/skills-in-force.js';
+export type { SkillAgent, SkillSummary } from './library/skills.dto.js';
+export { createSkill, deleteSkill, listSkills, updateSkill } from './library/skills.operations.js';
+export { askUser } from './questions/questions.operations.js';
+export type { Scenario, ScenarioList } from './scenarios/scenarios.dto.js';
+export { advanceScenario, getScenario, listScenarios, startScenario } from './scenarios/scenarios.operations.js';
+export * from './skills.module.js';

@@ -1,0 +1,10 @@
+import type { Shape } from '../../core/index.js';
+
+export interface Prompt<Arguments extends object = object> {
+  name: string;
+  title: string;
+  description: string;
+  arguments: Shape<Arguments>;
+  /** The message that the person sends by choosing it. */
+  text(given: Arguments): string;
+}
