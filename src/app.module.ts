@@ -1,5 +1,6 @@
 import { Module, type DynamicModule } from '@nestjs/common';
 import { CoreModule, type ModuleApi } from './core/index.js';
+import { delegationApi, DelegationModule, rosterApi, RosterModule } from './modules/agents/index.js';
 import { boardsApi, BoardsModule } from './modules/boards/index.js';
 import { graphApi, GraphModule } from './modules/graph/index.js';
 import { HistoryModule } from './modules/history/index.js';
@@ -9,7 +10,9 @@ import { knowledgeApi, KnowledgeBaseModule } from './modules/knowledge-base/inde
 import { notificationsApi, NotificationsModule } from './modules/notifications/index.js';
 import { chatApi, ChatModule, orchestrationApi, OrchestrationModule } from './modules/orchestration/index.js';
 import { searchApi, SearchModule } from './modules/search/index.js';
+import { skillsApi, SkillsModule } from './modules/skills/index.js';
 import { slicesApi, SlicesModule } from './modules/slices/index.js';
+import { CardWorkModule, undoApi, UndoModule, workApi, WorkModule } from './modules/work/index.js';
 import { PlatformModule, type Settings } from './platform/index.js';
 import { TransportsModule } from './transports/transports.module.js';
 
@@ -18,12 +21,17 @@ export const APIS: readonly ModuleApi[] = [
   identityApi,
   boardsApi,
   graphApi,
+  skillsApi,
+  delegationApi,
+  rosterApi,
   slicesApi,
   knowledgeApi,
   orchestrationApi,
   chatApi,
   notificationsApi,
   searchApi,
+  workApi,
+  undoApi,
 ];
 
 @Module({
@@ -35,11 +43,17 @@ export const APIS: readonly ModuleApi[] = [
     SearchModule,
     BoardsModule,
     GraphModule,
+    SkillsModule,
+    DelegationModule,
+    RosterModule,
     SlicesModule,
     KnowledgeBaseModule,
     OrchestrationModule,
     ChatModule,
     NotificationsModule,
+    WorkModule,
+    CardWorkModule,
+    UndoModule,
   ],
 })
 export class AppModule {

@@ -39,4 +39,6 @@ export interface Context {
   emit(event: EventDraft): void;
   /** Runs writes that are derived, not decided (automatic layout), and so stay out of history. */
   unrecorded<T>(work: () => Promise<T>): Promise<T>;
+  /** Files this write under a flow's run, so that it is listed and undone with the rest of the run. */
+  partOf(run: string): void;
 }

@@ -166,7 +166,9 @@ export class Executor implements OnModuleDestroy {
   }
 
   private read<T>(actor: Actor, work: Work<T>): Promise<T> {
-    return this.transactions.read((db) => work({ db, actor, emit: refuseToWrite, unrecorded: refuseToWrite }));
+    return this.transactions.read((db) =>
+      work({ db, actor, emit: refuseToWrite, unrecorded: refuseToWrite, partOf: refuseToWrite }),
+    );
   }
 
   private async write<T>(actor: Actor, operationName: string, work: Work<T>, run?: string): Promise<T> {
@@ -179,6 +181,7 @@ export class Executor implements OnModuleDestroy {
         actor,
         emit: (event) => void emitted.push(event),
         unrecorded: (derived) => this.outsideHistory(db, change, derived),
+        partOf: (flowRun) => void (change.flowRun = flowRun),
       });
       await this.recorder.conclude(db, change);
       if (emitted.length > 0) await this.outbox.append(db, change, emitted);

@@ -9,6 +9,7 @@ export * from './fields/decode.js';
 export * from './fields/field.js';
 export * from './fields/json-schema.js';
 export * from './fields/value-types.js';
+export * from './item-kind.js';
 export * from './paging.js';
 export * from './permission.js';
 export * from './ports.js';

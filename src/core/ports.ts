@@ -20,8 +20,10 @@ export interface Change {
   id: string;
   operation: string;
   actor: Actor;
-  /** The run or delegated turn that it is part of. */
+  /** The delegated turn that it is part of. */
   run?: string;
+  /** The flow's run that it is part of. A turn may work under one, so a change can have both. */
+  flowRun?: string;
 }
 
 export abstract class ChangeRecorder {

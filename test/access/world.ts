@@ -1,11 +1,16 @@
+import { expect } from '@jest/globals';
 import { Settings } from '../../src/platform/index.js';
 import type { Client } from '../support/client.js';
 import { eventually } from '../support/eventually.js';
 import { newMap } from '../support/maps.js';
+import { useModel } from '../support/model.js';
 import type { TestServer } from '../support/server.js';
 import { useStandIn } from '../support/stand-in.js';
+import { useTelegram } from '../support/telegram.js';
 
 const webhookReceiver = useStandIn();
+const model = useModel();
+const telegram = useTelegram();
 
 /** In everything on the admin's own map. */
 export const PRIVATE = 'kept-to-the-owner';
@@ -17,6 +22,12 @@ export const INTERNAL = 'kept-to-the-team';
  * as `kind`, or as `kind:field` where a field needs a particular one.
  */
 export async function furnishedWorld(server: TestServer) {
+  // Everything outside is a stand-in on loopback.
+  Object.assign(server.app.get(Settings), {
+    allowPrivateAddresses: true,
+    telegramUrl: telegram.env.THROUGHLINE_TELEGRAM_URL,
+    model: { provider: 'openai-compatible', model: 'scripted', url: model.url },
+  });
   const team = await server.team();
   const { admin } = team;
   const colleague = await team.member();
@@ -54,6 +65,8 @@ export async function furnishedWorld(server: TestServer) {
     ...knowledge,
     ...(await furnishOrchestration(admin)),
     ...(await furnishSkills(admin, map.boardId)),
+    ...(await furnishAgents(admin, map)),
+    ...(await furnishWork(admin, card, map.ids.left)),
     user: colleague.userId,
     key: (await team.key({ name: PRIVATE })).keyId,
     board: map.boardId,
@@ -75,6 +88,7 @@ export async function furnishedWorld(server: TestServer) {
   /** Gives every subscription something to deliver. */
   async function stir() {
     await assignToAdmin();
+    await admin.rest('POST', '/turns', { board: map.boardId, task: PRIVATE });
     await admin.rest('POST', `/chats/${chat}/messages`, { text: INTERNAL });
     await admin.rest('PATCH', `/blocks/${map.ids.left}`, { appendContent: '!' });
     await admin.rest('PATCH', `/slices/${card.id}`, { constraints: INTERNAL });
@@ -138,10 +152,23 @@ async function furnishSkills(admin: Client, boardId: string) {
   return { skill, docSection, scenario, catalogSkill: 'titles-as-claims' };
 }
 
+async function furnishAgents(admin: Client, { boardId, ids }: { boardId: string; ids: Record<string, string> }) {
+  const { id: agent } = await admin.rest('POST', '/keys', { name: PRIVATE, branchId: ids.left });
+  const { run: turn } = await admin.rest('POST', '/turns', { board: boardId, task: PRIVATE });
+  const mock = telegram.newBot();
+  const { id: bot } = await admin.rest('POST', '/bots', { token: mock.token, boardId, name: PRIVATE });
+  await eventually(() => expect(mock.isPolled).toBe(true));
+  return { agent, turn, bot };
+}
+
+async function furnishWork(admin: Client, card: { id: number; ref: string }, block: string) {
+  await admin.rest('POST', '/links', { from: `block:${block}`, to: card.ref });
+  const { claim } = await admin.rest('POST', '/claims', { slice: card.ref });
+  return { claim, item: card.id, 'item:from': block };
+}
+
 /** Comes last, and waits for its jobs, so that the world then stands still. */
 async function furnishNotifications(server: TestServer, admin: Client, assignToAdmin: () => Promise<unknown>) {
-  // The receiver is on loopback.
-  Object.assign(server.app.get(Settings), { allowPrivateAddresses: true });
   const hook = { url: webhookReceiver.url, description: PRIVATE, types: ['slice.assigned'] };
   const { id: webhook } = await admin.rest('POST', '/webhooks', hook);
   await assignToAdmin();
@@ -162,6 +189,9 @@ export const SAMPLE_VALUES: Record<string, unknown> = {
   get url() {
     return webhookReceiver.url;
   },
+  get token() {
+    return telegram.newBot().token;
+  },
   timeout: 0,
   // A word of both markers, which a search would find in everything.
   query: 'kept',
@@ -171,4 +201,4 @@ export const SAMPLE_VALUES: Record<string, unknown> = {
 };
 
 /** Optional fields that some operation cannot do without. */
-export const ALWAYS_SENT = ['all', 'source', 'form', 'description', 'take'];
+export const ALWAYS_SENT = ['url', 'secret', 'all', 'source', 'form', 'description', 'take'];

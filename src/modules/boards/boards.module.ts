@@ -1,11 +1,13 @@
 import { Module } from '@nestjs/common';
 import type { ModuleApi } from '../../core/index.js';
+import { BlockItems } from './blocks/block-items.js';
 import * as blockOperations from './blocks/blocks.operations.js';
 import { BlocksService } from './blocks/blocks.service.js';
 import { Portals } from './blocks/portals.js';
 import { BoardContents } from './board-contents.js';
 import { BOARD_RELATIONS } from './boards.relations.js';
 import { ApplyService } from './documents/apply.service.js';
+import { BoardSkills } from './documents/board-skills.js';
 import * as documentOperations from './documents/documents.operations.js';
 import { ReadService } from './documents/read.service.js';
 import * as edgeOperations from './edges/edges.operations.js';
@@ -42,10 +44,12 @@ export const boardsApi: ModuleApi = {
   providers: [
     ApplyService,
     Arranger,
+    BlockItems,
     BlockSearch,
     BlocksService,
     BoardAccess,
     BoardContents,
+    BoardSkills,
     BoardsService,
     BoardSubjects,
     EdgesService,
@@ -54,6 +58,6 @@ export const boardsApi: ModuleApi = {
     SharingService,
     Snapshots,
   ],
-  exports: [BoardAccess, BoardContents, Snapshots],
+  exports: [ReadService, BoardAccess, BoardContents, BoardSkills, Snapshots],
 })
 export class BoardsModule {}

@@ -18,3 +18,9 @@ export type { BlockFace, Frame, MapShape, Point, Size, TextLine } from './layout
 export { BLOCK_ID, BOARD_ID, type LinkStyle } from './maps/boards.dto.js';
 export { READ_BRANCH } from './permissions.js';
 export { Snapshots, type BlockLook, type MapBlock, type MapLink, type MapSnapshot } from './structure/snapshots.js';
+export { BoardAccess } from './maps/board-access.js';
+export { noSuch, type OpenBoard } from './maps/open-board.js';
+export { BoardSkills } from './documents/board-skills.js';
+export { boardEvent } from './maps/open-board.js';
+export { BoardContents } from './board-contents.js';
+export { ReadService } from './documents/read.service.js';

@@ -19,6 +19,7 @@ import * as mergeOperations from './merge/merge.operations.js';
 import { MergeService } from './merge/merge.service.js';
 import { ReviewService } from './merge/review.service.js';
 import { SettleService } from './merge/settle.service.js';
+import { NodeItems } from './node-items.js';
 import { NodeSearch } from './node-search.js';
 import { furnishKnowledge } from './starter-set.js';
 import { NodeWork } from './work/node-work.js';
@@ -44,7 +45,17 @@ const shared = [
 ];
 
 @Module({
-  providers: [...shared, LinkWriter, NodeLoader, NodeReader, NodeSearch, NodeWriter, ReviewService, SettleService],
+  providers: [
+    ...shared,
+    LinkWriter,
+    NodeItems,
+    NodeLoader,
+    NodeReader,
+    NodeSearch,
+    NodeWriter,
+    ReviewService,
+    SettleService,
+  ],
   exports: shared,
 })
 export class KnowledgeBaseModule implements OnModuleInit {

@@ -4,6 +4,8 @@ import {
   Field,
   id,
   integer,
+  ITEM_KIND,
+  type ItemKind,
   line,
   list,
   Optional,
@@ -11,7 +13,6 @@ import {
   text,
   type ValueOf,
 } from '../../core/index.js';
-import { ITEM_KIND, type ItemKind } from './sources.js';
 
 const MODE = choice('SearchMode', ['hybrid', 'keyword']);
 

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { oneForEach, type Context } from '../../core/index.js';
+import { oneForEach, type Context, type ItemKind } from '../../core/index.js';
 import { resolveCorpus } from './corpus.js';
 import { Embedder } from './embedders/embedder.js';
 import { fuse } from './fusion.js';
@@ -8,7 +8,7 @@ import { snippetOf } from './keywords/snippet.js';
 import { queryTerms } from './keywords/tokens.js';
 import { Meanings, notYetEmbedded, type NearDocument, type QueryMeaning } from './meaning/meanings.js';
 import type { Match, Ranked, SearchInput, SearchResults, SearchStatus } from './search.dto.js';
-import { SearchSources, type DocumentName, type ItemKind, type Reach, type SearchDocument } from './sources.js';
+import { SearchSources, type DocumentName, type Reach, type SearchDocument } from './sources.js';
 
 /** How far down each ranking fusion looks, at the least. */
 const FUSION_DEPTH = 50;

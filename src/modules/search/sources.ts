@@ -1,8 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { choice, type Context, type Db, type Toolset, type ValueOf } from '../../core/index.js';
-
-export const ITEM_KIND = choice('ItemKind', ['block', 'slice', 'node']);
-export type ItemKind = ValueOf<typeof ITEM_KIND>;
+import type { Context, Db, ItemKind, Toolset } from '../../core/index.js';
 
 export interface SearchDocument {
   /** The source's own name for it, as its trigger writes it to `search_pending`. */

@@ -2,9 +2,27 @@ export type { ActivityKind, SliceActivity } from './activity/activity.dto.js';
 export { addNote, appendDecision, listActivity } from './activity/activity.operations.js';
 export type { Area } from './areas/areas.dto.js';
 export { createArea, listAreas } from './areas/areas.operations.js';
-export { SLICE_ID, type Slice, type SliceBase, type SlicePage } from './cards/slices.dto.js';
+export { SLICE_ID, Slice, SliceBase, type SlicePage } from './cards/slices.dto.js';
 export { createSlice, getSlice, listSlices, recordVerification, updateSlice } from './cards/slices.operations.js';
 export type { ProjectState } from './project-state/project-state.dto.js';
 export { getProjectState } from './project-state/project-state.operations.js';
 export { isRef } from './refs/refs.js';
 export { slicesApi, SlicesModule } from './slices.module.js';
+
+// For the modules that build on this one.
+export { ActivityService } from './activity/activity.service.js';
+export { AREA_ID } from './areas/areas.dto.js';
+export { SliceReader } from './cards/slice-reader.js';
+export {
+  BY_ID_OR_REF,
+  CLAIM_ID,
+  MAX_TEXT_LENGTH,
+  SLICE_NAME,
+  SliceNameInput,
+  SliceSummary,
+} from './cards/slices.dto.js';
+export { SlicesService } from './cards/slices.service.js';
+export { Claims, heldBy, type Lease } from './claims/claims.js';
+export { Dispatcher } from './claims/dispatcher.js';
+export { containedIn } from './contained.js';
+export { READ_CARDS, WRITE_CARDS } from './permissions.js';

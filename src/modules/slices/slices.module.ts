@@ -4,10 +4,13 @@ import * as activityOperations from './activity/activity.operations.js';
 import { ActivityService } from './activity/activity.service.js';
 import * as areaOperations from './areas/areas.operations.js';
 import { AreasService } from './areas/areas.service.js';
+import { CardItems } from './card-items.js';
 import { CardSearch } from './card-search.js';
 import { SliceReader } from './cards/slice-reader.js';
 import * as sliceOperations from './cards/slices.operations.js';
 import { SlicesService } from './cards/slices.service.js';
+import { Claims } from './claims/claims.js';
+import { Dispatcher } from './claims/dispatcher.js';
 import { getProjectState } from './project-state/project-state.operations.js';
 import { ProjectStateService } from './project-state/project-state.service.js';
 import { getCardKey, setCardKey } from './refs/card-key.operations.js';
@@ -37,6 +40,10 @@ export const slicesApi: ModuleApi = {
     ProjectStateService,
     CardKeyService,
     CardSearch,
+    CardItems,
+    Claims,
+    Dispatcher,
   ],
+  exports: [ActivityService, Claims, Dispatcher, SliceReader, SlicesService],
 })
 export class SlicesModule {}

@@ -53,7 +53,7 @@ export const sliceChanged = watch({
   output: SliceChange,
   service: SliceReader,
   admit: async (slices, context, { id }) => id !== undefined && slices.get(context, String(id)),
-  matches: ({ type, data }, { id }) => type.startsWith('slice.') && (id === undefined || data.id === id),
+  matches: ({ subject, data }, { id }) => subject.startsWith('slice:') && (id === undefined || data.id === id),
   present: async (slices, context, { type, data }) => ({ type, slice: await slices.get(context, String(data.id)) }),
 });
 

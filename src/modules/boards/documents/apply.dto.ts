@@ -7,7 +7,7 @@ export const MMAP_VERSION = choice('MmapVersion', ['mmap.v1']);
 export const DOCUMENT_KIND = choice('DocumentKind', ['fragment', 'board']);
 const REF = line(200);
 
-@Ignores('version', 'contentLength', 'createdAt', 'updatedAt')
+@Ignores('version', 'contentLength', 'links', 'createdAt', 'updatedAt')
 export class NewNode extends BlockFields {
   @Optional(REF, 'Your name for it in this document') ref?: string;
   @Optional(REF, 'May stand in for ref') id?: string;

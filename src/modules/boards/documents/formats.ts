@@ -1,4 +1,5 @@
 import { count, Refusal } from '../../../core/index.js';
+import { describeLink } from '../../items/index.js';
 import type { DocumentNode, FlatDocument, Format, MapDocument, TreeNode } from './read.dto.js';
 
 export function requireFormatFits(detail: unknown, format: Format): void {
@@ -28,7 +29,7 @@ function nest(nodes: readonly DocumentNode[]): TreeNode[] {
   return roots;
 }
 
-function toMarkdown({ name, desc, path = [], missing = [], nodes, edges }: FlatDocument): string {
+function toMarkdown({ name, desc, skills, path = [], missing = [], nodes, edges }: FlatDocument): string {
   const titles = new Map(nodes.map((node) => [node.id, node.title]));
   const links = edges.map(({ source, target, label }) => {
     return `- ${titles.get(source) ?? source} → ${titles.get(target) ?? target}${label ? `: ${label}` : ''}`;
@@ -36,6 +37,7 @@ function toMarkdown({ name, desc, path = [], missing = [], nodes, edges }: FlatD
   const parts = [
     `# ${name}`,
     desc && `> ${desc}`,
+    skills.length > 0 && `Skills in force: ${skills.join(', ')}`,
     path.length > 0 && `Under: ${path.map((block) => block.title).join(' › ')}`,
     nodes.length > 0
       ? nest(nodes)
@@ -53,6 +55,7 @@ function outline(node: TreeNode, indent: string): string[] {
   const description = node.metaDescription ? ` — ${node.metaDescription}` : '';
   const length = node.contentLength ? ` (body of ${count(node.contentLength, 'character')})` : '';
   const body = node.content?.split(/\r\n?|\n/).map((line) => `${indent}  > ${line}`) ?? [];
+  const links = node.links?.map((link) => `${indent}  (${describeLink(link)})`) ?? [];
   const children = node.children.flatMap((child) => outline(child, `${indent}  `));
-  return [`${indent}- ${node.title}${description}${length} [${node.id}]`, ...body, ...children];
+  return [`${indent}- ${node.title}${description}${length} [${node.id}]`, ...links, ...body, ...children];
 }

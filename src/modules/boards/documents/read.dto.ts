@@ -11,6 +11,7 @@ import {
   time,
   type ValueOf,
 } from '../../../core/index.js';
+import { LINKED_ITEMS, type LinkedItem } from '../../items/index.js';
 import { BlockStyle, BlockTitle, BODY, COORDINATE, TITLE } from '../blocks/blocks.dto.js';
 import { EDGE_ID, EDGE_KIND, EdgeLook, type EdgeKind } from '../edges/edges.dto.js';
 import type { MapShape } from '../layout/index.js';
@@ -60,6 +61,7 @@ export class DocumentNode extends BlockStyle {
   @Optional(VERSION) version?: number;
   @Optional(time) createdAt?: string;
   @Optional(time) updatedAt?: string;
+  @Optional(LINKED_ITEMS, 'Its cards, and what else it is linked to beyond the map') links?: LinkedItem[];
 }
 
 export class TreeNode extends DocumentNode {

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { snakeCase } from 'change-case';
 import { isEmpty, Refusal, withoutNulls, type Context } from '../../../core/index.js';
+import { ItemLinks } from '../../items/index.js';
 import { blocksOn, STYLE_FIELDS, toBlock } from '../blocks/block-rows.js';
 import type { Block, BlockStyle, BlockTitle } from '../blocks/blocks.dto.js';
 import { Portals } from '../blocks/portals.js';
@@ -8,6 +9,7 @@ import { EDGE_COLUMNS, type EdgeEntity } from '../edges/edge.entity.js';
 import { BoardAccess } from '../maps/board-access.js';
 import { noSuch, type OpenBoard } from '../maps/open-board.js';
 import { loadSkeleton, type Skeleton } from '../structure/skeleton.js';
+import { BoardSkills } from './board-skills.js';
 import { inFormat, requireFormatFits } from './formats.js';
 import type { Detail, DocumentNode, FlatDocument, MapDocument, ReadDocumentInput } from './read.dto.js';
 import { wornColors } from './worn-colors.js';
@@ -20,6 +22,8 @@ export class ReadService {
   constructor(
     private readonly access: BoardAccess,
     private readonly portals: Portals,
+    private readonly itemLinks: ItemLinks,
+    private readonly skills: BoardSkills,
   ) {}
 
   async read(context: Context, input: ReadDocumentInput): Promise<MapDocument> {
@@ -44,7 +48,7 @@ export class ReadService {
     const soFar = new Set(selected.slice(0, end));
     const crossLinks = links.filter((link) => link.kind === 'goal' && soFar.has(link.source) && soFar.has(link.target));
     const document: FlatDocument = {
-      ...heading(board, page.length === skeleton.size),
+      ...heading(board, page.length === skeleton.size, await this.skills.slugsOn(board)),
       path: branchOf ? await this.pathAbove(board, skeleton, branchOf) : undefined,
       missing: blockIds?.filter((blockId) => !selected.includes(blockId)),
       total: page.length < selected.length ? selected.length : undefined,
@@ -82,7 +86,11 @@ export class ReadService {
     const rows = await this.portals.conceal(board.context, await blocksOn(board, ids));
     const blocks = new Map(rows.map((row) => [row.id, toBlock(row, board.seat)]));
     const parentLinks = new Map(links.filter((link) => link.kind === 'default').map((link) => [link.target, link]));
-    return ids.map((id) => toNode(blocks.get(id)!, parentLinks.get(id), detail));
+    const linked = await this.itemLinks.of(board.context, 'block', ids);
+    return ids.map((id, index) => ({
+      ...toNode(blocks.get(id)!, parentLinks.get(id), detail),
+      ...(linked[index]!.length > 0 && { links: linked[index] }),
+    }));
   }
 
   private async styleNodes(board: OpenBoard, skeleton: Skeleton, ids: string[]): Promise<DocumentNode[]> {
@@ -117,7 +125,7 @@ function select(board: OpenBoard, skeleton: Skeleton, { branchOf, blockIds, dept
   return [...new Set(skeleton.walk(starts, blockIds ? 0 : depth).map(({ member }) => member.id))];
 }
 
-function heading({ row }: OpenBoard, isWhole: boolean): MapDocument {
+function heading({ row }: OpenBoard, isWhole: boolean, skills: string[]): MapDocument {
   return {
     version: 'mmap.v1',
     kind: isWhole ? 'board' : 'fragment',
@@ -127,7 +135,7 @@ function heading({ row }: OpenBoard, isWhole: boolean): MapDocument {
     boardVersion: row.version,
     arrange: { shape: row.shape, keepsArranged: row.keepsArranged },
     style: { coloring: row.coloring, linkStyle: row.linkStyle },
-    skills: [],
+    skills,
   };
 }
 

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { cutPage, pageSize, quote, Refusal, resumeAfter, type Context } from '../../../core/index.js';
+import { ItemLinks } from '../../items/index.js';
 import { SourcesService } from '../catalog/sources.service.js';
 import { TypesService } from '../catalog/types.service.js';
 import type { Content } from '../content/content.js';
@@ -32,6 +33,7 @@ export class NodeReader {
     private readonly types: TypesService,
     private readonly sources: SourcesService,
     private readonly work: NodeWork,
+    private readonly itemLinks: ItemLinks,
   ) {}
 
   async status(context: Context, { branch }: InBranchInput): Promise<KnowledgeStatus> {
@@ -101,7 +103,8 @@ export class NodeReader {
       title: section.title,
     }));
     const content = input.section ? onlySection(node.content, input.section) : node.content;
-    const detail = { ...toSummary(node, view), content, details: node.details, sections };
+    const [links = []] = await this.itemLinks.of(context, 'node', [node.key]);
+    const detail = { ...toSummary(node, view), content, details: node.details, links, sections };
     if (node.state === null) return detail;
     const [[progress], [moves]] = [
       await this.work.progressOf(context, [node.key]),

@@ -10,6 +10,7 @@ import { coerceFields, legacyPart, misfits } from '../content/fit.js';
 import { announce } from '../events.js';
 import { choices, keyOf, nodeName, type NodeName } from '../names.js';
 import { NodeWork } from '../work/node-work.js';
+import { WorkItems } from '../work/work-items.js';
 import type { Draft } from './draft.js';
 import { toSummary } from './neighbours.js';
 import type { NodeWriteInput, SavedNode, SaveNodeInput, SetStateInput, UpdateNodeInput } from './nodes.dto.js';
@@ -36,6 +37,7 @@ export class NodeWriter {
     private readonly types: TypesService,
     private readonly sources: SourcesService,
     private readonly work: NodeWork,
+    private readonly workItems: WorkItems,
   ) {}
 
   async save(context: Context, input: SaveNodeInput): Promise<SavedNode> {
@@ -139,8 +141,9 @@ export class NodeWriter {
 
   private async linkToWork({ key, home, supervision }: Target): Promise<void> {
     const dst = supervision?.workItem;
-    if (dst && dst !== key && (await home.find(dst)))
-      await home.saveLink({ src: key, relation: ABOUT, dst }, supervision.details);
+    if (!dst || dst === key) return;
+    if (await home.find(dst)) await home.saveLink({ src: key, relation: ABOUT, dst }, supervision.details);
+    await this.workItems.attach(home.context, dst, key);
   }
 
   private async reply(target: Target, outcome: string): Promise<SavedNode> {

@@ -22,6 +22,7 @@ import { SOURCE_ID } from '../catalog/sources.dto.js';
 import { NAME, TYPE_ID } from '../catalog/types.dto.js';
 import type { Content } from '../content/content.js';
 import { MANUAL } from '../names.js';
+import { LINKED_ITEMS, type LinkedItem } from '../../items/index.js';
 import type { Details } from './stored-rows.js';
 
 export const BRANCH_ID = id('branch', 'text');
@@ -65,6 +66,7 @@ export class Move {
 export class KbNodeDetail extends KbNode {
   @Optional(json(), `${CONTENT}; null for a pointer`) content!: Content | null;
   @Field(json(), 'Set by the server') details!: Details;
+  @Field(LINKED_ITEMS, 'The cards and blocks that it is linked to') links!: LinkedItem[];
   @Field(list(shape(() => SectionHeading)), 'Its table of contents') sections!: SectionHeading[];
   @Optional(number(), "For work, from 0 to 1: its children's average, or how far along its states it is")
   progress?: number;

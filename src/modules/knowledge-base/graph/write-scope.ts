@@ -41,6 +41,7 @@ export class WriteScopes {
     if (run === undefined || !this.supervisor) return { draft: await this.views.write(context, branch) };
     await lockKnowledge(context);
     const supervision = await this.supervisor(context, run);
+    context.partOf(supervision.run);
     if (branch !== undefined && slug(branch) !== supervision.branch) {
       throw new Refusal(
         'refused',

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { count, type Context, type Db } from '../../../core/index.js';
 import { filterValues, IN_CORPUS, type Corpus } from '../corpus.js';
 import { Embedder } from '../embedders/embedder.js';
-import type { ItemKind } from '../sources.js';
+import type { ItemKind } from '../../../core/index.js';
 
 const SHORTLIST = 400;
 /** Something is always nearest. Below this it is taken to be unrelated, so that a search can find nothing. */

@@ -3,6 +3,7 @@ import { cutPage, DEFAULT_PAGE_SIZE, expectVersion, manyForEach, pageSize, resum
 import type { Context } from '../../../core/index.js';
 import { sliceEvent } from '../cards/slice-changes.js';
 import { findSummary } from '../cards/slice-rows.js';
+import { Claims } from '../claims/claims.js';
 import { ACTIVITY_COLUMNS, insertActivity } from './activity-rows.js';
 import type {
   ActivityKind,
@@ -15,6 +16,8 @@ import type {
 
 @Injectable()
 export class ActivityService {
+  constructor(private readonly claims: Claims) {}
+
   async list(context: Context, input: ListActivityInput): Promise<SliceActivityPage> {
     const slice = await findSummary(context, input.id);
     const found = await context.db.rows<SliceActivity>(
@@ -38,9 +41,17 @@ export class ActivityService {
     return manyForEach(sliceIds, entries, (entry) => entry.sliceId);
   }
 
+  /** Tells of something that happened to the card elsewhere, such as a merge of its branch. */
+  async log(context: Context, sliceId: number, text: string): Promise<void> {
+    const slice = await findSummary(context, String(sliceId), { lock: true });
+    const entry = await context.unrecorded(() => insertActivity(context, sliceId, 'change', text));
+    context.emit(sliceEvent('activity_added', slice, { activityId: entry.id }));
+  }
+
   /** Leaves the card's version alone: an addition overwrites nothing, and should not fail someone's edit. */
   async append(context: Context, kind: 'note' | 'decision', input: AppendActivityInput): Promise<NewSliceActivity> {
     const slice = await findSummary(context, input.id, { lock: true });
+    if (kind === 'decision' || input.claim) await this.claims.admitWrite(context, slice, input.claim);
     expectVersion(slice.ref, slice.version, input.version);
     const entry = await insertActivity(context, slice.id, kind, input.body);
     context.emit(sliceEvent(`${kind}_added`, slice, { activityId: entry.id }));

@@ -1,13 +1,13 @@
 // How a write to a card is told: to people in its activity, and to programs in events.
 import { quote, type EventDraft } from '../../../core/index.js';
 import type { SlicePatch } from './slice-rows.js';
-import type { Slice, SliceBase, Stage, Status } from './slices.dto.js';
+import type { StoredSlice, SliceBase, Stage, Status } from './slices.dto.js';
 
 const STATUS_CHANGES: Record<Status, string> = { open: 'Reopened', shipped: 'Shipped', dropped: 'Dropped' };
 const TEXT_LABELS = { spec: 'the spec', constraints: 'the constraints', doneWhen: 'the done-when' } as const;
 const MILESTONES: readonly Stage[] = ['ready_to_ship', 'shipped', 'dropped'];
 
-export function describeCreation(slice: Slice): string {
+export function describeCreation(slice: StoredSlice): string {
   return sentences([
     slice.areaName === null ? 'Created without an area' : `Created in ${quote(slice.areaName)}`,
     slice.assignee !== null && describeAssignee(slice),
@@ -15,7 +15,7 @@ export function describeCreation(slice: Slice): string {
   ]);
 }
 
-export function describeUpdate(before: Slice, after: Slice, patch: SlicePatch): string {
+export function describeUpdate(before: StoredSlice, after: StoredSlice, patch: SlicePatch): string {
   const texts = Object.keys(TEXT_LABELS) as (keyof typeof TEXT_LABELS)[];
   return sentences([
     'title' in patch && `Changed the title from ${quote(before.title)}`,
@@ -35,7 +35,7 @@ export function sliceEvent(verb: string, slice: SliceBase, more?: object): Event
 }
 
 /** The events that a person may want to hear of, beside the plain `created` or `updated`. */
-export function milestoneEvents(before: Slice | undefined, after: Slice): EventDraft[] {
+export function milestoneEvents(before: StoredSlice | undefined, after: StoredSlice): EventDraft[] {
   const verbs = [
     after.assigneeId !== null && after.assigneeId !== before?.assigneeId && 'assigned',
     after.status === 'open' && before !== undefined && before.status !== 'open' && 'reopened',
@@ -44,11 +44,11 @@ export function milestoneEvents(before: Slice | undefined, after: Slice): EventD
   return verbs.flatMap((verb) => (verb ? [sliceEvent(verb, after)] : []));
 }
 
-function describeAssignee({ assignee }: Slice): string {
+function describeAssignee({ assignee }: StoredSlice): string {
   return assignee === null ? 'Unassigned' : `Assigned to ${assignee}`;
 }
 
-function describeFiling({ areaName }: Slice): string {
+function describeFiling({ areaName }: StoredSlice): string {
   return areaName === null ? 'Taken out of its area' : `Filed in ${quote(areaName)}`;
 }
 

@@ -9,25 +9,41 @@ import {
   pageSize,
   resumeAfter,
 } from '../../../core/index.js';
-import type { Context } from '../../../core/index.js';
+import type { Actor, Context } from '../../../core/index.js';
 import { MembersService } from '../../identity/index.js';
+import { ItemLinks } from '../../items/index.js';
 import { AreasService } from '../areas/areas.service.js';
+import { IS_HELD, isReadyFor } from '../claims/readiness.js';
 import { SqlValues } from '../sql-values.js';
-import { findSlice, SUMMARY_COLUMNS, UNFILED } from './slice-rows.js';
+import { findSlice, findSummaries, SUMMARY_COLUMNS, UNFILED } from './slice-rows.js';
 import { MAX_TEXT_MATCHES_COUNTED } from './slices.dto.js';
-import type { ListSlicesInput, Slice, SlicePage, SliceSummary, TextName } from './slices.dto.js';
+import type { ListSlicesInput, Slice, SlicePage, SliceSummary, StoredSlice, TextName } from './slices.dto.js';
 
-type Filter = Pick<ListSlicesInput, 'areaId' | 'status' | 'tag' | 'query' | 'externalKey'> & { assigneeId?: string };
+type Filter = Pick<
+  ListSlicesInput,
+  'areaId' | 'status' | 'stage' | 'ready' | 'held' | 'tag' | 'query' | 'externalKey'
+> & { assigneeId?: string };
 
 @Injectable()
 export class SliceReader {
   constructor(
     private readonly areas: AreasService,
     private readonly members: MembersService,
+    private readonly links: ItemLinks,
   ) {}
 
-  get(context: Context, name: string): Promise<Slice> {
-    return findSlice(context, name);
+  async get(context: Context, name: string): Promise<Slice> {
+    return this.withLinks(context, await findSlice(context, name));
+  }
+
+  async withLinks(context: Context, slice: StoredSlice): Promise<Slice> {
+    const [links = []] = await this.links.of(context, 'slice', [String(slice.id)]);
+    return { ...slice, links };
+  }
+
+  /** Those of the ids and refs that name a card, in no order. */
+  summaries(context: Context, names: readonly string[]): Promise<SliceSummary[]> {
+    return findSummaries(context, names);
   }
 
   /** Unfiled cards come first, then one area after another, each in rank order. */
@@ -37,7 +53,7 @@ export class SliceReader {
     const [lane, rank, id] = resumeAfter(input, [UNFILED, '', 0]).map((value) => values.add(value));
     const found = await context.db.rows<SliceSummary>(
       `SELECT ${SUMMARY_COLUMNS} FROM slices
-       WHERE ${matching(filter, values)} AND (lane, rank, id) > (${lane}::bigint, ${rank}, ${id}::bigint)
+       WHERE ${matching(filter, values, context.actor)} AND (lane, rank, id) > (${lane}::bigint, ${rank}, ${id}::bigint)
        ORDER BY lane, rank, id LIMIT ${values.add(pageSize(input) + 1)}`,
       values.all,
     );
@@ -67,10 +83,10 @@ export class SliceReader {
   }
 
   private async filterOf(context: Context, input: ListSlicesInput): Promise<Filter> {
-    const { areaId, status, tag, query, externalKey, assignee } = input;
+    const { areaId, status, stage, ready, held, tag, query, externalKey, assignee } = input;
     if (typeof areaId === 'number') await this.areas.get(context, areaId);
     const assigneeId = assignee && (await this.assigneeIdOf(context, assignee));
-    return { areaId, status, tag, query, externalKey, assigneeId };
+    return { areaId, status, stage, ready, held, tag, query, externalKey, assigneeId };
   }
 
   /** Someone who has left the workspace can be asked for while they still have cards, so that these can be handed on. */
@@ -86,7 +102,7 @@ export class SliceReader {
   private async count({ db, actor }: Context, filter: Filter): Promise<number> {
     const values = new SqlValues(actor);
     const { areaId: _areaId, status: _status, ...others } = filter;
-    const where = matching(filter, values);
+    const where = matching(filter, values, actor);
     const limit = filter.query === undefined ? 'ALL' : MAX_TEXT_MATCHES_COUNTED + 1;
     const sql = Object.values(others).every((value) => value === undefined)
       ? `SELECT coalesce(sum(total), 0) AS total FROM slice_counts WHERE ${where}`
@@ -96,10 +112,13 @@ export class SliceReader {
 }
 
 /** With no more than an area and a status, the condition also fits the table of counts. */
-function matching({ areaId, tag, query, ...exact }: Filter, values: SqlValues): string {
+function matching({ areaId, ready, held, tag, query, ...exact }: Filter, values: SqlValues, { userId }: Actor): string {
   const lane = areaId === null ? UNFILED : areaId;
   const conditions = ['workspace_id = $1', ...values.equalities(given({ lane, ...exact }))];
   if (areaId === null) conditions.push(`status = 'open'`);
+  if (ready !== undefined) conditions.push(`${ready ? '' : 'NOT'} ${isReadyFor(values.add(userId))}`);
+  if (held !== undefined)
+    conditions.push(held ? `id IN (SELECT slice_id FROM slice_claims) AND ${IS_HELD}` : `NOT ${IS_HELD}`);
   if (tag !== undefined) conditions.push(`tags @> ${values.add([tag])}`);
   if (query !== undefined) {
     const pattern = values.add(`%${query.replaceAll(/[\\%_]/g, '\\$&')}%`);

@@ -1,16 +1,26 @@
 import { snakeCase } from 'change-case';
 import { given, MAX_INTEGER, quote, Refusal, type Context } from '../../../core/index.js';
+import { BLOCKERS, HOLDS } from '../claims/readiness.js';
 import { parseSliceName, type SliceName } from '../refs/refs.js';
 import { SqlValues } from '../sql-values.js';
-import type { Slice, SliceSummary, TextName } from './slices.dto.js';
+import type { StoredSlice, SliceSummary, TextName } from './slices.dto.js';
 
 /** The lane of the cards that have no area. */
 export const UNFILED = 0;
 
+const PREFIX = `(SELECT key FROM card_keys WHERE workspace_id = $1) || '-'`;
+export const REF = `${PREFIX} || number`;
+
+const HOLDER = `(
+  SELECT json_build_object('agent', k.name, 'email', u.email, 'isRun', claim.is_run,
+                           'expiresAt', to_char(claim.expires_at AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"'))
+  FROM (SELECT * ${HOLDS} ORDER BY expires_at DESC LIMIT 1) claim JOIN keys k ON k.id = claim.key_id JOIN users u ON u.id = k.user_id)`;
+
 // Subqueries, not joins: after waiting for a row's lock PostgreSQL reads that row again, but not the rows joined to it.
-export const SUMMARY_COLUMNS = `id, (SELECT key FROM card_keys WHERE workspace_id = $1) || '-' || number AS ref,
+export const SUMMARY_COLUMNS = `id, ${REF} AS ref,
   title, status, stage, tags, area_id, rank, (SELECT email FROM users WHERE id = assignee_id) AS assignee, assignee_id,
-  external_key, version, creator_id, created_at, updated_at, closed_at, verified_at, evidence_outdated`;
+  external_key, version, creator_id, created_at, updated_at, closed_at, verified_at, evidence_outdated,
+  ARRAY(SELECT ${PREFIX} || blocker.number ${BLOCKERS} ORDER BY blocker.number) AS blocked_by, ${HOLDER} AS holder`;
 
 const ALL_COLUMNS = `${SUMMARY_COLUMNS}, spec, constraints, done_when, evidence,
   (SELECT name FROM areas WHERE id = area_id) AS area_name,
@@ -19,7 +29,7 @@ const ALL_COLUMNS = `${SUMMARY_COLUMNS}, spec, constraints, done_when, evidence,
 /** The columns that a write may set. */
 export type SlicePatch = Partial<
   Pick<
-    Slice,
+    StoredSlice,
     | TextName
     | 'title'
     | 'status'
@@ -40,7 +50,7 @@ interface Locking {
 }
 
 /** The card that an id or a ref names in the caller's workspace. */
-export function findSlice(context: Context, name: string, locking: Locking = {}): Promise<Slice> {
+export function findSlice(context: Context, name: string, locking: Locking = {}): Promise<StoredSlice> {
   return findNamed(context, name, ALL_COLUMNS, locking);
 }
 
@@ -48,14 +58,31 @@ export function findSummary(context: Context, name: string, locking: Locking = {
   return findNamed(context, name, SUMMARY_COLUMNS, locking);
 }
 
-export function lockByExternalKey({ db, actor }: Context, externalKey: string): Promise<Slice | undefined> {
+/** Those of the names that name a card, in no order. */
+export function findSummaries({ db, actor }: Context, names: readonly string[]): Promise<SliceSummary[]> {
+  const parsed = names.map(parseSliceName).filter((name) => name !== undefined);
+  const refs = parsed.filter((name) => 'key' in name);
+  return db.rows(
+    `SELECT ${SUMMARY_COLUMNS} FROM slices WHERE workspace_id = $1 AND (id = ANY($2) OR number = ANY(ARRAY(
+       SELECT wanted FROM unnest($3::text[], $4::integer[]) AS ref (prefix, wanted)
+       JOIN card_keys ON workspace_id = $1 AND prefix = ANY(former_keys || key))))`,
+    [
+      actor.workspace.id,
+      parsed.filter((name) => 'id' in name).map(({ id }) => storable(id)),
+      refs.map(({ key }) => key),
+      refs.map(({ number }) => storable(number)),
+    ],
+  );
+}
+
+export function lockByExternalKey({ db, actor }: Context, externalKey: string): Promise<StoredSlice | undefined> {
   return db.first(`SELECT ${ALL_COLUMNS} FROM slices WHERE workspace_id = $1 AND external_key = $2 FOR NO KEY UPDATE`, [
     actor.workspace.id,
     externalKey,
   ]);
 }
 
-export function insertSlice({ db, actor }: Context, fields: SlicePatch): Promise<Slice> {
+export function insertSlice({ db, actor }: Context, fields: SlicePatch): Promise<StoredSlice> {
   const values = new SqlValues(actor);
   const entries = Object.entries(given({ ...fields, creatorId: actor.userId }));
   return db.one(
@@ -67,7 +94,7 @@ export function insertSlice({ db, actor }: Context, fields: SlicePatch): Promise
   );
 }
 
-export function patchSlice({ db, actor }: Context, id: number, patch: SlicePatch): Promise<Slice> {
+export function patchSlice({ db, actor }: Context, id: number, patch: SlicePatch): Promise<StoredSlice> {
   const values = new SqlValues(actor);
   return db.one(
     `UPDATE slices SET ${values.equalities(patch).join(', ')}, version = version + 1, updated_at = clock_timestamp()
@@ -93,8 +120,11 @@ async function findNamed<Row>({ db, actor }: Context, name: string, columns: str
 }
 
 function isNamed(name: SliceName, values: SqlValues): string {
-  const storable = (number: number): string => values.add(number <= MAX_INTEGER ? number : null);
-  if ('id' in name) return `id = ${storable(name.id)}`;
-  return `number = ${storable(name.number)}
+  if ('id' in name) return `id = ${values.add(storable(name.id))}`;
+  return `number = ${values.add(storable(name.number))}
           AND EXISTS (SELECT FROM card_keys WHERE workspace_id = $1 AND ${values.add(name.key)} = ANY(former_keys || key))`;
+}
+
+function storable(number: number): number | null {
+  return number <= MAX_INTEGER ? number : null;
 }

@@ -1,6 +1,6 @@
 import { changedFields, Refusal, requirePersonIfReserved, type Actor } from '../../../core/index.js';
 import type { SlicePatch } from './slice-rows.js';
-import type { Slice } from './slices.dto.js';
+import type { StoredSlice } from './slices.dto.js';
 
 type Content = Pick<SlicePatch, 'title' | 'spec' | 'constraints' | 'doneWhen' | 'tags'>;
 
@@ -21,7 +21,7 @@ export function contentOf({ title, spec, constraints, doneWhen, tags }: Content)
 }
 
 /** What really changes when a card is asked to, with what follows from that. Refuses what would break the evidence gate. */
-export function settle(actor: Actor, current: Slice, wanted: SlicePatch): SlicePatch {
+export function settle(actor: Actor, current: StoredSlice, wanted: SlicePatch): SlicePatch {
   const patch: SlicePatch = changedFields<SlicePatch>(current, wanted);
   if (patch.status === 'shipped') requireShippable(actor, current);
   if (patch.evidence === '' && current.status === 'shipped') {
@@ -42,7 +42,7 @@ export function verification(evidence: string): SlicePatch {
 }
 
 /** The status of a new card, which has no evidence to ship on. */
-export function firstStatus(status: Slice['status'] = 'open'): SlicePatch {
+export function firstStatus(status: StoredSlice['status'] = 'open'): SlicePatch {
   if (status !== 'shipped') return { status, closedAt: closingTime(status) };
   throw new Refusal(
     'refused',
@@ -50,7 +50,7 @@ export function firstStatus(status: Slice['status'] = 'open'): SlicePatch {
   );
 }
 
-function requireShippable(actor: Actor, { ref, evidence }: Slice): void {
+function requireShippable(actor: Actor, { ref, evidence }: StoredSlice): void {
   requirePersonIfReserved(actor, 'ship a card');
   if (evidence) return;
   throw new Refusal(
@@ -59,6 +59,6 @@ function requireShippable(actor: Actor, { ref, evidence }: Slice): void {
   );
 }
 
-function closingTime(status: Slice['status']): string | null {
+function closingTime(status: StoredSlice['status']): string | null {
   return status === 'open' ? null : new Date().toISOString();
 }

@@ -16,6 +16,7 @@ import {
 } from '../../../core/index.js';
 import type { ValueOf } from '../../../core/index.js';
 import { USER_ID } from '../../identity/index.js';
+import { LINKED_ITEMS, type LinkedItem } from '../../items/index.js';
 import { AREA_ID } from '../areas/areas.dto.js';
 
 export const MAX_TEXT_LENGTH = 250_000;
@@ -51,6 +52,16 @@ export const TEXTS = {
 } as const;
 export type TextName = keyof typeof TEXTS;
 
+export const CLAIM_ID = id('claim');
+const UNDER_CLAIM = 'Needed while it is held';
+
+export class SliceHolder {
+  @Field(line(200), 'The name of the key') agent!: string;
+  @Field(ASSIGNEE, 'Whose key that is') email!: string;
+  @Field(boolean, "Whether it is held by a flow's run") isRun!: boolean;
+  @Field(time) expiresAt!: string;
+}
+
 /** What every view of a card has. */
 export class SliceBase {
   @Field(SLICE_ID, 'Counts across the whole server') id!: number;
@@ -71,6 +82,8 @@ export class SliceBase {
   @Optional(time, 'When it was shipped or dropped') closedAt!: string | null;
   @Optional(time, 'When its evidence was recorded') verifiedAt!: string | null;
   @Field(boolean, 'Whether doneWhen has changed since then') evidenceOutdated!: boolean;
+  @Field(list(text()), 'The refs of the open cards that it waits for') blockedBy!: string[];
+  @Optional(shape(() => SliceHolder), 'Who has claimed it') holder!: SliceHolder | null;
 }
 
 /** A card in a list. Its long texts are left out; GraphQL loads those that a query names. */
@@ -83,7 +96,11 @@ export class Slice extends SliceBase {
   @Field(LONG_TEXT, TEXTS.evidence) evidence!: string;
   @Optional(text()) areaName!: string | null;
   @Field(integer()) decisionCount!: number;
+  @Field(LINKED_ITEMS, 'The blocks, cards and nodes that it is linked to') links!: LinkedItem[];
 }
+
+/** A card as its table has it. */
+export type StoredSlice = Omit<Slice, 'links'>;
 
 export class SlicePage extends Page {
   @Field(list(shape(() => SliceSummary))) slices!: SliceSummary[];
@@ -100,6 +117,9 @@ export class ListSlicesInput extends PageInput {
   @Clearable(AREA_ID, 'One area; empty or null is the Inbox, which holds the open cards without one') areaId?:
     number | null;
   @Optional(STATUS) status?: Status;
+  @Optional(STAGE) stage?: Stage;
+  @Optional(boolean, "At executing, and not blocked, held or someone else's") ready?: boolean;
+  @Optional(boolean, 'Whether someone has claimed it') held?: boolean;
   @Optional(TAG) tag?: string;
   @Optional(line(500), 'Text that the title or spec contains, in any case') query?: string;
   @Optional(ASSIGNEE, '"me" or an email') assignee?: string;
@@ -115,6 +135,7 @@ export class SliceNameInput {
 
 export class SliceWriteInput extends SliceNameInput {
   @Optional(integer(), 'Refuse if the card is no longer at this version') version?: number;
+  @Optional(CLAIM_ID, UNDER_CLAIM) claim?: string;
 }
 
 export class CreateSliceInput {
@@ -129,6 +150,7 @@ export class CreateSliceInput {
   @Optional(EXTERNAL_KEY, 'Your own key: a repeat updates that card and makes no second one') externalKey?: string;
   @Optional(SLICE_ID, 'Rank it after this card of the same area') afterId?: number;
   @Optional(SLICE_ID, 'Or before this one') beforeId?: number;
+  @Optional(CLAIM_ID, 'For a repeat, while that card is held') claim?: string;
 }
 
 export class UpdateSliceInput extends SliceWriteInput {

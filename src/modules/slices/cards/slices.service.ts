@@ -3,14 +3,17 @@ import { expectVersion, isEmpty, type Context } from '../../../core/index.js';
 import { MembersService } from '../../identity/index.js';
 import { insertActivity } from '../activity/activity-rows.js';
 import { AreasService } from '../areas/areas.service.js';
+import { Claims } from '../claims/claims.js';
 import { isAnchored, lockArrangement, rankAmong, type Anchor, type Siblings } from '../ranking.js';
 import { describeCreation, describeUpdate, milestoneEvents, sliceEvent } from './slice-changes.js';
+import { SliceReader } from './slice-reader.js';
 import { findSlice, insertSlice, lockByExternalKey, patchSlice, UNFILED, type SlicePatch } from './slice-rows.js';
 import { contentOf, emptyIfBlank, firstStatus, settle, verification } from './slice-rules.js';
 import type {
   CreateSliceInput,
   RecordVerificationInput,
   Slice,
+  StoredSlice,
   SliceWriteInput,
   UpdateSliceInput,
 } from './slices.dto.js';
@@ -23,6 +26,8 @@ export class SlicesService {
   constructor(
     private readonly areas: AreasService,
     private readonly members: MembersService,
+    private readonly claims: Claims,
+    private readonly reader: SliceReader,
   ) {}
 
   async create(context: Context, input: CreateSliceInput): Promise<Slice> {
@@ -30,7 +35,10 @@ export class SlicesService {
     await lockArrangement(context);
     const { externalKey } = input;
     const existing = externalKey === undefined ? undefined : await lockByExternalKey(context, externalKey);
-    if (existing) return this.edit(context, existing, asRepeat(input));
+    if (existing) {
+      await this.claims.admitWrite(context, existing, input.claim);
+      return this.edit(context, existing, asRepeat(input));
+    }
 
     const slice = await insertSlice(context, {
       ...contentOf(input),
@@ -41,7 +49,7 @@ export class SlicesService {
     });
     await insertActivity(context, slice.id, 'change', describeCreation(slice));
     for (const event of [sliceEvent('created', slice), ...milestoneEvents(undefined, slice)]) context.emit(event);
-    return slice;
+    return { ...slice, links: [] };
   }
 
   async update(context: Context, input: UpdateSliceInput): Promise<Slice> {
@@ -53,13 +61,14 @@ export class SlicesService {
     return this.save(context, await this.lock(context, input), verification(input.evidence));
   }
 
-  private async lock(context: Context, { id, version }: SliceWriteInput): Promise<Slice> {
+  private async lock(context: Context, { id, version, claim }: SliceWriteInput): Promise<StoredSlice> {
     const slice = await findSlice(context, id, { lock: true });
+    await this.claims.admitWrite(context, slice, claim);
     expectVersion(slice.ref, slice.version, version);
     return slice;
   }
 
-  private async edit(context: Context, current: Slice, edit: Edit): Promise<Slice> {
+  private async edit(context: Context, current: StoredSlice, edit: Edit): Promise<Slice> {
     return this.save(context, current, {
       ...contentOf(edit),
       ...(await this.move(context, current, edit)),
@@ -69,17 +78,17 @@ export class SlicesService {
   }
 
   /** Every change to a locked card ends here. One that changes nothing leaves no trace. */
-  private async save(context: Context, current: Slice, wanted: SlicePatch): Promise<Slice> {
+  private async save(context: Context, current: StoredSlice, wanted: SlicePatch): Promise<Slice> {
     const patch = settle(context.actor, current, wanted);
-    if (isEmpty(patch)) return current;
+    if (isEmpty(patch)) return this.reader.withLinks(context, current);
     const slice = await patchSlice(context, current.id, patch);
     await insertActivity(context, slice.id, 'change', describeUpdate(current, slice, patch));
     const updated = sliceEvent('updated', slice, { fields: Object.keys(patch) });
     for (const event of [updated, ...milestoneEvents(current, slice)]) context.emit(event);
-    return slice;
+    return this.reader.withLinks(context, slice);
   }
 
-  private async move(context: Context, current: Slice, to: Destination): Promise<SlicePatch> {
+  private async move(context: Context, current: StoredSlice, to: Destination): Promise<SlicePatch> {
     if (to.areaId !== undefined && to.areaId !== current.areaId) return this.place(context, to);
     return isAnchored(to) ? { rank: await rankAmong(context, cardsIn(current.areaId), to, current) } : {};
   }

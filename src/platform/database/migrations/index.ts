@@ -10,6 +10,12 @@ import { jobs } from './009-jobs.js';
 import { notifications } from './010-notifications.js';
 import { search } from './011-search.js';
 import { blockHistory } from './012-block-history.js';
+import { skills } from './013-skills.js';
+import { delegation } from './014-delegation.js';
+import { bots } from './015-bots.js';
+import { linksAndClaims } from './016-links-and-claims.js';
+import { undo } from './017-undo.js';
+import { cardWork } from './018-card-work.js';
 import type { Migration } from './sql-migration.js';
 
 export const MIGRATIONS: Migration[] = [
@@ -25,4 +31,10 @@ export const MIGRATIONS: Migration[] = [
   notifications,
   search,
   blockHistory,
+  skills,
+  delegation,
+  bots,
+  linksAndClaims,
+  undo,
+  cardWork,
 ];

@@ -1,8 +1,16 @@
 import type { Area, ProjectState, SliceBase, SlicePage } from '../../../modules/slices/index.js';
 import { fits, mostThatFits } from '../reply-budget.js';
 
-export function cardRow({ id, ref, title, status, stage, tags, areaId, assignee, version }: SliceBase): object {
-  return { id, ref, title, status, stage, tags, area_id: areaId, assignee, version };
+export function cardRow(card: SliceBase): object {
+  const { id, ref, title, status, stage, tags, areaId, assignee, version } = card;
+  return { id, ref, title, status, stage, tags, area_id: areaId, assignee, version, ...obstaclesOf(card) };
+}
+
+function obstaclesOf({ blockedBy, holder }: SliceBase): object {
+  return {
+    blocked_by: blockedBy.length > 0 ? blockedBy : undefined,
+    held_by: holder ? { agent: holder.agent, email: holder.email, until: holder.expiresAt } : undefined,
+  };
 }
 
 export function areaRow({ id, name, slug, description }: Area): object {
@@ -55,6 +63,7 @@ function snapshot({ caller, workspace, inbox, areas }: ProjectState, listLength:
 }
 
 /** The list that a card is in already gives its area and status. */
-function glance({ id, ref, title, stage, assignee }: SliceBase): object {
-  return { id, ref, title, stage, assignee: assignee ?? undefined };
+function glance(card: SliceBase): object {
+  const { id, ref, title, stage, assignee } = card;
+  return { id, ref, title, stage, assignee: assignee ?? undefined, ...obstaclesOf(card) };
 }

@@ -50,7 +50,10 @@ export const CARD_TOOLS: Tool[] = [
     description:
       "Find cards, in rank order within each area. Filters combine. A row's stage says what the card needs next.",
     operation: cards.listSlices,
-    arguments: { areaId: areaIdOrInbox('An area id, or "" for the Inbox (open, unfiled). Omit for every card') },
+    arguments: {
+      held: false,
+      areaId: areaIdOrInbox('An area id, or "" for the Inbox (open, unfiled). Omit for every card'),
+    },
     reply: (first, { input, run }) =>
       fittingPage(first, {
         lengthOf: ({ slices }) => slices.length,
@@ -97,7 +100,7 @@ export const CARD_TOOLS: Tool[] = [
     description:
       "Log on a card what happened: attempts, failures, where the result is. Plans belong in the card's spec.",
     operation: cards.addNote,
-    arguments: { id: SLICE },
+    arguments: { id: SLICE, claim: { description: 'Renews it' } },
     reply: ({ id, slice }) => ({ ...cardRow(slice), note_id: id }),
   }),
   tool({
@@ -134,7 +137,7 @@ async function readCard(slice: cards.Slice, { withActivity, offset }: ReadingOpt
   const hasEntries = withActivity || slice.decisionCount > 0;
   const entries = hasEntries ? await allActivity(run, slice.id, withActivity ? undefined : 'decision') : [];
   const decisions = entries.filter(({ kind }) => kind === 'decision');
-  const document = cardMarkdown(slice, decisions, withActivity ? entries : []);
+  const document = cardMarkdown(slice, decisions, withActivity ? entries : [], slice.links);
   if (offset >= document.length) {
     throw new Refusal('invalid', `\`offset\` must be less than ${document.length}, where this card ends.`);
   }

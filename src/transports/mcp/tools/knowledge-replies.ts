@@ -1,5 +1,6 @@
 import { snakeCase } from 'change-case';
 import { integer, Optional, withoutNulls } from '../../../core/index.js';
+import { describeLink, type LinkedItem } from '../../../modules/items/index.js';
 import type { BranchDiff, CountedType, KbBranch, KbNode, SavedNode } from '../../../modules/knowledge-base/index.js';
 import { fits, head, mostThatFits, pageOfText, textOf } from '../reply-budget.js';
 
@@ -17,6 +18,11 @@ export function snakeKeys(fields: object): Record<string, unknown> {
 
 export function markdownPage(markdown: string, { offset }: OffsetOption): string {
   return pageOfText(markdown, offset, (next) => `Repeat the call with offset ${next} for the rest.`);
+}
+
+export function withLinks(markdown: string, links: LinkedItem[]): string {
+  if (links.length === 0) return markdown;
+  return `${markdown}\n\n## Links\n\n${links.map((link) => `- ${describeLink(link)}`).join('\n')}`;
 }
 
 export function nodeRow({ source, kind, id, title, state }: KbNode): object {

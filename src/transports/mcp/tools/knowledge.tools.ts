@@ -16,6 +16,7 @@ import {
   typeRow,
   wholeBranch,
   wholeType,
+  withLinks,
 } from './knowledge-replies.js';
 
 export const KNOWLEDGE_TOOL = { toolset: 'knowledge', refusalPrefix: 'Not done: ', destructive: true } as const;
@@ -54,11 +55,12 @@ legacy: nodes not yet in the document format.`,
     get: action({
       operation: kb.getNode,
       options: NodeOptions,
-      reply({ key: _key, state, sections, moves, ...node }, { options }) {
-        if (options.format === 'markdown') return markdownPage(kb.nodeMarkdown(node), options);
+      reply({ key: _key, state, sections, moves, links, ...node }, { options }) {
+        if (options.format === 'markdown') return markdownPage(withLinks(kb.nodeMarkdown(node), links), options);
         return snakeKeys({
           ...node,
           state: state ?? undefined,
+          links: links.length > 0 ? links.map(snakeKeys) : undefined,
           sections: sections.length > 0 ? sections : undefined,
           moves: moves?.map(snakeKeys),
         });

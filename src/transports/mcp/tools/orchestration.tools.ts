@@ -17,7 +17,7 @@ const flow = actionTool({
   name: 'kb_flow',
   description: `Take on a flow: a saved piece of work whose brief says all that you need.
 list; describe, delete (id of a flow); save (flow_json).
-brief (id of a flow; work_item, branch): opens a run. Follow its prompt.
+brief (id of a flow; work_item, branch, claim): opens a run. Follow its prompt. A card (kind slice) is held by its run.
 With the id of a run: progress (stage, message), get, finish (outcome, message, commit).`,
   describe: {
     flow_json:

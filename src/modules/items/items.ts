@@ -1,0 +1,86 @@
+import { Injectable } from '@nestjs/common';
+import {
+  groupBy,
+  objectionTo,
+  quote,
+  Refusal,
+  type Context,
+  type EventDraft,
+  type ItemKind,
+  type Permission,
+} from '../../core/index.js';
+import type { Item } from './items.dto.js';
+
+/** An item as it is stored: by a block's id, a card's id or a node's key, none of which ever changes. */
+export interface ItemRef {
+  kind: ItemKind;
+  ref: string;
+}
+
+export type KnownItem = Item & ItemRef;
+
+/** A module's side of items. */
+export interface ItemSource {
+  kind: ItemKind;
+  /** What it takes to read such things directly. */
+  permission: Permission;
+  recognises(name: string): boolean;
+  /** The ref that one of its names stands for. What it names need not exist. */
+  refOf(context: Context, name: string): Promise<string | undefined>;
+  /** Those of the refs that exist and that the actor may see. */
+  describe(context: Context, refs: string[]): Promise<KnownItem[]>;
+  /** Refuses an actor who may only read it. Without this, whoever may see it and may write at all may change it. */
+  requireEditor?(context: Context, ref: string): Promise<unknown>;
+  /** An event about it, as those who follow its module expect one. */
+  eventAbout(item: KnownItem): Required<Omit<EventDraft, 'type'>>;
+}
+
+export function identityOf({ kind, ref }: ItemRef): string {
+  return `${kind}:${ref}`;
+}
+
+/** Blocks, cards and nodes under one way of naming them, for modules that cannot import the one that owns each. */
+@Injectable()
+export class Items {
+  private readonly sources = new Map<ItemKind, ItemSource>();
+
+  register(source: ItemSource): void {
+    this.sources.set(source.kind, source);
+  }
+
+  sourceOf({ kind }: Pick<ItemRef, 'kind'>): ItemSource {
+    return this.sources.get(kind)!;
+  }
+
+  /** What a name stands for, whether or not it is still there. Undefined for a card that there never was. */
+  async identify(context: Context, name: string, argument: string): Promise<ItemRef | undefined> {
+    const source = [...this.sources.values()].find((candidate) => candidate.recognises(name));
+    if (!source) {
+      const forms = "a card's ref such as ACME-42, block:UUID, or a node's key such as manual/decision/use-postgres";
+      throw new Refusal('invalid', `\`${argument}\` ${quote(name)} must be ${forms}.`);
+    }
+    const objection = objectionTo(context.actor, source.permission, false);
+    if (objection) throw new Refusal('forbidden', objection);
+    const ref = await source.refOf(context, name);
+    return ref === undefined ? undefined : { kind: source.kind, ref };
+  }
+
+  async get(context: Context, name: string, argument: string): Promise<KnownItem> {
+    const identified = await this.identify(context, name, argument);
+    const [item] = (await this.describe(context, identified ? [identified] : [])).values();
+    if (item) return item;
+    throw new Refusal('not_found', `\`${argument}\` ${quote(name)} is not an item that you can reach. Search for it.`);
+  }
+
+  /** Those that the actor may see, by `identityOf`. */
+  async describe(context: Context, refs: readonly ItemRef[]): Promise<Map<string, KnownItem>> {
+    const known = new Map<string, KnownItem>();
+    for (const [kind, group] of groupBy(refs, (item) => item.kind)) {
+      const source = this.sourceOf({ kind });
+      if (objectionTo(context.actor, source.permission, false)) continue;
+      const found = await source.describe(context, [...new Set(group.map(({ ref }) => ref))]);
+      for (const item of found) known.set(identityOf(item), item);
+    }
+    return known;
+  }
+}

@@ -1,0 +1,87 @@
+import { Injectable } from '@nestjs/common';
+import type { Context } from '../../../core/index.js';
+import { describeLink, BLOCKS, type LinkedItem } from '../../items/index.js';
+import { SearchService } from '../../search/index.js';
+import { ActivityService, SliceReader, type Slice } from '../../slices/index.js';
+import { CardBranch } from '../card-branch.js';
+import { fitToBudget, type Part } from './budget.js';
+import { LinkedContent } from './linked-content.js';
+
+export const DEFAULT_TOKENS = 4000;
+/** As much as one MCP reply holds. */
+const MOST_TOKENS = 20_000;
+const CHARACTERS_PER_TOKEN = 4;
+const NOTES_SHOWN = 3;
+const RELATED_SHOWN = 5;
+
+/** What someone needs to start on a card, as one document. */
+@Injectable()
+export class CardContext {
+  constructor(
+    private readonly reader: SliceReader,
+    private readonly activity: ActivityService,
+    private readonly cardBranch: CardBranch,
+    private readonly linked: LinkedContent,
+    private readonly search: SearchService,
+  ) {}
+
+  async markdown(
+    context: Context,
+    name: string,
+    { maxTokens = DEFAULT_TOKENS }: { maxTokens?: number },
+  ): Promise<string> {
+    const card = await this.reader.get(context, name);
+    const { branch, advice } = await this.cardBranch.of(context, card.ref);
+    const fetch = `get_slice ${card.ref}`;
+    const blockers = card.links.filter(({ item }) => card.blockedBy.includes(item)).filter(isBlocker);
+    const otherCards = card.links.filter((link) => link.kind === 'slice' && !blockers.includes(link));
+    const parts: Part[] = [
+      { section: 'Constraints', text: card.constraints, fetch, essential: true },
+      { section: 'Done when', text: card.doneWhen, fetch, essential: true },
+      { section: 'Spec', text: card.spec, fetch },
+      { section: 'Decisions', text: await this.entries(context, card, 'decision'), fetch },
+      { section: 'Blockers', text: listOf(blockers) || card.blockedBy.join(', '), fetch },
+      ...(await this.linked.branchesOfMaps(context, card.links)),
+      ...(await this.linked.nodes(context, card.links, branch)),
+      { section: 'Linked cards', text: listOf(otherCards), fetch },
+      { section: 'Evidence', text: card.evidence, fetch },
+      { section: 'Notes', text: await this.entries(context, card, 'note'), fetch: `${fetch} with_activity` },
+      { section: 'Related', text: await this.related(context, card, branch), fetch: 'search for its title' },
+    ];
+    return fitToBudget(headingOf(card, advice), parts, Math.min(maxTokens, MOST_TOKENS) * CHARACTERS_PER_TOKEN);
+  }
+
+  /** Newest first, so that a cut takes what has most likely been superseded. */
+  private async entries(context: Context, card: Slice, kind: 'decision' | 'note'): Promise<string> {
+    const [latest = []] = await this.activity.latest(context, [card.id], kind);
+    const shown = latest.toReversed().slice(0, kind === 'note' ? NOTES_SHOWN : undefined);
+    const hasEarlier = shown.length < (kind === 'note' ? latest.length : card.decisionCount);
+    const entries = shown.map(({ at, body }) => `${at.slice(0, 10)}: ${body}`);
+    return [...entries, ...(hasEarlier ? ['Earlier ones are in get_slice, with_activity.'] : [])].join('\n\n');
+  }
+
+  /** By keyword alone: asking a model for the title's meaning would hold the transaction open. */
+  private async related(context: Context, card: Slice, branch: string | undefined): Promise<string> {
+    const known = new Set([card.ref, ...card.links.map(({ item }) => item)]);
+    const question = { query: card.title, branch, limit: RELATED_SHOWN + known.size };
+    const { hits } = await this.search.search(context, question, { failure: 'none was asked for' });
+    return hits
+      .filter(({ item }) => !known.has(item))
+      .slice(0, RELATED_SHOWN)
+      .map(({ item, title }) => `- ${item} ${JSON.stringify(title)}`)
+      .join('\n');
+  }
+}
+
+function headingOf({ title, ref, id, stage, holder }: Slice, advice: string | undefined): string {
+  const held = holder && `Held by ${JSON.stringify(holder.agent)} until ${holder.expiresAt}.`;
+  return [`# ${ref} ${title}`, `Id ${id}, stage ${stage}.`, advice, held].filter(Boolean).join('\n');
+}
+
+function isBlocker({ relation, direction }: LinkedItem): boolean {
+  return relation === BLOCKS && direction === 'in';
+}
+
+function listOf(links: LinkedItem[]): string {
+  return links.map((link) => `- ${describeLink(link)}`).join('\n');
+}

@@ -1,0 +1,6 @@
+export { CardWorkModule } from './card-work/card-work.module.js';
+export * from './undo/index.js';
+export { workApi, WorkModule } from './work.module.js';
+export { claimSlice, releaseSlice } from './claims/claims.operations.js';
+export { getContext } from './context/context.operations.js';
+export { linkItems, promoteBlock, unlinkItems } from './links/links.operations.js';

@@ -1,0 +1,28 @@
+import { Module } from '@nestjs/common';
+import type { ModuleApi } from '../../core/index.js';
+import { BoardsModule } from '../boards/index.js';
+import { KnowledgeBaseModule } from '../knowledge-base/index.js';
+import { SlicesModule } from '../slices/index.js';
+import { CardBranch } from './card-branch.js';
+import * as claimOperations from './claims/claims.operations.js';
+import { ClaimsService } from './claims/claims.service.js';
+import { CardContext } from './context/card-context.js';
+import { getContext } from './context/context.operations.js';
+import { LinkedContent } from './context/linked-content.js';
+import * as linkOperations from './links/links.operations.js';
+import { LINK_RELATIONS } from './links/links.relations.js';
+import { LinksService } from './links/links.service.js';
+import { PromotionService } from './links/promotion.service.js';
+
+export const workApi: ModuleApi = {
+  title: 'Work',
+  operations: [...Object.values(linkOperations), ...Object.values(claimOperations), getContext],
+  relations: LINK_RELATIONS,
+};
+
+@Module({
+  imports: [BoardsModule, KnowledgeBaseModule, SlicesModule],
+  providers: [CardBranch, CardContext, ClaimsService, LinkedContent, LinksService, PromotionService],
+  exports: [CardContext],
+})
+export class WorkModule {}

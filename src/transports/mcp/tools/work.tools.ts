@@ -1,0 +1,52 @@
+import * as work from '../../../modules/work/index.js';
+import { SNAKE_CASE, toolsOf } from '../operation-tool.js';
+import type { Tool } from '../tool.js';
+import { cardRow } from './card-replies.js';
+
+const tool = toolsOf('work', SNAKE_CASE);
+
+export const WORK_TOOLS: Tool[] = [
+  tool({
+    name: 'link_items',
+    description:
+      'Link cards, blocks and knowledge nodes, so that each shows the other and get_context includes it. Relation "blocks" between two cards makes "to" wait until "from" is shipped or dropped.',
+    operation: work.linkItems,
+  }),
+  tool({
+    name: 'unlink_items',
+    description: 'Remove a link that link_items made.',
+    operation: work.unlinkItems,
+    destructive: true,
+  }),
+  tool({
+    name: 'promote_block',
+    description:
+      'Turn an idea on a map into a linked card, with its body as the spec. The map then shows the ref and stage. A repeat makes no second card.',
+    operation: work.promoteBlock,
+    arguments: { id: { name: 'block_id' } },
+    prepare: (input) => (typeof input.id === 'string' ? { ...input, id: input.id.replace(/^block:/, '') } : input),
+    reply: ({ slices }) => ({ slices: slices.map(cardRow) }),
+    rest: 'All were made; list_slices has them.',
+  }),
+  tool({
+    name: 'claim_slice',
+    description:
+      'Take a card before you work on it, so that no other assistant does. Send the claim with each write to the card, which renews its lease. Then call get_context.',
+    operation: work.claimSlice,
+    reply: ({ slice, expiresAt, ...rest }) => ({ slice: slice && cardRow(slice), expires_at: expiresAt, ...rest }),
+  }),
+  tool({
+    name: 'release_slice',
+    description: 'Give a claimed card back, when you have finished or are giving up.',
+    operation: work.releaseSlice,
+    reply: cardRow,
+  }),
+  tool({
+    name: 'get_context',
+    description:
+      'All that you need to start on a card, as markdown: constraints, done-when, spec, decisions, blockers, the idea that it came from and linked knowledge. It names what did not fit.',
+    operation: work.getContext,
+    arguments: { id: { name: 'slice' } },
+    reply: ({ markdown }) => markdown,
+  }),
+];
