@@ -2,6 +2,7 @@ export * from './chat/index.js';
 export * from './flows/flows.operations.js';
 export type { Instance } from './instances/instances.dto.js';
 export * from './instances/instances.operations.js';
+export { WaitingMerges } from './instances/waiting-merges.js';
 export type { Orchestration } from './machines/machines.dto.js';
 export * from './machines/machines.operations.js';
 export { orchestrationApi, OrchestrationModule } from './orchestration.module.js';

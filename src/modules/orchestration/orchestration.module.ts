@@ -8,6 +8,8 @@ import { Engine } from './instances/engine.js';
 import * as instanceOperations from './instances/instances.operations.js';
 import { InstancesService } from './instances/instances.service.js';
 import { LeaseKeeper } from './instances/lease-keeper.js';
+import { MergeStep } from './instances/merge-step.js';
+import { WaitingMerges } from './instances/waiting-merges.js';
 import { WorkerService } from './instances/worker.service.js';
 import * as machineOperations from './machines/machines.operations.js';
 import { MachinesService } from './machines/machines.service.js';
@@ -25,7 +27,18 @@ export const orchestrationApi: ModuleApi = {
 
 @Module({
   imports: [KnowledgeBaseModule],
-  providers: [Engine, FlowsService, InstancesService, LeaseKeeper, MachinesService, RunsService, WorkerService],
+  providers: [
+    Engine,
+    FlowsService,
+    InstancesService,
+    LeaseKeeper,
+    MachinesService,
+    MergeStep,
+    RunsService,
+    WaitingMerges,
+    WorkerService,
+  ],
+  exports: [WaitingMerges],
 })
 export class OrchestrationModule implements OnModuleInit {
   constructor(private readonly workspaces: WorkspacesService) {}

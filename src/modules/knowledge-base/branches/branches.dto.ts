@@ -24,7 +24,7 @@ export const COMMIT = line(100);
 export const COMMIT_MESSAGE = text({ max: 4000 });
 const BRANCH_STATUS = choice('BranchStatus', ['open', 'merged', 'abandoned']);
 const GIT_BRANCH = line(255);
-const GATE = 'The key of the work that must be finished before it merges';
+const GATE = 'The work to be finished before it merges: a key, or a card ref';
 
 export type BranchStatus = ValueOf<typeof BRANCH_STATUS>;
 

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { In } from 'typeorm';
 import {
   cutPage,
   given,
@@ -13,6 +14,7 @@ import {
 import { lockKnowledge } from '../lock.js';
 import { MAIN, requireSlug, slug } from '../names.js';
 import { WorkItems } from '../work/work-items.js';
+import { keysOf } from '../work/work-provider.js';
 import { announceBranch, findBranch, requireOpen, setBranchStatus } from './branch-rows.js';
 import { BranchEntity } from './branch.entity.js';
 import type {
@@ -69,9 +71,20 @@ export class BranchesService {
   }
 
   /** The oldest open branch that the work item gates. */
-  async openFor({ db, actor }: Context, workItem: string): Promise<string | undefined> {
-    const where = { workspaceId: actor.workspace.id, workItem, status: 'open' as const };
-    return (await db.orm.findOne(BranchEntity, { where, order: { seq: 'ASC' } }))?.id;
+  async openFor(context: Context, key: string): Promise<string | undefined> {
+    const [item] = await this.workItems.find(context, [key]);
+    const workItem = In(item ? keysOf(item) : [key]);
+    const where = { workspaceId: context.actor.workspace.id, workItem, status: 'open' as const };
+    return (await context.db.orm.findOne(BranchEntity, { where, order: { seq: 'ASC' } }))?.id;
+  }
+
+  /** The work item, or null, of each of the branches that is open. */
+  async gatesOf({ db, actor }: Context, ids: readonly string[]): Promise<Map<string, string | null>> {
+    const open = await db.rows<Pick<BranchEntity, 'id' | 'workItem'>>(
+      `SELECT id, work_item FROM kb_branches WHERE workspace_id = $1 AND id = ANY($2) AND status = 'open'`,
+      [actor.workspace.id, ids],
+    );
+    return new Map(open.map(({ id, workItem }) => [id, workItem]));
   }
 
   async open(context: Context, input: OpenBranchInput): Promise<KbBranch> {
@@ -109,11 +122,17 @@ export class BranchesService {
   /** Recording a commit again only updates its message. */
   async recordCommit(context: Context, { id, commit, message }: RecordCommitInput): Promise<KbBranch> {
     const branch = requireOpen(await this.lock(context, id));
+    const isRepeat = await context.db.first(
+      'SELECT commit FROM kb_commits WHERE workspace_id = $1 AND branch = $2 AND commit = $3',
+      [branch.workspaceId, branch.id, commit],
+    );
     await context.db.rows(
       `INSERT INTO kb_commits (workspace_id, branch, commit, message) VALUES ($1, $2, $3, coalesce($4, ''))
        ON CONFLICT (workspace_id, branch, commit) DO UPDATE SET message = coalesce($4, kb_commits.message)`,
       [branch.workspaceId, branch.id, commit, message],
     );
+    const line = `Recorded the commit ${commit} on the branch ${branch.id}${message ? `: ${quote(message)}` : ''}.`;
+    if (!isRepeat) await this.workItems.log(context, branch.workItem, line);
     announceBranch(context, 'committed', branch, { commit });
     return this.get(context, id);
   }
@@ -177,6 +196,7 @@ export class BranchesService {
     );
     return rows.map(({ workspaceId: _workspace, seq: _seq, announcedConflicts: _announced, ...branch }, index) => ({
       ...branch,
+      workItem: items[index]?.key ?? branch.workItem,
       workItemState: items[index]?.state ?? null,
       workItemFinished: items[index]?.finished ?? null,
       commits: commitsOf[index]!.map(({ branch: _branch, ...commit }) => commit),

@@ -46,6 +46,8 @@ export class MergeService {
     await deleteFromMain(context, [...plan.deletedKeys]);
     const keys = [...plan.savedNodes.keys(), ...plan.deletedKeys];
     await setBranchStatus(context, branch, 'merged', { keys, forcedConflicts: plan.conflicts.length });
+    const line = `Merged the branch ${branch.id}, which changed ${count(keys.length, 'node')}.`;
+    await this.workItems.log(context, branch.workItem, line);
     return this.branches.get(context, branch.id);
   }
 
@@ -73,11 +75,12 @@ export class MergeService {
     if (workItem === null) return;
     const [item] = await this.workItems.find(context, [workItem]);
     if (item?.finished) return;
+    const key = item?.key ?? workItem;
     const problem = item
-      ? `is ${item.state}, not finished. Finish it first; \`force\` does not waive that`
+      ? (item.obstacle?.text ?? `is ${item.state}, not finished. Finish it first; \`force\` does not waive that`)
       : 'no longer exists. Update its `workItem`';
-    throw new Refusal('refused', `The branch ${id} waits for its work item ${workItem}, which ${problem}.`, {
-      unfinished: workItem,
+    throw new Refusal('refused', `The branch ${id} waits for its work item ${key}, which ${problem}.`, {
+      unfinished: key,
     });
   }
 }

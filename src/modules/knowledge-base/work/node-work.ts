@@ -1,11 +1,14 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { groupBy, isAssistant, manyForEach, quote, Refusal, type Context } from '../../../core/index.js';
+import { nodeMarkdown } from '../content/markdown.js';
 import { announce } from '../events.js';
 import type { Move } from '../graph/nodes.dto.js';
 import type { Details, StoredNode } from '../graph/stored-rows.js';
+import { View } from '../graph/view.js';
 import { CONTAINS, MAIN, slug } from '../names.js';
 import { rollUp } from './progress.js';
-import { WorkItems, type WorkItem, type WorkItemProvider } from './work-items.js';
+import { WorkItems, type WorkItem } from './work-items.js';
+import type { WorkItemProvider } from './work-provider.js';
 
 const MOVES_SHOWN = 50;
 
@@ -30,6 +33,10 @@ export class NodeWork implements WorkItemProvider, OnModuleInit {
 
   ofKind({ db, actor }: Context, kind: string): Promise<WorkItem[]> {
     return db.rows(`${ITEMS} AND n.kind = $2 ORDER BY n.key`, [actor.workspace.id, kind]);
+  }
+
+  async describe(context: Context, { key }: WorkItem): Promise<string> {
+    return nodeMarkdown(await new View(context, MAIN).get(key), { level: 3 });
   }
 
   /** Moves a node to the state next to its own. Says whether it had to move. */

@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { Field, boolean, line, list, oneForEach, quote, Refusal, type Context } from '../../../core/index.js';
+import { Field, boolean, line, list, quote, Refusal, type Context } from '../../../core/index.js';
 import { NODE_KEY } from '../graph/nodes.dto.js';
 import { keyOf, parseKey } from '../names.js';
+import { keysOf, type Hold, type Work, type WorkItemProvider } from './work-provider.js';
 
 export class WorkItem {
   @Field(NODE_KEY) key!: string;
@@ -12,45 +13,104 @@ export class WorkItem {
   @Field(boolean) finished!: boolean;
 }
 
-/** A kind of work that can gate a branch. The knowledge base's own nodes are one; another module may add its own. */
-export interface WorkItemProvider {
-  /** Those of the keys that name its items. */
-  find(context: Context, keys: readonly string[]): Promise<WorkItem[]>;
-  /** Puts an item straight into one of its `states`. */
-  move(context: Context, item: WorkItem, state: string, run?: string): Promise<void>;
-}
-
 /** The one way to a work item, whichever module keeps it. */
 @Injectable()
 export class WorkItems {
   private readonly providers: WorkItemProvider[] = [];
 
+  /** Nodes come first, so a workspace's own type keeps its meaning if a provider's kind has the same name. */
   register(provider: WorkItemProvider): void {
-    this.providers.push(provider);
+    if (provider.kind) this.providers.push(provider);
+    else this.providers.unshift(provider);
   }
 
-  /** The item of each key, or null where there is none. */
-  async find(context: Context, keys: readonly (string | null)[]): Promise<(WorkItem | null)[]> {
-    const named = keys.filter((key) => key !== null);
-    const found: WorkItem[] = [];
-    if (named.length > 0) for (const provider of this.providers) found.push(...(await provider.find(context, named)));
-    return oneForEach(keys, found, (item) => item.key);
+  /** The kinds of work that are not types of node. */
+  get otherKinds(): string[] {
+    return this.providers.flatMap(({ kind }) => kind ?? []);
   }
 
-  async get(context: Context, key: string, argument: string): Promise<WorkItem> {
-    const [item] = await this.find(context, [keyOf(parseKey(key, argument))]);
-    if (item) return item;
+  /** The item of each stored key, or null where there is none. */
+  async find(context: Context, keys: readonly (string | null)[]): Promise<(Work | null)[]> {
+    const found = new Map<string | null, Work>();
+    for (const provider of this.providers) {
+      const missing = keys.filter((key): key is string => key !== null && !found.has(key));
+      if (missing.length === 0) break;
+      for (const item of await provider.find(context, missing)) for (const key of keysOf(item)) found.set(key, item);
+    }
+    return keys.map((key) => found.get(key) ?? null);
+  }
+
+  /** The item that a caller names. Where its `kind` is known, a node's id is enough. */
+  async get(context: Context, name: string, argument: string, kind?: string): Promise<Work> {
+    const asNode = kind && !name.includes('/') ? `${kind}/${name}` : name;
+    for (const provider of this.providers) {
+      const key = provider.keyFor
+        ? provider.keyFor(context, name)
+        : asNode.includes('/') && keyOf(parseKey(asNode, argument));
+      const [item] = key ? await provider.find(context, [key]) : [];
+      if (item) return item;
+    }
     throw new Refusal(
       'not_found',
-      `\`${argument}\` ${quote(key)} is not a work item. Name a node whose type is in the category work.`,
+      `\`${argument}\` ${quote(name)} is not a work item. Name a node whose type is in the category work, by a key such as manual/feature/sign-in, or a card, by its ref.`,
     );
+  }
+
+  /** `isType` says that the workspace has a type of work by that name. */
+  ofKind(context: Context, kind: string, isType: boolean): Promise<Work[]> {
+    return this.providers.find((provider) => provider.kind === (isType ? undefined : kind))!.ofKind(context, kind);
   }
 
   /** Does nothing where the item is gone, lacks that state or is already in it. */
   async move(context: Context, key: string, state: string, run?: string): Promise<void> {
+    const [item] = await this.find(context, [key]);
+    if (item && item.state !== state && item.states.includes(state))
+      await this.providerOf(item.key).move?.(context, item, state, run);
+  }
+
+  describe(context: Context, item: Work): Promise<string> {
+    return this.providerOf(item.key).describe(context, item);
+  }
+
+  async log(context: Context, key: string | null, text: string): Promise<void> {
+    const provider = this.providerOf(key);
+    const [item] = key && provider.log ? await provider.find(context, [key]) : [];
+    if (item) await provider.log?.(context, item, text);
+  }
+
+  async attach(context: Context, key: string, nodeKey: string): Promise<void> {
+    const provider = this.providerOf(key);
+    const [item] = provider.attach ? await provider.find(context, [key]) : [];
+    if (item) await provider.attach?.(context, item, nodeKey);
+  }
+
+  /** Those of the stored keys whose items the caller cannot start a run on for now. */
+  async unavailable(context: Context, keys: readonly (string | null)[]): Promise<Set<string | null>> {
+    const unavailable: Work[] = [];
     for (const provider of this.providers) {
-      const [item] = await provider.find(context, [key]);
-      if (item && item.state !== state && item.states.includes(state)) await provider.move(context, item, state, run);
+      const own = keys.filter((key): key is string => this.providerOf(key) === provider);
+      if (!provider.holds || own.length === 0) continue;
+      const items = await provider.find(context, own);
+      const taken = new Set(await provider.holds.unavailable(context, items));
+      unavailable.push(...items.filter((item) => taken.has(item.key)));
     }
+    return new Set(unavailable.flatMap(keysOf));
+  }
+
+  /** Returns what the brief says of the hold, if the item is one that is held. */
+  async hold(context: Context, item: Work, hold: Hold): Promise<string | undefined> {
+    return this.providerOf(item.key).holds?.take(context, item, hold);
+  }
+
+  async renewHold(context: Context, key: string | null, run: string): Promise<void> {
+    await this.providerOf(key).holds?.renew(context, run);
+  }
+
+  async endHold(context: Context, key: string | null, run: string): Promise<void> {
+    await this.providerOf(key).holds?.end(context, run);
+  }
+
+  private providerOf(key: string | null): WorkItemProvider {
+    return this.providers.find(({ prefix }) => prefix && key?.startsWith(prefix)) ?? this.providers[0]!;
   }
 }

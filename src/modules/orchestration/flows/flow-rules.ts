@@ -6,6 +6,8 @@ import type { FlowDefinition, FlowWorkItem } from './flows.dto.js';
 export interface Catalog {
   types: Types;
   personas: Persona[];
+  /** The kinds of work that are not types of node, such as cards. */
+  otherWork: string[];
 }
 
 /** With every id as a slug, which is how the things that it names are known. */
@@ -32,7 +34,8 @@ export function normaliseFlow(flow: FlowDefinition): FlowDefinition {
 }
 
 /** What keeps a flow from being run. It is worked out on each read, since types and personas come and go. */
-export function flowProblems(flow: FlowDefinition, { types, personas }: Catalog): string[] {
+export function flowProblems(flow: FlowDefinition, catalog: Catalog): string[] {
+  const { types, personas } = catalog;
   const { kind, targets } = flow;
   const problems = [
     !flow.enabled && 'It is not enabled.',
@@ -41,15 +44,17 @@ export function flowProblems(flow: FlowDefinition, { types, personas }: Catalog)
     kind === 'analyse' && targets.personas.length === 0 && 'An analyse flow needs personas in its targets.',
     ...targets.personas.map((id) => !personas.some((persona) => persona.id === id) && `There is no persona '${id}'.`),
     ...targets.nodeTypes.map((id) => !types.has(id) && `There is no node type '${id}'.`),
-    ...workProblems(flow.workItem, types),
+    ...workProblems(flow.workItem, catalog),
   ];
   return problems.filter((problem) => problem !== false);
 }
 
-function workProblems(work: FlowWorkItem | undefined, types: Types): string[] {
+function workProblems(work: FlowWorkItem | undefined, { types, otherWork }: Catalog): string[] {
   if (!work?.kind) return [];
   const states = types.get(work.kind)?.states.map((state) => state.id) ?? [];
-  if (states.length === 0) return [`'${work.kind}' is not a type of work.`];
+  if (states.length === 0 && !otherWork.includes(work.kind)) return [`'${work.kind}' is not a type of work.`];
   const unknown = [work.onStart, work.onFinish, work.onFail].filter((state) => state && !states.includes(state));
+  if (states.length === 0)
+    return unknown.map((state) => `A flow never moves a ${work.kind}, so take '${state}' out of its work item.`);
   return unknown.map((state) => `'${work.kind}' has no state '${state}'; its states are ${choices(states)}.`);
 }

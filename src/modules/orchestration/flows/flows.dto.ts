@@ -30,7 +30,7 @@ export class FlowTargets {
 
 export class FlowWorkItem {
   @Optional(boolean) required = false;
-  @Optional(NAME, 'The type that the work item must have') kind?: string;
+  @Optional(NAME, 'The type that the work item must have, or "slice" for a card') kind?: string;
   @Optional(NAME, 'The state to put it in when a run starts') onStart?: string;
   @Optional(NAME, 'When a run ends ok') onFinish?: string;
   @Optional(NAME, 'When a run fails or lapses') onFail?: string;

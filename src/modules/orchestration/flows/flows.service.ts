@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Refusal, type Context } from '../../../core/index.js';
-import { choices, lockKnowledge, PersonasService, TypesService } from '../../knowledge-base/index.js';
+import { choices, lockKnowledge, PersonasService, TypesService, WorkItems } from '../../knowledge-base/index.js';
 import { Definitions } from '../definitions.js';
 import { announce } from '../events.js';
 import { MACHINES } from '../machines/machine-rules.js';
@@ -14,10 +14,12 @@ export class FlowsService {
   constructor(
     private readonly types: TypesService,
     private readonly personas: PersonasService,
+    private readonly workItems: WorkItems,
   ) {}
 
   async catalog(context: Context): Promise<Catalog> {
-    return { types: await this.types.all(context), ...(await this.personas.list(context)) };
+    const { personas } = await this.personas.list(context);
+    return { types: await this.types.all(context), personas, otherWork: this.workItems.otherKinds };
   }
 
   async list(context: Context): Promise<FlowList> {

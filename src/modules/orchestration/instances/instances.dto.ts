@@ -27,6 +27,7 @@ const STEP_EVENT = choice('StepEvent', [
   'cancelled',
   'blocked',
   'adapted',
+  'resumed',
 ]);
 
 export type InstanceStatus = ValueOf<typeof INSTANCE_STATUS>;
@@ -82,7 +83,8 @@ export class FinishedRun extends Run {
 }
 
 export class StartInstancesInput extends OrchestrationIdInput {
-  @Optional(WORK_ITEM, "A work item's key, or its id where the orchestration has a subject type") subject?: string;
+  @Optional(WORK_ITEM, "A work item's key, a card ref, or an id where the orchestration has a subject type")
+  subject?: string;
   @Optional(BRANCH_ID, "By default the subject's open branch, or a new one if there is a state that merges")
   branch?: string;
 }

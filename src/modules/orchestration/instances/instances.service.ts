@@ -11,13 +11,15 @@ import {
 } from '../../../core/index.js';
 import {
   BranchesService,
+  keysOf,
+  labelOf,
   lockKnowledge,
   MAIN,
-  NodeWork,
   requireSlug,
+  TypesService,
   Views,
   WorkItems,
-  type WorkItem,
+  type Work,
 } from '../../knowledge-base/index.js';
 import { MACHINES, type Machine } from '../machines/machine-rules.js';
 import { MachinesService } from '../machines/machines.service.js';
@@ -55,7 +57,7 @@ export class InstancesService {
     private readonly engine: Engine,
     private readonly runs: RunsService,
     private readonly workItems: WorkItems,
-    private readonly nodeWork: NodeWork,
+    private readonly types: TypesService,
     private readonly branches: BranchesService,
     private readonly views: Views,
   ) {}
@@ -75,13 +77,14 @@ export class InstancesService {
       ],
     );
     const { rows, cursor } = cutPage(found, input, (instance) => [instance.seq]);
-    return { instances: rows.map(({ seq: _seq, ...instance }) => instance), cursor };
+    const instances = rows.map(({ seq: _seq, ...instance }) => instance);
+    return { instances: await this.withCurrentKeys(context, instances), cursor };
   }
 
   async get(context: Context, id: string): Promise<InstanceDetail> {
-    const instance = toInstance(await findInstance(context, id));
+    const [instance] = await this.withCurrentKeys(context, [toInstance(await findInstance(context, id))]);
     const [history = []] = await this.historyOf(context, [id]);
-    return { ...instance, history };
+    return { ...instance!, history };
   }
 
   async historyOf({ db }: Context, ids: readonly string[]): Promise<Step[][]> {
@@ -115,6 +118,7 @@ export class InstancesService {
         run: null,
         reason: null,
         visits: [],
+        awaitsWork: false,
         startedBy: context.actor.userId,
       };
       instances.push(toInstance(await this.engine.enter(context, machine, fresh, { event: 'started' })));
@@ -125,6 +129,8 @@ export class InstancesService {
   async signal(context: Context, { id, signal, message }: SignalInput): Promise<Instance> {
     const { machine, instance } = await this.lock(context, id, ['waiting'], 'takes a signal');
     requirePersonIfReserved(context.actor, 'signal an instance');
+    if (instance.awaitsWork)
+      throw new Refusal('refused', `The instance takes no signal until it has merged. ${instance.reason}`);
     return toInstance(
       await this.engine.follow(context, machine, instance, {
         event: 'signalled',
@@ -158,6 +164,13 @@ export class InstancesService {
     );
   }
 
+  /** A subject may have been given a new key since its instance last moved. */
+  private async withCurrentKeys(context: Context, instances: Instance[]): Promise<Instance[]> {
+    const subjects = instances.map(({ subject }) => subject);
+    const items = await this.workItems.find(context, subjects);
+    return instances.map((instance, index) => ({ ...instance, subject: items[index]?.key ?? instance.subject }));
+  }
+
   private async lock(
     context: Context,
     id: string,
@@ -179,16 +192,19 @@ export class InstancesService {
     context: Context,
     machine: Machine,
     named: string | undefined,
-  ): Promise<(WorkItem | undefined)[]> {
+  ): Promise<(Work | undefined)[]> {
     const subject = named === undefined ? undefined : await this.subjectNamed(context, machine, named);
-    const existing = await selectInstances(context, 'orchestration = $2 AND subject = coalesce($3, subject)', [
-      machine.id,
-      subject?.key,
-    ]);
+    const existing = await selectInstances(
+      context,
+      'orchestration = $2 AND subject = ANY(coalesce($3, ARRAY[subject]))',
+      [machine.id, subject && keysOf(subject)],
+    );
     if (!subject) {
       if (machine.mode === 'single') return [undefined];
       const served = new Set(existing.map((instance) => instance.subject));
-      return (await this.nodeWork.ofKind(context, machine.subjectType!)).filter((item) => !served.has(item.key));
+      const isType = (await this.types.find(context, machine.subjectType!))?.category === 'work';
+      const items = await this.workItems.ofKind(context, machine.subjectType!, isType);
+      return items.filter((item) => !keysOf(item).some((key) => served.has(key)));
     }
     const live = existing.find((instance) => !ENDED.includes(instance.status));
     if (live)
@@ -199,12 +215,8 @@ export class InstancesService {
     return [subject];
   }
 
-  private async subjectNamed(context: Context, { id, subjectType }: Machine, named: string): Promise<WorkItem> {
-    const item = await this.workItems.get(
-      context,
-      subjectType && !named.includes('/') ? `${subjectType}/${named}` : named,
-      'subject',
-    );
+  private async subjectNamed(context: Context, { id, subjectType }: Machine, named: string): Promise<Work> {
+    const item = await this.workItems.get(context, named, 'subject', subjectType);
     if (!subjectType || item.kind === subjectType) return item;
     throw new Refusal(
       'refused',
@@ -212,10 +224,10 @@ export class InstancesService {
     );
   }
 
-  private async branchFor(context: Context, machine: Machine, subject: WorkItem | undefined): Promise<string> {
+  private async branchFor(context: Context, machine: Machine, subject: Work | undefined): Promise<string> {
     const open = subject && (await this.branches.openFor(context, subject.key));
     if (open || !machine.states.some((state) => state.mergeBranch)) return open ?? MAIN;
-    const name = Array.from(`${machine.name}: ${subject?.title ?? 'work'}`)
+    const name = Array.from(`${machine.name}: ${subject ? labelOf(subject) : 'work'}`)
       .slice(0, 200)
       .join('');
     return (await this.branches.open(context, { name, workItem: subject?.key })).id;

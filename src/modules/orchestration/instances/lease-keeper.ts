@@ -2,6 +2,7 @@ import { Injectable, type BeforeApplicationShutdown, type OnApplicationBootstrap
 import { Executor, type Actor } from '../../../core/index.js';
 import { BackgroundTask, Database } from '../../../platform/index.js';
 import { IS_LAPSED, type RunRow } from '../runs/run-rows.js';
+import { WaitingMerges } from './waiting-merges.js';
 import { WorkerService } from './worker.service.js';
 
 /** Calls do not wait for this timer. It is for when nobody calls, so that people still hear of a dead run. */
@@ -15,6 +16,7 @@ export class LeaseKeeper implements OnApplicationBootstrap, BeforeApplicationShu
     private readonly database: Database,
     private readonly executor: Executor,
     private readonly worker: WorkerService,
+    private readonly merges: WaitingMerges,
   ) {}
 
   onApplicationBootstrap(): void {
@@ -25,7 +27,7 @@ export class LeaseKeeper implements OnApplicationBootstrap, BeforeApplicationShu
     return this.sweep.stop();
   }
 
-  /** Ends the runs whose leases have run out: those of the actor's workspace, or without an actor all of them. */
+  /** Ends lapsed runs and makes the merges that are due: in the actor's workspace, or without an actor in all. */
   async catchUp(actor?: Actor): Promise<void> {
     const lapsed = await this.database.autocommit((db) =>
       db.rows<Pick<RunRow, 'id' | 'holder'>>(
@@ -35,5 +37,6 @@ export class LeaseKeeper implements OnApplicationBootstrap, BeforeApplicationShu
     );
     for (const { id, holder } of lapsed)
       await this.executor.writeAs(holder, 'lapseRun', (context) => this.worker.lapse(context, id));
+    await this.merges.catchUp(actor?.workspace.id);
   }
 }

@@ -4,12 +4,14 @@ import { lockKnowledge, Views, WorkItems } from '../../knowledge-base/index.js';
 import { FLOWS } from '../flows/flows.service.js';
 import { MACHINES, stateOf, targetOf, type Machine } from '../machines/machine-rules.js';
 import { quoted, type Placing } from '../runs/brief.js';
-import { IS_LAPSED, LAPSE, renewRun, type RunRow } from '../runs/run-rows.js';
+import { IS_LAPSED, LAPSE, type RunRow } from '../runs/run-rows.js';
 import type { Briefing, FinishRunInput } from '../runs/runs.dto.js';
 import { RunsService, type Ending } from '../runs/runs.service.js';
 import { Engine } from './engine.js';
 import { findInstance, selectInstances, toInstance, type InstanceRow } from './instance-rows.js';
 import type { FinishedRun, Instance, NextInput, NextWork } from './instances.dto.js';
+
+const CANDIDATES_AT_ONCE = 100;
 
 /** A worker's loop: take the next piece of work, and hand it back. The knowledge lock makes each take atomic. */
 @Injectable()
@@ -25,22 +27,30 @@ export class WorkerService {
     await lockKnowledge(context);
     const only = orchestration && (await MACHINES.get(context, orchestration, 'orchestration')).id;
     const paused = await pausedStates(context);
+    const tried: string[] = [];
     for (;;) {
-      const [instance] = await selectInstances(
+      const ready = await selectInstances(
         context,
         `status = 'ready' AND orchestration = coalesce($2, orchestration) AND orchestration || ' ' || state <> ALL($3)
-         ORDER BY seq LIMIT 1`,
-        [only, paused],
+         AND id <> ALL($4) ORDER BY seq LIMIT ${CANDIDATES_AT_ONCE}`,
+        [only, paused, tried],
       );
-      if (!instance) return { run: null };
-      const briefing = await this.take(context, instance);
-      if (briefing) return { ...briefing, instance: instance.id };
+      if (ready.length === 0) return { run: null };
+      const unavailable = await this.workItems.unavailable(
+        context,
+        ready.map(({ subject }) => subject),
+      );
+      for (const instance of ready.filter(({ subject }) => !unavailable.has(subject))) {
+        const briefing = await this.take(context, instance);
+        if (briefing) return { ...briefing, instance: instance.id };
+      }
+      tried.push(...ready.map(({ id }) => id));
     }
   }
 
   async finish(context: Context, { id, ...ending }: FinishRunInput): Promise<FinishedRun> {
     await lockKnowledge(context);
-    const run = await renewRun(context, id);
+    const run = await this.runs.renew(context, id);
     if (ending.outcome === 'failed' && !ending.message) {
       throw new Refusal(
         'invalid',
@@ -81,6 +91,8 @@ export class WorkerService {
       return briefing;
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
+      // Claims do not take the knowledge lock, so one may have come in between.
+      if ((await this.workItems.unavailable(context, [instance.subject])).size > 0) return undefined;
       const [subject] = await this.workItems.find(context, [instance.subject]);
       const reason =
         instance.subject && !subject ? `Its subject ${instance.subject} no longer exists. Cancel it.` : error.message;

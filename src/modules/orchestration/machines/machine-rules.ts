@@ -1,5 +1,6 @@
-import { requireSlug, type Types } from '../../knowledge-base/index.js';
+import { requireSlug } from '../../knowledge-base/index.js';
 import { Definitions, requireDistinctIds } from '../definitions.js';
+import type { Catalog } from '../flows/flow-rules.js';
 import type { Flow } from '../flows/flows.dto.js';
 import type { MachineState, OrchestrationDefinition, Transition } from './machines.dto.js';
 
@@ -52,7 +53,7 @@ export function targetOf(machine: Machine, state: string, signal: string): strin
 }
 
 /** What would break an instance, and so keeps any from being started. */
-export function faultsOf(machine: Machine, flows: readonly Flow[], types: Types): string[] {
+export function faultsOf(machine: Machine, flows: readonly Flow[], { types, otherWork }: Catalog): string[] {
   const { initial, states, transitions, mode, subjectType } = machine;
   const named = transitions.flatMap(({ state, to }) => (state === ANY_STATE ? [to] : [state, to]));
   const isRepeat = ({ state, on }: Transition, index: number): boolean =>
@@ -65,6 +66,7 @@ export function faultsOf(machine: Machine, flows: readonly Flow[], types: Types)
     mode === 'each' && !subjectType && 'The mode "each" needs a subject type.',
     subjectType !== undefined &&
       types.get(subjectType)?.category !== 'work' &&
+      !otherWork.includes(subjectType) &&
       `The subject type '${subjectType}' is not a type of work.`,
   ];
   return faults.filter((fault) => fault !== false);

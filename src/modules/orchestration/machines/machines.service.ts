@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { count, Refusal, type Context } from '../../../core/index.js';
-import { choices, lockKnowledge, TypesService } from '../../knowledge-base/index.js';
+import { choices, lockKnowledge } from '../../knowledge-base/index.js';
 import { announce } from '../events.js';
 import { FlowsService } from '../flows/flows.service.js';
 import { Engine } from '../instances/engine.js';
@@ -14,7 +14,6 @@ import { toMermaid } from './mermaid.js';
 export class MachinesService {
   constructor(
     private readonly flows: FlowsService,
-    private readonly types: TypesService,
     private readonly runs: RunsService,
     private readonly engine: Engine,
   ) {}
@@ -30,7 +29,7 @@ export class MachinesService {
 
   async getStartable(context: Context, id: string): Promise<Machine> {
     const machine = await MACHINES.get(context, id);
-    const faults = faultsOf(machine, (await this.flows.list(context)).flows, await this.types.all(context));
+    const faults = faultsOf(machine, (await this.flows.list(context)).flows, await this.flows.catalog(context));
     if (faults.length === 0) return machine;
     throw new Refusal(
       'refused',
@@ -83,7 +82,7 @@ export class MachinesService {
   }
 
   private async describe(context: Context, machines: Machine[]): Promise<Orchestration[]> {
-    const [{ flows }, types] = [await this.flows.list(context), await this.types.all(context)];
+    const [{ flows }, catalog] = [await this.flows.list(context), await this.flows.catalog(context)];
     const counts = await context.db.rows<InstanceCount & { orchestration: string }>(
       `SELECT orchestration, state, status, count(*) FROM instances WHERE workspace_id = $1 AND orchestration = ANY($2)
        GROUP BY 1, 2, 3 ORDER BY 2, 3`,
@@ -91,7 +90,7 @@ export class MachinesService {
     );
     return machines.map((machine) => ({
       ...machine,
-      problems: [...faultsOf(machine, flows, types), ...warningsOf(machine)],
+      problems: [...faultsOf(machine, flows, catalog), ...warningsOf(machine)],
       mermaid: toMermaid(machine),
       instances: counts.filter((row) => row.orchestration === machine.id).map(({ orchestration: _id, ...row }) => row),
     }));

@@ -5,6 +5,7 @@ import type { Catalog } from '../flows/flow-rules.js';
 import type { RunRow } from './run-rows.js';
 
 const MAX_QUOTED_LENGTH = 8000;
+const MAX_WORK_LENGTH = 16_000;
 const MAX_TYPES_LENGTH = 20_000;
 
 /** Where a run stands in its orchestration. */
@@ -18,7 +19,8 @@ export interface Placing {
 export interface BriefFacts {
   run: RunRow;
   catalog: Catalog;
-  work?: WorkItem & { markdown?: string };
+  /** `hold` says on what terms the run has it to itself. */
+  work?: WorkItem & { markdown: string; hold?: string };
   gitBranch?: string | null;
   /** What earlier runs and signals have passed on, oldest first. */
   notes: string[];
@@ -44,16 +46,16 @@ export function writeBrief(facts: BriefFacts): string {
 }
 
 /** Set apart, so that what others wrote is not taken for the brief's own instructions. */
-export function quoted(text: string): string {
+export function quoted(text: string, maxLength = MAX_QUOTED_LENGTH): string {
   const shown =
-    text.length > MAX_QUOTED_LENGTH
-      ? `${text.slice(0, MAX_QUOTED_LENGTH).toWellFormed()}… (cut; kb_read has the rest)`
-      : text;
+    text.length > maxLength ? `${text.slice(0, maxLength).toWellFormed()}… (cut; kb_read has the rest)` : text;
   return shown.replaceAll(/^/gm, '> ');
 }
 
 function workSection({ work }: BriefFacts): string | undefined {
-  return work && `## Work item\n\n${work.key}, now ${work.state}:\n\n${quoted(work.markdown ?? work.title)}`;
+  if (!work) return undefined;
+  const hold = work.hold ? `\n\n${work.hold}` : '';
+  return `## Work item\n\n${work.key}, now ${work.state}:\n\n${quoted(work.markdown, MAX_WORK_LENGTH)}${hold}`;
 }
 
 function readersSection({ run, catalog }: BriefFacts): string | undefined {

@@ -25,6 +25,18 @@ export function noSuchRun(id: string, argument: string): Refusal {
   return new Refusal('not_found', `\`${argument}\` ${id} is not a run. A brief gives you one.`);
 }
 
+export function insertRun(
+  { db, actor }: Context,
+  run: Pick<RunRow, 'id' | 'flow' | 'branch' | 'workItem' | 'instance' | 'leaseSeconds'>,
+): Promise<RunRow> {
+  const { id, flow, branch, workItem, instance, leaseSeconds } = run;
+  return db.one(
+    `INSERT INTO runs (id, workspace_id, flow, holder, status, branch, work_item, instance, lease_seconds, expires_at)
+     VALUES ($1, $2, $3, $4, 'running', $5, $6, $7, $8, clock_timestamp() + $8::int * interval '1 second') RETURNING *`,
+    [id, actor.workspace.id, JSON.stringify(flow), storedActor(actor), branch, workItem, instance, leaseSeconds],
+  );
+}
+
 /** The run, with its lease renewed; or a refusal, if it has ended or lapsed. */
 export async function renewRun({ db, actor }: Context, id: string, argument = 'id'): Promise<RunRow> {
   const parameters = [actor.workspace.id, id];
@@ -45,6 +57,11 @@ export async function renewRun({ db, actor }: Context, id: string, argument = 'i
     failed: 'It was finished as failed.',
   }[ended.status];
   throw new Refusal('refused', `The run ${id} is closed. ${why} Stop this work, and take a new brief.`);
+}
+
+/** An actor as a row keeps it, for what the server later does in their name. */
+export function storedActor(actor: Actor): string {
+  return JSON.stringify({ ...actor, memberships: [{ workspace: actor.workspace, role: actor.role }] });
 }
 
 export const LAPSE = 'Its lease ran out before it was finished.';

@@ -66,6 +66,7 @@ export class ListRunsInput extends PageInput {
 export class StartRunInput extends FlowIdInput {
   @Optional(WORK_ITEM) workItem?: string;
   @Optional(BRANCH_ID, "By default the work item's open branch, or else main") branch?: string;
+  @Optional(id('claim'), 'Your claim, if you already hold the card') claim?: string;
 }
 
 export class RunIdInput {

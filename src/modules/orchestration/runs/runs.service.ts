@@ -4,21 +4,22 @@ import { cutPage, pageSize, quote, Refusal, resumeAfter, type Context } from '..
 import {
   BranchesService,
   choices,
+  keysOf,
+  labelOf,
   lockKnowledge,
   MAIN,
-  nodeMarkdown,
   slug,
   Views,
   WorkItems,
   WriteScopes,
 } from '../../knowledge-base/index.js';
-import type { WorkItem } from '../../knowledge-base/index.js';
+import type { Work } from '../../knowledge-base/index.js';
 import { announce } from '../events.js';
 import { flowProblems } from '../flows/flow-rules.js';
 import type { FlowDefinition } from '../flows/flows.dto.js';
 import { FLOWS, FlowsService } from '../flows/flows.service.js';
 import { quoted, writeBrief, type Placing } from './brief.js';
-import { noSuchRun, renewRun, RUN_COLUMNS, type RunRow } from './run-rows.js';
+import { insertRun, noSuchRun, renewRun, RUN_COLUMNS, type RunRow } from './run-rows.js';
 import { DEFAULT_LEASE_SECONDS } from './runs.dto.js';
 import type { Briefing, ListRunsInput, ProgressInput, Run, RunPage, RunStatus, StartRunInput } from './runs.dto.js';
 import { supervise } from './supervision.js';
@@ -48,7 +49,7 @@ export class RunsService implements OnModuleInit {
   ) {}
 
   onModuleInit(): void {
-    this.scopes.superviseWith(supervise);
+    this.scopes.superviseWith(async (context, id) => supervise(context, await this.renew(context, id, 'run')));
   }
 
   async get({ db, actor }: Context, id: string): Promise<Run> {
@@ -95,13 +96,18 @@ export class RunsService implements OnModuleInit {
       context,
       input.branch ?? (item && (await this.branches.openFor(context, item.key))),
     );
+    const [id, leaseSeconds] = [randomUUID(), sponsor?.leaseSeconds ?? DEFAULT_LEASE_SECONDS];
+    const hold = item && (await this.workItems.hold(context, item, { run: id, leaseSeconds, claim: input.claim }));
 
-    const run = await insertRun(context, { flow, branch, workItem: item?.key ?? null }, sponsor);
+    context.partOf(id);
+    const place = { branch, workItem: item?.key ?? null, instance: sponsor?.instance ?? null };
+    const run = await insertRun(context, { id, flow, leaseSeconds, ...place });
+    await this.workItems.log(context, run.workItem, `Started the run ${id} of the flow ${flow.id}.`);
     if (item && flow.workItem?.onStart) await this.workItems.move(context, item.key, flow.workItem.onStart, run.id);
     announce(context, 'run.started', { run: run.id, flow: flow.id, workItem: run.workItem, instance: run.instance });
     const gitBranch = branch === MAIN ? null : (await this.branches.get(context, branch)).gitBranch;
-    const work = item && (await this.withContent(context, item.key));
-    const notes = sponsor?.notes ?? (await lastFailureBefore(context, run));
+    const work = item && { ...(await this.withContent(context, item)), hold };
+    const notes = sponsor?.notes ?? (await lastFailureBefore(context, run, item));
     return {
       run: run.id,
       branch,
@@ -110,9 +116,16 @@ export class RunsService implements OnModuleInit {
     };
   }
 
+  /** Renews a run's lease, and with it the hold on its work item. */
+  async renew(context: Context, id: string, argument = 'id'): Promise<RunRow> {
+    const run = await renewRun(context, id, argument);
+    await this.workItems.renewHold(context, run.workItem, id);
+    return run;
+  }
+
   async progress(context: Context, { id, stage, message = '' }: ProgressInput): Promise<Run> {
     await lockKnowledge(context);
-    const { flow } = await renewRun(context, id);
+    const { flow } = await this.renew(context, id);
     const stages = flow.prompt.stages.map((declared) => declared.id);
     if (stages.length > 0 && !stages.includes(slug(stage))) {
       throw new Refusal(
@@ -133,6 +146,7 @@ export class RunsService implements OnModuleInit {
   /** Ends a run, and does what its flow asks then. Telling its instance is the caller's job. */
   async close(context: Context, run: RunRow, { outcome, message, commit }: Ending, about: object = {}): Promise<void> {
     const { id, flow, branch, workItem, holder } = run;
+    context.partOf(id);
     await context.db.rows('UPDATE runs SET status = $2, message = $3, commit = $4, finished_at = now() WHERE id = $1', [
       id,
       outcome,
@@ -142,6 +156,7 @@ export class RunsService implements OnModuleInit {
     if (commit && branch !== MAIN && (await this.branches.get(context, branch)).status === 'open') {
       await this.branches.recordCommit(context, { id: branch, commit, message });
     }
+    await this.leaveWork(context, run, { outcome, message, commit });
     const state = outcome === 'ok' ? flow.workItem?.onFinish : flow.workItem?.onFail;
     if (workItem && state) await this.workItems.move(context, workItem, state, id);
     const [item] = await this.workItems.find(context, [workItem]);
@@ -153,7 +168,7 @@ export class RunsService implements OnModuleInit {
       message,
       commit,
       workItem,
-      title: item?.title ?? null,
+      title: item ? labelOf(item) : null,
     };
     announce(context, outcome === 'ok' ? 'run.finished' : 'run.failed', {
       ...facts,
@@ -164,18 +179,27 @@ export class RunsService implements OnModuleInit {
   }
 
   /** Takes their runs away from instances that are being stopped. Nobody has failed, so nobody is told. */
-  async withdraw({ db }: Context, instanceIds: readonly string[], message: string): Promise<void> {
-    await db.rows(
-      `UPDATE runs SET status = 'error', message = $2, finished_at = now() WHERE instance = ANY($1) AND status = 'running'`,
+  async withdraw(context: Context, instanceIds: readonly string[], message: string): Promise<void> {
+    const runs = await context.db.rows<RunRow>(
+      `UPDATE runs SET status = 'error', message = $2, finished_at = now() WHERE instance = ANY($1) AND status = 'running' RETURNING *`,
       [instanceIds, message],
     );
+    for (const run of runs) await this.leaveWork(context, run, { outcome: 'error', message });
+  }
+
+  private async leaveWork(context: Context, { id, flow, workItem }: RunRow, ending: Ending): Promise<void> {
+    const { outcome, message, commit } = ending;
+    const verb = { ok: 'finished', failed: 'failed', error: 'was stopped' }[outcome];
+    const details = `${commit ? ` at the commit ${commit}` : ''}${message ? `: ${message}` : '.'}`;
+    await this.workItems.endHold(context, workItem, id);
+    await this.workItems.log(context, workItem, `The run ${id} of the flow ${flow.id} ${verb}${details}`);
   }
 
   private async workFor(
     context: Context,
     { id, workItem: wanted }: FlowDefinition,
     key: string | undefined,
-  ): Promise<WorkItem | undefined> {
+  ): Promise<Work | undefined> {
     if (key === undefined) {
       if (wanted?.required)
         throw new Refusal('invalid', `The flow ${id} needs a \`workItem\`${wanted.kind ? `, a ${wanted.kind}` : ''}.`);
@@ -189,43 +213,19 @@ export class RunsService implements OnModuleInit {
     );
   }
 
-  private async withContent(context: Context, key: string): Promise<WorkItem & { markdown?: string }> {
-    const node = await (await this.views.read(context)).find(key);
-    return {
-      ...(await this.workItems.get(context, key, 'workItem')),
-      markdown: node && nodeMarkdown(node, { level: 3 }),
-    };
+  /** Read again, since starting the run may have moved it. */
+  private async withContent(context: Context, { key }: Work): Promise<Work & { markdown: string }> {
+    const item = await this.workItems.get(context, key, 'workItem');
+    return { ...item, markdown: await this.workItems.describe(context, item) };
   }
 }
 
 /** What the previous run of the same flow on the same work said, if it failed. */
-async function lastFailureBefore({ db, actor }: Context, { id, flow, workItem }: RunRow): Promise<string[]> {
+async function lastFailureBefore({ db, actor }: Context, { id, flow }: RunRow, item?: Work): Promise<string[]> {
   const previous = await db.first<Pick<Run, 'status' | 'message'>>(
     `SELECT status, message FROM runs WHERE workspace_id = $1 AND id <> $2 AND flow ->> 'id' = $3
-       AND work_item IS NOT DISTINCT FROM $4 AND status IN ('ok', 'failed') ORDER BY seq DESC LIMIT 1`,
-    [actor.workspace.id, id, flow.id, workItem],
+       AND coalesce(work_item, '') = ANY($4) AND status IN ('ok', 'failed') ORDER BY seq DESC LIMIT 1`,
+    [actor.workspace.id, id, flow.id, item ? keysOf(item) : ['']],
   );
   return previous?.status === 'failed' ? [`The last run that failed said:\n\n${quoted(previous.message ?? '')}`] : [];
-}
-
-function insertRun(
-  { db, actor }: Context,
-  { flow, branch, workItem }: Pick<RunRow, 'flow' | 'branch' | 'workItem'>,
-  sponsor?: Sponsor,
-): Promise<RunRow> {
-  const holder = { ...actor, memberships: [{ workspace: actor.workspace, role: actor.role }] };
-  return db.one(
-    `INSERT INTO runs (id, workspace_id, flow, holder, status, branch, work_item, instance, lease_seconds, expires_at)
-     VALUES ($1, $2, $3, $4, 'running', $5, $6, $7, $8, clock_timestamp() + $8::int * interval '1 second') RETURNING *`,
-    [
-      randomUUID(),
-      actor.workspace.id,
-      JSON.stringify(flow),
-      JSON.stringify(holder),
-      branch,
-      workItem,
-      sponsor?.instance,
-      sponsor?.leaseSeconds ?? DEFAULT_LEASE_SECONDS,
-    ],
-  );
 }

@@ -1,10 +1,9 @@
 import { count, Refusal, type Context } from '../../../core/index.js';
 import { choices, type Supervision } from '../../knowledge-base/index.js';
-import { renewRun } from './run-rows.js';
+import type { RunRow } from './run-rows.js';
 
-/** The terms on which a run writes knowledge. Asking for them renews its lease. */
-export async function supervise(context: Context, id: string): Promise<Supervision> {
-  const { flow, branch, workItem } = await renewRun(context, id, 'run');
+/** The terms on which a run writes knowledge. */
+export function supervise(context: Context, { id, flow, branch, workItem }: RunRow): Supervision {
   const [{ nodeTypes }, maxNodes] = [flow.targets, flow.limits?.maxNodes];
   return {
     run: id,

@@ -1,0 +1,65 @@
+import type { Context } from '../../../core/index.js';
+import type { WorkItem } from './work-items.js';
+
+/** A work item, with what its provider tells the rules and not the caller. */
+export interface Work extends WorkItem {
+  /** Keys that it had before, under which branches, runs and instances may have stored it. */
+  formerKeys?: string[];
+  /** Stands in for the title where the text outlives the call, if not every reader of knowledge may see that. */
+  label?: string;
+  /** For unfinished work that only its own module can finish. */
+  obstacle?: {
+    /** Completes "waits for its work item, which …". */
+    text: string;
+    /** Whether waiting can be expected to clear it. */
+    isTemporary: boolean;
+  };
+}
+
+export interface Hold {
+  run: string;
+  leaseSeconds: number;
+  /** The claim under which the caller already holds the item. */
+  claim?: string;
+}
+
+/** A kind of work that can gate a branch. The knowledge base's own nodes are one; another module may add its own. */
+export interface WorkItemProvider {
+  /** For items that are not nodes: their kind, which no type declares. */
+  readonly kind?: string;
+  /** And how all their keys begin. */
+  readonly prefix?: string;
+  /** Those of the keys that name its items, whoever asks: a gate must hold for every caller. */
+  find(context: Context, keys: readonly string[]): Promise<Work[]>;
+  /** Those that an orchestration over the whole kind starts on. */
+  ofKind(context: Context, kind: string): Promise<Work[]>;
+  /** The key that a caller means by a name in the provider's own style, if they may see such items. */
+  keyFor?(context: Context, name: string): string | undefined;
+  /** Puts an item straight into one of its `states`. */
+  move?(context: Context, item: WorkItem, state: string, run?: string): Promise<void>;
+  /** What a brief says of the item. */
+  describe(context: Context, item: Work): Promise<string>;
+  /** Adds a line to the item's own record of what happened to it. */
+  log?(context: Context, item: Work, text: string): Promise<void>;
+  /** Links a node to an item that is not itself a node. */
+  attach?(context: Context, item: Work, nodeKey: string): Promise<void>;
+  readonly holds?: WorkHolds;
+}
+
+/** For items that one worker has at a time. */
+export interface WorkHolds {
+  /** The keys of those that the caller cannot take for now. */
+  unavailable(context: Context, items: readonly Work[]): Promise<string[]>;
+  /** Refuses before it writes anything. Returns what the brief says of the hold. */
+  take(context: Context, item: Work, hold: Hold): Promise<string>;
+  renew(context: Context, run: string): Promise<void>;
+  end(context: Context, run: string): Promise<void>;
+}
+
+export function keysOf({ key, formerKeys = [] }: Work): string[] {
+  return [key, ...formerKeys];
+}
+
+export function labelOf({ label, title }: Work): string {
+  return label ?? title;
+}

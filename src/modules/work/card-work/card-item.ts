@@ -1,0 +1,47 @@
+// A card, as the knowledge base sees it.
+import { objectionTo, type Actor } from '../../../core/index.js';
+import type { Work } from '../../knowledge-base/index.js';
+import { isRef, READ_CARDS, type SliceSummary } from '../../slices/index.js';
+
+export const CARD_KIND = 'slice';
+export const CARD_PREFIX = `cards/${CARD_KIND}/`;
+
+export interface CardItem extends Work {
+  card: SliceSummary;
+}
+
+/** The ref in `cards/slice/ACME-42` or `ACME-42`, in any case. */
+export function refIn(name: string): string | undefined {
+  const ref = name.toLowerCase().startsWith(CARD_PREFIX) ? name.slice(CARD_PREFIX.length) : name;
+  return isRef(ref) ? ref : undefined;
+}
+
+export function seesCards(actor: Actor): boolean {
+  return objectionTo(actor, READ_CARDS, false) === undefined;
+}
+
+/** It has no `states`, so no flow or orchestration can move it. */
+export function toItem(actor: Actor, card: SliceSummary, formerCardKeys: readonly string[]): CardItem {
+  const number = card.ref.slice(card.ref.indexOf('-'));
+  return {
+    key: CARD_PREFIX + card.ref,
+    formerKeys: formerCardKeys.map((cardKey) => CARD_PREFIX + cardKey + number),
+    kind: CARD_KIND,
+    title: seesCards(actor) ? card.title : card.ref,
+    label: card.ref,
+    state: card.stage,
+    states: [],
+    finished: card.status === 'shipped',
+    obstacle: obstacleOf(card),
+    card,
+  };
+}
+
+function obstacleOf({ status }: SliceSummary): Work['obstacle'] {
+  if (status === 'shipped') return undefined;
+  if (status === 'open') return { text: 'has not shipped. Record its evidence, then ship it', isTemporary: true };
+  return {
+    text: 'was dropped, and only a shipped card is finished. Reopen and ship the card, give the branch another work item, or abandon the branch',
+    isTemporary: false,
+  };
+}

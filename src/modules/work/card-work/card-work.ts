@@ -1,0 +1,68 @@
+import { Injectable } from '@nestjs/common';
+import { MAX_PAGE_SIZE, objectionTo, Refusal, type Context } from '../../../core/index.js';
+import { ItemLinks } from '../../items/index.js';
+import type { WorkItemProvider } from '../../knowledge-base/index.js';
+import { ActivityService, READ_CARDS, SliceReader, type SliceSummary } from '../../slices/index.js';
+import { CardContext } from '../context/card-context.js';
+import { CardHolds } from './card-holds.js';
+import { CARD_KIND, CARD_PREFIX, refIn, seesCards, toItem, type CardItem } from './card-item.js';
+
+const BRIEF_TOKENS = 4000;
+
+@Injectable()
+export class CardWork implements WorkItemProvider {
+  readonly kind = CARD_KIND;
+  readonly prefix = CARD_PREFIX;
+
+  constructor(
+    readonly holds: CardHolds,
+    private readonly reader: SliceReader,
+    private readonly activity: ActivityService,
+    private readonly links: ItemLinks,
+    private readonly cardContext: CardContext,
+  ) {}
+
+  keyFor({ actor }: Context, name: string): string | undefined {
+    const ref = refIn(name);
+    return ref && seesCards(actor) ? CARD_PREFIX + ref : undefined;
+  }
+
+  async find(context: Context, keys: readonly string[]): Promise<CardItem[]> {
+    const refs = keys.flatMap((key) => refIn(key) ?? []);
+    return refs.length === 0 ? [] : asItems(context, await this.reader.summaries(context, refs));
+  }
+
+  /** The open cards, in the order of their list. */
+  async ofKind(context: Context): Promise<CardItem[]> {
+    const objection = objectionTo(context.actor, READ_CARDS, false);
+    if (objection) throw new Refusal('forbidden', objection);
+    const cards: SliceSummary[] = [];
+    let cursor: string | undefined;
+    do {
+      const page = await this.reader.list(context, { status: 'open', limit: MAX_PAGE_SIZE, cursor });
+      cards.push(...page.slices);
+      cursor = page.cursor;
+    } while (cursor);
+    return asItems(context, cards);
+  }
+
+  describe(context: Context, { card }: CardItem): Promise<string> {
+    return this.cardContext.markdown(context, card.ref, { maxTokens: BRIEF_TOKENS });
+  }
+
+  log(context: Context, { card }: CardItem, text: string): Promise<void> {
+    return this.activity.log(context, card.id, text);
+  }
+
+  async attach(context: Context, { card }: CardItem, nodeKey: string): Promise<void> {
+    await this.links.add(context, { kind: 'node', ref: nodeKey }, 'about', { kind: 'slice', ref: String(card.id) });
+  }
+}
+
+async function asItems({ db, actor }: Context, cards: SliceSummary[]): Promise<CardItem[]> {
+  const { formerKeys } = await db.one<{ formerKeys: string[] }>(
+    'SELECT former_keys FROM card_keys WHERE workspace_id = $1',
+    [actor.workspace.id],
+  );
+  return cards.map((card) => toItem(actor, card, formerKeys));
+}

@@ -1,0 +1,273 @@
+import { beforeEach, describe, expect, test } from '@jest/globals';
+import { settled } from './support/jobs.js';
+import { Worker } from './support/orchestration.js';
+import { useServer } from './support/server.js';
+import type { Client } from './support/client.js';
+import type { Team } from './support/team.js';
+
+const server = useServer();
+let team: Team;
+let admin: Client;
+let bot: Client;
+let worker: Worker;
+
+beforeEach(async () => {
+  team = await server.team();
+  [admin, bot] = [team.admin, await team.key()];
+  worker = new Worker(bot);
+});
+
+const newCard = (more = {}) =>
+  admin.rest('POST', '/slices', { title: 'Rotate tokens', spec: 'Hourly.', doneWhen: 'Old ones fail.', ...more });
+const read = ({ id }) => admin.rest('GET', `/slices/${id}`);
+const setStatus = ({ id }, status: string) => admin.rest('PATCH', `/slices/${id}`, { status });
+const ship = async (card) => {
+  await admin.rest('PUT', `/slices/${card.id}/verification`, { evidence: 'An old token got 401.' });
+  await setStatus(card, 'shipped');
+};
+const activityOf = async ({ id }) =>
+  (await admin.rest('GET', `/slices/${id}/activity`)).activity.map(({ body }) => body).join('\n');
+const openBranch = (workItem: string) => admin.rest('POST', '/knowledge/branches', { name: 'Tokens', workItem });
+const branchStatus = async (id: string) => (await admin.rest('GET', `/knowledge/branches/${id}`)).status;
+const write = (title: string, more = {}) =>
+  bot.tool('kb_write', { action: 'add_node', kind: 'component', id: 'auth', title, ...more });
+const cardFlow = (more = {}) => worker.newFlow({ work_item: { required: true, kind: 'slice', ...more } });
+
+/** Its last state is named like a card's status, which must not tempt it to move the card. */
+async function newMachine(more = {}) {
+  const machine = await worker.newMachine({
+    mode: 'each',
+    subject_type: 'slice',
+    states: [
+      { id: 'build', flow: await cardFlow() },
+      { id: 'shipped', final: true, merge_branch: true },
+    ],
+    transitions: [{ state: 'build', on: 'ok', to: 'shipped' }],
+    ...more,
+  });
+  return machine.id;
+}
+
+async function awaitingMerge() {
+  const [card, machine] = [await newCard(), await newMachine()];
+  await worker.start(machine);
+  const { after: instance } = await worker.work(machine);
+  expect(instance).toMatchObject({ status: 'waiting', reason: expect.stringContaining(card.ref) });
+  return { card, machine, instance };
+}
+
+describe('a card as a gate', () => {
+  test('lets its branch merge only once shipped, and tells of the commit and the merge', async () => {
+    const card = await newCard();
+    const { id, workItem } = await openBranch(card.ref.toLowerCase());
+    expect(workItem).toBe(`cards/slice/${card.ref}`);
+    await write('Auth', { branch: id });
+    for (const message of ['First words', 'Again'])
+      await admin.rest('POST', `/knowledge/branches/${id}/commits`, { commit: 'abc123', message });
+    expect(await bot.refusal('kb_branch', { action: 'merge', id, force: true })).toContain('has not shipped');
+    await setStatus(card, 'dropped');
+    expect(await bot.refusal('kb_branch', { action: 'merge', id })).toMatch(/was dropped.*Reopen/);
+    await setStatus(card, 'open');
+    await ship(card);
+    await bot.tool('kb_branch', { action: 'merge', id });
+
+    const activity = await activityOf(card);
+    expect(activity.match(/commit abc123/g)).toHaveLength(1);
+    expect(activity).toContain(`Merged the branch ${id}, which changed 1 node.`);
+  });
+
+  test('refuses what names no card of this workspace', async () => {
+    const { id } = await newCard();
+    for (const work_item of ['TEAM-99', 'NOPE-1', `cards/slice/${id}`, 'TEAM-99999999999999999999', 'words'])
+      expect(await bot.refusal('kb_branch', { action: 'open', name: 'x', work_item })).toContain('is not a work item');
+  });
+
+  test('keeps its branch and its instance when the card key changes', async () => {
+    const [card, machine] = [await newCard(), await newMachine()];
+    const { branch } = await worker.start(machine, { subject: `CARDS/Slice/${card.ref}` });
+    await admin.rest('PUT', '/workspace/card-key', { key: 'NEW' });
+
+    expect(await worker.start(machine)).toBeUndefined();
+    expect(await bot.refusal('kb_orchestrate', { action: 'start', id: machine, subject: 'new-1' })).toContain(
+      'already',
+    );
+    expect((await worker.instance(machine)).subject).toBe('cards/slice/NEW-1');
+    expect((await admin.rest('GET', `/knowledge/branches/${branch}`)).workItem).toBe('cards/slice/NEW-1');
+    expect(await bot.text('get_context', { slice: 'NEW-1' })).toContain(`branch ${branch}`);
+    expect((await openBranch(card.ref)).workItem).toBe('cards/slice/NEW-1');
+    await worker.work(machine);
+    await ship(card);
+    expect((await worker.instance(machine)).status).toBe('done');
+  });
+});
+
+describe('a run on a card', () => {
+  test('is briefed with its context, holds it, and links what it writes', async () => {
+    const card = await newCard({ constraints: 'Never log a token.' });
+    const { id: branch } = await openBranch(card.ref);
+    const brief = await worker.flow('brief', { id: await cardFlow(), work_item: card.ref });
+    expect(brief.branch).toBe(branch);
+    expect(brief.prompt).toContain('> Never log a token.');
+    expect(brief.prompt).toContain(`claim="${brief.run}"`);
+
+    const evidence = { slice_id: card.id, evidence: 'Seen.' };
+    expect(await bot.refusal('record_verification', evidence)).toContain('is held');
+    await bot.tool('record_verification', { ...evidence, claim: brief.run });
+    await write('Auth', { run: brief.run });
+    await worker.flow('finish', { id: brief.run, commit: 'abc123', message: 'Rotates now.' });
+    expect(await read(card)).toMatchObject({ status: 'open', holder: null });
+    expect(await activityOf(card)).toMatch(/Started the run[^]*commit abc123[^]*finished.*Rotates now/);
+
+    await ship(card);
+    await bot.tool('kb_branch', { action: 'merge', id: branch });
+    expect((await read(card)).links).toMatchObject([{ relation: 'about', item: 'manual/component/auth' }]);
+  });
+
+  test('needs the claim of whoever holds the card', async () => {
+    const [card, id] = [await newCard(), await cardFlow()];
+    const { claim } = await bot.tool('claim_slice', { slice: card.ref });
+    expect(await bot.refusal('kb_flow', { action: 'brief', id, work_item: card.ref })).toContain('is held');
+    expect((await admin.rest('GET', '/runs')).runs).toEqual([]);
+    expect((await worker.flow('brief', { id, work_item: card.ref, claim })).run).toBeTruthy();
+  });
+
+  test('renews its hold, and gives it up when it lapses or is cancelled', async () => {
+    const [card, machine] = [await newCard(), await newMachine()];
+    const instance = await worker.start(machine);
+    const { run } = await worker.orchestrate('next');
+    const renewals = [() => worker.flow('progress', { id: run, stage: 'code' }), () => write('Auth', { run })];
+    for (const renew of renewals) {
+      await server.sql(`UPDATE slice_claims SET expires_at = now() + interval '1 minute' WHERE id = $1`, [run]);
+      const before = (await read(card)).holder.expiresAt;
+      await renew();
+      expect(Date.parse((await read(card)).holder.expiresAt) - Date.parse(before)).toBeGreaterThan(600_000);
+    }
+
+    await server.sql('UPDATE runs SET expires_at = now() WHERE id = $1', [run]);
+    expect((await worker.instance(machine)).status).toBe('ready');
+    expect((await read(card)).holder).toBeNull();
+    await worker.orchestrate('next');
+    expect((await read(card)).holder).toMatchObject({ isRun: true });
+    await worker.orchestrate('cancel', { id: instance.id });
+    expect((await read(card)).holder).toBeNull();
+    expect(await activityOf(card)).toMatch(/lease ran out[^]*was cancelled/);
+  });
+
+  test('cannot be told to move it', async () => {
+    const flow = await worker.flow('describe', { id: await cardFlow({ on_finish: 'shipped' }) });
+    expect(flow).toMatchObject({ ready: false, problems: [expect.stringContaining('never moves')] });
+
+    const card = await newCard();
+    const anyWork = await worker.newFlow({ work_item: { on_start: 'dropped', on_finish: 'shipped' } });
+    await worker.flow('finish', { id: (await worker.flow('brief', { id: anyWork, work_item: card.ref })).run });
+    expect(await read(card)).toMatchObject({ status: 'open', version: card.version });
+  });
+});
+
+describe('an orchestration over cards', () => {
+  test('starts on the open ones, and passes over those that are held or blocked', async () => {
+    const [held, blocked, free] = [await newCard(), await newCard(), await newCard()];
+    await newCard({ status: 'dropped' });
+    await bot.tool('link_items', { from: free.ref, to: blocked.ref, relation: 'blocks' });
+    const { claim } = await bot.tool('claim_slice', { slice: held.ref });
+    const { instances } = await worker.orchestrate('start', { id: await newMachine() });
+    expect(instances).toHaveLength(3);
+
+    expect((await worker.orchestrate('next')).instance).toBe(instances[2].id);
+    expect((await worker.orchestrate('next')).run).toBeNull();
+    await bot.tool('release_slice', { claim });
+    expect((await worker.orchestrate('next')).instance).toBe(instances[0].id);
+  });
+
+  test('gives a card to a claim or to a run, never to both', async () => {
+    const cards = await Promise.all(Array.from({ length: 6 }, () => newCard()));
+    await worker.start(await newMachine());
+    const takes = await Promise.all(cards.flatMap(() => [worker.orchestrate('next'), bot.tool('claim_slice', {})]));
+    expect(takes.filter(({ run, slice }) => run || slice)).toHaveLength(cards.length);
+    expect((await admin.rest('GET', '/instances?status=stuck')).instances).toEqual([]);
+  });
+
+  test('waits to merge until the card ships, which the next call sees', async () => {
+    const { card, machine, instance } = await awaitingMerge();
+    expect((await read(card)).status).toBe('open');
+    expect(await bot.refusal('kb_orchestrate', { action: 'signal', id: instance.id, signal: 'ok' })).toContain(
+      'merged',
+    );
+    await ship(card);
+    const seen = await Promise.all([1, 2, 3].map(() => worker.instance(machine)));
+    expect(seen.map(({ status }) => status)).toEqual(['done', 'done', 'done']);
+    expect((await activityOf(card)).match(/Merged/g)).toHaveLength(1);
+  });
+
+  test('merges when the card ships though nobody asks', async () => {
+    const { card, instance } = await awaitingMerge();
+    await ship(card);
+    await settled(server);
+    expect(await branchStatus(instance.branch)).toBe('merged');
+  });
+
+  test('is stuck when the card is dropped, until it is reopened and retried', async () => {
+    const { card, machine, instance } = await awaitingMerge();
+    await setStatus(card, 'dropped');
+    expect(await worker.instance(machine)).toMatchObject({ status: 'stuck', reason: expect.stringMatching(/dropped/) });
+    await setStatus(card, 'open');
+    expect((await worker.orchestrate('retry', { id: instance.id })).status).toBe('waiting');
+    await worker.orchestrate('cancel', { id: instance.id });
+    await ship(card);
+    expect((await worker.instance(machine)).status).toBe('cancelled');
+    expect(await branchStatus(instance.branch)).toBe('open');
+  });
+
+  test('is stuck at once where there is also a conflict', async () => {
+    await newCard();
+    const machine = await newMachine();
+    await write('Ours', { branch: (await worker.start(machine)).branch });
+    await write('Theirs');
+    expect((await worker.work(machine)).after).toMatchObject({
+      status: 'stuck',
+      reason: expect.stringMatching(/1 conflict/),
+    });
+  });
+
+  test('merges a shared branch only when every card has shipped', async () => {
+    const [cards, machine] = [[await newCard(), await newCard()], await newMachine()];
+    const { id: branch } = await admin.rest('POST', '/knowledge/branches', { name: 'Shared' });
+    await worker.start(machine, { branch });
+    await Promise.all(cards.map(() => worker.work(machine)));
+    for (const card of cards) {
+      expect(await branchStatus(branch)).toBe('open');
+      await ship(card);
+      await worker.instance(machine);
+    }
+    expect(await branchStatus(branch)).toBe('merged');
+  });
+
+  test("leaves a workspace's own type called slice its meaning", async () => {
+    await newCard();
+    await admin.rest('POST', '/knowledge/types', { name: 'Slice', form: 'unstructured', category: 'work' });
+    await admin.rest('PUT', '/knowledge/nodes/manual/slice/first', {});
+    expect((await worker.start(await newMachine())).subject).toBe('manual/slice/first');
+  });
+});
+
+test("a key without the cards toolset gets none of a card's text", async () => {
+  const [card, machine, flow] = [await newCard({ title: 'Zebra' }), await newMachine(), await cardFlow()];
+  const narrow = await team.key({ toolsets: ['knowledge'] });
+  expect(await narrow.refusal('kb_orchestrate', { action: 'start', id: machine })).toContain('cards toolset');
+  expect(await narrow.refusal('kb_flow', { action: 'brief', id: flow, work_item: card.ref })).toContain(
+    'not a work item',
+  );
+  await worker.start(machine);
+  expect((await new Worker(narrow).orchestrate('next')).run).toBeNull();
+  await worker.work(machine);
+  await settled(server);
+
+  const query = '{ instances { instances { reason work { title } } } }';
+  const seen = [
+    await narrow.data(query),
+    await narrow.rest('GET', '/knowledge/branches'),
+    await server.sql(`SELECT data FROM events WHERE subject IN ('knowledge', 'orchestration')`),
+  ];
+  expect(JSON.stringify(seen)).not.toContain('Zebra');
+  expect(JSON.stringify(await bot.data(query))).toContain('Zebra');
+});
