@@ -44,10 +44,11 @@ export class Connection {
     return publicUrl;
   }
 
-  async fetch(path: string, init: RequestInit): Promise<Response> {
+  /** With `secret`, as that key instead of the command's own. */
+  async fetch(path: string, init: RequestInit, secret?: string): Promise<Response> {
     const url = this.given.url ?? (await this.local.ensureRunning()).url;
     const headers = new Headers(init.headers);
-    headers.set('authorization', `Bearer ${this.secret()}`);
+    headers.set('authorization', `Bearer ${secret ?? this.secret()}`);
     return fetch(url + path, { ...init, headers, redirect: 'error' }).catch((error: Error) => {
       throw new Unreachable(url, error);
     });

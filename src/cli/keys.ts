@@ -1,5 +1,6 @@
 import { Refusal } from '../core/refusal.js';
 import type { Key, NewKey, Person } from '../modules/identity/index.js';
+import { Api } from './api.js';
 import { clientSetup, personSetup } from './client-setup.js';
 import type { Connection } from './connection.js';
 
@@ -27,7 +28,7 @@ const OPTION_OF: Record<string, string> = {
 };
 
 export async function createKey(server: Connection, name: string | undefined, options: CreateOptions): Promise<void> {
-  const api = new Api(server, options);
+  const api = apiOf(server, options);
   const { id, secret } = await api.call<NewKey & { secret: string }>('POST', '/keys', {
     name: name ?? (options.full ? 'Full key' : 'Assistant'),
     kind: options.full ? 'full' : 'assistant',
@@ -42,7 +43,7 @@ export async function createKey(server: Connection, name: string | undefined, op
 }
 
 export async function listKeys(server: Connection, place: Place): Promise<void> {
-  const api = new Api(server, place);
+  const api = apiOf(server, place);
   const [keys, members] = [await api.all<Key>('keys'), await api.all<Person>('members')];
   const emails = new Map(members.map(({ userId, email }) => [userId, email]));
   const rows = keys.map((key) => [
@@ -56,8 +57,12 @@ export async function listKeys(server: Connection, place: Place): Promise<void> 
 }
 
 export async function revokeKey(server: Connection, id: string, place: Place): Promise<void> {
-  const key = await new Api(server, place).call<Key>('DELETE', `/keys/${encodeURIComponent(id)}`);
+  const key = await apiOf(server, place).call<Key>('DELETE', `/keys/${encodeURIComponent(id)}`);
   console.log(`Revoked "${key.name}".`);
+}
+
+function apiOf(server: Connection, { workspace }: Place): Api {
+  return new Api(server, { workspace, optionOf: OPTION_OF });
 }
 
 /** The server reads "" as left out, so an unset shell variable would quietly make a wider key than was meant. */
@@ -82,35 +87,4 @@ function columns(rows: string[][]): string {
   for (const row of rows) row.forEach((cell, index) => (widths[index] = Math.max(widths[index] ?? 0, cell.length)));
   const pad = (cell: string, index: number): string => cell.padEnd(widths[index] ?? 0);
   return rows.map((row) => row.map(pad).join('  ').trimEnd()).join('\n');
-}
-
-class Api {
-  constructor(
-    private readonly server: Connection,
-    private readonly place: Place,
-  ) {}
-
-  async call<Reply>(method: string, route: string, body?: object, query: Record<string, string> = {}): Promise<Reply> {
-    const search = new URLSearchParams({ ...query, workspace: this.place.workspace ?? '' });
-    const init = { method, headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) };
-    const response = await this.server.fetch(`/api/v1${route}?${search}`, init);
-    if (response.ok && response.headers.get('content-type')?.includes('json')) return (await response.json()) as Reply;
-    const sentence = await this.server.explain(response);
-    throw new Refusal(
-      'refused',
-      sentence.replaceAll(/`(\w+)[^`]*`/g, (quoted, argument: string) => OPTION_OF[argument] ?? quoted),
-    );
-  }
-
-  async all<Item>(list: 'keys' | 'members'): Promise<Item[]> {
-    type Page = Record<typeof list, Item[]> & { cursor?: string };
-    const items: Item[] = [];
-    let cursor = '';
-    do {
-      const page = await this.call<Page>('GET', `/${list}`, undefined, { cursor, limit: '1000' });
-      items.push(...page[list]);
-      cursor = page.cursor ?? '';
-    } while (cursor);
-    return items;
-  }
 }

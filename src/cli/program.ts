@@ -5,6 +5,7 @@ import { VERSION } from '../platform/config/package-info.js';
 import { Settings } from '../platform/config/settings.js';
 import { StartupError } from '../platform/startup-error.js';
 import { Connection } from './connection.js';
+import { loadDemo } from './demo/demo.js';
 import { createKey, listKeys, revokeKey } from './keys.js';
 import { LocalServer } from './local-server.js';
 import { serve } from './serve.js';
@@ -19,6 +20,11 @@ export async function runCommand(): Promise<void> {
     .version(VERSION);
   addServerCommands(program);
   addKeyCommands(program.command('key').description('manage keys'));
+  program
+    .command('demo')
+    .description('load a small project into a workspace of its own')
+    .option('--workspace <slug>', 'the workspace to make', 'demo')
+    .action(({ workspace: slug }) => loadDemo(new Connection(settings(), 'operator'), slug));
   try {
     await program.parseAsync();
   } catch (error) {
