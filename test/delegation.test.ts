@@ -99,6 +99,23 @@ describe.each(['anthropic', 'openai-compatible'])('over the %s wire format', (pr
     expect((await chat())[0].outcome).toBe('failed');
   });
 
+  test.each(['server', 'person'])("an answer that is no stream is named, on the %s's model", async (whose) => {
+    speak(provider);
+    configure({ allowPrivateAddresses: true });
+    const { admin, boardId } = await garden();
+    if (whose === 'person')
+      await admin.rest('PUT', '/models', { provider, model: 'm', url: model.url, secret: SECRET });
+    model.script = [
+      { raw: [200, { 'content-type': 'text/html' }, '<p>Welcome</p>'] },
+      { raw: [204] },
+      { raw: [307, { location: `${model.url}/elsewhere` }] },
+    ];
+    for (const cause of [/200, without an event stream/, /204, without an event stream/, /307, and redirects/]) {
+      expect(await admin.refusal('delegate', { board: boardId, task: 'Look' })).toMatch(cause);
+    }
+    expect(model.requests).toHaveLength(3);
+  });
+
   test('bad arguments and unknown tools go back to the worker, which carries on', async () => {
     speak(provider);
     const { admin, boardId, add } = await garden();
@@ -263,6 +280,27 @@ test('a key that is revoked in mid-turn changes nothing more', async () => {
   await admin.rest('DELETE', `/keys/${key.keyId}`);
   open();
   expect(await turn).toMatchObject({ outcome: 'stopped', changed: 0, reply: expect.stringMatching(/revoked/) });
+});
+
+test.each(['map', 'branch'])('a turn stops when its %s is deleted', async (lost) => {
+  const { admin, boardId, ids, add } = await garden();
+  const { after, open } = gate();
+  model.script = [{ calls: [add('Mint')] }, { after, calls: [add('Sage')] }];
+  const turn = admin.tool('delegate', { branch: ids.beds, task: 'Plant' });
+  await asked(2);
+  await (lost === 'map' ? admin.rest('DELETE', `/boards/${boardId}`) : admin.tool('delete_block', { id: ids.beds }));
+  open();
+  const reply = `The ${lost} was deleted. 1 change made before the deletion.`;
+  expect(await turn).toMatchObject({ outcome: 'stopped', reply });
+  expect(model.requests).toHaveLength(2);
+});
+
+test.each([undefined, { prompt_tokens: 1.5, completion_tokens: -9 }])('a usage of %j is metered', async (usage) => {
+  const { admin, boardId } = await garden();
+  const event = { choices: [{ index: 0, delta: { content: 'x'.repeat(400) }, finish_reason: 'stop' }], usage };
+  model.script = [{ raw: [200, { 'content-type': 'text/event-stream' }, `data: ${JSON.stringify(event)}\n\n`] }];
+  expect(await admin.tool('delegate', { board: boardId, task: 'Look' })).toMatchObject({ outcome: 'finished' });
+  expect((await admin.rest('GET', '/models')).allowance.used).toBeGreaterThan(100);
 });
 
 test('a repeated Idempotency-Key gets the first result, not a second turn', async () => {

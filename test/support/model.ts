@@ -12,6 +12,8 @@ export interface Step {
   status?: number;
   /** Ends the stream before its last events: by closing it, or by dropping the connection. */
   breaks?: 'close' | 'drop';
+  /** Answers with exactly this instead. */
+  raw?: [status: number, headers?: Record<string, string>, body?: string];
   /** Holds the answer back until this settles. */
   after?: Promise<unknown>;
 }
@@ -33,6 +35,7 @@ export function useModel() {
     model.requests.push({ path: request.url, headers: request.headers, body: JSON.parse(await text(request)) });
     const step = model.script.shift() ?? { say: 'Done.' };
     await step.after;
+    if (step.raw) return void response.writeHead(step.raw[0], step.raw[1]).end(step.raw[2]);
     if (step.status) return refuse(response, step.status, request.headers);
     const { events, closing } = (request.url.endsWith('/messages') ? anthropic : openAi)(step, model.requests.length);
     const frames = (step.breaks ? events : [...events, ...closing]).map((event) => `data: ${asText(event)}\n\n`);

@@ -6,6 +6,8 @@ import { Refusal } from '../../core/index.js';
 import { Settings } from '../config/settings.js';
 import { hasPrivateAddress, lookUpPublicOnly, namesLocalhost, PrivateAddressError } from './private-addresses.js';
 
+const BODILESS_STATUSES = [204, 205, 304];
+
 export interface OutboundRequest {
   method: 'GET' | 'POST';
   headers?: Record<string, string>;
@@ -44,8 +46,7 @@ export class OutboundHttp {
         signal: signal ?? undefined,
         timeoutMs,
       });
-      const received = Object.entries(answer.headers).map(([name, value]): [string, string] => [name, String(value)]);
-      return new Response(Readable.toWeb(answer) as ReadableStream, { status: answer.statusCode, headers: received });
+      return toResponse(answer);
     };
   }
 
@@ -68,4 +69,15 @@ export class OutboundHttp {
       request.end(body);
     });
   }
+}
+
+/** A Response takes fewer statuses than a socket can bring, and some only without a body. */
+function toResponse(answer: IncomingMessage): Response {
+  const { statusCode: status = 0 } = answer;
+  const isKnown = status >= 200 && status <= 599;
+  const hasBody = isKnown && !BODILESS_STATUSES.includes(status);
+  if (!hasBody) answer.destroy();
+  if (!isKnown) throw new Error(`${status} is not an HTTP status that ends a request.`);
+  const headers = Object.entries(answer.headers).map(([name, value]): [string, string] => [name, String(value)]);
+  return new Response(hasBody ? (Readable.toWeb(answer) as ReadableStream) : null, { status, headers });
 }

@@ -10,9 +10,13 @@ const REQUEST_TIMEOUT_MS = 10 * 60_000;
 /** Anthropic wants a number, and the SDK's for a model that it does not know is too small for a large apply_map. */
 const ANTHROPIC_OUTPUT_TOKENS = 16_000;
 
-interface Connection {
+export type Answer = Pick<Response, 'status' | 'headers'>;
+
+export interface Connection {
   model: LanguageModel;
   maxOutputTokens?: number;
+  /** How the latest request was answered, if it was. The SDK's errors do not always tell. */
+  lastAnswer: () => Answer | undefined;
 }
 
 /** Connects to providers. Their packages load on first use, since many servers never delegate. */
@@ -21,16 +25,32 @@ export class LanguageModels {
   constructor(private readonly outbound: OutboundHttp) {}
 
   async connect({ provider, model, url = ANTHROPIC_URL, secret: apiKey, isOwn }: ChosenModel): Promise<Connection> {
-    const fetch = isOwn ? this.outbound.asFetch(REQUEST_TIMEOUT_MS) : undefined;
+    const { fetch, lastAnswer } = observed(isOwn ? this.outbound.asFetch(REQUEST_TIMEOUT_MS) : fetchInPlace);
     if (provider === 'anthropic') {
       const { createAnthropic } = await import('@ai-sdk/anthropic');
       // Anthropic's own clients take the address without /v1, and the AI SDK with it.
       const anthropic = createAnthropic({ baseURL: url.replace(/(\/v1)?\/*$/, '/v1'), apiKey, fetch });
-      return { model: anthropic(model), maxOutputTokens: ANTHROPIC_OUTPUT_TOKENS };
+      return { model: anthropic(model), maxOutputTokens: ANTHROPIC_OUTPUT_TOKENS, lastAnswer };
     }
     const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
     return {
       model: createOpenAICompatible({ name: provider, baseURL: url, apiKey, fetch, includeUsage: true })(model),
+      lastAnswer,
     };
   }
+}
+
+/** Following a redirect would carry the map's text, and Anthropic's key header, to an address that nobody set. */
+const fetchInPlace: typeof fetch = (address, options) => fetch(address, { ...options, redirect: 'manual' });
+
+function observed(send: typeof fetch): { fetch: typeof fetch } & Pick<Connection, 'lastAnswer'> {
+  let answer: Response | undefined;
+  return {
+    lastAnswer: () => answer,
+    fetch: async (address, options) => {
+      answer = undefined;
+      answer = await send(address, options);
+      return answer;
+    },
+  };
 }

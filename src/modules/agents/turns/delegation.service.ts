@@ -10,7 +10,7 @@ import { instructionsFor } from './instructions.js';
 import type { Ending } from './model-loop.js';
 import { Places, requireOnePlace, type Place } from './places.js';
 import { RunningTurn } from './running-turn.js';
-import { closeTurn, countChanges, openTurn, type OpenTurn } from './turn-rows.js';
+import { closeTurn, countChanges, lostPlace, openTurn, type OpenTurn } from './turn-rows.js';
 import type { DelegateInput, TurnResult } from './turns.dto.js';
 import { Workbench } from './workbench.js';
 
@@ -103,7 +103,8 @@ async function resultOf(
 ): Promise<TurnResult> {
   const { turn, place } = begun;
   const changed = await countChanges(context, turn);
-  const tally = changed === 0 ? 'Nothing was changed.' : `${count(changed, 'change')} made, and kept.`;
+  const fate = (await lostPlace(context, turn)) ? ' before the deletion' : ', and kept';
+  const tally = changed === 0 ? 'Nothing was changed.' : `${count(changed, 'change')} made${fate}.`;
   const ending = `${cause ?? 'Finished.'} ${tally}`;
   await closeTurn(context, turn, outcome, ending);
   return {

@@ -1,5 +1,7 @@
-import { jsonSchema, streamText, tool, type LanguageModel, type ModelMessage, type ToolResultPart } from 'ai';
+import { jsonSchema, streamText, tool, type ModelMessage, type ToolResultPart } from 'ai';
+import type { Connection } from '../models/language-models.js';
 import { describeFailure } from './provider-failure.js';
+import { tokensOf } from './token-cost.js';
 import type { ToolKit } from './workbench.js';
 
 /** Ends a model that calls tools in a circle faster than the clock does. */
@@ -23,9 +25,7 @@ export interface Supervisor {
   reasonToStop(): Promise<string | undefined>;
 }
 
-export interface Assignment {
-  model: LanguageModel;
-  maxOutputTokens?: number;
+export interface Assignment extends Connection {
   secret?: string;
   instructions: string;
   task: string;
@@ -44,7 +44,8 @@ export async function converse(assignment: Assignment, turn: Supervisor): Promis
     if (cause) return { outcome: 'stopped', cause };
     const step = await ask(assignment, messages, turn);
     if ('outcome' in step) return step;
-    await turn.heard(step.text.trim(), (step.usage.inputTokens ?? 0) + (step.usage.outputTokens ?? 0));
+    const read = tokensOf(step.usage.inputTokens, [assignment.instructions, turn.tools, messages]);
+    await turn.heard(step.text.trim(), read + tokensOf(step.usage.outputTokens, step.content));
     if (step.toolCalls.length === 0) return endingOf(step);
     const said = step.response.messages.filter(({ role }) => role === 'assistant');
     messages.push(...said, { role: 'tool', content: await answerCalls(step, turn) });
@@ -66,7 +67,10 @@ async function ask(assignment: Assignment, messages: ModelMessage[], turn: Super
   if (turn.signal.aborted) return { outcome: 'stopped', cause: String(turn.signal.reason.message) };
   // A stream that closes early is no error to the SDK; it only lacks a reason for finishing.
   if (step && !failure && step.rawFinishReason) return step;
-  return { outcome: 'failed', cause: describeFailure(failure ?? 'The stream ended early', secret) };
+  return {
+    outcome: 'failed',
+    cause: describeFailure(failure ?? 'The stream ended early', secret, assignment.lastAnswer()),
+  };
 }
 
 function endingOf({ finishReason }: Step): Ending {

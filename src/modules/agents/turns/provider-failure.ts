@@ -1,9 +1,14 @@
 import { APICallError, RetryError } from 'ai';
+import type { Answer } from '../models/language-models.js';
 
 const QUOTED_LENGTH = 300;
 
 /** Says what went wrong at the provider, and the way out. */
-export function describeFailure(failure: unknown, secret: string | undefined): string {
+export function describeFailure(failure: unknown, secret: string | undefined, answer?: Answer): string {
+  if (answer && isWrongAddress(answer)) {
+    const what = answer.status < 300 ? 'without an event stream' : 'and redirects are not followed';
+    return `The model provider answered ${answer.status}, ${what}. Check the model's address, which ends in /v1.`;
+  }
   const error = RetryError.isInstance(failure) ? failure.lastError : failure;
   const status = APICallError.isInstance(error) ? error.statusCode : undefined;
   const message = String((error as { message?: unknown } | undefined)?.message ?? error);
@@ -16,4 +21,10 @@ export function describeFailure(failure: unknown, secret: string | undefined): s
   }
   if (status !== undefined && status >= 300) return `The model provider answered ${status}: ${JSON.stringify(detail)}.`;
   return `The connection to the model provider failed or broke off: ${JSON.stringify(detail)}. Try again.`;
+}
+
+/** Asked only after a failure, since some providers send a good stream under another content type. */
+function isWrongAddress({ status, headers }: Answer): boolean {
+  if (status < 300) return !/event-stream/i.test(headers.get('content-type') ?? '');
+  return status < 400 && headers.has('location');
 }

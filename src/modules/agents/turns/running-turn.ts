@@ -3,7 +3,7 @@ import { exhaustion, readAllowance, spend } from '../models/allowance.js';
 import { confine } from './confinement.js';
 import type { Supervisor } from './model-loop.js';
 import type { Place } from './places.js';
-import { addMessage, keepAlive, LEASE_SECONDS, type OpenTurn } from './turn-rows.js';
+import { addMessage, keepAlive, LEASE_SECONDS, lostPlace, type OpenTurn } from './turn-rows.js';
 import type { TurnMessage, TurnResult } from './turns.dto.js';
 import type { ToolKit, Workbench } from './workbench.js';
 
@@ -33,13 +33,13 @@ export class RunningTurn implements Supervisor {
   private readonly deadline: number;
 
   constructor(private readonly setting: TurnSetting) {
-    const { turn, tools, seconds, steps, record } = setting;
+    const { tools, seconds, steps } = setting;
     this.tools = tools;
     this.deadline = Date.now() + seconds * 1000;
     this.timers = [
       setTimeout(() => this.abort(this.outOfTime), (seconds + Math.min(seconds, GRACE_SECONDS)) * 1000),
       // A beat that fails is made up for by the next.
-      setInterval(() => record((context) => keepAlive(context, turn)).catch(() => false), (LEASE_SECONDS * 1000) / 3),
+      setInterval(() => this.beat().catch(() => undefined), (LEASE_SECONDS * 1000) / 3),
     ];
     const onStop = (): void => this.abort('The server is stopping.');
     if (steps.signal.aborted) onStop();
@@ -55,11 +55,7 @@ export class RunningTurn implements Supervisor {
   }
 
   async heard(text: string, tokens: number): Promise<void> {
-    const { turn, isMetered, record } = this.setting;
-    await record(async (context) => {
-      if (isMetered) await spend(context, tokens);
-      if (!(await keepAlive(context, turn, tokens))) this.abort('The map was deleted.');
-    });
+    await this.beat(tokens);
     if (!text) return;
     this.lastWords = text;
     await this.note({ kind: 'said', text });
@@ -81,6 +77,17 @@ export class RunningTurn implements Supervisor {
   private get outOfTime(): string {
     const { seconds } = this.setting;
     return `The turn reached its time limit of ${seconds % 60 ? count(seconds, 'second') : count(seconds / 60, 'minute')}.`;
+  }
+
+  /** Renews the lease, books what was spent, and ends a turn that has nowhere left to work. */
+  private beat(tokens = 0): Promise<void> {
+    const { turn, isMetered, record } = this.setting;
+    return record(async (context) => {
+      if (isMetered && tokens > 0) await spend(context, tokens);
+      await keepAlive(context, turn, tokens);
+      const lost = await lostPlace(context, turn);
+      if (lost) this.abort(`The ${lost} was deleted.`);
+    });
   }
 
   private async answer(name: string, input: unknown): Promise<{ text: string; isError: boolean }> {

@@ -31,10 +31,19 @@ export async function openTurn(
   return turn;
 }
 
-/** Answers whether the turn is still there: it goes when its map is deleted. */
-export async function keepAlive({ db }: Context, { id }: OpenTurn, tokens = 0): Promise<boolean> {
-  const sql = `UPDATE turns SET alive_until = ${LEASE_END}, tokens = tokens + $2 WHERE id = $1 RETURNING id`;
-  return (await db.first(sql, [id, tokens])) !== undefined;
+export async function keepAlive({ db }: Context, { id }: OpenTurn, tokens: number): Promise<void> {
+  await db.rows(`UPDATE turns SET alive_until = ${LEASE_END}, tokens = tokens + $2 WHERE id = $1`, [id, tokens]);
+}
+
+/** Which part of the turn's place has been deleted, if any has. */
+export async function lostPlace({ db }: Context, turn: OpenTurn): Promise<'map' | 'branch' | undefined> {
+  const { hasMap, hasBranch } = await db.one<{ hasMap: boolean; hasBranch: boolean }>(
+    `SELECT EXISTS (SELECT FROM boards WHERE id = $1) AS has_map,
+            $2::uuid IS NULL OR EXISTS (SELECT FROM blocks WHERE id = $2) AS has_branch`,
+    [turn.boardId, turn.branchId],
+  );
+  if (!hasMap) return 'map';
+  return hasBranch ? undefined : 'branch';
 }
 
 export async function addMessage(context: Context, turn: OpenTurn, { kind, text }: TurnMessage): Promise<void> {
