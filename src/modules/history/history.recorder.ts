@@ -11,11 +11,12 @@ export class HistoryRecorder implements ChangeRecorder {
     await db.rows(`SELECT set_config('throughline.change', $1, true)`, [change?.id ?? '']);
   }
 
-  async conclude(db: Db, { id, operation, actor, run }: Change): Promise<void> {
+  async conclude(db: Db, { id, operation, actor, run, flowRun }: Change): Promise<void> {
     await db.rows(
-      `INSERT INTO changes (id, workspace_id, operation, user_id, key_id, by_assistant, run)
-       SELECT $1, $2, $3, $4, $5, $6, $7 WHERE EXISTS (SELECT FROM change_entries WHERE change_id = $1)`,
-      [id, actor.workspace.id, operation, actor.userId, actor.key.id, isAssistant(actor), run],
+      `WITH items AS (INSERT INTO change_items SELECT * FROM items_of_change($1))
+       INSERT INTO changes (id, workspace_id, operation, user_id, key_id, by_assistant, run, flow_run)
+       SELECT $1, $2, $3, $4, $5, $6, $7, $8 WHERE EXISTS (SELECT FROM change_entries WHERE change_id = $1)`,
+      [id, actor.workspace.id, operation, actor.userId, actor.key.id, isAssistant(actor), run, flowRun],
     );
   }
 }

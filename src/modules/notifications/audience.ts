@@ -30,7 +30,13 @@ export class Audience {
     );
     if (!member) return undefined;
     const key: ActingKey = { ...UNLIMITED, workspaceId, toolsets: null, boardId: null, branchId: null };
-    return { db, actor: { ...member, userId, key, memberships: [member] }, emit: readOnly, unrecorded: readOnly };
+    return {
+      db,
+      actor: { ...member, userId, key, memberships: [member] },
+      emit: readOnly,
+      unrecorded: readOnly,
+      partOf: readOnly,
+    };
   }
 
   /** Nobody may see what is gone, so a deletion names the owner who is still to hear of it. */

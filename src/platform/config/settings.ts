@@ -26,6 +26,7 @@ class Environment {
   @Optional(EMAIL) THROUGHLINE_OWNER_EMAIL = 'owner@throughline.localhost';
   @Optional(line(500, { min: 32 })) THROUGHLINE_OWNER_KEY?: string;
   @Optional(integer()) THROUGHLINE_RATE_LIMIT = 100;
+  @Optional(integer({ max: 36_500 })) THROUGHLINE_HISTORY_DAYS = 0;
   @Optional(boolean) THROUGHLINE_ALLOW_PRIVATE_ADDRESSES = false;
   @Optional(EMBEDDER) THROUGHLINE_EMBEDDINGS: ValueOf<typeof EMBEDDER> = 'local';
   @Optional(secretUrl) THROUGHLINE_EMBEDDINGS_URL?: string;
@@ -67,6 +68,8 @@ export class Settings {
   readonly owner: { email: string; secret?: string };
   /** Calls a second for each key; 0 is off. */
   readonly rateLimit: number;
+  /** How long changes are kept; 0 is for ever. */
+  readonly historyDays: number;
   /** Whether addresses that users supply, such as a webhook's, may lead into private networks. */
   readonly allowPrivateAddresses: boolean;
   readonly embeddings: EmbeddingSettings;
@@ -94,6 +97,7 @@ export class Settings {
     this.publicUrl = env.THROUGHLINE_PUBLIC_URL?.replace(/\/+$/, '');
     this.owner = { email: env.THROUGHLINE_OWNER_EMAIL.toLowerCase(), secret: env.THROUGHLINE_OWNER_KEY };
     this.rateLimit = env.THROUGHLINE_RATE_LIMIT;
+    this.historyDays = env.THROUGHLINE_HISTORY_DAYS;
     this.allowPrivateAddresses = env.THROUGHLINE_ALLOW_PRIVATE_ADDRESSES;
     this.embeddings = embeddingSettings(env);
     this.model = modelSettings(env);

@@ -76,7 +76,7 @@ export class TypesService {
   }
 
   /** No item may be left in a state that its type lacks, and no work may be left in a branch. */
-  private async carryWorkOver(context: Context, { id, states }: NodeType): Promise<void> {
+  async carryWorkOver(context: Context, { id, states }: NodeType): Promise<void> {
     const { db, actor } = context;
     const stranded = await db.rows<{ state: string }>(
       'SELECT DISTINCT state FROM kb_nodes WHERE workspace_id = $1 AND kind = $2 AND state <> ALL($3) AND state IS NOT NULL',

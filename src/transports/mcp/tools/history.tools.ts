@@ -1,3 +1,46 @@
+import { Optional, withoutNulls } from '../../../core/index.js';
+import { CHANGE_ID, getChange, listChanges, undoChange, type RecordedChange } from '../../../modules/history/index.js';
+import { fittingPage, pagedReply } from '../fitting-page.js';
+import { SNAKE_CASE, toolsOf } from '../operation-tool.js';
 import type { Tool } from '../tool.js';
 
-export const HISTORY_TOOLS: Tool[] = [];
+const tool = toolsOf('work', SNAKE_CASE);
+
+class OneChange {
+  @Optional(CHANGE_ID, "Read this change's fields, before and after") id?: string;
+}
+
+function brief({ titles: _titles, actor, itemCount, undone, ...change }: RecordedChange): object {
+  return withoutNulls({
+    ...change,
+    actor: withoutNulls({ name: actor.name, key: actor.keyId, key_name: actor.keyName, assistant: actor.byAssistant }),
+    item_count: itemCount > change.items.length ? itemCount : null,
+    undone: undone || null,
+  });
+}
+
+export const HISTORY_TOOLS: Tool[] = [
+  tool({
+    name: 'list_changes',
+    description: 'Who changed which maps, cards and knowledge, newest first.',
+    operation: listChanges,
+    options: OneChange,
+    prepare: (input, { options }) => (options.id ? { limit: input.limit, cursor: input.cursor } : input),
+    async reply(page, { input, options: { id }, run }) {
+      if (!id) return pagedReply(listChanges, 'changes', brief)(page, { input, run });
+      return fittingPage(await run(getChange, { ...input, id }), {
+        lengthOf: ({ edits }) => edits.length,
+        render: (change) => brief(change),
+        fetch: (limit) => run(getChange, { ...input, id, limit }),
+      });
+    },
+  }),
+  tool({
+    name: 'undo_change',
+    description: 'Reverse changes as a new, undoable change. Refused where later edits collide.',
+    operation: undoChange,
+    destructive: true,
+    reply: ({ undone, id, dryRun, summary, items, itemCount }) =>
+      withoutNulls({ undone, id, dry_run: dryRun || null, summary, items, item_count: itemCount }),
+  }),
+];

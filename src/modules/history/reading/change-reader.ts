@@ -1,0 +1,88 @@
+import { Injectable } from '@nestjs/common';
+import { camelCase } from 'change-case';
+import { cutPage, pageSize, quote, Refusal, resumeAfter, type Context } from '../../../core/index.js';
+import { HistoryDomains, type Entry, type Row } from '../domain.js';
+import type { ChangeDetail, GetChangeInput, ListChangesInput } from '../history.dto.js';
+import type { RecordedChange, RecordedChangePage } from '../history.dto.js';
+import { findChanges, getChangeRow, type ChangeRow } from './change-rows.js';
+import { Outlines } from './outlines.js';
+
+/** Columns that mean nothing outside the database. */
+const BOOKKEEPING = new Set(['workspace_id', 'seq', 'slot', 'folded_name', 'base', 'base_src']);
+
+@Injectable()
+export class ChangeReader {
+  constructor(
+    private readonly domains: HistoryDomains,
+    private readonly outlines: Outlines,
+  ) {}
+
+  async list(context: Context, input: ListChangesInput): Promise<RecordedChangePage> {
+    const { item, since, key, run } = input;
+    const scopes = await this.domains.scopes(context);
+    const items = item === undefined ? undefined : [await this.identify(context, item)];
+    const beforeSeq = resumeAfter(input, [0])[0] || undefined;
+    const found = await findChanges(context, { scopes, items, since, key, run, beforeSeq, limit: pageSize(input) + 1 });
+    const { rows, cursor } = cutPage(found, input, (change) => [change.seq]);
+    return { changes: await this.describe(context, rows, scopes), cursor };
+  }
+
+  async get(context: Context, input: GetChangeInput): Promise<ChangeDetail> {
+    const scopes = await this.domains.scopes(context);
+    const [change] = await this.describe(context, [await getChangeRow(context, input.id, scopes)], scopes);
+    return { ...change!, ...(await this.editsOf(context, input, scopes)) };
+  }
+
+  private async identify(context: Context, name: string): Promise<string> {
+    const item = await this.domains.identify(context, name);
+    if (item) return item;
+    throw new Refusal(
+      'invalid',
+      `\`item\` ${quote(name)} cannot name an item. Send a card's ref, a node's key, block:UUID or board:UUID.`,
+    );
+  }
+
+  private async describe(context: Context, rows: ChangeRow[], scopes: string[]): Promise<RecordedChange[]> {
+    const ids = rows.map((row) => row.id);
+    const outlines = await this.outlines.of(context, ids, scopes);
+    return rows.map(({ seq: _seq, undoneBy, ...change }, index) => ({
+      ...change,
+      ...outlines[index]!,
+      undone: undoneBy !== null,
+    }));
+  }
+
+  private async editsOf(
+    context: Context,
+    input: GetChangeInput,
+    scopes: string[],
+  ): Promise<Pick<ChangeDetail, 'edits' | 'cursor'>> {
+    const { tables } = this.domains;
+    const found = await context.db.rows<Pick<Entry, 'table' | 'key' | 'before' | 'after' | 'items'> & { seq: number }>(
+      `SELECT e.seq, e.table_name AS "table", e.row_key AS key, e.before, e.after, place.items
+       FROM change_entries e, place_of(e) place
+       WHERE e.change_id = $1 AND e.seq > $2 AND e.table_name = ANY($3) AND place.scopes <> '{}' AND place.scopes <@ $4::text[]
+       ORDER BY e.seq LIMIT $5`,
+      [input.id, ...resumeAfter(input, [0]), Object.keys(tables), scopes, pageSize(input) + 1],
+    );
+    const { rows, cursor } = cutPage(found, input, (entry) => [entry.seq]);
+    const labelOf = await this.domains.labels(
+      context,
+      rows.map(({ items }) => items[0]!),
+    );
+    const readable = new Set(scopes);
+    const edits = rows.map(({ table, key, before, after, items }) => {
+      const rules = tables[table]!;
+      const show = (columns: Row | null): Row | null =>
+        columns && toFields(rules.conceal?.(columns, readable) ?? columns);
+      const branch = key.branch as string | undefined;
+      return { item: labelOf(items[0]!).item, part: rules.noun, branch, before: show(before), after: show(after) };
+    });
+    return { edits, cursor };
+  }
+}
+
+function toFields(columns: Row): Row {
+  const shown = Object.entries(columns).filter(([name]) => !BOOKKEEPING.has(name));
+  return Object.fromEntries(shown.map(([name, value]) => [camelCase(name), value]));
+}

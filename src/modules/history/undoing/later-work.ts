@@ -1,0 +1,64 @@
+import type { Context, Refusal } from '../../../core/index.js';
+import type { HistoryDomains } from '../domain.js';
+import { findChanges, type ChangeRow } from '../reading/change-rows.js';
+import { collisionRefusal, COLLISIONS_SHOWN, type Collision, type Obstacle } from './collision.js';
+
+/** How many later changes are looked through for those that collide. */
+const CANDIDATES = 1000;
+const UNDO = 'undoChange';
+
+/** The changes that came after the start of what is being undone, and still stand. */
+export class LaterWork {
+  constructor(
+    private readonly context: Context,
+    private readonly domains: HistoryDomains,
+    private readonly scopes: readonly string[],
+    /** Newest first. */
+    private readonly undoing: readonly ChangeRow[],
+  ) {}
+
+  /** Undos do not count: whatever one brings back stands again itself. */
+  async has(item: string): Promise<boolean> {
+    return (await this.on([item])).some((change) => change.operation !== UNDO);
+  }
+
+  async refusalFor({ obstacles }: Collision): Promise<Refusal> {
+    const shown = obstacles.slice(0, COLLISIONS_SHOWN);
+    const culprits = new Map<string, ChangeRow>();
+    for (const obstacle of shown) for (const change of await this.behind(obstacle)) culprits.set(change.id, change);
+    const labelOf = await this.domains.labels(
+      this.context,
+      shown.map(({ items }) => items[0]!),
+    );
+    return collisionRefusal(
+      shown.map(({ items, problem }) => ({ ...labelOf(items[0]!), problem })),
+      obstacles.length,
+      [...culprits.values()].toSorted((a, b) => b.seq - a.seq).slice(0, COLLISIONS_SHOWN),
+    );
+  }
+
+  private async behind({ items, row }: Obstacle): Promise<ChangeRow[]> {
+    // A map or a branch is named beside whatever is in it, and most of its changes are then beside the point.
+    const contents = items.filter((item) => !/^(board|branch):/.test(item));
+    const candidates = await this.on(contents.length > 0 ? contents : items);
+    const colliding = row ? await this.writing(row, candidates) : candidates;
+    const edits = colliding.filter((change) => change.operation !== UNDO);
+    return edits.length > 0 ? edits : colliding;
+  }
+
+  private async writing(row: NonNullable<Obstacle['row']>, changes: ChangeRow[]): Promise<ChangeRow[]> {
+    const found = await this.context.db.rows<{ changeId: string }>(
+      `SELECT DISTINCT change_id FROM change_entries WHERE change_id = ANY($1) AND table_name = $2 AND row_key = $3
+       AND ($4::text[] IS NULL OR coalesce(after, before) ?| $4)`,
+      [changes.map((change) => change.id), row.table, JSON.stringify(row.key), row.columns],
+    );
+    return changes.filter((change) => found.some(({ changeId }) => changeId === change.id));
+  }
+
+  private async on(items: readonly string[]): Promise<ChangeRow[]> {
+    const { context, scopes, undoing } = this;
+    const own = new Set(undoing.map((change) => change.id));
+    const filter = { scopes, items, afterSeq: undoing.at(-1)!.seq, standing: true, limit: own.size + CANDIDATES };
+    return (await findChanges(context, filter)).filter((change) => !own.has(change.id));
+  }
+}

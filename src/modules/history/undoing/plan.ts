@@ -1,0 +1,77 @@
+import { groupBy, type Db } from '../../../core/index.js';
+import type { Entry, Row, TableRules } from '../domain.js';
+import { Collision, type Obstacle } from './collision.js';
+import { differences, rewind } from './rewind.js';
+
+/** What must happen to one row. A domain may adjust `to` before it writes. */
+export interface Step<Columns = Row> {
+  /** Null where the row is brought back. */
+  from: Columns | null;
+  /** Null where it is removed. */
+  to: Columns | null;
+  /** As far back as it exists: `to`, or for a removal the row as it was added. */
+  row: Columns;
+  /** Newest first. */
+  entries: Entry[];
+}
+
+export interface UndoTerms {
+  /** The caller's claim on a card. */
+  claim?: string;
+  /** Whether a change that came after those being undone, and still stands, has this item. */
+  workedOnSince(item: string): Promise<boolean>;
+}
+
+/** The net work of an undo, table by table. */
+export class Plan {
+  private constructor(
+    private readonly byTable: ReadonlyMap<string, Step[]>,
+    readonly terms: UndoTerms,
+  ) {}
+
+  /** Locks the rows that the entries (newest first) name, and rewinds each. Throws a Collision. */
+  static async draw(db: Db, entries: Entry[], tables: Record<string, TableRules>, terms: UndoTerms): Promise<Plan> {
+    const byTable = new Map<string, Step[]>();
+    const obstacles: Obstacle[] = [];
+    for (const [table, ofTable] of groupBy(entries, (entry) => entry.table)) {
+      const rules = tables[table]!;
+      const histories = [...groupBy(ofTable, (entry) => JSON.stringify(entry.key)).values()];
+      const current = await lockRows(db, table, rules, histories);
+      const steps = histories.flatMap((own, index): Step[] => {
+        const from = current.get(index) ?? null;
+        const { to, last, obstacle } = rewind(from, own, rules);
+        if (obstacle) obstacles.push(obstacleOf(own, `${obstacle} since`, rules));
+        const isUnchanged = from && to ? differences(from, to).length === 0 : from === to;
+        return isUnchanged ? [] : [{ from, to, row: last!, entries: own }];
+      });
+      byTable.set(table, steps);
+    }
+    if (obstacles.length > 0) throw new Collision(obstacles);
+    return new Plan(byTable, terms);
+  }
+
+  /** `Columns` declares as much of the table as the caller reads. */
+  steps<Columns = Row>(table: string): Step<Columns>[] {
+    return (this.byTable.get(table) ?? []) as Step<Columns>[];
+  }
+}
+
+async function lockRows(db: Db, table: string, rules: TableRules, histories: Entry[][]): Promise<Map<number, Row>> {
+  const keys = histories.map(([entry]) => entry!.key);
+  const sameKey = Object.keys(keys[0]!).map((column) => `t."${column}" = wanted."${column}"`);
+  const rows = await db.rows<{ place: number; data: Row }>(
+    `SELECT wanted.ordinality - 1 AS place, found.data
+     FROM jsonb_populate_recordset(null::${table}, $1) WITH ORDINALITY wanted, LATERAL (
+       SELECT to_jsonb(t) - $2::text[] AS data FROM ${table} t WHERE ${sameKey.join(' AND ')} FOR NO KEY UPDATE
+     ) found`,
+    [JSON.stringify(keys), rules.unrecorded ?? []],
+  );
+  return new Map(rows.map(({ place, data }) => [place, data]));
+}
+
+function obstacleOf(entries: Entry[], problem: string, { noun }: TableRules): Obstacle {
+  const { items, table, key } = entries[0]!;
+  const isUpdateOnly = entries.every(({ before, after }) => before && after);
+  const columns = isUpdateOnly ? entries.flatMap(({ after }) => Object.keys(after!)) : undefined;
+  return { items, problem: `collides: the ${noun} ${problem}`, row: { table, key, columns } };
+}

@@ -1,0 +1,52 @@
+// How one row is taken back through its entries. Collisions are found by value, so an edit that was itself taken back
+// stands in nobody's way.
+import { isDeepStrictEqual } from 'node:util';
+import { noCase } from 'change-case';
+import type { Entry, Row, TableRules } from '../domain.js';
+
+/** These move with every write, an undo included. */
+const STAMPS = ['version', 'updated_at'];
+
+export interface Rewound {
+  /** Null where the row should not exist. */
+  to: Row | null;
+  /** The last state in which it did exist on the way back. */
+  last: Row | null;
+  /** What a later change did that stands in the way, completing "… since". */
+  obstacle?: string;
+}
+
+/** `entries` are the row's own, newest first. */
+export function rewind(current: Row | null, entries: readonly Entry[], rules: TableRules): Rewound {
+  let [to, last] = [current, current];
+  for (const entry of entries) {
+    const outcome = stepBack(to, entry, rules);
+    if (typeof outcome !== 'string') to = outcome;
+    else if (!entry.incidental) return { to: current, last, obstacle: outcome };
+    last = to ?? last;
+  }
+  return { to, last };
+}
+
+/** The columns of `wanted` that `row` has otherwise. */
+export function differences(row: Row, wanted: Row): string[] {
+  return Object.keys(wanted).filter((name) => !STAMPS.includes(name) && !isDeepStrictEqual(row[name], wanted[name]));
+}
+
+/** The row before the entry, or the obstacle. */
+function stepBack(row: Row | null, entry: Entry, rules: TableRules): Row | null | string {
+  const { before, after } = entry;
+  const primary = (names: string[]): string[] => names.filter((name) => !rules.secondary?.includes(name));
+  if (!row) return before && after ? 'was deleted' : before;
+  if (!after) return primary(differences(row, before!)).length === 0 ? row : 'was added again';
+
+  const edited = differences(row, after);
+  const reconciled = (names: string[]): Row | string =>
+    rules.reconcile?.(entry, row) ?? `had its ${names.map((name) => noCase(name)).join(', ')} changed`;
+  if (!before) return primary(edited).length === 0 ? null : reconciled(primary(edited));
+
+  const overwritten = edited.filter((name) => !isDeepStrictEqual(row[name], before[name]));
+  const colliding = primary(Object.keys(after)).length > 0 ? primary(overwritten) : overwritten;
+  if (colliding.length > 0) return reconciled(colliding);
+  return { ...row, ...Object.fromEntries(Object.entries(before).filter(([name]) => !edited.includes(name))) };
+}

@@ -1,0 +1,86 @@
+import { Injectable } from '@nestjs/common';
+import { objectionTo, Refusal, type Context } from '../../../core/index.js';
+import { HistoryDomains, type Entry, type HistoryDomain } from '../domain.js';
+import type { UndoInput, UndoOutcome } from '../history.dto.js';
+import { Outlines } from '../reading/outlines.js';
+import { Collision } from './collision.js';
+import { LaterWork } from './later-work.js';
+import { markUndone } from './marks.js';
+import { Plan, type UndoTerms } from './plan.js';
+import { selectChanges } from './selection.js';
+
+@Injectable()
+export class UndoService {
+  constructor(
+    private readonly domains: HistoryDomains,
+    private readonly outlines: Outlines,
+  ) {}
+
+  /** A dry run does all the work and rolls it back, so it meets every refusal that the real one would. */
+  async undo(context: Context, input: UndoInput): Promise<UndoOutcome> {
+    const { db, actor } = context;
+    const { dryRun = false, claim } = input;
+    await db.lock(`undo:${actor.workspace.id}`);
+    const scopes = await this.domains.scopes(context);
+    const changes = await selectChanges(context, input, scopes);
+    const entries = await this.entriesOf(
+      context,
+      changes.map((change) => change.id),
+      new Set(scopes),
+    );
+    const later = new LaterWork(context, this.domains, scopes, changes);
+
+    await db.rows('SAVEPOINT undo');
+    const terms: UndoTerms = { claim, workedOnSince: (item) => later.has(item) };
+    await this.revert(dryRun ? { ...context, emit() {} } : context, entries, terms).catch(async (error: unknown) => {
+      if (!(error instanceof Collision)) throw error;
+      await db.rows('ROLLBACK TO SAVEPOINT undo');
+      throw await later.refusalFor(error);
+    });
+    const { id } = await db.one<{ id: string }>(`SELECT current_setting('throughline.change') AS id`);
+    const outline = await this.outlines.soFar(context, id);
+    const reversed = new Set(entries.map((entry) => entry.changeId));
+    const undone = changes.map((change) => change.id).filter((changeId) => reversed.has(changeId));
+    if (dryRun) await db.rows('ROLLBACK TO SAVEPOINT undo');
+    else await markUndone(db, undone, id);
+    return { undone: undone.length, id: dryRun || outline.itemCount === 0 ? null : id, dryRun, ...outline };
+  }
+
+  /** What there is to take back, newest first. */
+  private async entriesOf({ db }: Context, changeIds: string[], scopes: ReadonlySet<string>): Promise<Entry[]> {
+    const { tables, all } = this.domains;
+    const recorded = await db.rows<Entry>(
+      `SELECT e.change_id, c.operation, e.table_name AS "table", e.row_key AS key, e.before, e.after, place.items, place.scopes
+       FROM changes c JOIN change_entries e ON e.change_id = c.id, place_of(e) place
+       WHERE c.id = ANY($1) AND e.table_name = ANY($2) ORDER BY e.seq DESC`,
+      [changeIds, Object.keys(tables)],
+    );
+    for (const entry of all.flatMap((domain) => domain.incidental?.(recorded) ?? [])) entry.incidental = true;
+    const entries = recorded
+      .filter((entry) => entry.incidental || entry.scopes.length > 0)
+      .filter((entry) => entry.before || !tables[entry.table]!.permanent);
+    if (entries.length === 0) {
+      throw new Refusal('refused', "That only added to a card's activity, which is never removed. Add a correction.");
+    }
+    if (entries.some((entry) => !entry.incidental && !entry.scopes.every((scope) => scopes.has(scope)))) {
+      throw new Refusal(
+        'forbidden',
+        'Part of that is beyond what this key reaches. Ask someone who reaches all of it.',
+      );
+    }
+    return entries;
+  }
+
+  private async revert(context: Context, entries: Entry[], terms: UndoTerms): Promise<void> {
+    const entriesIn = (domain: HistoryDomain): Entry[] => entries.filter((entry) => entry.table in domain.tables);
+    const involved = this.domains.all.filter((domain) => entriesIn(domain).length > 0);
+    for (const domain of involved) {
+      const objection = objectionTo(context.actor, domain.permissions.write, true);
+      if (objection) throw new Refusal('forbidden', objection);
+      await domain.admit(context, entriesIn(domain));
+    }
+    const plan = await Plan.draw(context.db, entries, this.domains.tables, terms);
+    for (const domain of involved) await domain.revert(context, plan);
+    for (const domain of involved) await domain.verify?.(context, plan);
+  }
+}

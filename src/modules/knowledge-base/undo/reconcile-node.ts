@@ -1,0 +1,18 @@
+import { differences, type Entry, type Row } from '../../history/index.js';
+import { snapshotOf, type Snapshot } from '../content/content.js';
+import { mergeNode } from '../merge/three-way.js';
+
+const MERGED = new Set(['title', 'uri', 'content', 'details']);
+
+/**
+ * Takes one edit out of a node that has been edited again since. That is a merge: the base is what the edit left, one
+ * side is the node now, and the other is what the edit found.
+ */
+export function reconcileNode({ before, after }: Entry, row: Row): Row | undefined {
+  // A branch's first edit of a node adds a row, whose `base` is what it found.
+  const found = before ?? (after!.base as Row | null);
+  if (!found || row.deleted || differences(row, after!).some((column) => !MERGED.has(column))) return undefined;
+  const asNode = (columns: Row): Snapshot => snapshotOf({ ...row, ...columns } as unknown as Snapshot);
+  const { merged, clashes } = mergeNode({ base: asNode(after!), main: asNode(row), branch: asNode(found) });
+  return clashes.length === 0 ? { ...row, ...before, ...merged, details: row.details } : undefined;
+}

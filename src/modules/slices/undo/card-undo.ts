@@ -1,0 +1,132 @@
+import { Injectable } from '@nestjs/common';
+import { camelCase } from 'change-case';
+import { isAssistant, type Context } from '../../../core/index.js';
+import { collideOn, TableWriter, type Plan, type Step } from '../../history/index.js';
+import { milestoneEvents, sliceEvent } from '../cards/slice-changes.js';
+import { SUMMARY_COLUMNS } from '../cards/slice-rows.js';
+import type { Slice } from '../cards/slices.dto.js';
+import { Claims } from '../claims/claims.js';
+import { changedColumns, describeStep, settleStep, type CardStep } from './card-steps.js';
+
+type AreaStep = Step<{ id: number; name: string }>;
+/** Without their texts, which nothing here reads. */
+type Cards = Map<number, Slice>;
+
+@Injectable()
+export class CardUndo {
+  constructor(private readonly claims: Claims) {}
+
+  async revert(context: Context, plan: Plan): Promise<void> {
+    const { db, actor } = context;
+    const cards: CardStep[] = plan.steps('slices');
+    const areas: AreaStep[] = plan.steps('areas');
+    const before = await readCards(context, cards);
+    await this.requireUnheld(context, [...before.values()], plan.terms.claim);
+    await spareAnnotated(context, cards, areas);
+    for (const step of cards) settleStep(actor, step, before.get(step.row.id)?.ref);
+
+    const [cardRows, areaRows] = [new TableWriter(db, 'slices', cards), new TableWriter(db, 'areas', areas)];
+    await areaRows.update();
+    await areaRows.restore();
+    await db.rows('DELETE FROM slice_activity WHERE slice_id = ANY($1)', [idsOf(cards.filter(({ to }) => !to))]);
+    await cardRows.writeAll();
+    await areaRows.remove();
+    await requirePlacesOpen(context, cards, areas);
+    await writeActivity(context, cards, plan.steps('slice_activity'));
+    const closed = cards.filter(({ from, to }) => from?.status === 'open' && to?.status !== 'open');
+    await db.rows('DELETE FROM slice_claims WHERE slice_id = ANY($1) AND NOT is_run', [idsOf(closed)]);
+
+    announceAreas(context, areas);
+    announceCards(context, cards, before, await readCards(context, cards));
+  }
+
+  private async requireUnheld(context: Context, cards: Slice[], claim?: string): Promise<void> {
+    const own = await context.db.first<{ sliceId: number }>('SELECT slice_id FROM slice_claims WHERE id = $1', [claim]);
+    // A claim on none of the cards is tried on the first, which refuses it as lapsed or as another card's.
+    const claimed = claim && (cards.find(({ id }) => id === own?.sliceId) ?? cards[0]);
+    for (const card of cards) {
+      if (card === claimed) await this.claims.admitWrite(context, card, claim);
+      else if (card.holder) await this.claims.admitWrite(context, card, undefined);
+    }
+  }
+}
+
+function idsOf(steps: Step<{ id: number }>[]): number[] {
+  return steps.map(({ row }) => row.id);
+}
+
+async function readCards({ db, actor }: Context, steps: CardStep[]): Promise<Cards> {
+  const cards = await db.rows<Slice>(`SELECT ${SUMMARY_COLUMNS} FROM slices WHERE workspace_id = $1 AND id = ANY($2)`, [
+    actor.workspace.id,
+    idsOf(steps),
+  ]);
+  return new Map(cards.map((card) => [card.id, card]));
+}
+
+/** Notes and decisions are never removed, so a card that has any is dropped where it would be deleted. */
+async function spareAnnotated({ db }: Context, cards: CardStep[], areas: AreaStep[]): Promise<void> {
+  const doomed = cards.filter(({ to }) => !to);
+  const annotated = await db.rows<{ sliceId: number }>(
+    `SELECT DISTINCT slice_id FROM slice_activity WHERE slice_id = ANY($1) AND kind <> 'change'`,
+    [idsOf(doomed)],
+  );
+  const spared = new Set(annotated.map(({ sliceId }) => sliceId));
+  const goingAreas = new Set<number | null>(idsOf(areas.filter(({ to }) => !to)));
+  for (const step of doomed.filter(({ row }) => spared.has(row.id))) {
+    const card = step.from!;
+    const closedAt = card.status === 'dropped' ? card.closed_at : new Date().toISOString();
+    const areaId = goingAreas.has(card.area_id) ? null : card.area_id;
+    step.to = { ...card, status: 'dropped', closed_at: closedAt, area_id: areaId };
+  }
+}
+
+/** No card goes into an area that has been archived since, or to someone who has left. */
+async function requirePlacesOpen({ db, actor }: Context, cards: CardStep[], areas: AreaStep[]): Promise<void> {
+  const changing = (column: 'area_id' | 'assignee_id'): number[] =>
+    idsOf(cards.filter(({ from, to }) => to?.[column] && to[column] !== from?.[column]));
+  const itemsWhere = async (condition: string, ids: number[], more: unknown): Promise<string[]> => {
+    const found = await db.rows<{ id: number }>(`SELECT id FROM slices WHERE id = ANY($1) AND ${condition}`, [
+      ids,
+      more,
+    ]);
+    return found.map(({ id }) => `slice:${id}`);
+  };
+  const archived = 'area_id <> ALL($2) AND (SELECT archived FROM areas WHERE id = area_id)';
+  collideOn(await itemsWhere(archived, changing('area_id'), idsOf(areas)), 'would go into an area that is archived');
+  const left = 'assignee_id NOT IN (SELECT user_id FROM members WHERE workspace_id = $2)';
+  collideOn(await itemsWhere(left, changing('assignee_id'), actor.workspace.id), 'would go to someone who has left');
+}
+
+/** A card that comes back has its old lines again, and every card that is left gets one for the undo. */
+async function writeActivity(
+  { db, actor }: Context,
+  cards: CardStep[],
+  lines: Step<{ slice_id: number }>[],
+): Promise<void> {
+  const kept = cards.filter(({ to }) => to);
+  const restored = new Set(idsOf(kept.filter(({ from }) => !from)));
+  const oldLines = lines.filter(({ row }) => restored.has(row.slice_id));
+  await new TableWriter(db, 'slice_activity', oldLines).restore();
+  await db.rows(
+    `INSERT INTO slice_activity (slice_id, body, kind, author_id, by_assistant)
+     SELECT *, 'change', $3::uuid, $4::boolean FROM unnest($1::int[], $2::text[])`,
+    [idsOf(kept), kept.map(describeStep), actor.userId, isAssistant(actor)],
+  );
+}
+
+function announceAreas(context: Context, areas: AreaStep[]): void {
+  for (const { from, to, row } of areas) {
+    const verb = from && to ? 'updated' : from ? 'deleted' : 'created';
+    context.emit({ type: `area.${verb}`, subject: `area:${row.id}`, data: { id: row.id, name: row.name } });
+  }
+}
+
+function announceCards(context: Context, steps: CardStep[], before: Cards, after: Cards): void {
+  for (const step of steps) {
+    const [was, is] = [before.get(step.row.id), after.get(step.row.id)];
+    const fields = changedColumns(step).map((column) => camelCase(column));
+    if (!is) context.emit(sliceEvent('deleted', was!));
+    else context.emit(was ? sliceEvent('updated', is, { fields }) : sliceEvent('created', is));
+    for (const event of is ? milestoneEvents(was, is) : []) context.emit(event);
+  }
+}
