@@ -117,7 +117,7 @@ test('random writes in all three domains, undone in reverse, give the first stat
     for (const change of changes) await team.admin.rest('POST', '/changes/undo', { id: change.id });
     expect(await stateOf(team.slug)).toEqual(first);
   });
-  await fc.assert(property, { seed: 7, numRuns: Number(process.env.UNDO_RUNS ?? 4), endOnFailure: true });
+  await fc.assert(property, { seed: 7, numRuns: 4, endOnFailure: true });
   expect([...operations]).toEqual(
     expect.arrayContaining(['deleteBoard', 'deleteBlock', 'updateSlice', 'deleteNode', 'linkNodes', 'mergeBranch']),
   );
