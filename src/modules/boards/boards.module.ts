@@ -23,6 +23,8 @@ import { SharingService } from './sharing/sharing.service.js';
 import { Arranger } from './structure/arranger.js';
 import { Snapshots } from './structure/snapshots.js';
 import { arrangeBoard } from './structure/structure.operations.js';
+import { MapHistory } from './undo/map-history.js';
+import { MapUndo } from './undo/map-undo.js';
 
 export const boardsApi: ModuleApi = {
   title: 'Maps',
@@ -57,6 +59,8 @@ export const boardsApi: ModuleApi = {
     ReadService,
     SharingService,
     Snapshots,
+    MapHistory,
+    MapUndo,
   ],
   exports: [ReadService, BoardAccess, BoardContents, BoardSkills, Snapshots],
 })

@@ -24,6 +24,9 @@ import { NodeSearch } from './node-search.js';
 import { furnishKnowledge } from './starter-set.js';
 import { NodeWork } from './work/node-work.js';
 import { WorkItems } from './work/work-items.js';
+import { BranchUndo } from './undo/branch-undo.js';
+import { KnowledgeHistory } from './undo/knowledge-history.js';
+import { KnowledgeUndo } from './undo/knowledge-undo.js';
 
 export const knowledgeApi: ModuleApi = {
   title: 'Knowledge',
@@ -55,6 +58,9 @@ const shared = [
     NodeWriter,
     ReviewService,
     SettleService,
+    BranchUndo,
+    KnowledgeHistory,
+    KnowledgeUndo,
   ],
   exports: shared,
 })

@@ -16,6 +16,8 @@ import { ProjectStateService } from './project-state/project-state.service.js';
 import { getCardKey, setCardKey } from './refs/card-key.operations.js';
 import { CardKeyService } from './refs/card-key.service.js';
 import { SLICE_RELATIONS, sliceChanged } from './slices.relations.js';
+import { CardHistory } from './undo/card-history.js';
+import { CardUndo } from './undo/card-undo.js';
 
 export const slicesApi: ModuleApi = {
   title: 'Slices',
@@ -43,6 +45,8 @@ export const slicesApi: ModuleApi = {
     CardItems,
     Claims,
     Dispatcher,
+    CardHistory,
+    CardUndo,
   ],
   exports: [ActivityService, Claims, Dispatcher, SliceReader, SlicesService],
 })

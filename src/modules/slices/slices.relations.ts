@@ -53,7 +53,8 @@ export const sliceChanged = watch({
   output: SliceChange,
   service: SliceReader,
   admit: async (slices, context, { id }) => id !== undefined && slices.get(context, String(id)),
-  matches: ({ subject, data }, { id }) => subject.startsWith('slice:') && (id === undefined || data.id === id),
+  matches: ({ type, subject, data }, { id }) =>
+    subject.startsWith('slice:') && type !== 'slice.deleted' && (id === undefined || data.id === id),
   present: async (slices, context, { type, data }) => ({ type, slice: await slices.get(context, String(data.id)) }),
 });
 
