@@ -6,22 +6,45 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const ROOT = fileURLToPath(new URL('..', import.meta.url));
-const STAMP = join(ROOT, 'dist/.sources');
+const NODE = `"${process.execPath}"`;
+
+/** What is built, each only when its own sources have changed. */
+const PARTS = {
+  server: {
+    sources: ['src'],
+    build() {
+      const ours = existsSync(join(ROOT, 'dist')) ? readdirSync(join(ROOT, 'dist')) : [];
+      for (const name of ours.filter((entry) => !/^\.?web$/.test(entry)))
+        rmSync(join(ROOT, 'dist', name), { recursive: true });
+      // Types are for `npm run typecheck`; checking them here would hold up every start.
+      run('Building Throughline', `${NODE} node_modules/typescript/bin/tsc --noCheck`);
+      chmodSync(join(ROOT, 'dist/main.js'), 0o755);
+    },
+  },
+  web: {
+    sources: ['web', 'contracts'],
+    build: () =>
+      run('Building the web app', `${NODE} web/codegen.js && ${NODE} node_modules/vite/bin/vite.js build web -l warn`),
+  },
+};
 
 /** Installs and builds whatever is missing or stale. `dev` asks for the developer tools even if no build is due. */
-export function prepareCheckout({ install = true, dev = false } = {}) {
-  const sources = fingerprintOfSources();
-  const isBuilt = existsSync(STAMP) && readFileSync(STAMP, 'utf8') === sources;
-  if (install && !isInstalled({ dev: dev || !isBuilt })) {
+export function prepareCheckout({ install = true, dev = false, parts = Object.keys(PARTS) } = {}) {
+  const stale = parts
+    .map((name) => ({
+      ...PARTS[name],
+      stamp: join(ROOT, `dist/.${name}`),
+      fingerprint: fingerprintOf(PARTS[name].sources),
+    }))
+    .filter(({ stamp, fingerprint }) => !existsSync(stamp) || readFileSync(stamp, 'utf8') !== fingerprint);
+  if (install && !isInstalled({ dev: dev || stale.length > 0 })) {
     // No dependency needs its install script, and ours is this.
-    run('Installing', 'npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error');
+    run('Installing Throughline', 'npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error');
   }
-  if (isBuilt) return;
-  rmSync(join(ROOT, 'dist'), { recursive: true, force: true });
-  // Types are for `npm run typecheck`; checking them here would hold up every start.
-  run('Building', `"${process.execPath}" node_modules/typescript/bin/tsc --noCheck`);
-  chmodSync(join(ROOT, 'dist/main.js'), 0o755);
-  writeFileSync(STAMP, sources);
+  for (const { build, stamp, fingerprint } of stale) {
+    build();
+    writeFileSync(stamp, fingerprint);
+  }
 }
 
 /** Compares the lock with npm's own record of what it installed. */
@@ -34,10 +57,10 @@ function isInstalled({ dev }) {
 }
 
 /** By content, because a checkout or a copy changes modification times. */
-function fingerprintOfSources() {
-  const sources = readdirSync(join(ROOT, 'src'), { recursive: true })
-    .filter((name) => name.endsWith('.ts') && !name.endsWith('.test.ts'))
-    .map((name) => join('src', name));
+function fingerprintOf(folders) {
+  const sources = folders
+    .flatMap((folder) => readdirSync(join(ROOT, folder), { recursive: true }).map((name) => join(folder, name)))
+    .filter((name) => /\.\w+$/.test(name) && !/\.(test|generated)\.ts$|node_modules/.test(name));
   const hash = createHash('sha256');
   for (const file of ['tsconfig.json', 'package-lock.json', ...sources.toSorted()]) {
     hash.update(`${file}\0`).update(readFileSync(join(ROOT, file)));
@@ -47,7 +70,7 @@ function fingerprintOfSources() {
 
 /** All output goes to stderr, since stdout may be carrying MCP or a secret. */
 function run(activity, command) {
-  console.error(`${activity} Throughline…`);
+  console.error(`${activity}…`);
   const { status } = spawnSync(command, { cwd: ROOT, shell: true, stdio: ['ignore', 2, 2] });
   if (status !== 0) process.exit(status ?? 1);
 }

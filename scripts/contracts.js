@@ -5,6 +5,7 @@ import { parseArgs } from 'node:util';
 import { printSchema } from 'graphql';
 import { APIS } from '../dist/app.module.js';
 import { buildSchema } from '../dist/transports/graphql/schema.js';
+import { buildSessionSchema } from '../dist/transports/graphql/session-schema.js';
 import { describeTool } from '../dist/transports/mcp/toolbox.js';
 import { TOOLS } from '../dist/transports/mcp/tools/index.js';
 import { openApiDocument } from '../dist/transports/rest/openapi.js';
@@ -18,6 +19,7 @@ const documents = {
   'contracts/openapi.json': json(openApiDocument(APIS)),
   // Printing runs no resolver, so the schema needs no way to make calls.
   'contracts/schema.graphql': printSchema(buildSchema(APIS)),
+  'contracts/session.graphql': printSchema(buildSessionSchema()),
   'contracts/mcp-tools.json': json({ tools: TOOLS.map((tool) => describeTool(tool)) }),
   'docs/tools.md': toolReference(TOOLS),
 };

@@ -6,6 +6,7 @@ import { APIS, AppModule } from './app.module.js';
 import { OperatorService } from './modules/identity/index.js';
 import { localUrlOf, StartupError, type Settings } from './platform/index.js';
 import { createHttpAdapter } from './transports/http/http-adapter.js';
+import { serveWebApp } from './transports/http/web-app.js';
 import { serveOpenApi } from './transports/rest/openapi.js';
 
 export interface RunningServer {
@@ -27,6 +28,7 @@ export async function startServer(settings: Settings): Promise<RunningServer> {
   adapter.getInstance().addHook('onRequest', async () => void (await found()));
   try {
     serveOpenApi(app, APIS);
+    await adapter.getInstance().register(serveWebApp);
     await app.init();
     // Listening comes first, so that a taken port does not use up the first start and its one showing of a key.
     const url = await listen(app, settings);

@@ -71,7 +71,7 @@ function limit(option: string, value: string | undefined): string | undefined {
   return value;
 }
 
-async function userIdOf(api: Api, email: string): Promise<string> {
+export async function userIdOf(api: Api, email: string): Promise<string> {
   const member = (await api.all<Person>('members')).find((person) => person.email === email.toLowerCase());
   if (member) return member.userId;
   throw new Refusal('not_found', `No member has the email "${email}". Add them first with POST /api/v1/members.`);

@@ -8,6 +8,7 @@ import { Connection } from './connection.js';
 import { loadDemo } from './demo/demo.js';
 import { createKey, listKeys, revokeKey } from './keys.js';
 import { LocalServer } from './local-server.js';
+import { printPasswordLink } from './password.js';
 import { serve } from './serve.js';
 
 const settings = (): Settings => new Settings(process.env);
@@ -20,6 +21,12 @@ export async function runCommand(): Promise<void> {
     .version(VERSION);
   addServerCommands(program);
   addKeyCommands(program.command('key').description('manage keys'));
+  program
+    .command('password')
+    .description('print a one-time link that sets a password for the web app')
+    .argument('[email]', 'whose; by default your own')
+    .addOption(workspace())
+    .action((email, options) => printPasswordLink(new Connection(settings(), 'operator'), email, options));
   program
     .command('demo')
     .description('load a small project into a workspace of its own')

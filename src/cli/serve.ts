@@ -26,8 +26,9 @@ export async function serve(settings: Settings, { background = false }): Promise
   try {
     if (claimed) await renewLocalKeys(folder, operator);
     const secret = firstStart && !background ? await operator.issueKey('First assistant', 'assistant') : undefined;
+    const link = secret && (await operator.issueLink());
     if (claimed) folder.announce({ pid: process.pid, url, publicUrl: settings.publicUrl });
-    console.log(greeting(settings, url, secret));
+    console.log(greeting(settings, url, secret, link));
   } catch (error) {
     await stop();
     throw error;
@@ -60,16 +61,25 @@ function stopOnSignals(app: RunningServer['app']): () => Promise<void> {
   return stop;
 }
 
-function greeting({ publicUrl, databaseUrl, dataDirectory }: Settings, url: string, secret?: string): string {
+function greeting(
+  { publicUrl, databaseUrl, dataDirectory }: Settings,
+  url: string,
+  secret?: string,
+  link?: string,
+): string {
   const address = publicUrl ?? url;
   return [
     `Throughline is listening on ${url}`,
+    `  App      ${address}`,
     `  MCP      ${address}/mcp`,
     `  REST     ${address}/api/docs`,
     `  GraphQL  ${address}/graphql`,
     `  Data     ${databaseUrl ? 'the PostgreSQL server in DATABASE_URL' : dataDirectory}`,
     ...(secret ? ['', clientSetup(address, secret)] : []),
     '',
+    link
+      ? `To choose your password and sign in, open ${link}`
+      : 'To set a password for the app, run "throughline password".',
     `To connect ${secret ? 'another' : 'an'} assistant, run "throughline key create".`,
   ].join('\n');
 }

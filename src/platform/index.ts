@@ -13,3 +13,4 @@ export * from './platform.module.js';
 export * from './public-address.js';
 export * from './startup-error.js';
 export { Vault } from './vault.js';
+export { Throttle } from './throttle.js';

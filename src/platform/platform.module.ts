@@ -11,9 +11,10 @@ import { Jobs } from './jobs/jobs.js';
 import { Pruner } from './jobs/pruner.js';
 import { OutboundHttp } from './outbound/outbound-http.js';
 import { PublicAddress } from './public-address.js';
+import { Throttle } from './throttle.js';
 import { Vault } from './vault.js';
 
-const services = [EventLog, Jobs, Pruner, OutboundHttp, PublicAddress, Vault];
+const services = [EventLog, Jobs, Pruner, OutboundHttp, PublicAddress, Throttle, Vault];
 
 @Module({})
 export class PlatformModule {

@@ -22,6 +22,10 @@ export class PublicAddress {
 
   /** A page of the web app, such as `cards/ACME-42`. */
   page(workspaceSlug: string, path: string): string {
-    return `${this.origin}/w/${workspaceSlug}/${path}`;
+    return this.of(`/w/${workspaceSlug}/${path}`);
+  }
+
+  of(path: string): string {
+    return `${this.origin}${path}`;
   }
 }

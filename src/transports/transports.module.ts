@@ -3,6 +3,7 @@ import { APP_FILTER } from '@nestjs/core';
 import type { ModuleApi } from '../core/index.js';
 import { DelegationModule } from '../modules/agents/index.js';
 import { graphqlModule } from './graphql/graphql.module.js';
+import { SessionController } from './graphql/session.controller.js';
 import { HealthController } from './http/health.controller.js';
 import { ProblemFilter } from './http/problem.filter.js';
 import { McpController } from './mcp/mcp.controller.js';
@@ -15,7 +16,12 @@ export class TransportsModule {
     return {
       module: TransportsModule,
       imports: [graphqlModule(apis), DelegationModule],
-      controllers: [HealthController, McpController, restController(apis.flatMap((api) => api.operations))],
+      controllers: [
+        HealthController,
+        SessionController,
+        McpController,
+        restController(apis.flatMap((api) => api.operations)),
+      ],
       providers: [WorkerTools, { provide: APP_FILTER, useClass: ProblemFilter }],
     };
   }

@@ -6,6 +6,9 @@ import { KeysService } from './keys/keys.service.js';
 import * as memberOperations from './members/members.operations.js';
 import { MembersService } from './members/members.service.js';
 import { OperatorService } from './operator.service.js';
+import { invite } from './sign-in/invitations.operations.js';
+import { InvitationsService } from './sign-in/invitations.service.js';
+import { SessionsService } from './sign-in/sessions.service.js';
 import * as workspaceOperations from './workspaces/workspaces.operations.js';
 import { WorkspacesService } from './workspaces/workspaces.service.js';
 
@@ -18,11 +21,12 @@ export const identityApi: ModuleApi = {
     listKeys,
     createKey,
     revokeKey,
+    invite,
   ],
   relations: [keyCreator],
 };
 
-const services = [WorkspacesService, MembersService, KeysService, OperatorService];
+const services = [WorkspacesService, MembersService, KeysService, OperatorService, InvitationsService, SessionsService];
 
 @Global()
 @Module({

@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import type { Db, KeyKind } from '../../core/index.js';
-import { Database, Settings } from '../../platform/index.js';
+import { Database, PublicAddress, Settings } from '../../platform/index.js';
 import { insertKey } from './keys/key-rows.js';
 import { hashSecret, newSecret } from './keys/secrets.js';
+import { issueInvitation } from './sign-in/invitations.service.js';
+import { FIRST_WORKSPACE } from './workspaces/first-workspace.js';
 import { WorkspacesService } from './workspaces/workspaces.service.js';
-
-export const FIRST_WORKSPACE = { slug: 'default', name: 'Default' };
 
 /** The first admin, who runs the server. No operation leads here: it is for the process that holds the database. */
 @Injectable()
@@ -15,6 +15,7 @@ export class OperatorService {
     private readonly database: Database,
     private readonly settings: Settings,
     private readonly workspaces: WorkspacesService,
+    private readonly address: PublicAddress,
   ) {}
 
   /** Gives an empty store its operator and first workspace. Says whether this call was the one that did. */
@@ -37,6 +38,13 @@ export class OperatorService {
     return secret;
   }
 
+  /** A one-time link at which the operator chooses a password. */
+  issueLink(): Promise<string> {
+    return this.database.write(
+      async (db) => (await issueInvitation(db, this.address, { ...(await operatorIn(db)), bound: false })).url,
+    );
+  }
+
   async isLive(secret: string): Promise<boolean> {
     const key = await this.database.autocommit((db) =>
       db.first('SELECT FROM keys WHERE secret_hash = $1 AND revoked_at IS NULL', [hashSecret(secret)]),
@@ -46,9 +54,13 @@ export class OperatorService {
 }
 
 async function insertOperatorKey(db: Db, key: { name: string; kind: KeyKind; secret: string }): Promise<void> {
-  const { userId, workspaceId } = await db.one<{ userId: string; workspaceId: string }>(
+  const { userId, workspaceId } = await operatorIn(db);
+  await insertKey(db, { ...key, userId, workspaceId, createdBy: userId, bound: key.kind === 'assistant' });
+}
+
+function operatorIn(db: Db): Promise<{ userId: string; workspaceId: string }> {
+  return db.one(
     'SELECT u.id AS user_id, w.id AS workspace_id FROM users u, workspaces w WHERE u.is_operator AND w.slug = $1',
     [FIRST_WORKSPACE.slug],
   );
-  await insertKey(db, { ...key, userId, workspaceId, createdBy: userId, bound: key.kind === 'assistant' });
 }

@@ -1,7 +1,7 @@
 import { Module } from '@nestjs/common';
 import type { ModuleApi } from '../../core/index.js';
 import { Audience } from './audience.js';
-import { readFeed } from './feed/feed.operations.js';
+import { eventHappened, readFeed } from './feed/feed.operations.js';
 import { FeedService } from './feed/feed.service.js';
 import {
   countUnreadNotifications,
@@ -26,7 +26,7 @@ export const notificationsApi: ModuleApi = {
     ...Object.values(webhookOperations),
     readFeed,
   ],
-  watches: [notificationAdded],
+  watches: [notificationAdded, eventHappened],
 };
 
 @Module({

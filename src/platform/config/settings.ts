@@ -133,6 +133,9 @@ function modelSettings(env: Environment): ModelEndpoint | undefined {
   if (!model || !env[needed]) {
     throw new Refusal('invalid', `For ${provider}, set both \`THROUGHLINE_LLM_MODEL\` and \`${needed}\`.`);
   }
+  if (secret && !/^[!-~]+$/.test(secret)) {
+    throw new Refusal('invalid', '`THROUGHLINE_LLM_KEY` holds a space or a character that no provider key has.');
+  }
   return { provider, model, url, secret };
 }
 

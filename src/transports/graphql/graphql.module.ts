@@ -3,36 +3,41 @@ import { GraphQLModule } from '@nestjs/graphql';
 import { MercuriusDriver, type MercuriusDriverConfig } from '@nestjs/mercurius';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Authenticator, EventFeed, Executor, type ModuleApi, type Principal } from '../../core/index.js';
+import { Settings } from '../../platform/index.js';
 import { callerGone } from '../http/caller-gone.js';
 import { idempotencyKeyOf } from '../http/idempotency-key.js';
+import { SessionCookie, WORKSPACE_HEADER } from '../http/session-cookie.js';
+import { admit, type Credentials } from './admission.js';
 import { formatErrors, sendErrors } from './errors.js';
 import { GraphqlCall, type CallServices } from './graphql-call.js';
 import { HOOKS } from './hooks.js';
 import { buildSchema } from './schema.js';
 
 /** A request is admitted before it is parsed. A socket outlives that, so each operation on it is admitted in turn. */
-type Credentials = { principal: Principal; idempotencyKey?: string } | { authorization?: string };
-
-type Caller = Credentials & { gone: AbortSignal };
+type Caller = ({ principal: Principal; idempotencyKey?: string } | Credentials) & { gone: AbortSignal };
 
 export function graphqlModule(apis: readonly ModuleApi[]): DynamicModule {
   return GraphQLModule.forRootAsync<MercuriusDriverConfig>({
     driver: MercuriusDriver,
-    inject: [Executor, Authenticator, EventFeed],
-    useFactory: (executor: Executor, authenticator: Authenticator, feed: EventFeed) =>
-      driverOptions(apis, { executor, authenticator, feed }),
+    inject: [Executor, Authenticator, EventFeed, Settings],
+    useFactory: (executor: Executor, authenticator: Authenticator, feed: EventFeed, { publicUrl }: Settings) =>
+      driverOptions(apis, { executor, authenticator, feed }, new SessionCookie(publicUrl)),
   });
 }
 
-function driverOptions(apis: readonly ModuleApi[], services: CallServices): MercuriusDriverConfig {
-  const { authenticator } = services;
+function driverOptions(
+  apis: readonly ModuleApi[],
+  services: CallServices,
+  cookie: SessionCookie,
+): MercuriusDriverConfig {
+  const identify = (credentials: Credentials): Promise<Principal> => admit(services.authenticator, cookie, credentials);
   const calls = new WeakMap<object, GraphqlCall>();
 
   function openCall(caller: Caller): GraphqlCall {
     const own = { ...services, executor: services.executor.until(caller.gone) };
     return 'principal' in caller
       ? new GraphqlCall(own, Promise.resolve(caller.principal), caller.idempotencyKey)
-      : new GraphqlCall(own, authenticator.admit(caller.authorization));
+      : new GraphqlCall(own, identify(caller));
   }
 
   function callOf(context: object): GraphqlCall {
@@ -50,21 +55,27 @@ function driverOptions(apis: readonly ModuleApi[], services: CallServices): Merc
     additionalRouteOptions: { errorHandler: sendErrors },
     context: async (request: FastifyRequest, reply: FastifyReply): Promise<Caller> => ({
       gone: callerGone(reply).signal,
-      principal: await authenticator.admit(request.headers.authorization),
+      principal: await identify({
+        authorization: request.headers.authorization,
+        headers: request.headers,
+        workspace: request.headers[WORKSPACE_HEADER],
+      }),
       idempotencyKey: idempotencyKeyOf(request),
     }),
     subscription: {
       fullWsTransport: true,
-      context(socket): Pick<Caller, 'gone'> {
+      context(socket, { headers }): Pick<Caller, 'gone'> & Credentials {
         const closed = new AbortController();
         socket.once('close', () => closed.abort());
-        return { gone: closed.signal };
+        return { gone: closed.signal, headers };
       },
-      async onConnect({ payload }): Promise<Credentials> {
-        const { authorization, Authorization } = payload?.headers ?? payload ?? {};
-        const credentials = { authorization: String(authorization ?? Authorization) };
-        await authenticator.admit(credentials.authorization);
-        return credentials;
+      async onConnect({ payload }): Promise<Omit<Credentials, 'headers'>> {
+        const { authorization, Authorization, workspace } = payload?.headers ?? payload ?? {};
+        const key = authorization ?? Authorization;
+        // Mercurius does not show the request here, so a session is first checked with its first operation.
+        if (key === undefined && workspace !== undefined) return { workspace };
+        await services.authenticator.admit(String(key));
+        return { authorization: String(key) };
       },
     },
     hooks: HOOKS,

@@ -20,6 +20,8 @@ class HttpAdapter extends FastifyAdapter {
 /** The HTTP server that all three transports share. */
 export function createHttpAdapter(publicUrl: string | undefined): FastifyAdapter {
   const adapter = new HttpAdapter({
+    // Behind a proxy, which is what a public address means, the caller's address is the one that it appends.
+    trustProxy: publicUrl ? 'loopback, linklocal, uniquelocal' : false,
     bodyLimit: MAX_REQUEST_BYTES,
     routerOptions: { maxParamLength: MAX_PATH_PARAMETER_LENGTH },
     frameworkErrors: (error: Error, _request: unknown, reply: FastifyReply) =>

@@ -14,9 +14,9 @@ const LIVE_KEY = `
               'id', w.id, 'slug', w.slug, 'name', w.name,
               'peopleDecide', w.people_decide, 'maxMapsPerPerson', w.max_maps_per_person)) ORDER BY m.created_at), '[]')
      FROM members m JOIN workspaces w ON w.id = m.workspace_id
-     WHERE m.user_id = k.user_id AND (m.workspace_id = k.workspace_id OR NOT k.bound)) AS memberships
+     WHERE m.user_id = k.user_id AND (m.workspace_id = k.workspace_id OR NOT k.bound OR m.workspace_id = ANY(k.also_reaches))) AS memberships
   FROM keys k JOIN users u ON u.id = k.user_id
-  WHERE k.revoked_at IS NULL`;
+  WHERE k.revoked_at IS NULL AND coalesce(k.session_until > now(), true)`;
 
 @Injectable()
 export class KeyAuthenticator implements Authenticator {
@@ -45,8 +45,10 @@ export class KeyAuthenticator implements Authenticator {
     return principal;
   }
 
-  refresh({ key }: Principal): Promise<Principal> {
-    return this.lookUp('k.id', key.id);
+  async refresh({ key }: Principal): Promise<Principal> {
+    const current = await this.lookUp('k.id', key.id);
+    // A session's own workspace is the one that its page is on.
+    return { ...current, key: { ...current.key, workspaceId: key.workspaceId } };
   }
 
   private lookUp(column: 'k.id' | 'k.secret_hash', value: string): Promise<Principal> {

@@ -43,7 +43,7 @@ export class KeysService {
     const [after] = resumeAfter(input, [0]);
     const found = await context.db.rows<Key & { seq: number }>(
       `SELECT seq, ${KEY_COLUMNS} FROM keys
-       WHERE ${MANAGEABLE} AND (revoked_at IS NULL OR $5) AND seq > $6 ORDER BY seq LIMIT $7`,
+       WHERE ${MANAGEABLE} AND session_until IS NULL AND (revoked_at IS NULL OR $5) AND seq > $6 ORDER BY seq LIMIT $7`,
       [...manager(context), input.revoked, after, pageSize(input) + 1],
     );
     const { rows, cursor } = cutPage(found, input, (key) => [key.seq]);
@@ -90,11 +90,11 @@ export class KeysService {
   }
 
   /**
-   * Anyone can start a workspace, add any email to it and make that person a full key. Were that key to reach the
+   * Anyone can start a workspace, add any email to it and make that person a full key or a password. Were that to reach the
    * person's other workspaces, it would be a way into all of them. So only the person, or whoever runs the server,
    * can make one that does.
    */
-  private async mayReachEveryWorkspaceOf({ db, actor }: Context, userId: string): Promise<boolean> {
+  async mayReachEveryWorkspaceOf({ db, actor }: Context, userId: string): Promise<boolean> {
     if (actor.key.bound) return false;
     if (userId === actor.userId) return true;
     return (await db.first('SELECT FROM users WHERE id = $1 AND is_operator', [actor.userId])) !== undefined;

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { cutPage, oneForEach, pageSize, quote, Refusal, resumeAfter } from '../../../core/index.js';
 import type { Context, PageInput } from '../../../core/index.js';
-import { FIRST_WORKSPACE } from '../operator.service.js';
+import { FIRST_WORKSPACE } from '../workspaces/first-workspace.js';
 import { MemberEntity } from './member.entity.js';
 import type { AddMemberInput, Member, MemberPage, Person, UpdateMemberInput } from './members.dto.js';
 
@@ -99,7 +99,8 @@ export class MembersService {
     await this.requireAnAdmin(context);
     // Otherwise adding the person again would bring their old keys and grants back to life.
     await context.db.rows(
-      'UPDATE keys SET revoked_at = now() WHERE workspace_id = $1 AND user_id = $2 AND revoked_at IS NULL',
+      `UPDATE keys SET revoked_at = now()
+       WHERE (workspace_id = $1 OR $1 = ANY(also_reaches)) AND user_id = $2 AND revoked_at IS NULL`,
       [workspaceId, userId],
     );
     for (const withdraw of this.withdrawers) await withdraw(context, userId);

@@ -1,6 +1,6 @@
-import { operation } from '../../../core/index.js';
+import { NoInput, operation, watch } from '../../../core/index.js';
 import { READ_FEED } from '../permissions.js';
-import { FeedPage, ReadFeedInput } from './feed.dto.js';
+import { FeedEvent, FeedPage, ReadFeedInput } from './feed.dto.js';
 import { FeedService } from './feed.service.js';
 
 export const readFeed = operation({
@@ -12,4 +12,15 @@ export const readFeed = operation({
   output: FeedPage,
   service: FeedService,
   run: (feed, context, input) => feed.read(context, input),
+});
+
+export const eventHappened = watch({
+  name: 'eventHappened',
+  summary: 'Hear each event of the workspace that you may see',
+  permission: READ_FEED,
+  input: NoInput,
+  output: FeedEvent,
+  service: FeedService,
+  matches: () => true,
+  present: (feed, context, event) => feed.present(context, event),
 });

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { pageSize, Refusal, type Context } from '../../../core/index.js';
+import { pageSize, Refusal, type Context, type DomainEvent } from '../../../core/index.js';
 import { EVENT_COLUMNS, type LoggedEvent } from '../../../platform/index.js';
 import { Audience, type EventOutline } from '../audience.js';
 import { admitsTypeSql } from './event-types.js';
-import { toFeedEvent, type FeedPage, type ReadFeedInput } from './feed.dto.js';
+import { toFeedEvent, type FeedEvent, type FeedPage, type ReadFeedInput } from './feed.dto.js';
 
 /** How many events one call looks through for those that the actor may see. */
 const WINDOW = 2000;
@@ -33,6 +33,11 @@ export class FeedService {
       more: stoppedAt !== undefined,
       missed: after < prunedThrough,
     };
+  }
+
+  async present(context: Context, event: DomainEvent): Promise<FeedEvent | undefined> {
+    const [visible] = await this.audience.visibleEvents(context, [event as LoggedEvent]);
+    return visible && toFeedEvent(visible, context.actor.workspace);
   }
 
   private bounds({ db, actor }: Context): Promise<{ newest: number; prunedThrough: number }> {

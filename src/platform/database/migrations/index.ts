@@ -16,6 +16,7 @@ import { bots } from './015-bots.js';
 import { linksAndClaims } from './016-links-and-claims.js';
 import { undo } from './017-undo.js';
 import { cardWork } from './018-card-work.js';
+import { signIn } from './019-sign-in.js';
 import type { Migration } from './sql-migration.js';
 
 export const MIGRATIONS: Migration[] = [
@@ -37,4 +38,5 @@ export const MIGRATIONS: Migration[] = [
   linksAndClaims,
   undo,
   cardWork,
+  signIn,
 ];

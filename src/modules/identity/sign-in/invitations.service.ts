@@ -1,0 +1,49 @@
+import { randomBytes } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { Refusal, type Context, type Db } from '../../../core/index.js';
+import { PublicAddress } from '../../../platform/index.js';
+import { KeysService } from '../keys/keys.service.js';
+import { hashSecret } from '../keys/secrets.js';
+import { MembersService } from '../members/members.service.js';
+import type { Invitation, InviteInput } from './sign-in.dto.js';
+
+export interface Grant {
+  workspaceId: string;
+  userId: string;
+  /** Whether the password will open this workspace only. */
+  bound: boolean;
+}
+
+@Injectable()
+export class InvitationsService {
+  constructor(
+    private readonly members: MembersService,
+    private readonly keys: KeysService,
+    private readonly address: PublicAddress,
+  ) {}
+
+  async invite(context: Context, { userId = context.actor.userId }: InviteInput): Promise<Invitation> {
+    const { db, actor } = context;
+    if (userId !== actor.userId && actor.role !== 'admin') {
+      throw new Refusal('forbidden', 'Only an admin may name a `userId`. Leave it out to set your own password.');
+    }
+    const { email } = await this.members.get(context, userId);
+    const bound = !(await this.keys.mayReachEveryWorkspaceOf(context, userId));
+    return { email, ...(await issueInvitation(db, this.address, { workspaceId: actor.workspace.id, userId, bound })) };
+  }
+}
+
+/** Replaces any earlier link. The token is in the fragment, which browsers send to no server and no log. */
+export async function issueInvitation(
+  db: Db,
+  address: PublicAddress,
+  { workspaceId, userId, bound }: Grant,
+): Promise<{ url: string; expiresAt: string }> {
+  const token = randomBytes(24).toString('base64url');
+  const { expiresAt } = await db.one<{ expiresAt: string }>(
+    `INSERT INTO invitations VALUES ($1, $2, $3, $4, now() + interval '7 days') ON CONFLICT (workspace_id, user_id)
+     DO UPDATE SET token_hash = $3, bound = $4, expires_at = excluded.expires_at RETURNING expires_at`,
+    [workspaceId, userId, hashSecret(token), bound],
+  );
+  return { url: address.of(`/join#${token}`), expiresAt };
+}

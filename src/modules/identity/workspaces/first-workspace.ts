@@ -1,0 +1,1 @@
+export const FIRST_WORKSPACE = { slug: 'default', name: 'Default' };

@@ -1,0 +1,43 @@
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import fastifyStatic from '@fastify/static';
+import type { FastifyInstance } from 'fastify';
+
+/** From `dist` and from `src` alike. */
+const BUILT = fileURLToPath(new URL('../../../dist/web', import.meta.url));
+
+/** The app's own router takes it from these. */
+const PAGES = ['/', '/sign-in', '/join', '/w/*'];
+
+// Inline styles are how the canvas places blocks and how Mermaid draws. No inline script runs.
+const POLICY = [
+  "default-src 'self'",
+  "img-src 'self' data: blob:",
+  "style-src 'self' 'unsafe-inline'",
+  "object-src 'none'",
+  "base-uri 'none'",
+  "form-action 'self'",
+  "frame-ancestors 'none'",
+].join('; ');
+
+const PAGE_HEADERS = {
+  'content-security-policy': POLICY,
+  'referrer-policy': 'same-origin',
+  'x-content-type-options': 'nosniff',
+};
+
+export async function serveWebApp(fastify: FastifyInstance): Promise<void> {
+  // An asset's name holds a hash of its contents.
+  const forEver = { immutable: true, maxAge: '1y' };
+  await fastify.register(fastifyStatic, {
+    root: join(BUILT, 'assets'),
+    prefix: '/assets/',
+    preCompressed: true,
+    ...forEver,
+  });
+  for (const page of PAGES) {
+    fastify.get(page, (_request, reply) =>
+      reply.headers(PAGE_HEADERS).sendFile('index.html', BUILT, { immutable: false, maxAge: 0 }),
+    );
+  }
+}

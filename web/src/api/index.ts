@@ -1,0 +1,4 @@
+export * from './queries';
+export * from './request';
+export * from './workspace';
+export type * as Schema from './schema.generated';

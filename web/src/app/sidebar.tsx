@@ -1,0 +1,65 @@
+import { Bell, BookOpen, History, House, Network, Pin, Search, Settings, SquareKanban, Workflow } from 'lucide-react';
+import type { LucideIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { NavLink } from 'react-router';
+import { to, useLive } from '~/api';
+import { AccountMenu, type WorkspaceName } from './account-menu';
+import { SidebarDocument, type PinnedMapFragment } from './app.generated';
+import styles from './frame.module.css';
+
+type NestedMap = PinnedMapFragment & { children?: NestedMap[] };
+
+export function Sidebar({ workspaces, onSearch }: { workspaces: WorkspaceName[]; onSearch: () => void }): ReactNode {
+  const { data } = useLive(SidebarDocument, {}, { topics: ['board', 'user'] });
+  const unread = data?.unreadNotifications.unread ?? 0;
+  const pinned = pinnedAmong(data?.boards.boards ?? []);
+  return (
+    <nav className={styles.sidebar} aria-label="Workspace">
+      <AccountMenu workspaces={workspaces} />
+      <button type="button" className={styles.place} onClick={onSearch}>
+        <Search aria-hidden /> <span>Search</span> <kbd>{navigator.platform.startsWith('Mac') ? '⌘K' : 'Ctrl K'}</kbd>
+      </button>
+      <Place icon={House} path={to()} name="Home" end />
+      <Place icon={Bell} path={to('notifications')} name="Notifications">
+        {unread > 0 && (
+          <b className={styles.unread}>
+            {unread > 99 ? '99+' : unread}
+            <span className="visually-hidden"> unread</span>
+          </b>
+        )}
+      </Place>
+      <Place icon={History} path={to('history')} name="History" />
+      <hr />
+      <Place icon={Network} path={to('maps')} name="Maps" />
+      <Place icon={SquareKanban} path={to('cards')} name="Cards" />
+      <Place icon={BookOpen} path={to('knowledge')} name="Knowledge" />
+      <Place icon={Workflow} path={to('orchestrations')} name="Orchestrations" />
+      {pinned.length > 0 && <p className={styles.group}>Pinned maps</p>}
+      {pinned.map(({ id, name }) => (
+        <Place key={id} icon={Pin} path={to('maps', id)} name={name} />
+      ))}
+      <span className={styles.gap} />
+      <Place icon={Settings} path={to('settings')} name="Settings" />
+    </nav>
+  );
+}
+
+interface PlaceProps {
+  icon: LucideIcon;
+  path: string;
+  name: string;
+  end?: boolean;
+  children?: ReactNode;
+}
+
+function Place({ icon: Icon, path, name, end, children }: PlaceProps): ReactNode {
+  return (
+    <NavLink to={path} end={end} className={styles.place}>
+      <Icon aria-hidden /> <span>{name}</span> {children}
+    </NavLink>
+  );
+}
+
+function pinnedAmong(maps: NestedMap[]): NestedMap[] {
+  return maps.flatMap((map) => [...(map.pinned ? [map] : []), ...pinnedAmong(map.children ?? [])]);
+}

@@ -1,0 +1,4 @@
+export * from './item-link';
+export * from './item-picker';
+export * from './links-panel';
+export * from './stage';

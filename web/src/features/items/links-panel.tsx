@@ -1,0 +1,98 @@
+import { Plus, X } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { mutate, useLive, type Schema } from '~/api';
+import { useViewer } from '~/app/viewer';
+import { attempt, IconButton, Loaded, Menu, MenuItem, Section } from '~/ui';
+import { ItemLink } from './item-link';
+import { ItemPicker } from './item-picker';
+import { ItemLinksDocument, LinkItemsDocument, UnlinkItemsDocument } from './items.generated';
+import styles from './items.module.css';
+import { StageBadge } from './stage';
+
+interface Way {
+  name: string;
+  relation: string;
+  direction: Schema.ItemLinkDirection;
+}
+
+const BETWEEN_CARDS: Way[] = [
+  { name: 'Blocked by', relation: 'blocks', direction: 'in' },
+  { name: 'Blocks', relation: 'blocks', direction: 'out' },
+];
+const FOR_ANY: Way[] = [
+  { name: 'Related to', relation: 'relates-to', direction: 'out' },
+  { name: 'Context', relation: 'context', direction: 'out' },
+];
+const NAMED: Way[] = [
+  ...BETWEEN_CARDS,
+  ...FOR_ANY,
+  { name: 'Related to', relation: 'relates-to', direction: 'in' },
+  { name: 'Context for', relation: 'context', direction: 'in' },
+  { name: 'Promoted to', relation: 'promoted-to', direction: 'out' },
+  { name: 'Promoted from', relation: 'promoted-to', direction: 'in' },
+  { name: 'Knowledge about it', relation: 'about', direction: 'in' },
+];
+
+/** An item's links to blocks, cards and nodes, with the means to add and remove them. */
+export function LinksPanel({ item, kind }: { item: string; kind: Schema.ItemKind }): ReactNode {
+  const { canEdit } = useViewer();
+  const query = useLive(ItemLinksDocument, { item }, { topics: ['slice', 'board', 'knowledge'] });
+  const [adding, setAdding] = useState<Way>();
+  const linkTo = (other: string, { relation, direction }: Omit<Way, 'name'>): Schema.ItemLink =>
+    direction === 'out' ? { from: item, relation, to: other } : { from: other, relation, to: item };
+
+  const adder = (
+    <Menu trigger={<IconButton icon={Plus} label="Add a link" />}>
+      {[...(kind === 'slice' ? BETWEEN_CARDS : []), ...FOR_ANY].map((way) => (
+        <MenuItem key={way.name} onSelect={() => setAdding(way)}>
+          {way.name}…
+        </MenuItem>
+      ))}
+    </Menu>
+  );
+  return (
+    <Section title="Links" actions={canEdit && adder}>
+      <Loaded query={query}>
+        {({ itemLinks: { links } }) => (
+          <dl className={styles.links}>
+            {[...Map.groupBy(links, nameOf)].map(([name, group]) => (
+              <div key={name}>
+                <dt>{name}</dt>
+                {group.map((link) => (
+                  <dd key={link.item + link.direction}>
+                    <ItemLink item={link} />
+                    {link.stage && <StageBadge stage={link.stage} />}
+                    {canEdit && (
+                      <IconButton
+                        icon={X}
+                        label={`Unlink ${link.title}`}
+                        onClick={() => attempt(mutate(UnlinkItemsDocument, linkTo(link.item, link)))}
+                      />
+                    )}
+                  </dd>
+                ))}
+              </div>
+            ))}
+          </dl>
+        )}
+      </Loaded>
+      {query.data?.itemLinks.links.length === 0 && <p className="soft">Nothing is linked yet.</p>}
+      {adding && (
+        <ItemPicker
+          title={adding.name}
+          kinds={adding.relation === 'blocks' ? ['slice'] : undefined}
+          onClose={() => setAdding(undefined)}
+          onPick={(picked) => {
+            setAdding(undefined);
+            void attempt(mutate(LinkItemsDocument, linkTo(picked.item, adding)));
+          }}
+        />
+      )}
+    </Section>
+  );
+}
+
+function nameOf({ relation, direction }: Omit<Way, 'name'>): string {
+  const way = NAMED.find((named) => named.relation === relation && named.direction === direction);
+  return way?.name ?? (direction === 'out' ? relation : `${relation}, from`);
+}
