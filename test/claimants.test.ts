@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals';
+import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { Client } from './support/client.js';
 import { useInstallations } from './support/process.js';
@@ -9,9 +9,8 @@ const THROUGHLINE_OWNER_KEY = 'a-key-for-the-claimants-test-0123456789';
 const CARDS = 500;
 
 // The embedded database takes one process, and has no races to show.
-(onPostgres ? test : test.skip)(
-  `16 claimants on two processes drain ${CARDS} cards, none twice and none while blocked`,
-  async () => {
+(onPostgres ? describe : describe.skip)('on two processes', () => {
+  test(`16 claimants drain ${CARDS} cards, none twice and none while blocked`, async () => {
     const installation = await install();
     const serve = () => installation.serve({ THROUGHLINE_OWNER_KEY });
     const urls = [(await serve()).url, (await serve()).url];
@@ -46,6 +45,5 @@ const CARDS = 500;
     expect(taken.filter(({ wasBlocked }) => wasBlocked)).toEqual([]);
     expect(new Set(taken.map(({ url }) => url)).size).toBe(2);
     expect((await owner.rest('GET', '/slices?status=shipped')).total).toBe(CARDS);
-  },
-  240_000,
-);
+  }, 240_000);
+});

@@ -72,8 +72,11 @@ async function unrealSamples(own: World, operation: Operation) {
   for (const [index, { input }] of samplesFor(operation, idsIn(own)).entries()) {
     const [{ refused, text }] = await rest(own.team.admin, operation, input);
     // An earlier sample may have done the deed already, and a rule may object to a made-up value.
+    // The first names none of the optional ids, of which some operations need one.
     const excused =
-      /"code":"refused"/.test(text) || (index > 0 && /"code":"conflict"|There is no (node|link) /.test(text));
+      /"code":"refused"/.test(text) ||
+      (index === 0 && /one of `/.test(text)) ||
+      (index > 0 && /"code":"conflict"|There is no (node|link) /.test(text));
     if (refused && !excused) turnedAway.push({ operation: operation.name, input, text });
   }
   return turnedAway;

@@ -164,7 +164,8 @@ async function furnishAgents(admin: Client, { boardId, ids }: { boardId: string;
 async function furnishWork(admin: Client, card: { id: number; ref: string }, block: string) {
   await admin.rest('POST', '/links', { from: `block:${block}`, to: card.ref });
   const { claim } = await admin.rest('POST', '/claims', { slice: card.ref });
-  return { claim, item: card.id, 'item:from': block };
+  const [change] = (await admin.rest('GET', `/changes?item=block:${block}`)).changes;
+  return { claim, change: change.id, item: card.id, 'item:from': block };
 }
 
 /** Comes last, and waits for its jobs, so that the world then stands still. */
