@@ -72,10 +72,9 @@ async function unrealSamples(own: World, operation: Operation) {
   for (const [index, { input }] of samplesFor(operation, idsIn(own)).entries()) {
     const [{ refused, text }] = await rest(own.team.admin, operation, input);
     // An earlier sample may have done the deed already, and a rule may object to a made-up value.
-    // The first names none of the optional ids, of which some operations need one.
+    // A sample has one optional id at most, and some operations need a particular one, or a time with it.
     const excused =
-      /"code":"refused"/.test(text) ||
-      (index === 0 && /one of `/.test(text)) ||
+      /"code":"refused"|exactly one of `|needs `since`/.test(text) ||
       (index > 0 && /"code":"conflict"|There is no (node|link) /.test(text));
     if (refused && !excused) turnedAway.push({ operation: operation.name, input, text });
   }
@@ -159,6 +158,7 @@ test('what an outsider may not see answers exactly as what does not exist', asyn
   const { admin: outsider } = await server.team();
   const nothing: IdSource = (kind, field) => {
     const id = idsIn(world)(kind, field);
+    if (kind === 'catalogSkill') return id;
     return typeof id === 'number' ? id + 1_000_000 : String(id).replace(/^.{8}/, '00000000');
   };
   const shapeOf = ([{ text }]: Outcome[]) => text.replaceAll(/[\da-f]{8}(-[\da-f]{4}){0,3}(-[\da-f]{12})?|\d+/g, '#');

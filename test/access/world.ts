@@ -133,6 +133,7 @@ async function furnishOrchestration(admin: Client) {
   const { instances } = await admin.rest('POST', `/orchestrations/${orchestration}/instances`, {});
   const { run } = await admin.rest('POST', `/flows/${flow}/runs`, {});
   await admin.rest('POST', `/runs/${run}/stages`, { stage: INTERNAL });
+  await admin.rest('PUT', '/knowledge/nodes/manual/guideline/of-the-run', { title: INTERNAL, run });
   return { flow, orchestration, instance: instances[0].id, run };
 }
 
@@ -193,6 +194,7 @@ export const SAMPLE_VALUES: Record<string, unknown> = {
   get token() {
     return telegram.newBot().token;
   },
+  question: 'Why?',
   timeout: 0,
   // A word of both markers, which a search would find in everything.
   query: 'kept',

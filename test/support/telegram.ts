@@ -67,7 +67,11 @@ export class MockBot {
     this.updates = this.updates.filter((update) => update.update_id >= offset);
     if (this.updates.length > 0 || timeout === 0) return succeed(response, this.updates);
     this.waiting = response;
-    return response.on('close', () => this.waiting === response && this.stopWaiting());
+    const expiry = setTimeout(() => this.waiting === response && succeed(this.stopWaiting(), []), timeout * 1000);
+    return response.on('close', () => {
+      clearTimeout(expiry);
+      if (this.waiting === response) this.stopWaiting();
+    });
   }
 
   private stopWaiting() {

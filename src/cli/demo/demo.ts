@@ -39,7 +39,7 @@ async function requireWholeDemo(person: Api, slug: string): Promise<void> {
 }
 
 function waysIn(address: string, slug: string): string {
-  return `A key for you:           throughline key create --full --workspace ${slug}
-A key for an assistant:  throughline key create --workspace ${slug}
-The API, to try it with: ${address}/api/docs`;
+  return `Open it:                 ${address}/w/${slug}
+No password yet?         throughline password
+A key for an assistant:  throughline key create --workspace ${slug}`;
 }

@@ -1,10 +1,11 @@
-import { json, list, NoInput, number, relation, shape, watch, type Relation } from '../../core/index.js';
+import { integer, json, list, NoInput, number, relation, shape, watch, type Relation } from '../../core/index.js';
 import { KbBranch } from './branches/branches.dto.js';
 import { NodeType } from './catalog/types.dto.js';
 import { TypesService } from './catalog/types.service.js';
 import { KNOWLEDGE_SUBJECT } from './events.js';
 import { NodeLoader } from './graph/node-loader.js';
 import { KbNode, KnowledgeChange, Neighbour } from './graph/nodes.dto.js';
+import { MergeService } from './merge/merge.service.js';
 import { READ_KNOWLEDGE } from './permissions.js';
 import { NodeWork } from './work/node-work.js';
 import { WorkItem, WorkItems } from './work/work-items.js';
@@ -85,6 +86,21 @@ export const KNOWLEDGE_RELATIONS: Relation[] = [
         context,
         branches.map((branch) => branch.workItem),
       ),
+  }),
+  relation({
+    on: KbBranch,
+    name: 'conflictCount',
+    summary: 'How many conflicts merging it now would meet; branchDiff has them',
+    type: integer(),
+    permission: READ_KNOWLEDGE,
+    service: MergeService,
+    async load(merges, context, branches) {
+      const counts: number[] = [];
+      for (const { id, status } of branches) {
+        counts.push(status === 'open' ? (await merges.plan(context, id)).conflicts.length : 0);
+      }
+      return counts;
+    },
   }),
 ];
 

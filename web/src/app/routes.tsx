@@ -33,6 +33,7 @@ export const router = createBrowserRouter([
           feature('notifications', () => import('~/features/notifications')),
           feature('history/*', () => import('~/features/history')),
           feature('maps/*', () => import('~/features/maps')),
+          feature('blocks/:id', () => import('~/features/items/block-redirect')),
           feature('cards/*', () => import('~/features/cards')),
           feature('knowledge/*', () => import('~/features/knowledge')),
           feature('orchestrations/*', () => import('~/features/orchestrations')),

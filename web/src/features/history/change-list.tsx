@@ -1,0 +1,77 @@
+import { Bot, ChevronRight, Undo2, User } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { Link } from 'react-router';
+import { to } from '~/api';
+import { useViewer } from '~/app/viewer';
+import { attempt, Badge, Button, IconButton, Rows, Time } from '~/ui';
+import { ChangeDetail } from './change-detail';
+import styles from './history.module.css';
+import type { ChangeRowFragment } from './history.generated';
+import { undo } from './undo-dialog';
+
+/** These only ever append. */
+const PERMANENT = new Set(['addNote', 'appendDecision']);
+
+/** Where the operation says more than the list of what it touched. */
+const DEEDS: Record<string, string> = {
+  addNote: 'Added a note to',
+  appendDecision: 'Recorded a decision on',
+  recordVerification: 'Recorded evidence on',
+  linkItems: 'Linked',
+  linkNodes: 'Linked',
+  unlinkItems: 'Unlinked',
+  unlinkNodes: 'Unlinked',
+};
+
+export function ChangeList({ changes }: { changes: ChangeRowFragment[] }): ReactNode {
+  return (
+    <Rows label="Changes">
+      {changes.map((change) => (
+        <ChangeRow key={change.id} change={change} />
+      ))}
+    </Rows>
+  );
+}
+
+function ChangeRow({ change }: { change: ChangeRowFragment }): ReactNode {
+  const { id, actor, at, operation, undone } = change;
+  const { canEdit } = useViewer();
+  const [isOpen, setIsOpen] = useState(false);
+  const Icon = actor.byAssistant ? Bot : User;
+  const run = change.run ?? change.turn;
+  return (
+    <li className={styles.change}>
+      <Icon aria-hidden className="soft" />
+      <div className="grow">
+        <p className={undone ? 'soft' : undefined}>{sentenceOf(change)}</p>
+        <div className="soft small">
+          {actor.byAssistant ? `${actor.keyName}, for ${actor.name}` : actor.name} · <Time at={at} />
+        </div>
+      </div>
+      {undone && <Badge>Undone</Badge>}
+      {canEdit && !undone && !PERMANENT.has(operation) && (
+        <Button tone="quiet" icon={Undo2} onClick={() => attempt(undo({ id }))}>
+          Undo
+        </Button>
+      )}
+      <IconButton icon={ChevronRight} label="Details" aria-expanded={isOpen} onClick={() => setIsOpen(!isOpen)} />
+      {isOpen && (
+        <div className={styles.detail}>
+          <ChangeDetail change={change} />
+          {run && <Link to={`${to('history')}?run=${run}`}>All that this {change.turn ? 'turn' : 'run'} did</Link>}
+          {actor.keyId && (
+            <Link to={`${to('history')}?${new URLSearchParams({ key: actor.keyId, since: at })}`}>
+              All that {actor.keyName} did from then on
+            </Link>
+          )}
+        </div>
+      )}
+    </li>
+  );
+}
+
+function sentenceOf({ operation, summary, titles }: ChangeRowFragment): string {
+  if (operation === 'undoChange') return `Undo: ${summary}`;
+  const named = titles.filter(({ item }) => !/^(branch|board):/.test(item)).map(({ title }) => `"${title}"`);
+  return DEEDS[operation] && named.length > 0 ? `${DEEDS[operation]} ${named.slice(0, 2).join(' and ')}.` : summary;
+}
