@@ -74,6 +74,21 @@ describe('a card as a gate', () => {
     const activity = await activityOf(card);
     expect(activity.match(/commit abc123/g)).toHaveLength(1);
     expect(activity).toContain(`Merged the branch ${id}, which changed 1 node.`);
+
+    const [merge] = (await bot.tool('list_changes')).changes;
+    await bot.tool('undo_change', { id: (await bot.tool('undo_change', { id: merge.id })).id });
+    expect(await activityOf(card)).toContain(`Undid the merge of the branch ${id}.`);
+    expect(await activityOf(card)).toContain(`Merged the branch ${id} again.`);
+  });
+
+  test('has its branch named by the smallest context', async () => {
+    const card = await newCard({ title: 'Rotate '.repeat(25), constraints: 'Never log a token. '.repeat(90) });
+    const { id } = await openBranch(card.ref);
+    for (const max_tokens of [50, 100, 200]) {
+      const context = await bot.text('get_context', { slice: card.ref, max_tokens });
+      expect(context).toMatch(new RegExp(`branch:? ${id}[^]*## Constraints`, 'i'));
+      expect(context.length).toBeLessThanOrEqual(4 * max_tokens);
+    }
   });
 
   test('refuses what names no card of this workspace', async () => {

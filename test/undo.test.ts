@@ -145,6 +145,24 @@ describe('undo on maps', () => {
     expect((await member.rest('GET', `/blocks/${theirs.ids.pond}`)).linkedBoardId).toBe(map.boardId);
   });
 
+  test('brings a map back with those of its skills that still exist', async () => {
+    const { admin } = await newTeam();
+    const { boardId } = await newMap(admin);
+    const attach = async (slug: string) => {
+      const { id } = await admin.tool('create_skill', { slug, title: slug, body: 'Be brief.' });
+      await admin.rest('PUT', `/skills/${id}/boards`, { boardIds: [boardId] });
+      return id;
+    };
+    const [kept, lost] = [await attach('kept'), await attach('lost')];
+    const deletion = await changeOf(admin, admin.rest('DELETE', `/boards/${boardId}`));
+    await admin.rest('DELETE', `/skills/${lost}`);
+    const boardsOfKept = async () => (await admin.rest('GET', `/skills/${kept}`)).boardIds;
+    const restoring = await undo(admin, deletion);
+    expect(await boardsOfKept()).toEqual([boardId]);
+    await undo(admin, (await undo(admin, restoring.id)).id);
+    expect(await boardsOfKept()).toEqual([boardId]);
+  });
+
   test('takes as many statements for 500 blocks as for 5', async () => {
     const { ai } = await newTeam();
     const statements = async (amount: number) => {
@@ -177,6 +195,19 @@ describe('undo on cards', () => {
     await undo(ai, creation);
     expect(await ai.rest('GET', `/slices/${card.id}`)).toMatchObject({ status: 'dropped', decisionCount: 1 });
     expect((await ai.rest('GET', `/slices/${card.id}/activity`)).activity.at(-1).body).toMatch(/^Undid its creation/);
+  });
+
+  test('leaves no blocker on a deleted card', async () => {
+    const { ai } = await newTeam();
+    const waiter = await ai.tool('create_slice', { title: 'Plant' });
+    const blocker = await ai.tool('create_slice', { title: 'Dig' });
+    const creation = await latest(ai);
+    const link = { from: blocker.ref, to: waiter.ref, relation: 'blocks' };
+    const linking = await changeOf(ai, ai.tool('link_items', link));
+    expect(await cannotUndo(ai, creation)).toContain(linking);
+    const unlinking = await changeOf(ai, ai.tool('unlink_items', link));
+    await undo(ai, creation);
+    expect(await cannotUndo(ai, unlinking)).toMatch(/was deleted since/);
   });
 
   test('keeps the evidence gate, and leaves shipping to people where they decide', async () => {
@@ -261,6 +292,21 @@ describe('undo on knowledge', () => {
     expect(await ai.tool('undo_change', { run })).toMatchObject({ undone: 2 });
     expect(await kb.ids()).toEqual(['mine']);
   });
+});
+
+test("nobody outside a map hears of its blocks' links, or of their undoing", async () => {
+  const { team, admin } = await newTeam();
+  const member = await team.member();
+  const [hidden, shared] = [await newMap(admin), await newMap(admin)];
+  await admin.rest('PUT', `/boards/${shared.boardId}/members/${member.userId}`, { role: 'viewer' });
+  const card = await admin.tool('create_slice', { title: 'Dig' });
+  for (const from of [card.ref, `block:${shared.ids.pond}`]) {
+    await admin.tool('link_items', { from, to: `block:${hidden.ids.pond}`, relation: 'hides' });
+    await undo(admin, await latest(admin));
+  }
+  const heard = async (client: Client) => (await client.rest('GET', '/events?types=item_link.*')).events;
+  await eventually(async () => expect(await heard(admin)).toHaveLength(4));
+  expect(await heard(member)).toEqual([]);
 });
 
 test('an undo names exactly one target', async () => {

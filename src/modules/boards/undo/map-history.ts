@@ -16,6 +16,7 @@ const TABLES: Record<string, TableRules> = {
     conceal: ({ pinned: _pinned, parent_board_id: _parent, ...columns }) => columns,
   },
   board_members: { noun: 'share' },
+  skill_boards: { noun: 'skill' },
   blocks: { noun: 'block', secondary: ['rank'], conceal: concealPortal },
   block_frames: {
     noun: 'position',
@@ -67,7 +68,7 @@ export class MapHistory implements HistoryDomain, OnModuleInit {
     ]);
   }
 
-  /** A map's shares, and the portals that lead to it from any map at all, go and come back with it. */
+  /** A map's shares, its skills, and the portals that lead to it from any map at all, go and come back with it. */
   incidental(entries: readonly Entry[]): Entry[] {
     const wholeMaps = new Set(
       entries
@@ -87,7 +88,7 @@ export class MapHistory implements HistoryDomain, OnModuleInit {
 }
 
 function mapFollowedBy({ table, key, before, after }: Entry): unknown {
-  if (table === 'board_members') return key.board_id;
+  if (table === 'board_members' || table === 'skill_boards') return key.board_id;
   const isPortalOnly = table === 'blocks' && before && after && Object.keys(after).length === 1;
   return isPortalOnly ? (before.linked_board_id ?? after.linked_board_id) : undefined;
 }

@@ -33,6 +33,7 @@ export async function writeMapRows(context: Context, plan: Plan): Promise<void> 
   await boardRows.restore();
   await boardRows.update();
   await restoreShares(context, plan.steps('board_members'));
+  await restoreSkills(db, plan.steps('skill_boards'));
   await blockRows.restore();
   await blockRows.update();
   await writeFrames(db, plan.steps('block_frames'));
@@ -80,6 +81,16 @@ async function restoreShares({ db, actor }: Context, shares: Step[]): Promise<vo
     `INSERT INTO board_members SELECT share.* FROM jsonb_populate_recordset(null::board_members, $2) share
      JOIN boards ON boards.id = share.board_id JOIN members m ON m.workspace_id = $1 AND m.user_id = share.user_id`,
     [actor.workspace.id, JSON.stringify(shares.filter(({ from }) => !from).map(({ to }) => to))],
+  );
+}
+
+/** Only those that still exist. The lock passes over one that is being deleted, where the foreign key would fail. */
+async function restoreSkills(db: Db, placements: Step[]): Promise<void> {
+  if (placements.length === 0) return;
+  await db.rows(
+    `INSERT INTO skill_boards SELECT placed.* FROM jsonb_populate_recordset(null::skill_boards, $1) placed
+     JOIN boards ON boards.id = placed.board_id JOIN skills ON skills.id = placed.skill_id FOR KEY SHARE OF skills`,
+    [JSON.stringify(placements.filter(({ from }) => !from).map(({ to }) => to))],
   );
 }
 

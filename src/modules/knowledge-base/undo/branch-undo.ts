@@ -66,6 +66,16 @@ export class BranchUndo {
     }
   }
 
+  /** The work's activity told of the merge, and would otherwise go on saying that it stands. */
+  async tellWork(context: Context, plan: Plan): Promise<void> {
+    for (const step of plan.steps<BranchColumns>('kb_branches')) {
+      const { id, work_item: workItem } = step.row;
+      const unmerges = step.from?.status === 'merged' && step.to?.status !== 'merged';
+      if (unmerges) await this.workItems.log(context, workItem, `Undid the merge of the branch ${id}.`);
+      if (mergesAgain(step)) await this.workItems.log(context, workItem, `Merged the branch ${id} again.`);
+    }
+  }
+
   announce(context: Context, plan: Plan, mergedKeys: string[]): void {
     for (const step of plan.steps<BranchColumns>('kb_branches')) {
       const { id, name, work_item: workItem, opened_by: openedBy } = step.row;

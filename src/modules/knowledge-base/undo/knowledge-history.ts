@@ -65,7 +65,8 @@ export class KnowledgeHistory implements HistoryDomain, OnModuleInit {
     return this.undo.revert(context, plan);
   }
 
-  verify(context: Context, plan: Plan): Promise<void> {
-    return this.branches.requireWorkFinished(context, plan);
+  async verify(context: Context, plan: Plan): Promise<void> {
+    await this.branches.requireWorkFinished(context, plan);
+    await this.branches.tellWork(context, plan);
   }
 }

@@ -66,4 +66,8 @@ export class CardHistory implements HistoryDomain, OnModuleInit {
   revert(context: Context, plan: Plan): Promise<void> {
     return this.undo.revert(context, plan);
   }
+
+  verify(context: Context, plan: Plan): Promise<void> {
+    return this.undo.requireNoBlockersLeft(context, plan);
+  }
 }

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { camelCase } from 'change-case';
 import { isAssistant, type Context } from '../../../core/index.js';
 import { collideOn, TableWriter, type Plan, type Step } from '../../history/index.js';
+import { BLOCKS } from '../../items/index.js';
 import { milestoneEvents, sliceEvent } from '../cards/slice-changes.js';
 import { SUMMARY_COLUMNS } from '../cards/slice-rows.js';
 import type { Slice } from '../cards/slices.dto.js';
@@ -38,6 +39,24 @@ export class CardUndo {
 
     announceAreas(context, areas);
     announceCards(context, cards, before, await readCards(context, cards));
+  }
+
+  /** A deleted card would silently free whatever waits for it, and could close cycles that nobody can unlink. */
+  async requireNoBlockersLeft({ db, actor }: Context, plan: Plan): Promise<void> {
+    const cards: CardStep[] = plan.steps('slices');
+    const linked = await db.rows<{ item: string }>(
+      ['from', 'to']
+        .map(
+          (end) => `SELECT 'slice:' || ${end}_ref AS item FROM item_links
+                    WHERE workspace_id = $1 AND relation = '${BLOCKS}' AND ${end}_ref = ANY($2)`,
+        )
+        .join(' UNION '),
+      [actor.workspace.id, idsOf(cards.filter(({ to }) => !to)).map(String)],
+    );
+    collideOn(
+      linked.map(({ item }) => item),
+      'has come to block or wait for another card since',
+    );
   }
 
   private async requireUnheld(context: Context, cards: Slice[], claim?: string): Promise<void> {

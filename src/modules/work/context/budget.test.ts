@@ -16,7 +16,7 @@ test('never exceeds the limit', () => {
   const limit = fc.integer({ min: 200, max: 6000 });
   fc.assert(
     fc.property(fc.string({ maxLength: 700, size: 'max' }), fc.array(part), limit, (heading, parts, most) => {
-      expect(fitToBudget(heading, parts as Part[], most).length).toBeLessThanOrEqual(most);
+      expect(fitToBudget([heading], parts as Part[], most).length).toBeLessThanOrEqual(most);
     }),
     { seed: 7, numRuns: 300 },
   );
@@ -28,8 +28,8 @@ test('a long spec leaves room for the opening of what follows, but constraints c
     { section: 'Spec', text: 's'.repeat(9000), fetch: 'card' },
     { section: 'Blockers', text: 'ACME-1', fetch: 'card' },
   ];
-  expect(fitToBudget('# Card', parts, 3000)).toMatch(
+  expect(fitToBudget(['# Card'], parts, 3000)).toMatch(
     /c{900}\n\n## Spec\ns+ \[…]\n\n## Blockers\nACME-1\n\n## Left out\n- Spec: card$/,
   );
-  expect(fitToBudget('# Card', parts, 600)).toMatch(/c+ \[…]\n\n## Left out\n- Constraints, Spec, Blockers: card$/);
+  expect(fitToBudget(['# Card'], parts, 600)).toMatch(/c+ \[…]\n\n## Left out\n- Constraints, Spec, Blockers: card$/);
 });

@@ -33,18 +33,21 @@ export interface Part {
   essential?: boolean;
 }
 
-/** A heading and its parts in at most `limit` characters. The parts come in order of importance, and stay in it. */
-export function fitToBudget(heading: string, all: Part[], limit: number): string {
+/**
+ * A heading and its parts in at most `limit` characters. The parts come in order of importance, and stay in it.
+ * `headings` are ways to put the heading, from the fullest to the least that must be said.
+ */
+export function fitToBudget(headings: string[], all: Part[], limit: number): string {
   const parts = all.filter(({ text }) => text).map((part) => ({ ...part, text: contained(part.text) }));
   const whole = render(
-    heading,
+    headings[0]!,
     parts,
     parts.map(({ text }) => text),
   );
   if (whole.length <= limit) return whole;
 
-  const top = cut(heading, Math.max(limit / 3, SHORTEST_CUT));
   const noticeLimit = Math.max(Math.min(limit / 4, 1500), 80);
+  const top = headings.find(({ length }) => length <= limit / 3) ?? cut(headings.at(-1)!, limit - noticeLimit);
   const fit = (noticeLength: number): { body: string; notice: string } => {
     const shown = allot(parts, limit - top.length - noticeLength);
     const shortened = parts.filter((part, index) => shown[index] !== part.text);

@@ -11,6 +11,7 @@ export const DEFAULT_TOKENS = 4000;
 /** As much as one MCP reply holds. */
 const MOST_TOKENS = 20_000;
 const CHARACTERS_PER_TOKEN = 4;
+const SHORT_TITLE = 50;
 const NOTES_SHOWN = 3;
 const RELATED_SHOWN = 5;
 
@@ -48,7 +49,11 @@ export class CardContext {
       { section: 'Notes', text: await this.entries(context, card, 'note'), fetch: `${fetch} with_activity` },
       { section: 'Related', text: await this.related(context, card, branch), fetch: 'search for its title' },
     ];
-    return fitToBudget(headingOf(card, advice), parts, Math.min(maxTokens, MOST_TOKENS) * CHARACTERS_PER_TOKEN);
+    return fitToBudget(
+      headingsOf(card, branch, advice),
+      parts,
+      Math.min(maxTokens, MOST_TOKENS) * CHARACTERS_PER_TOKEN,
+    );
   }
 
   /** Newest first, so that a cut takes what has most likely been superseded. */
@@ -73,9 +78,17 @@ export class CardContext {
   }
 }
 
-function headingOf({ title, ref, id, stage, holder }: Slice, advice: string | undefined): string {
+function headingsOf({ title, ref, id, stage, holder }: Slice, branch?: string, advice?: string): string[] {
   const held = holder && `Held by ${JSON.stringify(holder.agent)} until ${holder.expiresAt}.`;
-  return [`# ${ref} ${title}`, `Id ${id}, stage ${stage}.`, advice, held].filter(Boolean).join('\n');
+  const facts = `Id ${id}, stage ${stage}.`;
+  const where = branch && `Write knowledge in the branch ${branch}.`;
+  const shortTitle = title.length > SHORT_TITLE ? `${title.slice(0, SHORT_TITLE).toWellFormed()}…` : title;
+  return [
+    [`# ${ref} ${title}`, facts, advice, held],
+    [`# ${ref} ${shortTitle}`, facts, where],
+    [`# ${ref} ${shortTitle}`, where],
+    [`# ${ref}`, branch && `Branch: ${branch}`],
+  ].map((lines) => lines.filter(Boolean).join('\n'));
 }
 
 function isBlocker({ relation, direction }: LinkedItem): boolean {

@@ -3,6 +3,7 @@ import { quote, Refusal, type Context } from '../../../core/index.js';
 import { BLOCKS, identityOf, ItemLinks, Items, type KnownItem } from '../../items/index.js';
 import type { ItemLink, ItemLinkInput } from '../../items/index.js';
 import { ActivityService } from '../../slices/index.js';
+import { announceLink } from './link-events.js';
 
 const DEFAULT_RELATION = 'relates-to';
 
@@ -58,16 +59,8 @@ export class LinksService {
     return named(link);
   }
 
-  /** Each end gets an event that does not name the other, which its audience may not be allowed to see. */
-  announce(context: Context, { from, relation, to }: Link, verb: 'added' | 'removed'): void {
-    for (const end of [from, to]) {
-      const { subject, data } = this.items.sourceOf(end).eventAbout(end);
-      context.emit({ type: `item_link.${verb}`, subject, data: { ...data, item: end.item, relation } });
-    }
-  }
-
   private async tell(context: Context, link: Link, verb: 'added' | 'removed'): Promise<void> {
-    this.announce(context, link, verb);
+    announceLink(context, this.items, link, verb);
     if (link.relation !== BLOCKS) return;
     const sentence = `${verb === 'added' ? 'Now waits' : 'No longer waits'} for ${link.from.item}.`;
     await this.activity.log(context, Number(link.to.ref), sentence);

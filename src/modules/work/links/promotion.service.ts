@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { count, objectionTo, oneForEach, quote, Refusal, type Context } from '../../../core/index.js';
 import { BoardAccess, BoardContents, READ_BRANCH, type Block } from '../../boards/index.js';
-import { ItemLinks, PROMOTED_TO, type KnownItem } from '../../items/index.js';
+import { ItemLinks, Items, PROMOTED_TO, type KnownItem } from '../../items/index.js';
 import { MAX_TEXT_LENGTH, SliceReader, SlicesService, WRITE_CARDS } from '../../slices/index.js';
+import { announceLink } from './link-events.js';
 import type { PromoteBlockInput, Promotion } from './links.dto.js';
-import { LinksService } from './links.service.js';
 
 const MAX_CHILDREN = 200;
 
@@ -16,7 +16,7 @@ export class PromotionService {
     private readonly slices: SlicesService,
     private readonly reader: SliceReader,
     private readonly itemLinks: ItemLinks,
-    private readonly links: LinksService,
+    private readonly items: Items,
   ) {}
 
   async promote(context: Context, input: PromoteBlockInput): Promise<Promotion> {
@@ -64,7 +64,7 @@ export class PromotionService {
     const from: KnownItem = { kind: 'block', ref: block.id, item: `block:${block.id}`, title, boardId };
     const to: KnownItem = { kind: 'slice', ref: String(card.id), item: card.ref, title };
     await this.itemLinks.add(context, from, PROMOTED_TO, to);
-    this.links.announce(context, { from, relation: PROMOTED_TO, to }, 'added');
+    announceLink(context, this.items, { from, relation: PROMOTED_TO, to }, 'added');
     return card.ref;
   }
 }

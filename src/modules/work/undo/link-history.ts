@@ -1,7 +1,9 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import type { Context, ItemKind, Permission } from '../../../core/index.js';
-import { HistoryDomains, TableWriter, type Entry, type HistoryDomain, type Plan } from '../../history/index.js';
-import { BLOCKS, identityOf, ItemLinks, Items, type KnownItem, type LinkDraft } from '../../items/index.js';
+import { collideOn, HistoryDomains, TableWriter } from '../../history/index.js';
+import type { Entry, HistoryDomain, Plan } from '../../history/index.js';
+import { BLOCKS, identityOf, ItemLinks, Items, type ItemRef, type LinkDraft } from '../../items/index.js';
+import { announceLink } from '../links/link-events.js';
 
 interface LinkColumns {
   from_kind: ItemKind;
@@ -55,19 +57,17 @@ export class LinkHistory implements HistoryDomain, OnModuleInit {
       context,
       links.flatMap(({ from, to }) => [from, to]),
     );
+    const blockers = links.filter(({ relation, restored }) => restored && relation === BLOCKS);
+    const ends = blockers.flatMap(({ from, to }) => [identityOf(from), identityOf(to)]);
+    collideOn(
+      ends.filter((end) => !known.has(end)),
+      'was deleted since, so it can neither block nor wait',
+    );
+    const described = (end: ItemRef): ItemRef => known.get(identityOf(end)) ?? end;
     for (const { from, relation, to, restored } of links) {
-      for (const end of [from, to]) this.announce(context, known.get(identityOf(end)), relation, restored);
+      const link = { from: described(from), relation, to: described(to) };
+      announceLink(context, this.items, link, restored ? 'added' : 'removed');
     }
-  }
-
-  private announce(context: Context, item: KnownItem | undefined, relation: string, restored: boolean): void {
-    if (!item) return;
-    const { subject, data } = this.items.sourceOf(item).eventAbout(item);
-    context.emit({
-      type: `item_link.${restored ? 'added' : 'removed'}`,
-      subject,
-      data: { ...data, item: item.item, relation },
-    });
   }
 }
 
