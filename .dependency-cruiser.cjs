@@ -13,7 +13,7 @@ const BUILDS_ON = {
   orchestration: ['knowledge-base'],
   agents: ['boards', 'graph', 'skills'],
   work: ['boards', 'slices', 'knowledge-base', 'orchestration'],
-  transfer: ['boards', 'slices', 'knowledge-base', 'orchestration'],
+  transfer: ['boards', 'graph', 'slices', 'knowledge-base', 'orchestration'],
   notifications: [],
 };
 

@@ -12,6 +12,7 @@ import { chatApi, ChatModule, orchestrationApi, OrchestrationModule } from './mo
 import { searchApi, SearchModule } from './modules/search/index.js';
 import { skillsApi, SkillsModule } from './modules/skills/index.js';
 import { slicesApi, SlicesModule } from './modules/slices/index.js';
+import { transferApi, TransferModule } from './modules/transfer/index.js';
 import { CardWorkModule, undoApi, UndoModule, workApi, WorkModule } from './modules/work/index.js';
 import { PlatformModule, type Settings } from './platform/index.js';
 import { TransportsModule } from './transports/transports.module.js';
@@ -32,6 +33,7 @@ export const APIS: readonly ModuleApi[] = [
   searchApi,
   workApi,
   undoApi,
+  transferApi,
 ];
 
 @Module({
@@ -54,6 +56,7 @@ export const APIS: readonly ModuleApi[] = [
     WorkModule,
     CardWorkModule,
     UndoModule,
+    TransferModule,
   ],
 })
 export class AppModule {

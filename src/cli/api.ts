@@ -1,3 +1,5 @@
+import { createInterface } from 'node:readline';
+import { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../core/refusal.js';
 import type { Connection } from './connection.js';
@@ -22,15 +24,23 @@ export class Api {
   ) {}
 
   async call<Reply>(method: string, route: string, body?: object, query: Record<string, string> = {}): Promise<Reply> {
-    const { workspace = '', optionOf = {} } = this.options;
-    const init = { method, headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) };
-    const response = await this.send(`/api/v1${route}?${new URLSearchParams({ ...query, workspace })}`, init);
-    if (response.ok && response.headers.get('content-type')?.includes('json')) return (await response.json()) as Reply;
-    const sentence = await this.server.explain(response);
-    throw new Refusal(
-      'refused',
-      sentence.replaceAll(/`(\w+)[^`]*`/g, (quoted, argument: string) => optionOf[argument] ?? quoted),
-    );
+    return (await (await this.request(method, route, body, query, 'application/json')).json()) as Reply;
+  }
+
+  /** A long operation, whose progress comes as it is made. */
+  async follow<Reply>(route: string, body: object, onProgress: (progress: string) => void): Promise<Reply> {
+    const response = await this.request('POST', route, body, {}, 'application/x-ndjson');
+    try {
+      for await (const line of createInterface(Readable.fromWeb(response.body!))) {
+        const { progress, result, problem } = JSON.parse(line);
+        if (progress) onProgress(progress);
+        if (problem) throw this.refusal(problem.detail);
+        if (result) return result;
+      }
+    } catch (error) {
+      if (error instanceof Refusal) throw error;
+    }
+    throw new Refusal('unavailable', 'The server went away in mid-call. Check what was done, then try again.');
   }
 
   async all<Item>(list: 'keys' | 'members' | 'chats'): Promise<Item[]> {
@@ -43,6 +53,28 @@ export class Api {
       cursor = page.cursor ?? '';
     } while (cursor);
     return items;
+  }
+
+  private async request(
+    method: string,
+    route: string,
+    body: object | undefined,
+    query: Record<string, string>,
+    accept: string,
+  ): Promise<Response> {
+    const search = new URLSearchParams({ ...query, workspace: this.options.workspace ?? '' });
+    const init = { method, headers: { 'content-type': 'application/json', accept }, body: JSON.stringify(body) };
+    const response = await this.send(`/api/v1${route}?${search}`, init);
+    if (response.ok && response.headers.get('content-type')?.includes('json')) return response;
+    throw this.refusal(await this.server.explain(response));
+  }
+
+  private refusal(sentence: string): Refusal {
+    const { optionOf = {} } = this.options;
+    return new Refusal(
+      'refused',
+      sentence.replaceAll(/`(\w+)[^`]*`/g, (quoted, argument: string) => optionOf[argument] ?? quoted),
+    );
   }
 
   /** A call over the rate limit was not carried out, so it is safe to send again. */

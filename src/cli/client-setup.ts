@@ -1,23 +1,44 @@
+// The web app shows these too, so this file imports nothing.
+
+export interface ClientSnippet {
+  client: string;
+  /** What to do with the text. */
+  step: string;
+  text: string;
+}
+
 /** What to paste into each MCP client. Nothing is indented, so that a block can be copied as it stands. */
-export function clientSetup(address: string, secret: string): string {
+export function clientSnippets(address: string, secret: string): ClientSnippet[] {
   const url = `${address}/mcp`;
   const bearer = `Bearer ${secret}`;
   const headers = { Authorization: bearer };
-  return `Connect an assistant with one of these. The key in them is shown only this once.
+  return [
+    {
+      client: 'Claude Code',
+      step: 'run',
+      text: `claude mcp add --transport http --scope user throughline "${url}" --header "Authorization: ${bearer}"`,
+    },
+    {
+      client: 'Cursor',
+      step: 'add to ~/.cursor/mcp.json',
+      text: JSON.stringify({ mcpServers: { throughline: { url, headers } } }),
+    },
+    {
+      client: 'VS Code',
+      step: 'add to the file that the command "MCP: Open User Configuration" opens',
+      text: JSON.stringify({ servers: { throughline: { type: 'http', url, headers } } }),
+    },
+    {
+      client: 'Codex',
+      step: 'add to ~/.codex/config.toml',
+      text: `[mcp_servers.throughline]\nurl = "${url}"\nhttp_headers = { "Authorization" = "${bearer}" }`,
+    },
+  ];
+}
 
-# Claude Code: run
-claude mcp add --transport http --scope user throughline "${url}" --header "Authorization: ${bearer}"
-
-# Cursor: add to ~/.cursor/mcp.json
-${JSON.stringify({ mcpServers: { throughline: { url, headers } } })}
-
-# VS Code: add to the file that the command "MCP: Open User Configuration" opens
-${JSON.stringify({ servers: { throughline: { type: 'http', url, headers } } })}
-
-# Codex: add to ~/.codex/config.toml
-[mcp_servers.throughline]
-url = "${url}"
-http_headers = { "Authorization" = "${bearer}" }`;
+export function clientSetup(address: string, secret: string): string {
+  const blocks = clientSnippets(address, secret).map(({ client, step, text }) => `# ${client}: ${step}\n${text}`);
+  return ['Connect an assistant with one of these. The key in them is shown only this once.', ...blocks].join('\n\n');
 }
 
 /** A full key is a person's, so it is not offered to assistants. */

@@ -10,6 +10,7 @@ import { createKey, listKeys, revokeKey } from './keys.js';
 import { LocalServer } from './local-server.js';
 import { printPasswordLink } from './password.js';
 import { serve } from './serve.js';
+import { addTransferCommands } from './transfer/commands.js';
 
 const settings = (): Settings => new Settings(process.env);
 const toolsets = (): Option => new Option('--toolsets <list>', `only some of ${TOOLSET.values.join(',')}`);
@@ -32,6 +33,7 @@ export async function runCommand(): Promise<void> {
     .description('load a small project into a workspace of its own')
     .option('--workspace <slug>', 'the workspace to make', 'demo')
     .action(({ workspace: slug }) => loadDemo(new Connection(settings(), 'operator'), slug));
+  addTransferCommands(program, () => new Connection(settings(), 'operator'), workspace);
   try {
     await program.parseAsync();
   } catch (error) {

@@ -3,6 +3,7 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Authenticator, Executor, fieldsOf, Refusal, type Operation, type RawInput } from '../../core/index.js';
 import { callerGone } from '../http/caller-gone.js';
 import { idempotencyKeyOf } from '../http/idempotency-key.js';
+import { NDJSON, streamProgress } from './progress-stream.js';
 import { API_PREFIX, routeOf } from './routes.js';
 
 /** A controller with one handler for each operation, at the route that the operation declares. */
@@ -18,7 +19,10 @@ export function restController(operations: readonly Operation[]): Type {
       const principal = await this.authenticator.admit(request.headers.authorization);
       const input = gatherInput(operation, request);
       const executor = this.executor.until(callerGone(reply).signal);
-      return executor.execute(operation, { principal, input, idempotencyKey: idempotencyKeyOf(request) });
+      const call = { principal, input, idempotencyKey: idempotencyKeyOf(request) };
+      if (!('runInSteps' in operation && request.headers.accept === NDJSON)) return executor.execute(operation, call);
+      reply.type(NDJSON).header('x-accel-buffering', 'no');
+      return streamProgress((onProgress) => executor.execute(operation, { ...call, onProgress }));
     }
   }
 

@@ -17,6 +17,9 @@ import { linksAndClaims } from './016-links-and-claims.js';
 import { undo } from './017-undo.js';
 import { cardWork } from './018-card-work.js';
 import { signIn } from './019-sign-in.js';
+import { uploads } from './020-uploads.js';
+import { importedCards } from './021-imported-cards.js';
+import { importedKnowledge } from './022-imported-knowledge.js';
 import type { Migration } from './sql-migration.js';
 
 export const MIGRATIONS: Migration[] = [
@@ -39,4 +42,7 @@ export const MIGRATIONS: Migration[] = [
   undo,
   cardWork,
   signIn,
+  uploads,
+  importedCards,
+  importedKnowledge,
 ];

@@ -1,0 +1,53 @@
+import { extname } from 'node:path';
+import { Option, type Command } from 'commander';
+import type { Connection } from '../connection.js';
+import { exportFile, exportFolder } from './export.js';
+import { importFiles } from './import.js';
+
+const MAP_FORMATS = {
+  '.json': 'mmap',
+  '.opml': 'opml',
+  '.canvas': 'canvas',
+  '.md': 'markdown',
+  '.mmd': 'mermaid',
+  '.svg': 'svg',
+  '.png': 'png',
+};
+const CARD_FORMATS = { '.csv': 'csv', '.json': 'json', '.md': 'markdown' };
+
+export function addTransferCommands(program: Command, connect: () => Connection, workspace: () => Option): void {
+  program
+    .command('import')
+    .description('bring in maps, cards or knowledge')
+    .argument('<file...>', 'files, or folders of markdown')
+    .option('--format <id>', 'instead of the one that the extension and contents show')
+    .addOption(new Option('--date-order <order>', 'for dates such as 01/02/2026').choices(['dmy', 'mdy']))
+    .option('--dry-run', 'report, and write nothing')
+    .addOption(workspace())
+    .action((files, options) => importFiles(connect(), files, options));
+
+  const exports = program.command('export').description('take out a map, the cards or the knowledge base');
+  const oneFile = (command: Command, formats: Record<string, string>, routeOf: (id?: string) => string): Command =>
+    command
+      .addOption(
+        new Option('--format <id>', "by default, the one that --out's extension names").choices(Object.values(formats)),
+      )
+      .option('-o, --out <file>', 'instead of standard output')
+      .addOption(workspace())
+      .action(() => {
+        const { out = '', format = formats[extname(out).toLowerCase()], ...options } = command.opts();
+        return exportFile(connect(), routeOf(command.args[0]), { ...options, out, format });
+      });
+  oneFile(
+    exports.command('map').argument('<id>', 'as in its address'),
+    MAP_FORMATS,
+    (id = '') => `/boards/${encodeURIComponent(id)}/export`,
+  );
+  oneFile(exports.command('cards'), CARD_FORMATS, () => '/exports/cards');
+  exports
+    .command('knowledge')
+    .argument('<folder>', 'a new or empty one')
+    .option('--branch <id>', 'as this branch has it')
+    .addOption(workspace())
+    .action((folder, options) => exportFolder(connect(), '/exports/knowledge', folder, options));
+}

@@ -1,0 +1,71 @@
+import { basename } from 'node:path';
+import { count, Refusal } from '../../core/refusal.js';
+import type { ImportReport } from '../../modules/transfer/index.js';
+import { Api } from '../api.js';
+import { Unreachable, type Connection } from '../connection.js';
+import { printable, StatusLine } from './terminal.js';
+import { upload } from './upload.js';
+
+interface ImportOptions {
+  workspace?: string;
+  format?: string;
+  dateOrder?: string;
+  dryRun?: boolean;
+}
+
+const OUTCOMES = ['created', 'updated', 'unchanged', 'skipped'] as const;
+
+/** A bad file is named, does not stop the others, and makes the command fail at the end. */
+export async function importFiles(
+  server: Connection,
+  files: string[],
+  { workspace, ...options }: ImportOptions,
+): Promise<void> {
+  const api = new Api(server, { workspace, optionOf: { format: '--format', dateOrder: '--date-order' } });
+  const status = new StatusLine();
+  let failures = 0;
+  for (const file of files) {
+    const show = (progress: string): void => status.show(`${file}: ${progress}`);
+    try {
+      const report = await api.follow<ImportReport>(
+        '/imports',
+        { upload: await upload(api, file, show), ...options },
+        show,
+      );
+      status.clear();
+      console.log(describe(file, report).map(printable).join('\n'));
+    } catch (error) {
+      status.clear();
+      if (error instanceof Unreachable) throw error;
+      console.error(printable(explain(file, error)));
+      failures++;
+    }
+  }
+  if (options.dryRun) console.log('This was a dry run: nothing was written.');
+  if (failures > 0)
+    throw new Refusal('refused', `${failures} of ${count(files.length, 'file')} could not be imported.`);
+}
+
+function describe(file: string, report: ImportReport): string[] {
+  const { formatName, into, counts, remarks, moreRemarks, boardId, change } = report;
+  const tallies = OUTCOMES.flatMap((outcome) => {
+    const amounts = counts.filter((entry) => entry[outcome] > 0).map((entry) => count(entry[outcome], entry.noun));
+    return amounts.length > 0 ? `  ${outcome.padEnd(10)} ${amounts.join(', ')}` : [];
+  });
+  return [
+    `${file}: ${formatName}, into ${into}`,
+    ...(tallies.length > 0 ? tallies : ['  It holds nothing to import.']),
+    ...remarks.map(({ where, text }) => `  - ${where ? `${where}: ` : ''}${text}`),
+    ...(moreRemarks > 0 ? [`  - and ${moreRemarks} more`] : []),
+    ...(boardId ? [`  map        ${boardId}`] : []),
+    ...(change ? [`  change     ${change}, which History can undo`] : []),
+  ];
+}
+
+function explain(file: string, error: unknown): string {
+  const { code, syscall, message } = error as NodeJS.ErrnoException;
+  if (syscall) return `${file}: ${code === 'ENOENT' ? 'There is no such file.' : message}`;
+  if (!(error instanceof Refusal)) throw error;
+  const name = basename(file);
+  return message.startsWith(name) ? file + message.slice(name.length) : `${file}: ${message}`;
+}

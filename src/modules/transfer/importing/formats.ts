@@ -1,0 +1,99 @@
+import { extname } from 'node:path';
+import { Injectable } from '@nestjs/common';
+import { quote, Refusal, type Context } from '../../../core/index.js';
+import type { DateOrder, TransferFormat, TransferFormats } from './import.dto.js';
+import { fault, type Source } from './source.js';
+import type { Tally } from './tally.js';
+
+export const MEGABYTE = 2 ** 20;
+
+/** One import in progress. All of it runs in the one transaction of `context`. */
+export interface ImportJob {
+  context: Context;
+  source: Source;
+  tally: Tally;
+  dateOrder?: DateOrder;
+  /** Call it between batches, such as with "4,000 cards". It throws once the caller has gone. */
+  progress(done: string): void;
+}
+
+export interface ImportFormat extends TransferFormat {
+  /** Where formats share an extension: whether the file's beginning shows it to be this one. */
+  recognises?(head: string): boolean;
+  /** Throws a `fault` for a file that it cannot read, which takes back all that it wrote. */
+  load(job: ImportJob): Promise<void>;
+}
+
+/** The formats that can be imported, and which of them a file is in. */
+@Injectable()
+export class Formats {
+  private readonly formats: ImportFormat[] = [];
+
+  register(...formats: ImportFormat[]): void {
+    this.formats.push(...formats);
+  }
+
+  list(): TransferFormats {
+    return { formats: this.formats.map(({ recognises: _recognises, load: _load, ...format }) => format) };
+  }
+
+  /** Refuses by name and size alone, before a byte has been sent. */
+  requireRoomFor({ name, size, isFolder }: { name: string; size: number; isFolder: boolean }): void {
+    const likely = this.forName(name, isFolder);
+    requireWithin(Math.max(...(likely.length > 0 ? likely : this.formats).map(({ maxBytes }) => maxBytes)), size);
+  }
+
+  async of(source: Source, wanted: string | undefined): Promise<ImportFormat> {
+    const format = wanted === undefined ? await this.detect(source) : this.named(wanted);
+    if (source.paths && !format.isFolder) throw fault(undefined, `It is a folder, and ${format.name} is one file.`);
+    requireWithin(format.maxBytes, source.size);
+    return format;
+  }
+
+  private named(wanted: string): ImportFormat {
+    const format = this.formats.find(({ id }) => id === wanted.toLowerCase());
+    if (format) return format;
+    throw new Refusal('invalid', `\`format\` ${quote(wanted)} is not one of ${idsOf(this.formats)}.`);
+  }
+
+  private async detect(source: Source): Promise<ImportFormat> {
+    const candidates = this.forName(source.name, source.paths !== undefined);
+    if (candidates.length === 0) {
+      throw fault(
+        undefined,
+        `Its extension names no format that can be imported. Name one with \`format\`: ${idsOf(this.formats)}.`,
+      );
+    }
+    const head = await source.head();
+    if (!source.paths && head.trim() === '') throw fault(undefined, 'It is empty.');
+    const recognised = candidates.filter((format) => format.recognises?.(head));
+    const matches = recognised.length > 0 ? recognised : candidates.filter((format) => !format.recognises);
+    if (matches.length === 1) return matches[0]!;
+    // Its own reader says best what is wrong with it.
+    if (candidates.length === 1) return candidates[0]!;
+    const [problem, choices] = matches.length > 0 ? ['fit more than one', matches] : ['fit none', candidates];
+    throw fault(
+      undefined,
+      `Its contents ${problem} of ${idsOf(choices)}. Name one with \`format\`, to be told what is amiss.`,
+    );
+  }
+
+  private forName(name: string, isFolder: boolean): ImportFormat[] {
+    const extension = extname(name).toLowerCase();
+    return this.formats.filter((format) =>
+      isFolder ? format.isFolder : !format.isFolder && format.extensions.includes(extension),
+    );
+  }
+}
+
+function requireWithin(most: number, size: number): void {
+  if (size <= most) return;
+  throw new Refusal(
+    'too_large',
+    `It is ${Math.ceil(size / MEGABYTE)} MB, and the limit for such a file is ${most / MEGABYTE} MB. Split it.`,
+  );
+}
+
+function idsOf(formats: ImportFormat[]): string {
+  return formats.map(({ id }) => id).join(', ');
+}

@@ -1,0 +1,43 @@
+import type { ImportCount, ImportRemark, ImportReport } from './import.dto.js';
+import { describeWhere, type Where } from './source.js';
+
+const REMARKS_SHOWN = 100;
+const EXAMPLES_SHOWN = 8;
+
+/** What an import did, as it goes. */
+export class Tally {
+  /** The map that it made, if it did. */
+  boardId: string | null = null;
+  private readonly counts = new Map<string, ImportCount>();
+  private readonly remarks: ImportRemark[] = [];
+  private readonly examples: string[] = [];
+  private moreRemarks = 0;
+
+  /** `noun` is singular. Nouns are reported in the order in which they are first counted. */
+  count(noun: string, outcome: Exclude<keyof ImportCount, 'noun'>, amount = 1): void {
+    if (amount === 0) return;
+    const count = this.counts.get(noun) ?? { noun, created: 0, updated: 0, unchanged: 0, skipped: 0 };
+    count[outcome] += amount;
+    this.counts.set(noun, count);
+  }
+
+  skip(noun: string, where: Where | undefined, why: string): void {
+    this.count(noun, 'skipped');
+    this.remark(where, why);
+  }
+
+  remark(where: Where | undefined, text: string): void {
+    if (this.remarks.length < REMARKS_SHOWN) this.remarks.push({ where: where ? describeWhere(where) : null, text });
+    else this.moreRemarks++;
+  }
+
+  /** The title of something created or updated, for the preview. */
+  example(title: string): void {
+    if (this.examples.length < EXAMPLES_SHOWN) this.examples.push(title);
+  }
+
+  get summary(): Pick<ImportReport, 'counts' | 'examples' | 'remarks' | 'moreRemarks' | 'boardId'> {
+    const { examples, remarks, moreRemarks, boardId } = this;
+    return { counts: [...this.counts.values()], examples, remarks, moreRemarks, boardId };
+  }
+}

@@ -1,0 +1,24 @@
+import { PassThrough, type Readable } from 'node:stream';
+import { toRefusal } from '../http/failure.js';
+
+export const NDJSON = 'application/x-ndjson';
+/** Proxies and clients give up on a silent answer. */
+const KEEP_ALIVE_MS = 15_000;
+
+/** A long operation's answer as lines of JSON: any number of `progress`, then its `result` or its `problem`. */
+export function streamProgress(work: (onProgress: (progress: string) => void) => Promise<object>): Readable {
+  const stream = new PassThrough();
+  const send = (line: object): void => void (stream.writable && stream.write(`${JSON.stringify(line)}\n`));
+  const keepAlive = setInterval(() => send({}), KEEP_ALIVE_MS);
+  void work((progress) => send({ progress }))
+    .then((result) => send({ result }))
+    .catch((error: unknown) => {
+      const { code, message, details } = toRefusal(error);
+      send({ problem: { ...details, code, detail: message } });
+    })
+    .finally(() => {
+      clearInterval(keepAlive);
+      stream.end();
+    });
+  return stream;
+}
