@@ -1,0 +1,20 @@
+import type { ReactNode } from 'react';
+import type { Schema } from '~/api';
+import styles from './shared.module.css';
+
+export function Allowance({ used, limit, resetsOn }: Schema.Allowance): ReactNode {
+  const day = new Date(resetsOn).toLocaleDateString('en', { month: 'long', day: 'numeric', timeZone: 'UTC' });
+  return (
+    <>
+      {limit !== null && (
+        <div className={styles.meter} aria-hidden>
+          <div style={{ width: used >= limit ? '100%' : `${(100 * used) / limit}%` }} />
+        </div>
+      )}
+      <p className="soft">
+        {used.toLocaleString()} {limit !== null && `of ${limit.toLocaleString()} `}tokens used this month.{' '}
+        {limit === null ? 'There is no limit.' : `The count starts again on ${day}.`}
+      </p>
+    </>
+  );
+}

@@ -1,0 +1,52 @@
+import { useEffect } from 'react';
+import { useLivePages } from '~/api';
+import {
+  EveryMapDocument,
+  EveryMemberDocument,
+  type ListedMemberFragment,
+  type NamedMapFragment,
+} from './lists.generated';
+
+const POLL_MS = 3000;
+
+interface Pages<Page> {
+  data?: { pages: Page[] };
+  hasNextPage: boolean;
+  isFetching: boolean;
+  isError: boolean;
+  fetchNextPage(): unknown;
+}
+
+/** Reads a list to its end, for a picker or for naming ids. */
+export function useEveryPage<Page>({ data, hasNextPage, isFetching, isError, fetchNextPage }: Pages<Page>): Page[] {
+  useEffect(() => {
+    if (data && hasNextPage && !isFetching && !isError) fetchNextPage();
+  }, [data, hasNextPage, isFetching, isError, fetchNextPage]);
+  return data?.pages ?? [];
+}
+
+/** For what changes without an event, such as how a delivery went. */
+export function usePolling({ refetch }: { refetch(options: { cancelRefetch: boolean }): unknown }): void {
+  useEffect(() => {
+    const timer = setInterval(() => document.hidden || refetch({ cancelRefetch: false }), POLL_MS);
+    return () => clearInterval(timer);
+  }, [refetch]);
+}
+
+export function useMembers(): ListedMemberFragment[] {
+  const query = useLivePages(EveryMemberDocument, {}, (page) => page.members.cursor, { topics: ['workspace'] });
+  return useEveryPage(query).flatMap((page) => page.members.members);
+}
+
+type Nested = NamedMapFragment & { children?: Nested[] };
+
+const flatten = (maps: Nested[]): NamedMapFragment[] => maps.flatMap((map) => [map, ...flatten(map.children ?? [])]);
+
+export function useMaps(): NamedMapFragment[] {
+  const query = useLivePages(EveryMapDocument, {}, (page) => page.boards.cursor, { topics: ['board'] });
+  return useEveryPage(query).flatMap((page) => flatten(page.boards.boards));
+}
+
+export function useOwnMaps(): NamedMapFragment[] {
+  return useMaps().filter(({ role }) => role === 'owner');
+}
