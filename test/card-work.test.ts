@@ -81,6 +81,15 @@ describe('a card as a gate', () => {
     expect(await activityOf(card)).toContain(`Merged the branch ${id} again.`);
   });
 
+  test('has its branches listed, and no others', async () => {
+    const [card, other] = [await newCard(), await newCard()];
+    const { id } = await openBranch(card.ref);
+    await openBranch(other.ref);
+    const gatedBy = async (name: string) => (await admin.rest('GET', `/knowledge/branches?workItem=${name}`)).branches;
+    expect(await gatedBy(card.ref.toLowerCase())).toMatchObject([{ id }]);
+    expect(await gatedBy('NONE-1')).toEqual([]);
+  });
+
   test('has its branch named by the smallest context', async () => {
     const card = await newCard({ title: 'Rotate '.repeat(25), constraints: 'Never log a token. '.repeat(90) });
     const { id } = await openBranch(card.ref);

@@ -63,6 +63,7 @@ export class BranchPage extends Page {
 
 export class ListBranchesInput extends PageInput {
   @Optional(BRANCH_STATUS) status?: BranchStatus;
+  @Optional(WORK_ITEM, 'Only those that it gates: a key, or a card ref') workItem?: string;
 }
 
 export class BranchIdInput {

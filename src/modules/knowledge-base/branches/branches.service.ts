@@ -55,11 +55,13 @@ export class BranchesService {
   }
 
   async list(context: Context, input: ListBranchesInput): Promise<BranchPage> {
+    const gates = input.workItem === undefined ? null : await this.keysFor(context, input.workItem);
     const found = await context.db.rows<BranchEntity>(
       `SELECT * FROM kb_branches
        WHERE workspace_id = $1 AND ($2::text IS NULL OR status = $2) AND ((status = 'open')::int, seq) < ($3::bigint, $4)
+         AND ($6::text[] IS NULL OR work_item = ANY($6))
        ORDER BY status = 'open' DESC, seq DESC LIMIT $5`,
-      [context.actor.workspace.id, input.status, ...resumeAfter(input, [2, 0]), pageSize(input) + 1],
+      [context.actor.workspace.id, input.status, ...resumeAfter(input, [2, 0]), pageSize(input) + 1, gates],
     );
     const { rows, cursor } = cutPage(found, input, (branch) => [Number(branch.status === 'open'), branch.seq]);
     return { branches: await this.describe(context, rows), cursor };
@@ -72,8 +74,7 @@ export class BranchesService {
 
   /** The oldest open branch that the work item gates. */
   async openFor(context: Context, key: string): Promise<string | undefined> {
-    const [item] = await this.workItems.find(context, [key]);
-    const workItem = In(item ? keysOf(item) : [key]);
+    const workItem = In(await this.keysFor(context, key));
     const where = { workspaceId: context.actor.workspace.id, workItem, status: 'open' as const };
     return (await context.db.orm.findOne(BranchEntity, { where, order: { seq: 'ASC' } }))?.id;
   }
@@ -149,6 +150,12 @@ export class BranchesService {
     if (branch.status === 'open') throw new Refusal('refused', `The branch ${branch.id} is already open.`);
     await setBranchStatus(context, branch, 'open');
     return this.get(context, id);
+  }
+
+  /** Every key under which a branch may name the work item. */
+  private async keysFor(context: Context, key: string): Promise<string[]> {
+    const [item] = await this.workItems.find(context, [key]);
+    return item ? keysOf(item) : [key];
   }
 
   private async lock(context: Context, id: string): Promise<BranchEntity> {
