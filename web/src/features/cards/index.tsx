@@ -1,6 +1,13 @@
 import type { ReactNode } from 'react';
-import { Page } from '~/ui';
+import { Route, Routes } from 'react-router';
+import { CardPage } from './card/card-page';
+import { CardsPage } from './cards-page';
 
 export default function Cards(): ReactNode {
-  return <Page title="Cards">{null}</Page>;
+  return (
+    <Routes>
+      <Route index element={<CardsPage />} />
+      <Route path=":ref/*" element={<CardPage />} />
+    </Routes>
+  );
 }

@@ -1,0 +1,59 @@
+import { Ban, Bot, User } from 'lucide-react';
+import { memo, type ReactNode } from 'react';
+import { Link } from 'react-router';
+import { to } from '~/api';
+import { STAGES } from '~/features/items';
+import { Badge } from '~/ui';
+import type { TileFragment } from '../cards.generated';
+import styles from './board.module.css';
+
+export const TileFace = memo(function TileFace({
+  card,
+  showsStage,
+}: {
+  card: TileFragment;
+  showsStage: boolean;
+}): ReactNode {
+  const { ref, title, tags, assignedTo, blockedBy, holder } = card;
+  const { icon: Icon, name } = STAGES[card.stage];
+  return (
+    <>
+      <span className={styles.ref}>
+        {showsStage && (
+          <Icon role="img" aria-label={name} data-stage={card.stage}>
+            <title>{name}</title>
+          </Icon>
+        )}
+        {ref}
+      </span>
+      <Link to={to('cards', ref)} className={styles.title} draggable={false}>
+        {title}
+      </Link>
+      <span className={styles.marks}>
+        {blockedBy.length > 0 && (
+          <Badge tone="red">
+            <Ban aria-hidden />
+            <span className="clip">Blocked by {blockedBy.join(', ')}</span>
+          </Badge>
+        )}
+        {holder && (
+          <Badge tone="blue">
+            <Bot aria-hidden />
+            <span className="clip">Held by {holder.agent}</span>
+          </Badge>
+        )}
+        {assignedTo && (
+          <Badge>
+            <User aria-label="Assigned to" role="img" />
+            <span className="clip">{assignedTo.name}</span>
+          </Badge>
+        )}
+        {tags.map((tag) => (
+          <Badge key={tag}>
+            <span className="clip">{tag}</span>
+          </Badge>
+        ))}
+      </span>
+    </>
+  );
+});

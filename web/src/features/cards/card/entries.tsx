@@ -1,0 +1,110 @@
+import { Plus } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { mutate, useLivePages } from '~/api';
+import { useViewer } from '~/app/viewer';
+import { Badge, Button, Failure, Form, IconButton, Markdown, Section, ShowMore, Time } from '~/ui';
+import {
+  AddDecisionDocument,
+  AddNoteDocument,
+  CardEntriesDocument,
+  type CardFragment,
+  type EntryFragment,
+} from './card.generated';
+import styles from './card.module.css';
+
+/** How many of its latest entries come with a card. */
+const LATEST = 50;
+
+export function Decisions({ card: { ref, decisions } }: { card: CardFragment }): ReactNode {
+  const { canEdit } = useViewer();
+  const [isAdding, setIsAdding] = useState(false);
+  const close = (): void => setIsAdding(false);
+  return (
+    <Section
+      title="Decisions"
+      actions={canEdit && <IconButton icon={Plus} label="Add a decision" onClick={() => setIsAdding(true)} />}
+    >
+      {decisions.length === 0 && !isAdding && <p className="soft">None yet.</p>}
+      <Entries cardRef={ref} latest={decisions} kind="decision" />
+      {isAdding && (
+        <Form
+          action="Record decision"
+          onCancel={close}
+          onSubmit={({ body = '' }) => mutate(AddDecisionDocument, { id: ref, body }).then(close)}
+        >
+          <textarea
+            name="body"
+            aria-label="Decision"
+            placeholder="What was decided, and why? It cannot be edited later."
+            required
+            autoFocus
+          />
+        </Form>
+      )}
+    </Section>
+  );
+}
+
+export function Activity({ card: { ref, activity } }: { card: CardFragment }): ReactNode {
+  const { canEdit } = useViewer();
+  return (
+    <Section title="Activity">
+      <Entries cardRef={ref} latest={activity} />
+      {canEdit && (
+        <Form action="Add note" resets onSubmit={({ body = '' }) => mutate(AddNoteDocument, { id: ref, body })}>
+          <textarea name="body" aria-label="Note" placeholder="Leave a note…" required />
+        </Form>
+      )}
+    </Section>
+  );
+}
+
+/** The latest entries. On request, the earlier ones are paged in above them, from the first. */
+function Entries({
+  cardRef,
+  latest,
+  kind,
+}: {
+  cardRef: string;
+  latest: EntryFragment[];
+  kind?: 'decision';
+}): ReactNode {
+  const [wantsAll, setWantsAll] = useState(false);
+  const query = useLivePages(CardEntriesDocument, { id: cardRef, kind }, ({ sliceActivity }) => sliceActivity.cursor, {
+    topics: ['slice'],
+    enabled: wantsAll,
+  });
+  const read = (wantsAll && query.data?.pages.flatMap(({ sliceActivity }) => sliceActivity.activity)) || [];
+  const earlier = read.filter(({ id }) => id < (latest[0]?.id ?? 0));
+  const show = (entry: EntryFragment): ReactNode => (
+    <Entry key={entry.id} entry={entry} isBrief={entry.kind === 'decision' && !kind} />
+  );
+  return (
+    <div className={styles.entries}>
+      {!wantsAll && latest.length >= LATEST && (
+        <Button tone="quiet" onClick={() => setWantsAll(true)}>
+          Show earlier
+        </Button>
+      )}
+      {query.error && <Failure error={query.error} retry={query.refetch} />}
+      {earlier.map(show)}
+      {wantsAll && earlier.length === read.length && <ShowMore query={query} />}
+      {latest.map(show)}
+    </div>
+  );
+}
+
+/** A decision is brief in the activity, since its words stand just above. */
+function Entry({ entry, isBrief }: { entry: EntryFragment; isBrief: boolean }): ReactNode {
+  const { kind, body, author, authorEmail, byAssistant, at } = entry;
+  const isLine = isBrief || kind === 'change';
+  return (
+    <article className={isLine ? undefined : styles.written}>
+      <div className={styles.byline}>
+        <b>{author?.name ?? authorEmail}</b> {byAssistant && <Badge tone="accent">through an assistant</Badge>}{' '}
+        {isLine && (isBrief ? 'Recorded a decision' : body)} · <Time at={at} />
+      </div>
+      {!isLine && <Markdown>{body}</Markdown>}
+    </article>
+  );
+}

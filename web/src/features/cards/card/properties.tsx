@@ -1,0 +1,108 @@
+import { useOptimistic, startTransition, type ReactNode } from 'react';
+import { mutate } from '~/api';
+import { useViewer } from '~/app/viewer';
+import { StageBadge } from '~/features/items';
+import { attempt, Badge, Button, Time } from '~/ui';
+import { useAreas, useAssignees } from '../choices';
+import { TakeBackDocument, type CardFragment } from './card.generated';
+import styles from './card.module.css';
+import { Tags } from './tags';
+import { update } from './writes';
+
+export function Properties({ card }: { card: CardFragment }): ReactNode {
+  const { canEdit } = useViewer();
+  const { areaId, assignedTo, holder } = card;
+  const areas = useAreas().data?.filter(({ id, archived }) => !archived || id === areaId) ?? [];
+  const people = [...useAssignees(), ...(assignedTo ? [assignedTo] : [])];
+  return (
+    <dl className={styles.properties}>
+      <dt>Stage</dt>
+      <dd>
+        <StageBadge stage={card.stage} />
+      </dd>
+      <Choice
+        label="Area"
+        value={String(areaId ?? '')}
+        options={[['', 'Inbox'], ...areas.map(({ id, name }): Option => [String(id), name])]}
+        onChoose={(id) => update(card, { areaId: id ? Number(id) : null })}
+      />
+      <Choice
+        label="Assignee"
+        value={assignedTo?.email ?? ''}
+        options={[['', 'Nobody'], ...people.map(({ email, name }): Option => [email, name])]}
+        onChoose={(email) => update(card, { assignee: email || null })}
+      />
+      <dt>Tags</dt>
+      <dd>
+        <Tags card={card} />
+      </dd>
+      {holder && (
+        <>
+          <dt>Held by</dt>
+          <dd>
+            <Badge tone="blue">
+              <span className="clip">{holder.agent}</span>
+            </Badge>
+            <span className="soft small">
+              {holder.isRun ? 'A run for' : 'A key of'} {holder.email}. Lapses <Time at={holder.expiresAt} />.
+            </span>
+            {canEdit && <Button onClick={() => attempt(mutate(TakeBackDocument, { id: card.ref }))}>Take back</Button>}
+          </dd>
+        </>
+      )}
+      <dt>Created</dt>
+      <dd>
+        <span>
+          <Time at={card.createdAt} />
+          {card.creator && ` by ${card.creator.name}`}
+        </span>
+      </dd>
+      {card.closedAt && (
+        <>
+          <dt>Closed</dt>
+          <dd>
+            <Time at={card.closedAt} />
+          </dd>
+        </>
+      )}
+    </dl>
+  );
+}
+
+type Option = [value: string, name: string];
+
+interface ChoiceProps {
+  label: string;
+  value: string;
+  options: Option[];
+  onChoose(value: string): Promise<unknown>;
+}
+
+function Choice({ label, value, options, onChoose }: ChoiceProps): ReactNode {
+  const { canEdit } = useViewer();
+  const [shown, setShown] = useOptimistic(value);
+  const names = new Map(options);
+  const choose = (chosen: string): void =>
+    startTransition(async () => {
+      setShown(chosen);
+      await attempt(onChoose(chosen));
+    });
+  return (
+    <>
+      <dt>{label}</dt>
+      <dd>
+        {canEdit ? (
+          <select aria-label={label} value={shown} onChange={({ target }) => choose(target.value)}>
+            {[...names].map(([key, name]) => (
+              <option key={key} value={key}>
+                {name}
+              </option>
+            ))}
+          </select>
+        ) : (
+          names.get(value)
+        )}
+      </dd>
+    </>
+  );
+}
