@@ -1,0 +1,69 @@
+import type { ReactNode } from 'react';
+import { useLivePages } from '~/api';
+import { Button, ShowMore } from '~/ui';
+import { LIVE } from './catalog';
+import { ChildRowsDocument, NodeRowsDocument } from './knowledge.generated';
+import type { NodeRowFragment, NodeRowsQueryVariables } from './knowledge.generated';
+import { nameOf, useBranch } from './paths';
+
+export type Row = NodeRowFragment & { progress?: number | null; parent?: { kind: string } | null };
+
+export interface Level {
+  /** Undefined until the first page is here. */
+  rows?: Row[];
+  query: { error: Error | null; hasNextPage: boolean; fetchNextPage(): unknown; refetch(): unknown };
+}
+
+export function useNodeRows(variables: NodeRowsQueryVariables): Level {
+  const options = { ...LIVE, keepPrevious: !!variables.query };
+  const branch = useBranch();
+  const query = useLivePages(NodeRowsDocument, { ...variables, branch }, (page) => page.nodes.cursor, options);
+  return { query, rows: query.data?.pages.flatMap((page) => page.nodes.nodes) };
+}
+
+export function useChildRows(key: string, isWork = false): Level {
+  const variables = { ...nameOf(key), branch: useBranch(), isWork };
+  const query = useLivePages(ChildRowsDocument, variables, (page) => page.neighbours.cursor, LIVE);
+  const links = query.data?.pages.flatMap((page) => page.neighbours.links);
+  return { query, rows: links?.filter((link) => link.direction === 'out').map((link) => link.node) };
+}
+
+interface LevelListProps extends Level {
+  className?: string;
+  empty?: string;
+  keeps?(row: Row): boolean;
+  children(row: Row): ReactNode;
+}
+
+/** One level of a tree, whose loading, empty and error states each take a single line. */
+export function LevelList({
+  rows,
+  query,
+  className,
+  empty = 'Nothing yet',
+  keeps = () => true,
+  children,
+}: LevelListProps): ReactNode {
+  const kept = rows?.filter(keeps);
+  return (
+    <ul className={className}>
+      {kept?.map((row) => (
+        <li key={row.key}>{children(row)}</li>
+      ))}
+      {!kept && <li data-note>{query.error?.message ?? 'Loading…'}</li>}
+      {!kept && query.error && (
+        <li>
+          <Button tone="quiet" onClick={() => query.refetch()}>
+            Try again
+          </Button>
+        </li>
+      )}
+      {kept?.length === 0 && !query.hasNextPage && <li data-note>{empty}</li>}
+      {query.hasNextPage && (
+        <li>
+          <ShowMore query={query} />
+        </li>
+      )}
+    </ul>
+  );
+}
