@@ -25,6 +25,11 @@ describe('maps', () => {
       { name: 'Plans', children: [{ name: 'Spring', desc: '100% of the beds' }] },
     ]);
     expect((await admin.tool('list_boards', { search: 'BEDS spring' })).boards).toMatchObject([{ name: 'Spring' }]);
+    expect((await admin.rest('GET', '/boards?flat=true')).boards).toMatchObject([
+      { name: 'Shed' },
+      { name: 'Plans', children: [] },
+      { name: 'Spring', parentBoardId: plans.id },
+    ]);
     const { cursor } = await admin.rest('GET', '/boards?limit=1');
     expect((await admin.rest('GET', `/boards?cursor=${cursor}`)).boards).toMatchObject([{ name: 'Plans' }]);
   });

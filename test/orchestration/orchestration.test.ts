@@ -24,6 +24,15 @@ beforeEach(async () => {
   await kb.add('login', { document: [section('Goal', 'People can sign in.')] }, { kind: 'feature', title: 'Sign in' });
 });
 
+test('instances can be listed by state', async () => {
+  const { id } = await worker.newMachine();
+  const moved = await worker.start(id);
+  await worker.work(id);
+  await worker.start(id);
+  const { instances } = await team.admin.rest('GET', `/instances?orchestration=${id}&state=review`);
+  expect(instances).toMatchObject([{ id: moved.id }]);
+});
+
 describe('flows', () => {
   test.each([
     [{ prompt: {} }, /needs instructions/],

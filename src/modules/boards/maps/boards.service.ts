@@ -42,6 +42,7 @@ export class BoardsService {
     const top = nestBoards(
       visible.map((row) => toBoard(context, row)),
       (board) => (withShared || board.role === 'owner') && matchesSearch(board, input.search),
+      input.flat,
     );
     const seqOf = new Map(visible.map((row) => [row.id, row.seq]));
     const positionOf = (board: Board): [number, number] => [board.pinned ? 0 : 1, seqOf.get(board.id)!];

@@ -96,6 +96,7 @@ export class NextInput {
 export class ListInstancesInput extends PageInput {
   @Optional(ORCHESTRATION_ID) orchestration?: string;
   @Optional(INSTANCE_STATUS) status?: InstanceStatus;
+  @Optional(NAME, 'Only those in this state') state?: string;
 }
 
 export class InstanceIdInput {

@@ -67,6 +67,7 @@ export class InstancesService {
     const found = await context.db.rows<Instance & { seq: number }>(
       `SELECT seq, ${INSTANCE_COLUMNS} FROM instances
        WHERE workspace_id = $1 AND ($2::text IS NULL OR orchestration = $2) AND ($3::text IS NULL OR status = $3) AND seq > $4
+         AND ($6::text IS NULL OR state = $6)
        ORDER BY seq LIMIT $5`,
       [
         context.actor.workspace.id,
@@ -74,6 +75,7 @@ export class InstancesService {
         input.status,
         ...resumeAfter(input, [0]),
         pageSize(input) + 1,
+        input.state,
       ],
     );
     const { rows, cursor } = cutPage(found, input, (instance) => [instance.seq]);
