@@ -1,4 +1,4 @@
-import { useQuery } from '@tanstack/react-query';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import mermaid from 'mermaid';
 import type { ReactNode } from 'react';
 import { Notice } from './badge';
@@ -15,6 +15,7 @@ export default function DrawnMermaid({ source, label }: { source: string; label:
     queryKey: ['mermaid', source, isDark],
     queryFn: () => draw(source, isDark),
     staleTime: 'static',
+    placeholderData: keepPreviousData,
   });
   if (data) return <img className={styles.diagram} alt={label} {...data} />;
   return (

@@ -1,6 +1,13 @@
 import type { ReactNode } from 'react';
-import { Page } from '~/ui';
+import { Route, Routes } from 'react-router';
+import { OrchestrationListPage } from './orchestration-list-page';
+import { OrchestrationRoute } from './orchestration-page';
 
 export default function Orchestrations(): ReactNode {
-  return <Page title="Orchestrations">{null}</Page>;
+  return (
+    <Routes>
+      <Route index element={<OrchestrationListPage />} />
+      <Route path=":id" element={<OrchestrationRoute />} />
+    </Routes>
+  );
 }

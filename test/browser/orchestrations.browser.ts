@@ -1,0 +1,61 @@
+import { expect, test } from '@jest/globals';
+import { eventually } from '../support/eventually.js';
+import { Worker } from '../support/orchestration.js';
+import { useServer } from '../support/server.js';
+import { expectAccessible, useBrowser } from './support.js';
+
+const server = useServer();
+const browser = useBrowser();
+
+test('an instance is started, followed in the diagram, and signalled to its end', async () => {
+  const team = await server.team();
+  const worker = new Worker(await team.key());
+  const { id } = await worker.newMachine({ name: 'Review' });
+  const page = await browser.open(team.admin, 'orchestrations');
+  await page.getByRole('link', { name: 'Review', exact: true }).click();
+  await page.getByRole('button', { name: 'Start' }).click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Start' }).click();
+  const instances = page.getByRole('list', { name: 'Instances' });
+  await instances.getByText('Ready').waitFor();
+
+  await worker.work(id, { message: 'Built it.' });
+  const diagram = page.getByRole('img', { name: /The states/ });
+  await eventually(async () => expect(decodeURIComponent(await diagram.getAttribute('src'))).toContain('1 waiting'));
+  await diagram.evaluate((image: HTMLImageElement) => image.decode());
+  await expectAccessible(page);
+  await page.getByLabel('State', { exact: true }).selectOption('build');
+  await page.getByText('No instance matches').waitFor();
+  await page.getByLabel('State', { exact: true }).selectOption('review');
+
+  await instances.getByRole('link').click();
+  await page.getByRole('button', { name: 'Signal' }).click();
+  await page.getByLabel('Signal', { exact: true }).selectOption('approved');
+  await page.getByRole('button', { name: 'Send' }).click();
+  await page.getByRole('list', { name: 'History' }).getByText('done in done').waitFor();
+  await expectAccessible(page);
+
+  await page.getByRole('list', { name: 'Runs' }).getByRole('link').click();
+  await page.getByRole('link', { name: 'Review or undo' }).waitFor();
+  await page.getByText('Built it.').waitFor();
+  await expectAccessible(page);
+});
+
+test('a stuck instance is retried, then cancelled; a viewer only looks', async () => {
+  const team = await server.team();
+  const worker = new Worker(await team.key());
+  const { id } = await worker.newMachine({ transitions: [{ state: 'build', on: 'ok', to: 'done' }] });
+  const instance = await worker.start(id);
+  await worker.work(id, { outcome: 'failed', message: 'No disk.' });
+  const path = `orchestrations/${id}?instance=${instance.id}`;
+
+  const onlooker = await browser.open(await team.member('viewer'), path);
+  await onlooker.getByText('Stuck', { exact: true }).waitFor();
+  expect(await onlooker.getByRole('button', { name: /Retry|Cancel/ }).count()).toBe(0);
+
+  const page = await browser.open(team.admin, path);
+  await page.getByRole('button', { name: 'Retry' }).click();
+  await page.getByText('Ready', { exact: true }).waitFor();
+  await page.getByRole('button', { name: 'Cancel instance' }).click();
+  await page.getByRole('button', { name: 'Stop it for good' }).click();
+  await onlooker.getByText('cancelled in build').waitFor();
+});
