@@ -1,6 +1,17 @@
-import type { ReactNode } from 'react';
-import { Page } from '~/ui';
+import { lazy, Suspense, type ReactNode } from 'react';
+import { Route, Routes } from 'react-router';
+import { Loading } from '~/ui';
+import { MapListPage } from './list/map-list-page';
+
+const MapPage = lazy(() => import('./canvas/map-page'));
 
 export default function Maps(): ReactNode {
-  return <Page title="Maps">{null}</Page>;
+  return (
+    <Suspense fallback={<Loading />}>
+      <Routes>
+        <Route index element={<MapListPage />} />
+        <Route path=":id" element={<MapPage />} />
+      </Routes>
+    </Suspense>
+  );
 }

@@ -1,0 +1,58 @@
+import { Wrench } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import { to, type Schema } from '~/api';
+import { Badge, Markdown, Notice, Time, type Tone } from '~/ui';
+import type { ChatTurnFragment } from './chat.generated';
+import styles from './panels.module.css';
+
+const OUTCOMES: Record<Schema.TurnOutcome, { name: string; tone: Tone }> = {
+  running: { name: 'Working…', tone: 'blue' },
+  finished: { name: 'Finished', tone: 'green' },
+  stopped: { name: 'Stopped', tone: 'amber' },
+  failed: { name: 'Failed', tone: 'red' },
+};
+
+export function ChatTurn({ turn }: { turn: ChatTurnFragment }): ReactNode {
+  const { id, task, messages, outcome, changed } = turn;
+  const { name, tone } = OUTCOMES[outcome];
+  return (
+    <article className={styles.turn}>
+      <p className={styles.task} title={`Asked through ${turn.askedThrough}`}>
+        {task}
+      </p>
+      {messages.map(({ kind, text }, index) => {
+        if (kind === 'said') return <Markdown key={index}>{text}</Markdown>;
+        if (kind === 'ended')
+          return (
+            outcome !== 'finished' && (
+              <Notice key={index} tone="amber">
+                {text}
+              </Notice>
+            )
+          );
+        return (
+          <p key={index} className={styles.call}>
+            <Wrench aria-hidden />{' '}
+            <span className="grow">{text.replace(/^\w+/, (tool) => tool.replaceAll('_', ' '))}</span>
+          </p>
+        );
+      })}
+      <div className="row small">
+        <Badge tone={tone}>{name}</Badge>
+        <span className="grow">
+          {changed > 0 ? (
+            <Link to={`${to('history')}?run=${id}`}>
+              Review or undo {changed === 1 ? '1 change' : `${changed} changes`}
+            </Link>
+          ) : (
+            outcome !== 'running' && <span className="soft">Nothing changed</span>
+          )}
+        </span>
+        <span className="soft">
+          <Time at={turn.startedAt} />
+        </span>
+      </div>
+    </article>
+  );
+}
