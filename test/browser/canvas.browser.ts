@@ -1,0 +1,118 @@
+import { expect, test } from '@jest/globals';
+import type { Page } from 'playwright-core';
+import { eventually } from '../support/eventually.js';
+import { fragment, GARDEN, newMap } from '../support/maps.js';
+import { useServer } from '../support/server.js';
+import { expectAccessible, useBrowser } from './support.js';
+
+const server = useServer();
+const browser = useBrowser();
+
+const block = (page: Page, name: string) => page.getByRole('group', { name, exact: true });
+const outline = (nodes) =>
+  nodes.map(({ title, children }) => (children?.length ? `${title}(${outline(children)})` : title)).join(' ');
+
+async function openMap(nodes: object[] = GARDEN) {
+  const { admin } = await server.team();
+  const map = await newMap(admin, nodes);
+  const page = await browser.open(admin, `maps/${map.boardId}`);
+  await page.getByRole('application').getByRole('group').first().waitFor();
+  async function expectTree(expected: string) {
+    await page.locator('[role=application][aria-busy=false]').waitFor();
+    await eventually(async () => expect(outline((await map.read({ format: 'tree' })).roots)).toBe(expected));
+  }
+  return { admin, page, expectTree, ...map };
+}
+
+async function press(page: Page, ...keys: string[]) {
+  for (const key of keys) await page.keyboard.press(key);
+}
+
+async function drag(page: Page, from, to, down = 0.5) {
+  const [start, end] = [await from.boundingBox(), await to.boundingBox()];
+  await page.mouse.move(start.x + start.width / 2, start.y + start.height / 2);
+  await page.mouse.down();
+  await page.mouse.move(end.x + end.width / 2, end.y + end.height * down, { steps: 6 });
+  await page.mouse.up();
+}
+
+test('a map is built by keyboard, faster than the server answers', async () => {
+  const { page, expectTree } = await openMap([{ ref: 'trip', title: 'Trip' }]);
+  const { promise: typingDone, resolve } = Promise.withResolvers<void>();
+  await page.route('/graphql', (route) => typingDone.then(() => route.continue()));
+  await press(page, 'ArrowRight', 'Tab');
+  await page.keyboard.type('Dates\nRooms\n\nFood');
+  await press(page, 'Tab');
+  await page.keyboard.type('Lunch');
+  await press(page, 'Escape', 'ArrowLeft', 'ArrowUp', 'ArrowUp', 'Enter');
+  await page.keyboard.type('Budget');
+  await press(page, 'Escape', 'ArrowDown');
+  await page.keyboard.type('Hotel\n');
+  resolve();
+  await expectTree('Trip(Dates Budget Hotel Food(Lunch))');
+
+  await press(page, 'ArrowDown', 'Delete');
+  await expectTree('Trip(Dates Budget Hotel)');
+  await page.getByRole('button', { name: 'Undo' }).click();
+  await expectTree('Trip(Dates Budget Hotel Food(Lunch))');
+
+  await block(page, 'Food').click();
+  await press(page, 'Control+.');
+  await page.getByRole('button', { name: 'Expand Food, 1 hidden' }).waitFor();
+  await expectAccessible(page);
+  await press(page, 'Escape', 'Tab', 'Tab');
+  await page.getByRole('button', { name: 'Zoom out' }).and(page.locator(':focus')).waitFor();
+});
+
+test('an assistant’s writes appear, and disturb neither the view nor an open editor', async () => {
+  const { admin, page, boardId, ids, expectTree } = await openMap();
+  await block(page, 'Pond').dblclick();
+  await page.keyboard.type(' and');
+  const view = () => page.locator('.react-flow__viewport').getAttribute('style');
+  const before = await view();
+  await admin.tool('apply_map', { boardId, document: fragment([{ ref: 'shed', title: 'Shed', parent: ids.garden }]) });
+  await block(page, 'Shed').waitFor();
+  expect(await view()).toBe(before);
+  await page.keyboard.type(' stream\n');
+  await expectTree('Garden(Beds(Herbs) Pond and stream Shed)');
+
+  await admin.rest('POST', `/blocks/${ids.herbs}/promote`, {});
+  await block(page, 'Herbs')
+    .getByRole('link', { name: /Needs design/ })
+    .waitFor();
+  await page.goto(`${page.url().split('?')[0]}?block=${ids.herbs}`);
+  await block(page, 'Herbs').and(page.locator('[aria-current=true]')).waitFor();
+  await expectAccessible(page);
+});
+
+test('dragging re-hangs, reorders and links', async () => {
+  const { page, expectTree, read } = await openMap();
+  await drag(page, block(page, 'Herbs'), block(page, 'Pond'));
+  await expectTree('Garden(Beds Pond(Herbs))');
+  await drag(page, block(page, 'Pond'), block(page, 'Beds'), -0.1);
+  await expectTree('Garden(Pond(Herbs) Beds)');
+
+  await block(page, 'Beds').click();
+  await drag(page, page.getByTitle('Drag to another block'), block(page, 'Herbs'));
+  await page.getByRole('button', { name: 'Links', exact: true }).click();
+  await page.getByRole('menuitem', { name: 'Edit the link to Herbs' }).click();
+  await page.getByLabel('Label').fill('feeds');
+  await press(page, 'Enter');
+  await page.getByText('feeds').click();
+  await page.getByRole('button', { name: 'Delete the link' }).click();
+  await eventually(async () => expect((await read()).edges ?? []).toEqual([]));
+  await page.getByRole('button', { name: 'Undo' }).click();
+  await page.getByText('feeds').waitFor();
+});
+
+test('a title that could not be saved is kept, and saved on request', async () => {
+  const { page, expectTree } = await openMap();
+  await block(page, 'Pond').click();
+  await page.route('/graphql', (route) => route.abort());
+  await page.keyboard.type('\nShed\nGate');
+  await press(page, 'Escape');
+  await page.getByText('“Shed” is not saved').waitFor();
+  await page.unroute('/graphql');
+  await page.getByRole('button', { name: 'Save again' }).click();
+  await expectTree('Garden(Beds(Herbs) Pond Shed Gate)');
+});

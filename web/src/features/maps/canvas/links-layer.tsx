@@ -1,0 +1,117 @@
+import { Plus } from 'lucide-react';
+import { memo, type ReactNode } from 'react';
+import styles from './canvas.module.css';
+import type { Drop } from './geometry';
+import type { Link } from './model';
+import { across, type Strand } from './strands';
+import { useEditor } from './use-editor';
+import type { Gestures } from './use-gestures';
+import type { Lens } from './use-lens';
+
+const ARROW = 'url(#link-arrow)';
+
+export const Links = memo(function Links({
+  strands,
+  onOpen,
+}: {
+  strands: Strand[];
+  onOpen?: (link: Link) => void;
+}): ReactNode {
+  return (
+    <svg className={styles.layer} aria-hidden>
+      <marker
+        id="link-arrow"
+        viewBox="0 0 10 10"
+        refX="9"
+        refY="5"
+        markerWidth="11"
+        markerHeight="11"
+        markerUnits="userSpaceOnUse"
+        orient="auto-start-reverse"
+      >
+        <path d="M0,0.5L10,5L0,9.5z" fill="context-stroke" />
+      </marker>
+      {strands.map(({ key, link, path, color, width, middle }) => {
+        const isDashed = link?.kind === 'goal';
+        const direction = link?.direction ?? (isDashed ? 'end' : 'none');
+        return (
+          <g
+            key={key}
+            className={onOpen && styles.strand}
+            data-kind={link?.kind}
+            onClick={() => link && onOpen?.(link)}
+          >
+            {onOpen && <path d={path} className={styles.reach} />}
+            <path
+              d={path}
+              stroke={color}
+              strokeWidth={width}
+              strokeDasharray={isDashed ? `${3 + 2 * width} ${3 + width}` : undefined}
+              markerStart={direction === 'start' || direction === 'both' ? ARROW : undefined}
+              markerEnd={direction === 'end' || direction === 'both' ? ARROW : undefined}
+            />
+            {link?.label && <text {...middle}>{link.label}</text>}
+          </g>
+        );
+      })}
+    </svg>
+  );
+});
+
+export function Suggestions({ suggestions }: Pick<Lens, 'suggestions'>): ReactNode {
+  const { scene, edits, canEdit } = useEditor();
+  return suggestions.map(({ source, target }) => {
+    const [from, to] = [scene.get(source), scene.get(target)];
+    if (!from || !to) return null;
+    const { path, middle } = across(from, to);
+    const label = `Link ${from.block.title} and ${to.block.title}`;
+    return (
+      <div key={source + target}>
+        <svg className={styles.layer} aria-hidden>
+          <path d={path} className={styles.suggested} />
+        </svg>
+        {canEdit && (
+          <button
+            type="button"
+            className={`${styles.accept} nopan`}
+            style={{ left: middle.x, top: middle.y }}
+            aria-label={label}
+            title={label}
+            onClick={() => edits.link(source, target)}
+          >
+            <Plus aria-hidden />
+          </button>
+        )}
+      </div>
+    );
+  });
+}
+
+/** What letting go would do. */
+export function GestureMarks({ gestures: { drag, linking } }: { gestures: Gestures }): ReactNode {
+  const { board, scene, selected } = useEditor();
+  const from = scene.get(linking?.from ?? '');
+  const to = selected === from ? linking?.pointer && { ...linking.pointer, width: 0, height: 0 } : selected;
+  return (
+    <svg className={styles.marks} aria-hidden>
+      {from && to && <path d={across(from, to).path} strokeDasharray="6 4" />}
+      {drag?.drop && <DropMark drop={drag.drop} shape={board.shape} />}
+    </svg>
+  );
+}
+
+function DropMark({
+  drop: {
+    target: { x, y, width, height },
+    place,
+    isAbove,
+  },
+  shape,
+}: {
+  drop: Drop;
+  shape: string;
+}): ReactNode {
+  if (place === 'under') return <rect x={x - 4} y={y - 4} width={width + 8} height={height + 8} rx={11} />;
+  if (shape === 'down') return <path d={`M${isAbove ? x - 6 : x + width + 6},${y}v${height}`} strokeWidth={4} />;
+  return <path d={`M${x},${isAbove ? y - 6 : y + height + 6}h${width}`} strokeWidth={4} />;
+}

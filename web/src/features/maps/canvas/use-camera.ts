@@ -1,0 +1,87 @@
+import { useReactFlow } from '@xyflow/react';
+import { useEffect, useEffectEvent, useState, type RefObject } from 'react';
+import { around, grown, overlap } from './geometry';
+import { centreOf, type Frame } from './layout';
+import type { Editor } from './use-editor';
+
+export const MIN_ZOOM = 0.005;
+const READABLE_ZOOM = 0.55;
+/** The room kept between a revealed block and the edge, where the toolbars are. */
+const MARGIN = 64;
+
+export interface Camera {
+  size: Pick<Frame, 'width' | 'height'>;
+  /** The part of the map that is drawn: what is in sight and a margin, so that most frames of a pan draw nothing new. */
+  drawn?: Frame;
+  onMove(): void;
+  fit(): void;
+}
+
+/** Moves only for what the person does here, never for a change that arrives. */
+export function useCamera(
+  element: RefObject<HTMLElement | null>,
+  { scene, selected, follow }: Editor,
+  isReady: boolean,
+): Camera {
+  const flow = useReactFlow();
+  const [size, setSize] = useState({ width: 0, height: 0 });
+  const [drawn, setDrawn] = useState<Frame>();
+  useEffect(() => {
+    const observer = new ResizeObserver(([entry]) =>
+      setSize({ width: entry!.contentRect.width, height: entry!.contentRect.height }),
+    );
+    observer.observe(element.current!);
+    return () => observer.disconnect();
+  }, [element]);
+
+  function draw({ x, y, zoom } = flow.getViewport()): void {
+    const sight = { x: -x / zoom, y: -y / zoom, width: size.width / zoom, height: size.height / zoom };
+    const wanted = grown(sight, 300 / zoom);
+    const serves = (frame: Frame): boolean => {
+      const both = around([frame, sight]);
+      return both.width <= frame.width + 1 && both.height <= frame.height + 1 && frame.width < 1.4 * wanted.width;
+    };
+    setDrawn((frame) => (frame && serves(frame) ? frame : wanted));
+  }
+
+  function centre(frame: Frame, zoom: number): void {
+    const { x, y } = centreOf(frame);
+    const viewport = { x: size.width / 2 - x * zoom, y: size.height / 2 - y * zoom, zoom };
+    void flow.setViewport(viewport);
+    draw(viewport);
+  }
+
+  function fit(leastZoom = MIN_ZOOM): void {
+    const whole = around(scene.values());
+    const zoom = Math.min(1, (size.width - MARGIN) / whole.width, (size.height - 2 * MARGIN) / whole.height);
+    const [top] = scene.values();
+    if (zoom >= leastZoom || !top) centre(whole, zoom);
+    else centre(top.children.length > 0 ? around([top, { ...top.children[0]!, y: top.y }]) : top, 0.75);
+  }
+
+  function reveal(frame: Frame): void {
+    const { x, y, zoom } = flow.getViewport();
+    if (zoom < READABLE_ZOOM / 2) return centre(frame, 1);
+    const nudge = (start: number, length: number, room: number): number =>
+      Math.max(MARGIN - start, Math.min(0, room - MARGIN - start - length));
+    const dx = nudge(x + frame.x * zoom, frame.width * zoom, size.width);
+    const dy = nudge(y + frame.y * zoom, frame.height * zoom, size.height);
+    if (dx || dy) void flow.setViewport({ x: x + dx, y: y + dy, zoom });
+  }
+
+  const onRequest = useEffectEvent(() => {
+    if (selected && follow?.how === 'reveal') reveal(selected);
+    else if (selected && follow) centre(selected, 1);
+    else if (!drawn) fit(READABLE_ZOOM);
+  });
+  const onResize = useEffectEvent(() => {
+    if (!drawn) return;
+    if (selected && overlap(selected, drawn)) reveal(selected);
+    draw();
+  });
+  const canMove = isReady && size.width > 0;
+  useEffect(() => void (canMove && onRequest()), [canMove, follow]);
+  useEffect(() => onResize(), [size]);
+
+  return { size, drawn, onMove: () => draw(), fit: () => fit() };
+}

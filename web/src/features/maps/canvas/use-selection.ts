@@ -1,0 +1,52 @@
+import { useEffect, useEffectEvent, useState } from 'react';
+import { useLocation, useSearchParams } from 'react-router';
+import { isUnsaved } from './model';
+
+/** Browsers limit how often an address may change, and a held arrow key would pass that. */
+const ADDRESS_DELAY_MS = 200;
+
+export interface Selection {
+  id?: string;
+  /** How the camera should follow. Each request is a new object. */
+  follow?: { how: 'centre' | 'reveal' };
+}
+
+/** The selected block, which `?block=` follows, and which follows a link to `?block=`. */
+export function useSelection(current: (id?: string) => string | undefined): [Selection, (next: Selection) => void] {
+  const [params, setParams] = useSearchParams();
+  const { key, state } = useLocation();
+  const linked = params.get('block') ?? undefined;
+  const [selection, setSelection] = useState<Selection>({ id: linked, follow: linked ? { how: 'centre' } : undefined });
+  const [visit, setVisit] = useState(key);
+  const id = current(selection.id);
+  if (visit !== key) {
+    setVisit(key);
+    if (!state?.isFromCanvas && linked !== id) setSelection({ id: linked, follow: { how: 'centre' } });
+  }
+
+  const writeAddress = useEffectEvent(() => {
+    if (id === linked || (id && isUnsaved(id))) return;
+    setParams(withParam('block', id), { replace: true, state: { isFromCanvas: true } });
+  });
+  useEffect(() => {
+    const timer = setTimeout(writeAddress, ADDRESS_DELAY_MS);
+    return () => clearTimeout(timer);
+  }, [id]);
+  return [{ ...selection, id }, setSelection];
+}
+
+/** A choice of view that lives in the address. */
+export function useViewParam(name: string): [string | undefined, (value?: string) => void] {
+  const [params, setParams] = useSearchParams();
+  return [
+    params.get(name) ?? undefined,
+    (value) => setParams(withParam(name, value), { replace: true, state: { isFromCanvas: true } }),
+  ];
+}
+
+function withParam(name: string, value?: string): URLSearchParams {
+  const params = new URLSearchParams(location.search);
+  if (value) params.set(name, value);
+  else params.delete(name);
+  return params;
+}
