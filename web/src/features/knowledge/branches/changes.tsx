@@ -1,0 +1,100 @@
+import { ChevronDown, ChevronRight, FileDiff } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { ItemLink, ItemTitle } from '~/features/items';
+import { Badge, Empty, IconButton, Rows, Section } from '~/ui';
+import styles from './diff.module.css';
+import { NodeDiff } from './node-diff';
+import { nameOfPart, type Branch, type Diff } from './review';
+
+/** Each open diff is a request of its own. */
+const OPEN_AT_FIRST = 8;
+
+const CHANGES = {
+  added: { name: 'Added', tone: 'green' },
+  changed: { name: 'Changed', tone: 'blue' },
+  removed: { name: 'Removed', tone: 'red' },
+} as const;
+
+export interface Reviewed {
+  branch: Branch;
+  diff: Diff;
+}
+
+export function NodeChanges({ branch, diff }: Reviewed): ReactNode {
+  if (diff.changes.length + diff.links.length === 0) {
+    return (
+      <Empty icon={FileDiff} title="No changes">
+        Nodes and links that are edited in this branch show here.
+      </Empty>
+    );
+  }
+  return (
+    diff.changes.length > 0 && (
+      <Section title="Changes">
+        {diff.changes.map((change, index) => (
+          <NodeChange
+            key={change.node}
+            branch={branch}
+            diff={diff}
+            change={change}
+            startsOpen={index < OPEN_AT_FIRST}
+          />
+        ))}
+      </Section>
+    )
+  );
+}
+
+function NodeChange({
+  change: { node, title, change, parts },
+  startsOpen,
+  ...reviewed
+}: Reviewed & { change: Diff['changes'][number]; startsOpen: boolean }): ReactNode {
+  const [isOpen, setIsOpen] = useState(startsOpen);
+  return (
+    <article className={styles.frame} aria-label={`Changes to ${title}`}>
+      <header>
+        <IconButton
+          icon={isOpen ? ChevronDown : ChevronRight}
+          label={`Diff of ${title}`}
+          aria-expanded={isOpen}
+          onClick={() => setIsOpen(!isOpen)}
+        />
+        <NodeName node={node} {...reviewed} />
+        <span className="grow clip soft small">{parts?.map(nameOfPart).join(', ')}</span>
+        <Badge tone={CHANGES[change].tone}>{CHANGES[change].name}</Badge>
+      </header>
+      {isOpen && <NodeDiff id={reviewed.branch.id} node={node} />}
+    </article>
+  );
+}
+
+export function LinkChanges(reviewed: Reviewed): ReactNode {
+  if (reviewed.diff.links.length === 0) return null;
+  return (
+    <Section title="Links">
+      <Rows label="Changed links">
+        {reviewed.diff.links.map(({ src, relation, dst, change, movedFrom }) => (
+          <li key={[src, relation, dst].join()}>
+            <div className="row grow">
+              <NodeName node={src} {...reviewed} />
+              <span className="soft">{relation.replaceAll('-', ' ')}</span>
+              <NodeName node={dst} {...reviewed} />
+              {movedFrom && <span className="soft">which was in</span>}
+              {movedFrom && <NodeName node={movedFrom} {...reviewed} />}
+            </div>
+            <Badge tone={CHANGES[change].tone}>{movedFrom ? 'Moved' : CHANGES[change].name}</Badge>
+          </li>
+        ))}
+      </Rows>
+    </Section>
+  );
+}
+
+/** Links to the node as the branch has it. The diff has titles only for the nodes that it changes. */
+export function NodeName({ node, branch, diff }: Reviewed & { node: string }): ReactNode {
+  const changed = diff.changes.find((change) => change.node === node);
+  const title = changed?.title ?? node.replace(/^manual\//, '');
+  const item = { item: node, kind: 'node' as const, title, branch: branch.status === 'merged' ? null : branch.id };
+  return changed?.change === 'removed' ? <ItemTitle item={item} /> : <ItemLink item={item} />;
+}

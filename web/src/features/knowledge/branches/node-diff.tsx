@@ -1,0 +1,39 @@
+import type { ReactNode } from 'react';
+import { useLive } from '~/api';
+import { Loaded } from '~/ui';
+import { NodeComparisonDocument } from './branches.generated';
+import { readComparison, type Run } from './comparison';
+import styles from './diff.module.css';
+import { NewWords } from './new-words';
+
+export function NodeDiff({ id, node }: { id: string; node: string }): ReactNode {
+  return (
+    <Loaded query={useLive(NodeComparisonDocument, { id, node }, { topics: ['knowledge'] })}>
+      {({ branchComparison }) => {
+        const { runs, note } = readComparison(branchComparison.markdown);
+        return (
+          <>
+            {runs.length === 0 && <p className={styles.note}>Main and the branch now read the same.</p>}
+            {runs.map((run, index) => (
+              <Lines key={index} run={run} before={runs[index - 1]} after={runs[index + 1]} />
+            ))}
+            {note && <p className={styles.note}>{note}</p>}
+          </>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+function Lines({ run: { kind, text }, before, after }: { run: Run; before?: Run; after?: Run }): ReactNode {
+  if (kind === 'gap') return <div className={styles.note}>⋯</div>;
+  if (kind === 'same') return <div className={styles.lines}>{`${text}\n`}</div>;
+  const [Tag, neighbour] = kind === 'added' ? (['ins', before] as const) : (['del', after] as const);
+  const isReplacement = neighbour?.kind === 'added' || neighbour?.kind === 'removed';
+  return (
+    <Tag className={styles.lines}>
+      <NewWords text={text} other={isReplacement ? neighbour.text : undefined} />
+      {'\n'}
+    </Tag>
+  );
+}

@@ -1,0 +1,24 @@
+import type { ComponentProps, ReactNode } from 'react';
+import { useLivePages } from '~/api';
+import { ChatBranchesDocument } from './chats.generated';
+import { useEveryPage } from './reads';
+
+/** Main and the open branches, and the chosen one even if it has closed. */
+export function BranchSelect({ value, ...props }: ComponentProps<'select'> & { value: string }): ReactNode {
+  const query = useLivePages(ChatBranchesDocument, {}, ({ branches }) => branches.cursor, { topics: ['knowledge'] });
+  useEveryPage(query);
+  const branches = [
+    { id: 'main', name: 'Main' },
+    ...(query.data?.pages.flatMap((page) => page.branches.branches) ?? []),
+  ];
+  if (!branches.some(({ id }) => id === value)) branches.push({ id: value, name: value });
+  return (
+    <select value={value} {...props}>
+      {branches.map(({ id, name }) => (
+        <option key={id} value={id}>
+          {name}
+        </option>
+      ))}
+    </select>
+  );
+}
