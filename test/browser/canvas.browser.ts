@@ -38,7 +38,8 @@ async function drag(page: Page, from, to, down = 0.5) {
 
 test('a map is built by keyboard, faster than the server answers', async () => {
   const { page, expectTree } = await openMap([{ ref: 'trip', title: 'Trip' }]);
-  const { promise: typingDone, resolve } = Promise.withResolvers<void>();
+  let letThrough: () => void;
+  const typingDone = new Promise<void>((resolve) => (letThrough = resolve));
   await page.route('/graphql', (route) => typingDone.then(() => route.continue()));
   await press(page, 'ArrowRight', 'Tab');
   await page.keyboard.type('Dates\nRooms\n\nFood');
@@ -48,7 +49,7 @@ test('a map is built by keyboard, faster than the server answers', async () => {
   await page.keyboard.type('Budget');
   await press(page, 'Escape', 'ArrowDown');
   await page.keyboard.type('Hotel\n');
-  resolve();
+  letThrough();
   await expectTree('Trip(Dates Budget Hotel Food(Lunch))');
 
   await press(page, 'ArrowDown', 'Delete');
@@ -76,7 +77,7 @@ test('an assistant’s writes appear, and disturb neither the view nor an open e
   await page.keyboard.type(' stream\n');
   await expectTree('Garden(Beds(Herbs) Pond and stream Shed)');
 
-  await admin.rest('POST', `/blocks/${ids.herbs}/promote`, {});
+  await admin.rest('POST', `/blocks/${ids.herbs}/slices`, {});
   await block(page, 'Herbs')
     .getByRole('link', { name: /Needs design/ })
     .waitFor();

@@ -55,7 +55,7 @@ export function Canvas({ onNotes }: { onNotes(): void }): ReactNode {
   const blockActions = useSteady({ toggle: editor.toggle, startLink: gestures.startLink });
 
   const focus = (): void => surface.current?.focus({ preventScroll: true });
-  useEffect(() => void (document.activeElement === document.body && focus()), []);
+  useEffect(() => void (document.activeElement === document.body && surface.current?.focus()), []);
 
   function onKeyDown(event: KeyboardEvent): void {
     const action = event.target === surface.current && actionOf(event, editor, gestures, onNotes);

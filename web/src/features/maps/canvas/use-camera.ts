@@ -69,9 +69,9 @@ export function useCamera(
     if (dx || dy) void flow.setViewport({ x: x + dx, y: y + dy, zoom });
   }
 
-  const onRequest = useEffectEvent(() => {
-    if (selected && follow?.how === 'reveal') reveal(selected);
-    else if (selected && follow) centre(selected, 1);
+  const onRequest = useEffectEvent((request: Editor['follow']) => {
+    if (selected && request?.how === 'reveal') reveal(selected);
+    else if (selected && request) centre(selected, 1);
     else if (!drawn) fit(READABLE_ZOOM);
   });
   const onResize = useEffectEvent(() => {
@@ -80,8 +80,8 @@ export function useCamera(
     draw();
   });
   const canMove = isReady && size.width > 0;
-  useEffect(() => void (canMove && onRequest()), [canMove, follow]);
-  useEffect(() => onResize(), [size]);
+  useEffect(() => void (canMove && onRequest(follow)), [canMove, follow]);
+  useEffect(() => void (size.width > 0 && onResize()), [size]);
 
   return { size, drawn, onMove: () => draw(), fit: () => fit() };
 }
