@@ -21,6 +21,7 @@ export async function runCommand(): Promise<void> {
     .description('Maps, knowledge and cards that a team shares with its AI assistants')
     .version(VERSION);
   addServerCommands(program);
+  addBackupCommands(program);
   addKeyCommands(program.command('key').description('manage keys'));
   program
     .command('password')
@@ -66,6 +67,21 @@ function addServerCommands(program: Command): void {
       const { bridgeStdio } = await import('./stdio.js');
       await bridgeStdio(connection, options);
     });
+}
+
+function addBackupCommands(program: Command): void {
+  // Loaded on demand, so that the other commands do not wait for the database's libraries.
+  const commands = (): Promise<typeof import('./backup.js')> => import('./backup.js');
+  program
+    .command('backup')
+    .description('write all workspaces to one archive, while the server runs')
+    .argument('[file]', 'or a folder; by default, a dated name in this one')
+    .action(async (file) => (await commands()).backUp(new Connection(settings(), 'operator'), file));
+  program
+    .command('restore')
+    .description('load an archive into an empty store, with no server running')
+    .argument('<file>', 'from "throughline backup", or from the data folder\'s backups')
+    .action(async (file) => (await commands()).restoreFrom(settings(), file));
 }
 
 function addKeyCommands(key: Command): void {

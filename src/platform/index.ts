@@ -1,4 +1,5 @@
 export * from './background-task.js';
+export { Backups } from './backup/backups.js';
 export * from './config/package-info.js';
 export * from './config/settings.js';
 export { TimeColumn } from './database/columns.js';

@@ -1,6 +1,7 @@
 import { Module, type DynamicModule } from '@nestjs/common';
 import { getMetadataArgsStorage } from 'typeorm';
 import { EventFeed, Outbox, ReplyStore, Transactions, type Shape } from '../core/index.js';
+import { Backups } from './backup/backups.js';
 import { Settings } from './config/settings.js';
 import { Database } from './database/database.js';
 import { EventLog } from './events/event-log.js';
@@ -14,7 +15,7 @@ import { PublicAddress } from './public-address.js';
 import { Throttle } from './throttle.js';
 import { Vault } from './vault.js';
 
-const services = [EventLog, Jobs, Pruner, OutboundHttp, PublicAddress, Throttle, Vault];
+const services = [Backups, EventLog, Jobs, Pruner, OutboundHttp, PublicAddress, Throttle, Vault];
 
 @Module({})
 export class PlatformModule {

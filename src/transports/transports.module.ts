@@ -4,6 +4,7 @@ import type { ModuleApi } from '../core/index.js';
 import { DelegationModule } from '../modules/agents/index.js';
 import { graphqlModule } from './graphql/graphql.module.js';
 import { SessionController } from './graphql/session.controller.js';
+import { BackupController } from './http/backup.controller.js';
 import { HealthController } from './http/health.controller.js';
 import { ProblemFilter } from './http/problem.filter.js';
 import { McpController } from './mcp/mcp.controller.js';
@@ -17,6 +18,7 @@ export class TransportsModule {
       module: TransportsModule,
       imports: [graphqlModule(apis), DelegationModule],
       controllers: [
+        BackupController,
         HealthController,
         SessionController,
         McpController,

@@ -1,6 +1,7 @@
 import { Logger, type OnApplicationShutdown } from '@nestjs/common';
 import { QueryFailedError, type QueryRunner } from 'typeorm';
 import { Refusal, Transactions, type Db, type Shape } from '../../core/index.js';
+import { BackupFolder } from '../backup/backup-folder.js';
 import type { Settings } from '../config/settings.js';
 import { connect, type Connection } from './connection.js';
 import { VacuumSchedule } from './embedded/vacuum-schedule.js';
@@ -21,13 +22,15 @@ export class Database extends Transactions implements OnApplicationShutdown {
 
   static async open(settings: Settings, entities: Shape[]): Promise<Database> {
     const connection = await connect(settings, entities);
+    const database = new Database(connection);
     try {
+      if (connection.embedded) await new BackupFolder(database, settings.dataDirectory).takeBeforeMigration();
       await migrate(connection.source);
     } catch (error) {
-      await connection.close();
+      await database.onApplicationShutdown();
       throw error;
     }
-    return new Database(connection);
+    return database;
   }
 
   read<T>(work: (db: Db) => Promise<T>): Promise<T> {

@@ -1,0 +1,58 @@
+import type { Db } from '../../core/index.js';
+
+/** Every other table is backed up, with no need to name it anywhere. */
+export const LEFT_OUT = [
+  // Files on their way into an import, and counts of failed sign-ins: both lapse by themselves.
+  'uploads',
+  'upload_parts',
+  'attempts',
+  // A restored copy gets a name of its own in Redis, or it would take the original's jobs.
+  'job_queue',
+  // The header lists these, and a restore runs them.
+  'migrations',
+];
+
+export interface Column {
+  name: string;
+  /** Quoted for SQL. */
+  identifier: string;
+  type: string;
+}
+
+export interface Table {
+  name: string;
+  /** Quoted for SQL. */
+  identifier: string;
+  /** Without the generated ones, which the database works out again. */
+  columns: Column[];
+}
+
+/** The store's tables, apart from any that an extension brought. */
+export function tablesIn(db: Db): Promise<Table[]> {
+  return db.rows(
+    `SELECT relname AS name, quote_ident(relname) AS identifier, (
+       SELECT coalesce(json_agg(json_build_object(
+         'name', attname, 'identifier', quote_ident(attname), 'type', format_type(atttypid, atttypmod)
+       ) ORDER BY attnum), '[]')
+       FROM pg_attribute WHERE attrelid = t.oid AND attnum > 0 AND NOT attisdropped AND attgenerated = ''
+     ) AS columns
+     FROM pg_class t
+     WHERE relkind = 'r' AND relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = current_schema())
+       AND NOT EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = t.oid AND deptype = 'e')
+     ORDER BY relname`,
+  );
+}
+
+/** The names of the migrations that the store has had, in order. */
+export async function migrationsIn(db: Db): Promise<string[]> {
+  if (!(await db.first(`SELECT WHERE to_regclass('migrations') IS NOT NULL`))) return [];
+  return (await db.rows<{ name: string }>('SELECT name FROM migrations ORDER BY timestamp')).map(({ name }) => name);
+}
+
+/** For the rest of the transaction, values are written exactly, and alike whatever the server's own settings. */
+export async function useExactText(db: Db): Promise<void> {
+  await db.rows(
+    `SET LOCAL extra_float_digits = 3; SET LOCAL DateStyle = ISO; SET LOCAL IntervalStyle = postgres;
+     SET LOCAL TimeZone = UTC; SET LOCAL bytea_output = hex`,
+  );
+}

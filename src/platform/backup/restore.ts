@@ -1,0 +1,65 @@
+import { join } from 'node:path';
+import type { Db } from '../../core/index.js';
+import { Refusal } from '../../core/refusal.js';
+import type { Settings } from '../config/settings.js';
+import { connect } from '../database/connection.js';
+import { changeSchema, unknownAmong } from '../database/migrate.js';
+import { Archive, type Summary } from './archive.js';
+import { tablesIn } from './catalog.js';
+import { load } from './load.js';
+
+export interface Restored extends Summary {
+  /** Tables in the archive that are not Throughline's. */
+  skipped: string[];
+  /** How many values only the old server's secret opens. */
+  sealed: number;
+}
+
+/** Builds the schema that the archive was taken from, loads it, and migrates on, all in one transaction. */
+export async function restore(settings: Settings, path: string): Promise<Restored> {
+  const archive = new Archive(path);
+  const summary = await archive.verify();
+  const unknown = unknownAmong(summary.migrations);
+  if (unknown) throw archive.newer(`${summary.release}, with ${unknown}`);
+
+  const connection = await connect(settings, []);
+  try {
+    return await changeSchema(connection.source, async (db, applyPending) => {
+      if ((await tablesIn(db)).length > 0) throw notEmpty(settings);
+      await applyPending(summary.migrations);
+      const skipped = await load(db, archive, summary);
+      await applyPending();
+      return { ...summary, skipped, sealed: await countSealed(db) };
+    });
+  } catch (error) {
+    if (error instanceof Refusal) throw error;
+    throw new Refusal(
+      'refused',
+      `${path} could not be loaded, and the store is still empty: ${(error as Error).message}.`,
+    );
+  } finally {
+    await connection.close();
+  }
+}
+
+/** Even a store that was only started has an admin and keys that someone may hold, so none is ever overwritten. */
+function notEmpty({ databaseUrl, dataDirectory }: Settings): Refusal {
+  const wayOn = databaseUrl
+    ? 'Create a new database, and name that in DATABASE_URL.'
+    : `Move ${join(dataDirectory, 'database')} aside, or set THROUGHLINE_DATA_DIR to a new folder.`;
+  return new Refusal(
+    'conflict',
+    `The store is not empty, so it was left alone. A restore needs one that no server has started on. ${wayOn}`,
+  );
+}
+
+/** By convention, what the vault has sealed is in a column named `sealed_…`. */
+async function countSealed(db: Db): Promise<number> {
+  let total = 0;
+  for (const table of await tablesIn(db)) {
+    for (const column of table.columns.filter(({ name }) => name.startsWith('sealed_'))) {
+      total += (await db.one<{ count: number }>(`SELECT count(${column.identifier}) FROM ${table.identifier}`)).count;
+    }
+  }
+  return total;
+}

@@ -1,0 +1,22 @@
+import { Controller, Get, Req, Res } from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { Authenticator } from '../../core/index.js';
+import { Backups } from '../../platform/index.js';
+import { API_PREFIX } from '../rest/routes.js';
+import { callerGone } from './caller-gone.js';
+
+/** Not an operation: it belongs to no workspace, and its answer is a file. */
+@Controller(API_PREFIX)
+export class BackupController {
+  constructor(
+    private readonly authenticator: Authenticator,
+    private readonly backups: Backups,
+  ) {}
+
+  @Get('backup')
+  async download(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
+    const principal = await this.authenticator.admit(request.headers.authorization);
+    const { bytes, size } = await this.backups.download(principal, callerGone(reply).signal);
+    await reply.type('application/gzip').headers({ 'content-length': size, 'cache-control': 'no-store' }).send(bytes);
+  }
+}
