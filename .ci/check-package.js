@@ -36,6 +36,9 @@ async function servesAMap({ url, authorization, throughline }) {
   assert.deepEqual(titles, ['Root', 'Leaf']);
   assert.equal((await (await get(`/api/v1/boards/${boardId}`)).json()).name, 'Installed');
   assert.equal((await get('/api/docs')).status, 200);
+  const [script] = /\/assets\/[\w-]+\.js/.exec(await (await get('/')).text());
+  assert.equal((await get(script)).status, 200);
+  assert(tool('list_docs', {}).sections.length > 0);
 }
 
 try {

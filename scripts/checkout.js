@@ -22,7 +22,8 @@ const PARTS = {
     },
   },
   web: {
-    sources: ['web', 'contracts'],
+    // It shares the layout of maps, and the set-up for clients, with the server.
+    sources: ['web', 'contracts', 'src/modules/boards/layout', 'src/cli'],
     build: () =>
       run('Building the web app', `${NODE} web/codegen.js && ${NODE} node_modules/vite/bin/vite.js build web -l warn`),
   },

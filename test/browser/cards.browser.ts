@@ -74,13 +74,14 @@ test('cards are filed and reordered by mouse and by keyboard, and a stage says w
       expect((await admin.rest('GET', `/slices?areaId=${areaId}`)).slices.map(({ title }) => title)).toEqual(expected),
     );
   const page = await browser.open(admin, 'cards?view=area');
-  const slowServer = Promise.withResolvers<void>();
-  await before(page, 'mutation', () => slowServer.promise);
+  let answer: () => void;
+  const slowServer = new Promise<void>((resolve) => (answer = resolve));
+  await before(page, 'mutation', () => slowServer);
 
   await drag(page, 'Loose', page.getByRole('listitem').filter({ hasText: 'Two' }));
   await expectTitles(page, 'Auth', ['One', 'Loose', 'Two']);
   await expectTitles(page, 'Inbox', []);
-  slowServer.resolve();
+  answer();
   await expectStored(['One', 'Loose', 'Two']);
   await expectAccessible(page);
 
@@ -145,7 +146,7 @@ test('markup and script links in a card stay inert, and a held card is taken bac
   const text = `${markup}\n\n[press](javascript:window.ran=1) **bold**`;
   const { id, ref } = await admin.rest('POST', '/slices', { title: markup, spec: text, tags: [markup] });
   await admin.rest('POST', '/knowledge/branches', { name: 'Token notes', workItem: ref });
-  await bot.tool('add_note', { slice_id: id, body: text });
+  await bot.tool('add_note', { slice: id, body: text });
   await bot.tool('claim_slice', { slice: ref });
   const page = await browser.open(admin, 'cards');
   await page.getByRole('link', { name: markup }).click();

@@ -4,15 +4,13 @@ import type { ReactNode } from 'react';
 import { NavLink } from 'react-router';
 import { to, useLive } from '~/api';
 import { AccountMenu, type WorkspaceName } from './account-menu';
-import { SidebarDocument, type PinnedMapFragment } from './app.generated';
+import { SidebarDocument } from './app.generated';
 import styles from './frame.module.css';
-
-type NestedMap = PinnedMapFragment & { children?: NestedMap[] };
 
 export function Sidebar({ workspaces, onSearch }: { workspaces: WorkspaceName[]; onSearch: () => void }): ReactNode {
   const { data } = useLive(SidebarDocument, {}, { topics: ['board', 'user'] });
   const unread = data?.unreadNotifications.unread ?? 0;
-  const pinned = pinnedAmong(data?.boards.boards ?? []);
+  const pinned = data?.boards.boards.filter((map) => map.pinned) ?? [];
   return (
     <nav className={styles.sidebar} aria-label="Workspace">
       <AccountMenu workspaces={workspaces} />
@@ -58,8 +56,4 @@ function Place({ icon: Icon, path, name, end, children }: PlaceProps): ReactNode
       <Icon aria-hidden /> <span>{name}</span> {children}
     </NavLink>
   );
-}
-
-function pinnedAmong(maps: NestedMap[]): NestedMap[] {
-  return maps.flatMap((map) => [...(map.pinned ? [map] : []), ...pinnedAmong(map.children ?? [])]);
 }

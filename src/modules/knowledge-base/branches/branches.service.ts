@@ -55,7 +55,13 @@ export class BranchesService {
   }
 
   async list(context: Context, input: ListBranchesInput): Promise<BranchPage> {
-    const gates = input.workItem === undefined ? null : await this.keysFor(context, input.workItem);
+    const gates =
+      input.workItem === undefined
+        ? null
+        : await this.keysFor(
+            context,
+            (await this.workItems.named(context, input.workItem, 'workItem'))?.key ?? input.workItem,
+          );
     const found = await context.db.rows<BranchEntity>(
       `SELECT * FROM kb_branches
        WHERE workspace_id = $1 AND ($2::text IS NULL OR status = $2) AND ((status = 'open')::int, seq) < ($3::bigint, $4)

@@ -40,8 +40,8 @@ export class WorkItems {
     return keys.map((key) => found.get(key) ?? null);
   }
 
-  /** The item that a caller names. Where its `kind` is known, a node's id is enough. */
-  async get(context: Context, name: string, argument: string, kind?: string): Promise<Work> {
+  /** The item that a caller names, if there is one. Where its `kind` is known, a node's id is enough. */
+  async named(context: Context, name: string, argument: string, kind?: string): Promise<Work | undefined> {
     const asNode = kind && !name.includes('/') ? `${kind}/${name}` : name;
     for (const provider of this.providers) {
       const key = provider.keyFor
@@ -50,6 +50,12 @@ export class WorkItems {
       const [item] = key ? await provider.find(context, [key]) : [];
       if (item) return item;
     }
+    return undefined;
+  }
+
+  async get(context: Context, name: string, argument: string, kind?: string): Promise<Work> {
+    const item = await this.named(context, name, argument, kind);
+    if (item) return item;
     throw new Refusal(
       'not_found',
       `\`${argument}\` ${quote(name)} is not a work item. Name a node whose type is in the category work, by a key such as manual/feature/sign-in, or a card, by its ref.`,

@@ -8,12 +8,6 @@ import { MapNamesDocument } from './palette.generated';
 const PAGES = ['Maps', 'Cards', 'Knowledge', 'Orchestrations', 'Notifications', 'History', 'Settings'];
 const CARD_REF = /^[a-z][a-z\d]{1,5}-\d+$/i;
 
-interface NamedMap {
-  id: string;
-  name: string;
-  children?: NamedMap[];
-}
-
 /** Search, and a quick way to any page, map or card. */
 export default function Palette({ onClose }: { onClose: () => void }): ReactNode {
   const navigate = useNavigate();
@@ -27,7 +21,7 @@ export default function Palette({ onClose }: { onClose: () => void }): ReactNode
     const places = [
       { name: 'Home', path: to() },
       ...PAGES.map((name) => ({ name, path: to(name.toLowerCase()) })),
-      ...(typed ? flattened(maps).map(({ id, name }) => ({ name, path: to('maps', id) })) : []),
+      ...(typed ? maps.map(({ id, name }) => ({ name, path: to('maps', id) })) : []),
     ].filter(({ name }) => name.toLowerCase().includes(typed.toLowerCase()));
     const ref = typed.toUpperCase();
     const card = CARD_REF.test(ref) ? [{ name: `Open ${ref}`, path: to('cards', ref) }] : [];
@@ -43,8 +37,4 @@ export default function Palette({ onClose }: { onClose: () => void }): ReactNode
   return (
     <ItemPicker title="Search or go to" choices={shortcuts} onPick={(item) => go(pathOfItem(item))} onClose={onClose} />
   );
-}
-
-function flattened(maps: NamedMap[]): NamedMap[] {
-  return maps.flatMap((map) => [map, ...flattened(map.children ?? [])]);
 }

@@ -38,13 +38,9 @@ export function useMembers(): ListedMemberFragment[] {
   return useEveryPage(query).flatMap((page) => page.members.members);
 }
 
-type Nested = NamedMapFragment & { children?: Nested[] };
-
-const flatten = (maps: Nested[]): NamedMapFragment[] => maps.flatMap((map) => [map, ...flatten(map.children ?? [])]);
-
 export function useMaps(): NamedMapFragment[] {
   const query = useLivePages(EveryMapDocument, {}, (page) => page.boards.cursor, { topics: ['board'] });
-  return useEveryPage(query).flatMap((page) => flatten(page.boards.boards));
+  return useEveryPage(query).flatMap((page) => page.boards.boards);
 }
 
 export function useOwnMaps(): NamedMapFragment[] {
