@@ -15,11 +15,13 @@ import { MIGRATIONS } from '../src/platform/database/migrations/index.js';
 import { sqlMigration, type Migration } from '../src/platform/database/migrations/sql-migration.js';
 import { Database, Settings } from '../src/platform/index.js';
 import { Client } from './support/client.js';
+import { eventually } from './support/eventually.js';
 import { OWNER_KEY, TestServer } from './support/server.js';
 import { newStore, type Store } from './support/store.js';
 
 /** Spelled out here too, so that a table cannot drop out of backups without this file saying so. */
 const NOT_BACKED_UP = ['attempts', 'job_queue', 'migrations', 'upload_parts', 'uploads'];
+const REBUILT = ['search_postings'];
 
 const folder = fs.mkdtempSync(join(tmpdir(), 'throughline-backups-'));
 const stores: Store[] = [];
@@ -76,6 +78,7 @@ describe('a backup of the demo workspace, taken during writes', () => {
     await server.start(await emptyStore({ embedded: true }));
     await loadDemo(connectionOf(server.operator), 'demo');
     assistant = new Client(server.url, log.mock.calls.join().match(/tl_[\w-]{43}/)[0]);
+    await eventually(async () => expect(await server.sql('SELECT FROM search_postings LIMIT 1')).toHaveLength(1));
 
     // Looks at the store from inside the backup's own transaction, to know what the archive should hold.
     const database = server.app.get(Database);
@@ -102,7 +105,7 @@ describe('a backup of the demo workspace, taken during writes', () => {
 
   test('has every table, and only its owner may read it', () => {
     const tables = linesIn(archive).flatMap((line) => JSON.parse(line).table ?? []);
-    expect(tables.toSorted()).toEqual(Object.keys(atSnapshot.contents).toSorted());
+    expect([...tables, ...REBUILT].toSorted()).toEqual(Object.keys(atSnapshot.contents).toSorted());
     expect(fs.statSync(archive).mode & 0o777).toBe(0o600);
   });
 

@@ -1,5 +1,16 @@
 import type { Db } from '../../core/index.js';
 
+/**
+ * Tables that would be most of an archive's rows, with the SQL that makes each again from the others. It runs on the
+ * schema that the archive had, so it must go on fitting older ones.
+ */
+export const REBUILT: Record<string, string> = {
+  search_postings: `
+    INSERT INTO search_postings (term, scope, document, count, words)
+    SELECT term, scope, id, count, words FROM search_documents, unnest(terms, counts) AS own (term, count)
+    WHERE posted ORDER BY 1, 2, 3`,
+};
+
 /** Every other table is backed up, with no need to name it anywhere. */
 export const LEFT_OUT = [
   // Files on their way into an import, and counts of failed sign-ins: both lapse by themselves.
@@ -10,6 +21,7 @@ export const LEFT_OUT = [
   'job_queue',
   // The header lists these, and a restore runs them.
   'migrations',
+  ...Object.keys(REBUILT),
 ];
 
 export interface Column {

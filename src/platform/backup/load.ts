@@ -1,6 +1,6 @@
 import type { Db } from '../../core/index.js';
 import type { Archive, Batch, Header } from './archive.js';
-import { tablesIn, useExactText, type Table } from './catalog.js';
+import { REBUILT, tablesIn, useExactText, type Table } from './catalog.js';
 
 interface Suspension {
   suspend: string;
@@ -12,7 +12,8 @@ interface Suspension {
  * which someone kept in the same database and which have no place here.
  */
 export async function load(db: Db, archive: Archive, header: Header): Promise<string[]> {
-  const tables = (await tablesIn(db)).filter(({ name }) => !header.leftOut.includes(name));
+  const all = await tablesIn(db);
+  const tables = all.filter(({ name }) => !header.leftOut.includes(name));
   const suspensions = await suspensionsOf(db, tables);
   for (const { suspend } of suspensions) await db.rows(suspend);
   // A migration may have put rows in, which the archive has too.
@@ -30,7 +31,8 @@ export async function load(db: Db, archive: Archive, header: Header): Promise<st
   }
   for (const { name } of unseen) throw archive.damaged(`it lacks the table ${name}`);
 
-  await db.rows(`ANALYZE ${tables.map(({ identifier }) => identifier)}`);
+  for (const { name } of all) if (REBUILT[name] && header.leftOut.includes(name)) await db.rows(REBUILT[name]);
+  await db.rows(`ANALYZE ${all.map(({ identifier }) => identifier)}`);
   for (const { resume } of suspensions) await db.rows(resume);
   await db.rows(
     `SELECT setval(quote_ident(key), value::bigint) FROM json_each_text($1) WHERE to_regclass(quote_ident(key)) IS NOT NULL`,
