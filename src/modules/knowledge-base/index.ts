@@ -29,3 +29,18 @@ export { READ_KNOWLEDGE, WRITE_KNOWLEDGE } from './permissions.js';
 export { NodeWork } from './work/node-work.js';
 export { WorkItem, WorkItems } from './work/work-items.js';
 export * from './work/work-provider.js';
+
+// For import and export.
+export { defineType } from './catalog/type-definition.js';
+export { DESCRIPTION, NAME, SaveTypeInput } from './catalog/types.dto.js';
+export { MAX_CONTENT_LENGTH, readContentPatch } from './content/content-patch.js';
+export { FRAGMENT_TYPE, type Fragment, type Piece, type Section } from './content/content.js';
+export { isLink } from './content/fit.js';
+export { fenced, piecesMarkdown } from './content/markdown.js';
+export type { Link } from './graph/stored-rows.js';
+export type { Catalog } from './importing/catalog-import.js';
+export { fingerprint } from './importing/fingerprint.js';
+export type { Definition, IncomingContent, IncomingKnowledge, IncomingNode } from './importing/incoming.js';
+export { KnowledgeExporter, type OutgoingNode } from './importing/knowledge-exporter.js';
+export { KnowledgeImporter } from './importing/knowledge-importer.js';
+export { CONTAINS, MANUAL, type NodeName } from './names.js';

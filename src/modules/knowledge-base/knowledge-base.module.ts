@@ -14,6 +14,9 @@ import { NodeReader } from './graph/node-reader.js';
 import { NodeWriter } from './graph/node-writer.js';
 import { Views } from './graph/views.js';
 import { WriteScopes } from './graph/write-scope.js';
+import { BaselineHistory } from './importing/baselines.js';
+import { KnowledgeExporter } from './importing/knowledge-exporter.js';
+import { KnowledgeImporter } from './importing/knowledge-importer.js';
 import { KNOWLEDGE_RELATIONS, knowledgeChanged } from './knowledge-base.relations.js';
 import * as mergeOperations from './merge/merge.operations.js';
 import { MergeService } from './merge/merge.service.js';
@@ -37,6 +40,8 @@ export const knowledgeApi: ModuleApi = {
 
 const shared = [
   BranchesService,
+  KnowledgeExporter,
+  KnowledgeImporter,
   MergeService,
   NodeWork,
   PersonasService,
@@ -58,6 +63,7 @@ const shared = [
     NodeWriter,
     ReviewService,
     SettleService,
+    BaselineHistory,
     BranchUndo,
     KnowledgeHistory,
     KnowledgeUndo,

@@ -1,0 +1,72 @@
+import { isDeepStrictEqual } from 'node:util';
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import type { Context } from '../../../core/index.js';
+import { HistoryDomains, TableWriter, type Entry, type HistoryDomain, type Plan } from '../../history/index.js';
+import { lockKnowledge } from '../lock.js';
+import { READ_KNOWLEDGE, WRITE_KNOWLEDGE } from '../permissions.js';
+import { batchesOf, readInBatches } from './batches.js';
+
+const TABLE = 'kb_imports';
+
+/** What the last import said of each item, such as `node:KEY` or `type:ID`. What differs from it was edited here. */
+export class Baselines {
+  private readonly stored = new Map<string, unknown>();
+  private readonly next = new Map<string, unknown>();
+
+  constructor(private readonly context: Context) {}
+
+  async load(items: Iterable<string>): Promise<void> {
+    const { db, actor } = this.context;
+    const rows = await readInBatches(items, (batch) =>
+      db.rows<{ item: string; imported: unknown }>(
+        `SELECT item, imported FROM ${TABLE} WHERE workspace_id = $1 AND item = ANY($2)`,
+        [actor.workspace.id, batch],
+      ),
+    );
+    for (const { item, imported } of rows) this.stored.set(item, imported);
+  }
+
+  get<Value>(item: string): Value | undefined {
+    return this.stored.get(item) as Value | undefined;
+  }
+
+  set(item: string, imported: unknown): void {
+    if (!isDeepStrictEqual(imported, this.stored.get(item))) this.next.set(item, imported);
+  }
+
+  async save(): Promise<void> {
+    const { db, actor } = this.context;
+    for (const batch of batchesOf([...this.next].map(([item, imported]) => ({ item, imported })))) {
+      await db.rows(
+        `INSERT INTO ${TABLE} SELECT $1, item, imported FROM jsonb_populate_recordset(null::${TABLE}, $2)
+         ON CONFLICT (workspace_id, item) DO UPDATE SET imported = excluded.imported`,
+        [actor.workspace.id, JSON.stringify(batch)],
+      );
+    }
+  }
+}
+
+/** Undoing an import takes its baselines back too. Otherwise what the undo removed would pass for deleted by hand. */
+@Injectable()
+export class BaselineHistory implements HistoryDomain, OnModuleInit {
+  readonly tables = { [TABLE]: { noun: 'import' } };
+  readonly permissions = { read: READ_KNOWLEDGE, write: WRITE_KNOWLEDGE };
+
+  constructor(private readonly domains: HistoryDomains) {}
+
+  onModuleInit(): void {
+    this.domains.register(this);
+  }
+
+  incidental(entries: readonly Entry[]): Entry[] {
+    return entries.filter(({ table }) => table === TABLE);
+  }
+
+  admit(context: Context): Promise<void> {
+    return lockKnowledge(context);
+  }
+
+  revert({ db }: Context, plan: Plan): Promise<void> {
+    return new TableWriter(db, TABLE, plan.steps(TABLE)).writeAll();
+  }
+}

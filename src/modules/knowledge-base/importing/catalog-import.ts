@@ -1,0 +1,120 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Context } from '../../../core/index.js';
+import type { Persona } from '../catalog/personas.dto.js';
+import { storePersonas } from '../catalog/personas.service.js';
+import { SourceEntity } from '../catalog/source.entity.js';
+import type { Source } from '../catalog/sources.dto.js';
+import { defineType } from '../catalog/type-definition.js';
+import type { NodeType } from '../catalog/types.dto.js';
+import { storeTypes } from '../catalog/types.service.js';
+import type { Baselines } from './baselines.js';
+import { batchesOf } from './batches.js';
+import { fingerprint } from './fingerprint.js';
+import type { Definition, ImportLog, IncomingKnowledge, IncomingNode } from './incoming.js';
+
+export interface Catalog {
+  sources: Source[];
+  personas: Persona[];
+  types: NodeType[];
+}
+
+/** Gives an import the sources, personas and types that it brings or needs. */
+export class CatalogImport {
+  readonly types: Map<string, NodeType>;
+  changedTypes: NodeType[] = [];
+  hasWritten = false;
+
+  constructor(
+    private readonly context: Context,
+    private readonly log: ImportLog,
+    private readonly baselines: Baselines,
+    private readonly catalog: Catalog,
+  ) {
+    this.types = byId(catalog.types);
+  }
+
+  async run({ sources, personas, types, nodes }: IncomingKnowledge): Promise<void> {
+    const { db, actor } = this.context;
+    const workspaceId = actor.workspace.id;
+    const rows = await db.rows<{ kind: string }>('SELECT DISTINCT kind FROM kb_nodes WHERE workspace_id = $1', [
+      workspaceId,
+    ]);
+    const usedKinds = new Set(rows.map(({ kind }) => kind));
+    const isEmpty = (): boolean => usedKinds.size === 0;
+
+    const allSources = [...sources, ...impliedSources(nodes)];
+    for (const batch of batchesOf(await this.adopt('source', byId(this.catalog.sources), allSources, isEmpty))) {
+      const entities = batch.map((source) => ({ ...source, workspaceId }));
+      await db.orm.upsert(SourceEntity, entities, ['workspaceId', 'id']);
+    }
+
+    const readers = byId(this.catalog.personas);
+    const changedPersonas = await this.adopt('persona', readers, personas, isEmpty);
+    if (changedPersonas.length > 0) await storePersonas(db, workspaceId, [...readers.values()]);
+
+    const allTypes = this.withKnownReferences([...types, ...impliedTypes(nodes)], readers);
+    this.changedTypes = await this.adopt('type', this.types, allTypes, (id) => !usedKinds.has(id));
+    if (this.changedTypes.length > 0) await storeTypes(db, workspaceId, this.changedTypes);
+  }
+
+  /** Puts into `present` what is new or may be replaced, and returns those. */
+  private async adopt<Value extends { id: string }>(
+    noun: string,
+    present: Map<string, Value>,
+    definitions: Definition<Value>[],
+    isUnused: (id: string) => boolean,
+  ): Promise<Value[]> {
+    const { tally } = this.log;
+    const changed = new Map<string, Value>();
+    await this.baselines.load(definitions.map(({ value }) => `${noun}:${value.id}`));
+    for (const { value, where, exported, isDefault } of definitions) {
+      const [item, current] = [`${noun}:${value.id}`, present.get(value.id)];
+      if (current && isDefault) continue;
+      const last = this.baselines.get<string>(item);
+      this.baselines.set(item, fingerprint(value));
+      if (isDeepStrictEqual(current, value)) {
+        tally.count(noun, 'unchanged');
+      } else if (!current || [last, exported].includes(fingerprint(current)) || (!last && isUnused(value.id))) {
+        tally.count(noun, current ? 'updated' : 'created');
+        present.set(value.id, value);
+        changed.set(value.id, value);
+        this.hasWritten = true;
+      } else {
+        tally.skip(noun, where, `The ${noun} '${value.id}' is defined differently here, and was left alone.`);
+      }
+    }
+    return [...changed.values()];
+  }
+
+  private withKnownReferences(types: Definition<NodeType>[], personas: Map<string, Persona>): Definition<NodeType>[] {
+    const ids = new Set([...this.types.keys(), ...types.map(({ value }) => value.id)]);
+    return types.map(({ value, ...definition }) => {
+      const known = (id: string | null, among: { has(id: string): boolean }): string | null => {
+        if (id === null || among.has(id)) return id;
+        this.log.tally.remark(
+          definition.where,
+          `The type '${value.id}' refers to '${id}', which is not defined. That was left out.`,
+        );
+        return null;
+      };
+      return {
+        ...definition,
+        value: { ...value, persona: known(value.persona, personas), parentType: known(value.parentType, ids) },
+      };
+    });
+  }
+}
+
+function impliedSources(nodes: IncomingNode[]): Definition<Source>[] {
+  return [...new Set(nodes.map(({ source }) => source))].map((id) => ({ value: { id, name: id }, isDefault: true }));
+}
+
+/** Only a kind that has a type can hold content. */
+function impliedTypes(nodes: IncomingNode[]): Definition<NodeType>[] {
+  const kinds = new Set(nodes.filter(({ content }) => content).map(({ kind }) => kind));
+  return [...kinds].map((id) => ({ value: defineType({ id, form: 'unstructured' }), isDefault: true }));
+}
+
+function byId<Value extends { id: string }>(values: Value[]): Map<string, Value> {
+  return new Map(values.map((value) => [value.id, value]));
+}

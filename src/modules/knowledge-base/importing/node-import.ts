@@ -1,0 +1,174 @@
+import { isDeepStrictEqual } from 'node:util';
+import { count, isAssistant, quote, type Context } from '../../../core/index.js';
+import type { NodeType } from '../catalog/types.dto.js';
+import type { Types } from '../catalog/types.service.js';
+import { excessOf } from '../content/content-patch.js';
+import { snapshotOf, type Content, type Snapshot } from '../content/content.js';
+import { misfits } from '../content/fit.js';
+import { announce } from '../events.js';
+import { putNodes, storedNodes, type StoredNode } from '../graph/stored-rows.js';
+import { differingPaths, mergeNode } from '../merge/three-way.js';
+import { choices, keyOf, MAIN, slug } from '../names.js';
+import type { Baselines } from './baselines.js';
+import { batchesOf } from './batches.js';
+import { fingerprint } from './fingerprint.js';
+import { fitContent, PROPERTIES } from './fit-content.js';
+import type { ImportLog, IncomingNode } from './incoming.js';
+
+/** All that an import can change of a node. */
+export type NodeValue = Snapshot & { state: string | null };
+
+export function valueOf(node: NodeValue): NodeValue {
+  return { ...snapshotOf(node), state: node.state };
+}
+
+/** Writes an import's nodes to main, as a merge of the file with what was edited here. */
+export class NodeImport {
+  readonly created = new Set<string>();
+  readonly updated = new Set<string>();
+  /** Those of the import's nodes that exist once it has run. */
+  readonly present = new Set<string>();
+  private readonly toldOfFields = new Set<string>();
+  private stockedSources = new Set<string>();
+  private moves: { key: string; title: string; from: string; to: string }[] = [];
+
+  constructor(
+    private readonly context: Context,
+    private readonly log: ImportLog,
+    private readonly baselines: Baselines,
+    private readonly types: Types,
+  ) {}
+
+  async run(nodes: IncomingNode[]): Promise<void> {
+    const { context } = this;
+    const stocked = await context.db.rows<{ source: string }>(
+      'SELECT DISTINCT source FROM kb_nodes WHERE workspace_id = $1 AND branch = $2',
+      [context.actor.workspace.id, MAIN],
+    );
+    this.stockedSources = new Set(stocked.map(({ source }) => source));
+    for (const batch of batchesOf(nodes)) {
+      const keys = batch.map(keyOf);
+      await this.baselines.load(keys.map((key) => `node:${key}`));
+      const current = new Map((await storedNodes(context, MAIN, keys)).map((node) => [node.key, node]));
+      const rows = batch.flatMap((node) => this.rowFor(node, current.get(keyOf(node))) ?? []);
+      await putNodes(context, MAIN, rows);
+      await this.logMoves();
+      this.log.progress(count(this.present.size, 'node'));
+    }
+  }
+
+  private rowFor(node: IncomingNode, current: StoredNode | undefined): StoredNode | undefined {
+    const { tally } = this.log;
+    const [key, noun] = [keyOf(node), node.isPlaceholder ? 'pointer' : 'node'];
+    if (current) this.present.add(key);
+    if (current && node.isPlaceholder) return void tally.count(noun, 'unchanged');
+    const last = this.baselines.get<NodeValue>(`node:${key}`);
+    const incoming = this.valueFrom(node);
+    if (current) return this.update(node, current, incoming, last);
+
+    // A source that was emptied is meant to be filled again, and a pointer's deletion says nothing of the real thing.
+    if (last && this.stockedSources.has(node.source) && (last.content || !incoming.content))
+      return void tally.skip(noun, node.where, `${key} was deleted here after it was imported, and stays deleted.`);
+    this.baselines.set(`node:${key}`, incoming);
+    this.present.add(key);
+    this.created.add(key);
+    tally.count(noun, 'created');
+    if (!node.isPlaceholder) tally.example(incoming.title);
+    const { source, kind, id } = node;
+    return { key, source, kind, id, ...incoming, details: {}, version: 1, deleted: false, base: null };
+  }
+
+  private update(
+    node: IncomingNode,
+    current: StoredNode,
+    incoming: NodeValue,
+    last?: NodeValue,
+  ): StoredNode | undefined {
+    const { tally } = this.log;
+    const here = valueOf(current);
+    const base = node.exported === fingerprint(here) ? here : last;
+    const merged = base
+      ? this.merge(node.kind, base, here, incoming)
+      : { ...here, content: here.content ?? incoming.content };
+    const isWhole = isDeepStrictEqual(merged, incoming);
+    if (base || isWhole) this.baselines.set(`node:${current.key}`, incoming);
+    if (!isWhole) {
+      const why = base ? 'was edited here since it was imported' : 'was written here';
+      tally.remark(
+        node.where,
+        `${current.key} ${why}. Left as it is here: ${choices(partsThatDiffer(incoming, merged))}.`,
+      );
+    }
+    if (isDeepStrictEqual(merged, here)) return void tally.count('node', isWhole ? 'unchanged' : 'skipped');
+    this.updated.add(current.key);
+    tally.count('node', 'updated');
+    tally.example(merged.title);
+    if (here.state && merged.state && here.state !== merged.state)
+      this.moves.push({ key: current.key, title: merged.title, from: here.state, to: merged.state });
+    return { ...current, ...merged, version: current.version + 1 };
+  }
+
+  /** Where both sides changed a part, the edit that was made here stays. */
+  private merge(kind: string, base: NodeValue, here: NodeValue, incoming: NodeValue): NodeValue {
+    if (isDeepStrictEqual(base, here)) return incoming;
+    const { merged } = mergeNode({ base: snapshotOf(base), main: snapshotOf(incoming), branch: snapshotOf(here) });
+    const isSound = !excessOf(merged.content) && misfits(merged.content, kind, this.types.get(kind)).length === 0;
+    return { ...snapshotOf(isSound ? merged : here), state: base.state === here.state ? incoming.state : here.state };
+  }
+
+  private valueFrom(node: IncomingNode): NodeValue {
+    const type = this.types.get(node.kind);
+    const content = type ? this.contentFrom(node, type) : null;
+    return { title: node.title, uri: node.uri ?? null, content, state: this.stateFrom(node, type) };
+  }
+
+  private contentFrom({ content: sent, where, exported }: IncomingNode, type: NodeType): Content | null {
+    if (!sent) return null;
+    const { tally, fault } = this.log;
+    const { content, asText } = fitContent(sent, type);
+    const excess = excessOf(content);
+    if (excess) throw fault(where, excess);
+    const [misfit] = misfits(content, type.id, type);
+    if (misfit && !exported) throw fault(where, `${misfit} Add it to the file, or make the field optional.`);
+    // A type may gain a required field after its nodes were written, and their export must still come back.
+    if (misfit) tally.remark(where, `${misfit} The node came without, and its next edit must supply it.`);
+    const news = asText.filter((name) => !this.toldOfFields.has(`${type.id}/${name}`));
+    for (const name of news) this.toldOfFields.add(`${type.id}/${name}`);
+    if (news.length > 0)
+      tally.remark(
+        where,
+        `No field of the type '${type.id}' takes ${choices(news.map(quote))}. Kept as text, under "${PROPERTIES}".`,
+      );
+    return content;
+  }
+
+  private stateFrom({ state, where }: IncomingNode, type: NodeType | undefined): string | null {
+    const states = type?.states.map(({ id }) => id) ?? [];
+    if (state === undefined) return states[0] ?? null;
+    if (states.includes(slug(state))) return slug(state);
+    this.log.tally.remark(
+      where,
+      `The state ${quote(state)} was left out. Here, its type's states are: ${choices(states)}.`,
+    );
+    return states[0] ?? null;
+  }
+
+  /** Branches and orchestrations wait on work, so each move is told, unlike the rest of an import. */
+  private async logMoves(): Promise<void> {
+    if (this.moves.length === 0) return;
+    const { db, actor } = this.context;
+    await db.rows(
+      `INSERT INTO kb_moves (workspace_id, key, from_state, to_state, user_id, by_assistant)
+       SELECT $1, key, "from", "to", $2, $3 FROM jsonb_to_recordset($4) AS moved (key text, "from" text, "to" text)`,
+      [actor.workspace.id, actor.userId, isAssistant(actor), JSON.stringify(this.moves)],
+    );
+    for (const { key, ...move } of this.moves)
+      announce(this.context, 'node.moved', { branch: MAIN, keys: [key], ...move });
+    this.moves = [];
+  }
+}
+
+function partsThatDiffer(a: NodeValue, b: NodeValue): string[] {
+  const parts = differingPaths(snapshotOf(a), snapshotOf(b)).map((path) => path.join(' > '));
+  return a.state === b.state ? parts : [...parts, 'state'];
+}
