@@ -25,4 +25,6 @@ export { SlicesService } from './cards/slices.service.js';
 export { Claims, heldBy, type Lease } from './claims/claims.js';
 export { Dispatcher } from './claims/dispatcher.js';
 export { containedIn } from './contained.js';
+export { CardPorter } from './importing/card-porter.js';
+export { keyOfExported, type IncomingCard, type OutgoingCard, type PortableNote } from './importing/portable-card.js';
 export { READ_CARDS, WRITE_CARDS } from './permissions.js';

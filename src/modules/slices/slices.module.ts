@@ -11,6 +11,7 @@ import * as sliceOperations from './cards/slices.operations.js';
 import { SlicesService } from './cards/slices.service.js';
 import { Claims } from './claims/claims.js';
 import { Dispatcher } from './claims/dispatcher.js';
+import { CardPorter } from './importing/card-porter.js';
 import { getProjectState } from './project-state/project-state.operations.js';
 import { ProjectStateService } from './project-state/project-state.service.js';
 import { getCardKey, setCardKey } from './refs/card-key.operations.js';
@@ -47,7 +48,8 @@ export const slicesApi: ModuleApi = {
     Dispatcher,
     CardHistory,
     CardUndo,
+    CardPorter,
   ],
-  exports: [ActivityService, Claims, Dispatcher, SliceReader, SlicesService],
+  exports: [ActivityService, CardPorter, Claims, Dispatcher, SliceReader, SlicesService],
 })
 export class SlicesModule {}

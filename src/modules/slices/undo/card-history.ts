@@ -1,7 +1,7 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import type { Context } from '../../../core/index.js';
 import { HistoryDomains, idsOfKind } from '../../history/index.js';
-import type { HistoryDomain, ItemLabel, Plan, TableRules } from '../../history/index.js';
+import type { Entry, HistoryDomain, ItemLabel, Plan, TableRules } from '../../history/index.js';
 import { READ_CARDS, WRITE_CARDS } from '../permissions.js';
 import { lockArrangement } from '../ranking.js';
 import { parseSliceName } from '../refs/refs.js';
@@ -11,6 +11,7 @@ const TABLES: Record<string, TableRules> = {
   areas: { noun: 'area', secondary: ['rank'] },
   slices: { noun: 'card', unrecorded: ['lane', 'stage'], secondary: ['rank', 'closed_at', 'evidence_outdated'] },
   slice_activity: { noun: 'activity', permanent: true },
+  imported_cards: { noun: 'import record' },
 };
 
 /** Cards and areas, as history sees them. */
@@ -57,6 +58,10 @@ export class CardHistory implements HistoryDomain, OnModuleInit {
        UNION ALL SELECT 'area:' || wanted, 'area:' || wanted, ${known('areas', 'name')} FROM unnest($3::int[]) wanted`,
       [actor.workspace.id, idsOfKind('slice', items), idsOfKind('area', items)],
     );
+  }
+
+  incidental(entries: readonly Entry[]): Entry[] {
+    return entries.filter(({ table }) => table === 'imported_cards');
   }
 
   admit(context: Context): Promise<void> {

@@ -8,6 +8,10 @@ import { SUMMARY_COLUMNS } from '../cards/slice-rows.js';
 import type { Slice } from '../cards/slices.dto.js';
 import { Claims } from '../claims/claims.js';
 import { changedColumns, describeStep, settleStep, type CardStep } from './card-steps.js';
+import { keepRecordsOfSpared, notesOnlyIn, writeRecords, type ImportStep } from './import-undo.js';
+
+/** Past this many, the cards of an import go or come back under one event, as they arrived. */
+const IMPORTED_CARDS_ANNOUNCED = 100;
 
 type AreaStep = Step<{ id: number; name: string }>;
 /** Without their texts, which nothing here reads. */
@@ -21,9 +25,10 @@ export class CardUndo {
     const { db, actor } = context;
     const cards: CardStep[] = plan.steps('slices');
     const areas: AreaStep[] = plan.steps('areas');
+    const imports: ImportStep[] = plan.steps('imported_cards');
     const before = await readCards(context, cards);
     await this.requireUnheld(context, [...before.values()], plan.terms.claim);
-    await spareAnnotated(context, cards, areas);
+    keepRecordsOfSpared(imports, await spareAnnotated(context, cards, areas));
     for (const step of cards) settleStep(actor, step, before.get(step.row.id)?.ref);
 
     const [cardRows, areaRows] = [new TableWriter(db, 'slices', cards), new TableWriter(db, 'areas', areas)];
@@ -33,12 +38,14 @@ export class CardUndo {
     await cardRows.writeAll();
     await areaRows.remove();
     await requirePlacesOpen(context, cards, areas);
-    await writeActivity(context, cards, plan.steps('slice_activity'));
+    await writeRecords(db, imports);
+    await writeActivity(context, cards, plan.steps('slice_activity'), new Set(notesOnlyIn('to', imports)));
     const closed = cards.filter(({ from, to }) => from?.status === 'open' && to?.status !== 'open');
     await db.rows('DELETE FROM slice_claims WHERE slice_id = ANY($1) AND NOT is_run', [idsOf(closed)]);
 
     announceAreas(context, areas);
-    announceCards(context, cards, before, await readCards(context, cards));
+    const after = await readCards(context, cards);
+    announceCards(context, announceInBulk(context, cards, imports, before, after), before, after);
   }
 
   /** A deleted card would silently free whatever waits for it, and could close cycles that nobody can unlink. */
@@ -82,11 +89,12 @@ async function readCards({ db, actor }: Context, steps: CardStep[]): Promise<Car
   return new Map(cards.map((card) => [card.id, card]));
 }
 
-/** Notes and decisions are never removed, so a card that has any is dropped where it would be deleted. */
-async function spareAnnotated({ db }: Context, cards: CardStep[], areas: AreaStep[]): Promise<void> {
+/** Notes and decisions written here are never removed, so a card that has any is dropped where it would be deleted. */
+async function spareAnnotated({ db }: Context, cards: CardStep[], areas: AreaStep[]): Promise<CardStep[]> {
   const doomed = cards.filter(({ to }) => !to);
   const annotated = await db.rows<{ sliceId: number }>(
-    `SELECT DISTINCT slice_id FROM slice_activity WHERE slice_id = ANY($1) AND kind <> 'change'`,
+    `SELECT DISTINCT slice_id FROM slice_activity a WHERE slice_id = ANY($1) AND kind <> 'change'
+     AND NOT EXISTS (SELECT FROM imported_cards i WHERE i.slice_id = a.slice_id AND a.id = ANY(note_ids) OFFSET 0)`,
     [idsOf(doomed)],
   );
   const spared = new Set(annotated.map(({ sliceId }) => sliceId));
@@ -97,6 +105,7 @@ async function spareAnnotated({ db }: Context, cards: CardStep[], areas: AreaSte
     const areaId = goingAreas.has(card.area_id) ? null : card.area_id;
     step.to = { ...card, status: 'dropped', closed_at: closedAt, area_id: areaId };
   }
+  return doomed.filter(({ to }) => to);
 }
 
 /** No card goes into an area that has been archived since, or to someone who has left. */
@@ -120,11 +129,12 @@ async function requirePlacesOpen({ db, actor }: Context, cards: CardStep[], area
 async function writeActivity(
   { db, actor }: Context,
   cards: CardStep[],
-  lines: Step<{ slice_id: number }>[],
+  lines: Step<{ id: number; slice_id: number }>[],
+  importedNotes: ReadonlySet<number>,
 ): Promise<void> {
   const kept = cards.filter(({ to }) => to);
   const restored = new Set(idsOf(kept.filter(({ from }) => !from)));
-  const oldLines = lines.filter(({ row }) => restored.has(row.slice_id));
+  const oldLines = lines.filter(({ row }) => restored.has(row.slice_id) || importedNotes.has(row.id));
   await new TableWriter(db, 'slice_activity', oldLines).restore();
   await db.rows(
     `INSERT INTO slice_activity (slice_id, body, kind, author_id, by_assistant)
@@ -138,6 +148,23 @@ function announceAreas(context: Context, areas: AreaStep[]): void {
     const verb = from && to ? 'updated' : from ? 'deleted' : 'created';
     context.emit({ type: `area.${verb}`, subject: `area:${row.id}`, data: { id: row.id, name: row.name } });
   }
+}
+
+/** Answers the steps that are still to be announced. */
+function announceInBulk(
+  context: Context,
+  steps: CardStep[],
+  imports: ImportStep[],
+  before: Cards,
+  after: Cards,
+): CardStep[] {
+  const imported = new Set(imports.map(({ row }) => row.slice_id));
+  const bulk = new Set(steps.filter(({ from, to, row }) => !(from && to) && imported.has(row.id)));
+  if (bulk.size <= IMPORTED_CARDS_ANNOUNCED) return steps;
+  const [gone, back] = [idsOf([...bulk].filter(({ to }) => !to)), idsOf([...bulk].filter(({ to }) => to))];
+  if (gone[0]) context.emit(sliceEvent('deleted', before.get(gone[0])!, { deleted: gone.length }));
+  if (back[0]) context.emit(sliceEvent('imported', after.get(back[0])!, { created: back.length, updated: 0 }));
+  return steps.filter((step) => !bulk.has(step));
 }
 
 function announceCards(context: Context, steps: CardStep[], before: Cards, after: Cards): void {

@@ -1,0 +1,138 @@
+import { groupBy, quote, type Context } from '../../../core/index.js';
+import { BLOCKS, type ItemLinks, type LinkDraft } from '../../items/index.js';
+import { closingCycles, type Blocker } from './cycles.js';
+import { findIds } from './import-rows.js';
+import type { ImportLog, IncomingCard } from './portable-card.js';
+
+const BATCH = 2000;
+
+/** By the cards' keys. */
+interface NamedBlocker {
+  from: string;
+  to: string;
+  line: number;
+}
+
+type FileBlocker = Blocker & { named: NamedBlocker };
+
+/** A file's blockers. They are linked once all its cards are there, since a row may name a later one. */
+export class ImportedBlockers {
+  private readonly named: NamedBlocker[] = [];
+  private readonly ids = new Map<string, number>();
+  /** The keys of the cards for which the file says what they wait for, even if that is nothing. */
+  private readonly listed = new Set<string>();
+  private readonly held = new Set<string>();
+
+  constructor(
+    private readonly context: Context,
+    private readonly links: ItemLinks,
+    private readonly log: ImportLog,
+  ) {}
+
+  collect({ key, line, blockedBy, blocks = [] }: IncomingCard, id: number): void {
+    this.ids.set(key, id);
+    if (blockedBy) this.listed.add(key);
+    for (const from of blockedBy ?? []) this.named.push({ from, to: key, line });
+    for (const to of blocks) this.named.push({ from: key, to, line });
+  }
+
+  /** What a held card waits for stays as it is. */
+  spare(key: string): void {
+    this.held.add(key);
+  }
+
+  /** A blocker that was imported and has been unlinked here stays unlinked. One that has left the file goes. */
+  async link(): Promise<void> {
+    if (this.named.length === 0 && this.listed.size === 0) return;
+    const inFile = new Set(this.ids.values());
+    const wanted = await this.resolve();
+    const [existing, last] = [await this.existing(), await this.lastImported()];
+    const gone: Blocker[] = [];
+    const records = new Map<string, number[]>();
+    for (const key of [...this.listed].filter((listed) => last.has(listed))) {
+      const to = this.ids.get(key)!;
+      const stays = (from: number): boolean => !inFile.has(from) || wanted.has(pairOf({ from, to }));
+      const left = last.get(key)!.filter((from) => !stays(from));
+      if (left.length > 0) records.set(key, last.get(key)!.filter(stays));
+      for (const from of left) if (existing.delete(pairOf({ from, to }))) gone.push({ from, to });
+    }
+
+    const wasImported = ({ from, named }: FileBlocker): boolean => last.get(named.to)?.includes(from) ?? false;
+    const missing = [...wanted.values()].filter((blocker) => !existing.has(pairOf(blocker)));
+    const fresh = missing.filter((blocker) => !wasImported(blocker));
+    const refused = closingCycles([...existing.values()], fresh);
+    const added = fresh.filter((blocker) => !refused.has(blocker));
+    for (const { named } of missing.filter(wasImported)) this.skip(named, 'that was unlinked here');
+    for (const { named } of fresh.filter((blocker) => refused.has(blocker)))
+      this.skip(named, 'that would close a cycle');
+    for (const [key, own] of groupBy(added, ({ named }) => named.to)) {
+      records.set(key, [...(records.get(key) ?? last.get(key) ?? []), ...own.map(({ from }) => from)]);
+    }
+
+    for (const blocker of gone) await this.links.remove(this.context, asLink(blocker));
+    for (const batch of batchesOf(added)) await this.links.addAll(this.context, batch.map(asLink));
+    for (const batch of batchesOf([...records])) await this.record(batch);
+    this.log.count('link', 'created', added.length);
+    this.log.count('link', 'updated', gone.length);
+    this.log.count('link', 'unchanged', wanted.size - missing.length);
+  }
+
+  private async resolve(): Promise<Map<string, FileBlocker>> {
+    const elsewhere = new Set(this.named.flatMap(({ from, to }) => [from, to]).filter((key) => !this.ids.has(key)));
+    for (const keys of batchesOf([...elsewhere])) {
+      const names = keys.map((key) => ({ key, externalKey: key }));
+      for (const [key, id] of await findIds(this.context, names)) this.ids.set(key, id);
+    }
+    const wanted = new Map<string, FileBlocker>();
+    for (const named of this.named.filter(({ to }) => !this.held.has(to))) {
+      const [from, to] = [this.ids.get(named.from), this.ids.get(named.to)];
+      if (from && to) wanted.set(pairOf({ from, to }), { from, to, named });
+      else this.skip(named, 'one of them is neither in this file nor imported before');
+    }
+    return wanted;
+  }
+
+  private async existing(): Promise<Map<string, Blocker>> {
+    const blockers = await this.context.db.rows<Blocker>(
+      `SELECT from_ref::int AS "from", to_ref::int AS "to" FROM item_links
+       WHERE workspace_id = $1 AND relation = '${BLOCKS}' AND from_kind = 'slice' AND to_kind = 'slice'`,
+      [this.context.actor.workspace.id],
+    );
+    return new Map(blockers.map((blocker) => [pairOf(blocker), blocker]));
+  }
+
+  private async lastImported(): Promise<Map<string, number[]>> {
+    const rows = await this.context.db.rows<{ key: string; blockerIds: number[] }>(
+      `SELECT key, blocker_ids FROM imported_cards WHERE workspace_id = $1 AND blocker_ids <> '{}'`,
+      [this.context.actor.workspace.id],
+    );
+    return new Map(rows.map(({ key, blockerIds }) => [key, blockerIds]));
+  }
+
+  private async record(records: [key: string, blockerIds: number[]][]): Promise<void> {
+    const rows = records.map(([key, ids]) => ({ key, slice_id: this.ids.get(key), blocker_ids: ids }));
+    await this.context.db.rows(
+      `INSERT INTO imported_cards (workspace_id, key, slice_id, blocker_ids)
+       SELECT $1, key, slice_id, blocker_ids FROM json_populate_recordset(null::imported_cards, $2)
+       ON CONFLICT (key, workspace_id) DO UPDATE SET blocker_ids = excluded.blocker_ids`,
+      [this.context.actor.workspace.id, JSON.stringify(rows)],
+    );
+  }
+
+  private skip({ from, to, line }: NamedBlocker, why: string): void {
+    const [blocker, waiter] = [from, to].map((key) => quote(key.replace(/^throughline:[^#]*/, '')));
+    this.log.skip('link', line, `${blocker} was not made to block ${waiter}: ${why}.`);
+  }
+}
+
+function pairOf({ from, to }: Blocker): string {
+  return `${from}>${to}`;
+}
+
+function asLink({ from, to }: Blocker): LinkDraft {
+  return { from: { kind: 'slice', ref: String(from) }, relation: BLOCKS, to: { kind: 'slice', ref: String(to) } };
+}
+
+function* batchesOf<Item>(items: Item[]): Generator<Item[]> {
+  for (let start = 0; start < items.length; start += BATCH) yield items.slice(start, start + BATCH);
+}

@@ -1,0 +1,67 @@
+// Each writes one page of cards, as a piece of a file that the pages make up together.
+import { stringify } from 'csv-stringify/sync';
+import { containedIn, type OutgoingCard, type PortableNote } from '../../../slices/index.js';
+import { guard } from '../formula-guard.js';
+
+export interface PagePlace {
+  isFirst: boolean;
+  isLast: boolean;
+}
+
+const COLUMNS: Record<string, (card: OutgoingCard) => string | null> = {
+  Ref: (card) => card.ref,
+  Title: (card) => card.title,
+  Status: (card) => card.status,
+  Area: (card) => card.area,
+  Assignee: (card) => card.assignee,
+  Tags: ({ tags }) => (tags.some((tag) => /[,;[]/.test(tag)) ? JSON.stringify(tags) : tags.join(', ')),
+  Spec: (card) => card.spec,
+  Constraints: (card) => card.constraints,
+  'Done when': (card) => card.doneWhen,
+  Evidence: (card) => card.evidence,
+  'Evidence outdated': (card) => (card.evidenceOutdated ? 'yes' : ''),
+  'Blocked by': (card) => card.blockedBy.join(', '),
+  Notes: ({ notes }) => (notes.length > 0 ? JSON.stringify(notes) : ''),
+  Created: (card) => card.createdAt,
+  Updated: (card) => card.updatedAt,
+  Closed: (card) => card.closedAt,
+  Verified: (card) => card.verifiedAt,
+  'External key': (card) => card.externalKey,
+  Origin: (card) => card.origin,
+};
+const FACTS = ['Status', 'Area', 'Assignee', 'Tags', 'Blocked by', 'Created', 'Closed', 'External key'];
+const SECTIONS = ['Spec', 'Constraints', 'Done when', 'Evidence'];
+const contained = containedIn({ sections: [...SECTIONS, '\\w+-\\d+: .*'], facts: FACTS });
+
+/** The byte-order mark is what makes Excel read it as UTF-8. */
+export function asCsv(cards: OutgoingCard[], { isFirst }: PagePlace): string {
+  const rows = cards.map((card) => Object.values(COLUMNS).map((cell) => guard(cell(card) ?? '')));
+  const options = { bom: isFirst, quoted: true, record_delimiter: 'windows' };
+  return stringify(isFirst ? [Object.keys(COLUMNS), ...rows] : rows, options);
+}
+
+export function asJson(cards: OutgoingCard[], { isFirst, isLast }: PagePlace): string {
+  const lines = cards.map((card, index) => `${isFirst && index === 0 ? '' : ','}\n${JSON.stringify(card)}`);
+  return `${isFirst ? '[' : ''}${lines.join('')}${isLast ? '\n]\n' : ''}`;
+}
+
+export function asMarkdown(cards: OutgoingCard[], { isFirst }: PagePlace): string {
+  return cards.map((card, index) => `${isFirst && index === 0 ? '' : '\n'}${cardAsMarkdown(card)}\n`).join('');
+}
+
+function cardAsMarkdown(card: OutgoingCard): string {
+  const filled = (names: string[]): [string, string][] =>
+    names.map((name): [string, string] => [name, COLUMNS[name]!(card) ?? '']).filter(([, value]) => value !== '');
+  return [
+    `# ${card.ref}: ${card.title}`,
+    filled(FACTS)
+      .map(([name, value]) => `- ${name}: ${value}`)
+      .join('\n'),
+    ...filled(SECTIONS).map(([name, text]) => `## ${name}\n\n${contained(text)}`),
+    ...(card.notes.length > 0 ? ['## Notes and decisions', ...card.notes.map(noteAsMarkdown)] : []),
+  ].join('\n\n');
+}
+
+function noteAsMarkdown({ kind, body, author, at }: PortableNote): string {
+  return `### ${at!.slice(0, 16).replace('T', ' ')}, ${kind}${author ? ` by ${author}` : ''}\n\n${contained(body)}`;
+}

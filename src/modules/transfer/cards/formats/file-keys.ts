@@ -1,0 +1,40 @@
+// Ids such as 1, 2, 3 mean something only within their own list, so their keys name the list: `file:tasks#1`.
+import { parse } from 'node:path';
+import { groupBy } from '../../../../core/index.js';
+
+export const FILE_PREFIX = 'file:';
+const UNSCOPED = `${FILE_PREFIX}#`;
+
+/** A key that `inList` has yet to complete. */
+export function fileKey(id: string): string {
+  return UNSCOPED + id;
+}
+
+export function isFileKey(key: string): boolean {
+  return key.startsWith(UNSCOPED);
+}
+
+export function inList(list: string, key: string): string {
+  return isFileKey(key) ? `${FILE_PREFIX}${list}${key.slice(FILE_PREFIX.length)}` : key;
+}
+
+interface Titled {
+  key: string;
+  title: string;
+}
+
+/** The list that half of the file's first rows are already in, by id and title, or else the one named like the file. */
+export function listOfFile(fileName: string, firstRows: Titled[], known: Titled[]): string {
+  const own = parse(fileName)
+    .name.toLowerCase()
+    .replace(/ \(\d+\)$/, '')
+    .replaceAll('#', '')
+    .slice(0, 100);
+  const listOf = ({ key }: Titled): string => key.slice(FILE_PREFIX.length, key.indexOf('#'));
+  const agreeing = known.filter((card) =>
+    firstRows.some(({ key, title }) => title === card.title && inList(listOf(card), key) === card.key),
+  );
+  const lists = groupBy(agreeing, listOf);
+  if (lists.has(own)) return own;
+  return [...lists].find(([, cards]) => cards.length * 2 >= firstRows.length)?.[0] ?? own;
+}

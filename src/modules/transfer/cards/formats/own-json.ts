@@ -1,0 +1,53 @@
+// The JSON that an export writes. Only `title` is needed, so a script can write it too.
+import { quote } from '../../../../core/index.js';
+import { keyOfExported } from '../../../slices/index.js';
+import type { FileCard } from '../file-card.js';
+import { hasKey, type JsonRow } from '../reading/json-objects.js';
+import { detailsOf, givenText, notesOf, textOf, textsOf } from '../reading/json-values.js';
+import { saysMore, statusNamed } from '../reading/statuses.js';
+import { fileKey } from './file-keys.js';
+
+export function isExportedJson(head: string): boolean {
+  return /(?<!\\)"origin"\s*:\s*"throughline:/.test(head) || /^\s*\[\s*\]\s*$/.test(head);
+}
+
+export function isListOfTitled(head: string): boolean {
+  return /^\s*\[/.test(head) && hasKey(head, 'title');
+}
+
+export function readCard({ line, object }: JsonRow): FileCard {
+  const { ref, id, origin, externalKey, title, spec, description, constraints, doneWhen, evidence, ...more } = object;
+  const { evidenceOutdated, status, tags, area, assignee, notes, blockedBy, ...others } = more;
+  const { createdAt, updatedAt, closedAt, verifiedAt, ...rest } = others;
+  const keyOf = (name: string): string => (origin ? keyOfExported(textOf(origin), name) : fileKey(name));
+  const [name, word] = [textOf(ref ?? id) || undefined, textOf(status)];
+  const details = detailsOf({
+    status: saysMore(word) && word,
+    description: spec !== undefined && description,
+    ...rest,
+  });
+  return {
+    line,
+    key: name ? keyOf(name) : textOf(externalKey) || undefined,
+    name,
+    externalKey: textOf(externalKey) || (origin ? undefined : name && keyOf(name)),
+    title: textOf(title),
+    spec: givenText(spec ?? description),
+    constraints: givenText(constraints),
+    doneWhen: givenText(doneWhen),
+    evidence: givenText(evidence),
+    evidenceOutdated: evidenceOutdated === true,
+    status: status === undefined ? undefined : (statusNamed(word) ?? 'open'),
+    tags: tags === undefined ? undefined : textsOf(tags),
+    area: area === undefined ? undefined : textOf(area) || null,
+    assignee: assignee === undefined ? undefined : textOf(assignee) || null,
+    createdAt: textOf(createdAt),
+    updatedAt: textOf(updatedAt),
+    closedAt: textOf(closedAt),
+    verifiedAt: textOf(verifiedAt),
+    notes: notesOf(notes),
+    blockedBy: blockedBy === undefined ? undefined : textsOf(blockedBy).map(keyOf),
+    details: details.length > 0 ? details : undefined,
+    remark: word && !statusNamed(word) ? `The status ${quote(word)} is taken as open.` : undefined,
+  };
+}

@@ -1,0 +1,49 @@
+// Reads values of any type as what a card needs, since no tracker promises its types.
+import { sentenceCase } from 'change-case';
+import type { PortableNote } from '../../../slices/index.js';
+import type { Detail } from '../file-card.js';
+import { isObject, type Json } from './json-objects.js';
+
+/** What stands for an object, such as a user, a label or a milestone. */
+const NAMING_KEYS = ['login', 'name', 'title', 'email'];
+
+export function textOf(value: unknown): string {
+  if (value === undefined || value === null) return '';
+  if (Array.isArray(value)) return textsOf(value).join(', ');
+  if (!isObject(value)) return String(value);
+  const name = NAMING_KEYS.map((key) => value[key]).find((found) => typeof found === 'string' && found !== '');
+  return (name as string | undefined) ?? (Object.keys(value).length > 0 ? JSON.stringify(value) : '');
+}
+
+/** Undefined where the file has no such key. */
+export function givenText(value: unknown): string | undefined {
+  return value === undefined ? undefined : textOf(value);
+}
+
+export function textsOf(value: unknown): string[] {
+  return listOf(value).map(textOf).filter(Boolean);
+}
+
+/** Also reads a GraphQL connection. */
+export function listOf(value: unknown): unknown[] {
+  if (isObject(value) && Array.isArray(value.nodes)) return value.nodes;
+  return Array.isArray(value) ? value : value === undefined || value === null ? [] : [value];
+}
+
+export function notesOf(value: unknown): PortableNote[] {
+  return listOf(value).map((note) => {
+    if (!isObject(note)) return { kind: 'note', body: textOf(note) };
+    return {
+      kind: note.kind === 'decision' ? 'decision' : 'note',
+      body: textOf(note.body ?? note.text ?? note),
+      author: textOf(note.author ?? note.user),
+      at: textOf(note.at ?? note.createdAt ?? note.created_at),
+    };
+  });
+}
+
+export function detailsOf(fields: Json): Detail[] {
+  return Object.entries(fields)
+    .map(([name, value]): Detail => [sentenceCase(name.slice(0, 100)) || name, value === false ? '' : textOf(value)])
+    .filter(([, text]) => text !== '');
+}
