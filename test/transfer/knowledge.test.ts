@@ -124,7 +124,7 @@ describe('a memory file', () => {
       'memory.json',
       [
         entity('A', 'x\0'),
-        entity('A', 'y'),
+        entity('A\u00A0', 'y'),
         ...['AB', 'BA', 'CB', 'AA'].map(([from, to]) => relation(from, 'Contains', to)),
       ].join('\r\n'),
     );

@@ -77,7 +77,7 @@ function entityFrom(document: unknown, line: number): Entity | undefined {
     spec,
     ...rest
   } = withKeys(document, ['apiVersion', 'kind', 'metadata', 'spec']);
-  const [version, kind] = [textOf(apiVersion), textOf(given).trim()];
+  const [version, kind] = [textOf(apiVersion), textOf(given).normalize('NFKC').trim()];
   const isKubernetes = /^(v1|(apps|batch|autoscaling|policy|.*\.k8s\.io)\/.*)$/.test(version);
   if (isKubernetes || (!kind && !version.includes(SOURCE))) return undefined;
   if (!slug(kind)) throw fault(line, 'The entity has no `kind`. Add one, such as Component.');

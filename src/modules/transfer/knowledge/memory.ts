@@ -21,13 +21,16 @@ export async function read({ source, tally }: ImportJob, into: Gathering): Promi
   const entities = new Map<string, Entity>();
   for (const [line, record] of recordsIn(await source.text())) {
     const { type, ...rest } = withKeys(record, KEYS);
-    const sort = textOf(type).trim().toLowerCase();
+    const sort = textOf(type).normalize('NFKC').trim().toLowerCase();
     if (sort === 'entity') {
       const { name, entityType, observations, ...more } = rest;
       const id = required(name, 'name', line);
       const first = entities.get(id);
       if (first)
-        tally.remark(line, `${quote(id)} is also on line ${first.line}. Their observations were put together.`);
+        tally.remark(
+          line,
+          `${quote(id)} is also on line ${first.line}. Their observations were put together, and the later type holds.`,
+        );
       const entity = first ?? { line, fields: {}, observations: new Set() };
       entity.fields = { ...entity.fields, ...textsOf({ type: entityType ?? entity.fields.type, ...more }) };
       for (const observation of listOf(observations)) entity.observations.add(textOf(observation));
@@ -88,7 +91,7 @@ function parse(text: string): { value?: unknown; problem?: string } {
 }
 
 function required(value: unknown, key: string, line: number): string {
-  const text = textOf(value).trim().normalize('NFC');
+  const text = textOf(value).replaceAll(/\s/g, ' ').trim().normalize('NFC');
   if (text) return text;
   throw fault(line, `It has no "${key}". Add one, or remove the line.`);
 }
