@@ -13,7 +13,8 @@ const outline = (nodes) =>
   nodes.map(({ title, children }) => (children?.length ? `${title}(${outline(children)})` : title)).join(' ');
 
 async function openMap(nodes: object[] = GARDEN) {
-  const { admin } = await server.team();
+  const team = await server.team();
+  const { admin } = team;
   const map = await newMap(admin, nodes);
   const page = await browser.open(admin, `maps/${map.boardId}`);
   await page.getByRole('application').getByRole('group').first().waitFor();
@@ -21,11 +22,16 @@ async function openMap(nodes: object[] = GARDEN) {
     await page.locator('[role=application][aria-busy=false]').waitFor();
     await eventually(async () => expect(outline((await map.read({ format: 'tree' })).roots)).toBe(expected));
   }
-  return { admin, page, expectTree, ...map };
+  return { team, admin, page, expectTree, ...map };
 }
 
 async function press(page: Page, ...keys: string[]) {
   for (const key of keys) await page.keyboard.press(key);
+}
+
+async function choose(page: Page, menu: string, item: string) {
+  await page.getByRole('button', { name: menu, exact: true }).click();
+  await page.getByRole('menuitem', { name: item }).click();
 }
 
 async function drag(page: Page, from, to, down = 0.5) {
@@ -116,4 +122,58 @@ test('a title that could not be saved is kept, and saved on request', async () =
   await page.unroute('/graphql');
   await page.getByRole('button', { name: 'Save again' }).click();
   await expectTree('Garden(Beds(Herbs) Pond Shed Gate)');
+});
+
+test('edits by menu and by drag are undone a gesture at a time, and nobody else’s are', async () => {
+  const { team, page, boardId, ids, expectTree, read } = await openMap();
+  const pond = async () => (await read({ detail: 'full' })).nodes.find(({ id }) => id === ids.pond);
+  await block(page, 'Pond').click();
+  await choose(page, 'Colour', 'rose');
+  await eventually(async () => expect((await pond()).bgColor).toBe('rose'));
+  const chooser = page.waitForEvent('filechooser');
+  await choose(page, 'Kind of block', 'Picture');
+  await (await chooser).setFiles({ name: 'pond.png', mimeType: 'image/png', buffer: await page.screenshot() });
+  await block(page, 'Pond').locator('img').waitFor();
+  await drag(page, block(page, 'Herbs'), block(page, 'Beds'), -0.1);
+  await expectTree('Garden(Herbs Beds Pond)');
+  await press(page, 'Enter');
+  await page.keyboard.type('Gate');
+  await press(page, 'Escape');
+  await expectTree('Garden(Herbs Gate Beds Pond)');
+
+  await press(page, 'Control+z');
+  await expectTree('Garden(Herbs Beds Pond)');
+  await press(page, 'Control+z');
+  await expectTree('Garden(Beds(Herbs) Pond)');
+  await page.getByRole('button', { name: 'Share' }).click();
+  await page.getByLabel('Access of Everyone').selectOption('Can edit');
+  await press(page, 'Escape');
+  const colleague = await team.member();
+  await eventually(() =>
+    colleague.tool('apply_map', { boardId, document: fragment([{ ref: 'shed', title: 'Shed', parent: ids.garden }]) }),
+  );
+  await press(page, 'Control+z', 'Control+z', 'Control+z');
+  await page.getByText('Nothing to undo').waitFor();
+  await expectTree('Garden(Beds(Herbs) Pond Shed)');
+  expect((await pond()).bgColor).toBeFalsy();
+});
+
+test('a viewer on a phone reads notes and lenses, and has nothing to edit with', async () => {
+  const { team, page: owner, boardId, ids } = await openMap();
+  await owner.goto(`${owner.url().split('?')[0]}?panel=chat&branch=${ids.beds}`);
+  await owner.getByRole('complementary', { name: 'Chat' }).getByText('Beds').waitFor();
+  await owner.getByRole('button', { name: 'Share' }).click();
+  await owner.getByLabel('Access of Everyone').selectOption('Can view');
+  const viewer = await team.member('viewer');
+  await eventually(() => viewer.tool('get_board', { boardId }));
+
+  const phone = { viewport: { width: 390, height: 760 }, hasTouch: true };
+  const page = await browser.open(viewer, `maps/${boardId}?lens=weight`, phone);
+  await page.getByText('Weight:').waitFor();
+  await block(page, 'Beds').tap();
+  const tools = page.getByRole('group', { name: 'Selected block' }).getByRole('button');
+  await tools.and(page.getByLabel('Notes and links')).tap();
+  await page.getByText('Raised, in oak').waitFor();
+  expect(await tools.count()).toBe(2);
+  await expectAccessible(page);
 });

@@ -1,5 +1,5 @@
 import type { Node, NodeProps } from '@xyflow/react';
-import { ArrowUpRight, Image, Minus } from 'lucide-react';
+import { ArrowUpRight, Image } from 'lucide-react';
 import { createContext, memo, useContext, useMemo, type MouseEvent, type ReactNode } from 'react';
 import { Link } from 'react-router';
 import { to, useLive, type Schema } from '~/api';
@@ -8,6 +8,7 @@ import styles from './block-node.module.css';
 import { BlockBodyDocument } from './canvas.generated';
 import { centreOf, typeset } from './layout';
 import { isUnsaved, type Block } from './model';
+import { EMBEDDED_PICTURE } from './picture';
 import type { Figure } from './scene';
 
 export type BlockNode = Node<{ figure: Figure; isDown: boolean; isCurrent?: boolean; canLink?: boolean }, 'block'>;
@@ -16,9 +17,6 @@ export type BlockNode = Node<{ figure: Figure; isDown: boolean; isCurrent?: bool
 export const BlockActions = createContext({ toggle(_id: string) {}, startLink(_id: string) {} });
 
 export const domIdOf = (id: string): string => `block-${id}`;
-
-/** Only a picture held in the notes is shown: loading one from another host would tell that host who is reading. */
-const EMBEDDED_PICTURE = /data:image\/(?:png|jpeg|gif|webp);base64,[\w+/=]+/;
 
 const keepToItself = (event: MouseEvent): void => event.stopPropagation();
 /** The canvas keeps the focus, and its keys and toolbar do the same jobs. */
@@ -58,7 +56,7 @@ export const BlockView = memo(function BlockView({
           <ArrowUpRight aria-hidden />
         </Link>
       )}
-      <Card block={block} />
+      {block.links.length > 0 && <Card block={block} />}
       {descendants > 0 && (
         <button
           {...POINTER_ONLY}
@@ -68,7 +66,7 @@ export const BlockView = memo(function BlockView({
           aria-label={isCollapsed ? `Expand ${block.title}, ${descendants} hidden` : `Collapse ${block.title}`}
           onClick={(event) => (keepToItself(event), toggle(id))}
         >
-          {isCollapsed ? descendants : <Minus aria-hidden />}
+          {isCollapsed ? descendants : '−'}
         </button>
       )}
       {canLink && (

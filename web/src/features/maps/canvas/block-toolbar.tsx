@@ -5,30 +5,23 @@ import {
   CornerDownRight,
   FileText,
   ListPlus,
-  Palette,
   Pencil,
-  Shapes,
-  Spline,
   Trash2,
 } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import { to } from '~/api';
-import { IconButton, LinkButton, Menu, MenuItem, MenuSeparator } from '~/ui';
+import { IconButton, LinkButton } from '~/ui';
+import { BlockMenus, type LinkActions } from './block-menus';
 import styles from './canvas.module.css';
-import { PortalDialog } from './dialogs';
-import { Choice } from './map-tools';
-import type { Link } from './model';
-import { HUES } from './paint';
 import type { Figure } from './scene';
 import { useEditor } from './use-editor';
+import { useSteady } from './use-steady';
 
-const VARIANTS = { default: 'Plain', parent: 'Heading', image: 'Picture, from its notes' } as const;
+const Tool = memo(IconButton);
 
-interface BlockToolbarProps {
+interface BlockToolbarProps extends LinkActions {
   figure: Figure;
   onNotes(): void;
-  onStartLink(): void;
-  onOpenLink(link: Link): void;
   /** Hands the keyboard back to the canvas. */
   onDone(): void;
 }
@@ -36,29 +29,32 @@ interface BlockToolbarProps {
 export function BlockToolbar({ figure, onNotes, onStartLink, onOpenLink, onDone }: BlockToolbarProps): ReactNode {
   const { canEdit, addNext, rename, toggle, remove } = useEditor();
   const { id, block, isCollapsed, descendants } = figure;
+  const act = useSteady({
+    addChild: () => addNext(figure, 'child'),
+    addSibling: () => addNext(figure, 'sibling'),
+    rename: () => rename(figure),
+    toggle: () => (toggle(id), onDone()),
+    remove: () => (remove(figure), onDone()),
+    onNotes,
+    onStartLink,
+  });
   return (
     <div className={styles.blockTools} role="group" aria-label="Selected block">
       {canEdit && (
         <>
-          <IconButton icon={CornerDownRight} label="Add a child (Tab)" onClick={() => addNext(figure, 'child')} />
-          <IconButton
-            icon={ListPlus}
-            label="Add a sibling (Enter)"
-            disabled={!figure.parent}
-            onClick={() => addNext(figure, 'sibling')}
-          />
-          <IconButton icon={Pencil} label="Edit the title (F2)" onClick={() => rename(figure)} />
-          <LinksMenu id={id} onStartLink={onStartLink} onOpenLink={onOpenLink} />
-          <LookMenus figure={figure} />
+          <Tool icon={CornerDownRight} label="Add a child (Tab)" onClick={act.addChild} />
+          <Tool icon={ListPlus} label="Add a sibling (Enter)" disabled={!figure.parent} onClick={act.addSibling} />
+          <Tool icon={Pencil} label="Edit the title (F2)" onClick={act.rename} />
+          <BlockMenus onStartLink={act.onStartLink} onOpenLink={onOpenLink} />
         </>
       )}
-      <IconButton
+      <Tool
         icon={isCollapsed ? ChevronsUpDown : ChevronsDownUp}
         label={isCollapsed ? 'Expand' : 'Collapse'}
         disabled={descendants === 0}
-        onClick={() => (toggle(id), onDone())}
+        onClick={act.toggle}
       />
-      <IconButton icon={FileText} label="Notes and links" onClick={onNotes} />
+      <Tool icon={FileText} label="Notes and links" onClick={act.onNotes} />
       {block.linkedBoardId && (
         <LinkButton
           tone="quiet"
@@ -68,82 +64,7 @@ export function BlockToolbar({ figure, onNotes, onStartLink, onOpenLink, onDone 
           title="Open its map"
         />
       )}
-      {canEdit && <IconButton icon={Trash2} label="Delete" onClick={() => (remove(figure), onDone())} />}
+      {canEdit && <Tool icon={Trash2} label="Delete" onClick={act.remove} />}
     </div>
-  );
-}
-
-function LinksMenu({
-  id,
-  onStartLink,
-  onOpenLink,
-}: { id: string } & Pick<BlockToolbarProps, 'onStartLink' | 'onOpenLink'>): ReactNode {
-  const { board } = useEditor();
-  const links = board.edges.filter(({ source, target, kind }) => target === id || (source === id && kind === 'goal'));
-  const otherEnd = ({ source, target }: Link): string | undefined =>
-    board.blocks.find((block) => block.id === (source === id ? target : source))?.title;
-  return (
-    <Menu align="start" trigger={<IconButton icon={Spline} label="Links" />}>
-      <MenuItem onSelect={onStartLink}>Link to another block</MenuItem>
-      {links.length > 0 && <MenuSeparator />}
-      {links.map((link) => (
-        <MenuItem key={link.id} onSelect={() => onOpenLink(link)}>
-          <span className="clip">
-            Edit the link {link.source === id ? 'to' : 'from'} {otherEnd(link)}
-          </span>
-        </MenuItem>
-      ))}
-    </Menu>
-  );
-}
-
-function LookMenus({ figure: { id, block } }: { figure: Figure }): ReactNode {
-  const { edits } = useEditor();
-  const [isChoosingMap, setIsChoosingMap] = useState(false);
-  const paint = (bgColor: string | null): void => edits.patch(id, { bgColor, bgColorLight: null, bgColorDark: null });
-  const variant = block.blockVariant ?? 'default';
-  return (
-    <>
-      <Menu align="start" trigger={<IconButton icon={Palette} label="Colour" />}>
-        <Choice isChosen={!block.bgColor} onSelect={() => paint(null)}>
-          As its branch
-        </Choice>
-        <div className={styles.swatches}>
-          {Object.entries(HUES).map(([name, background]) => (
-            <MenuItem key={name} onSelect={() => paint(name)}>
-              <span
-                className={styles.swatch}
-                style={{ background }}
-                title={name}
-                data-chosen={block.bgColor === name}
-              />
-              <span className="visually-hidden">{name}</span>
-            </MenuItem>
-          ))}
-        </div>
-      </Menu>
-      <Menu align="start" trigger={<IconButton icon={Shapes} label="Kind of block" />}>
-        {Object.entries(VARIANTS).map(([value, name]) => (
-          <Choice
-            key={value}
-            isChosen={variant === value}
-            onSelect={() => edits.patch(id, { blockVariant: value as keyof typeof VARIANTS, linkedBoardId: null })}
-          >
-            {name}
-          </Choice>
-        ))}
-        <Choice isChosen={variant === 'portal'} onSelect={() => setIsChoosingMap(true)}>
-          Portal to a map…
-        </Choice>
-        <MenuSeparator />
-        <Choice
-          isChosen={!!block.isTextExpanded}
-          onSelect={() => edits.patch(id, { isTextExpanded: !block.isTextExpanded })}
-        >
-          Show its notes on the map
-        </Choice>
-      </Menu>
-      {isChoosingMap && <PortalDialog blockId={id} onClose={() => setIsChoosingMap(false)} />}
-    </>
   );
 }

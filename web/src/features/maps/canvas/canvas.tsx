@@ -1,14 +1,14 @@
 import { ReactFlow, ViewportPortal, type ReactFlowProps } from '@xyflow/react';
 import '@xyflow/react/dist/base.css';
 import { Network } from 'lucide-react';
-import { useEffect, useLayoutEffect, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
+import { useEffect, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import { Button, Empty, Notice, useTheme } from '~/ui';
 import { BlockActions, BlockView, domIdOf, type BlockNode } from './block-node';
 import { BlockToolbar } from './block-toolbar';
 import styles from './canvas.module.css';
 import { LinkDialog } from './dialogs';
 import { overlap } from './geometry';
-import { actionOf } from './keys';
+import { actionOf, isUndo } from './keys';
 import { GestureMarks, Links, Suggestions } from './links-layer';
 import { ViewTools } from './map-tools';
 import type { Link } from './model';
@@ -20,6 +20,7 @@ import { useEditor } from './use-editor';
 import { useGestures } from './use-gestures';
 import { useLens } from './use-lens';
 import { useNodes } from './use-nodes';
+import { useSteady } from './use-steady';
 
 /** Selection and keys are the editor's, so React Flow's own are off. */
 const FLOW: ReactFlowProps<BlockNode> = {
@@ -53,9 +54,18 @@ export function Canvas({ onNotes }: { onNotes(): void }): ReactNode {
   const strands = useMemo(() => strandsOf(board, scene, isDark, strengths), [board, scene, isDark, strengths]);
   const nearStrands = useMemo(() => strands.filter(({ bounds }) => drawn && overlap(bounds, drawn)), [strands, drawn]);
   const blockActions = useSteady({ toggle: editor.toggle, startLink: gestures.startLink });
+  // React Flow hands these to every node, so a new function would draw them all again.
+  const handlers = useSteady({ ...gestures.handlers, onMove, onKeyDown, onInit: () => setIsReady(true) });
+  const view = useSteady({ onFit: fit });
 
   const focus = (): void => surface.current?.focus({ preventScroll: true });
   useEffect(() => void (document.activeElement === document.body && surface.current?.focus()), []);
+  useEffect(() => {
+    const listening = new AbortController();
+    if (canEdit)
+      addEventListener('keydown', (event) => isUndo(event) && (event.preventDefault(), edits.undo.last()), listening);
+    return () => listening.abort();
+  }, [canEdit, edits]);
 
   function onKeyDown(event: KeyboardEvent): void {
     const action = event.target === surface.current && actionOf(event, editor, gestures, onNotes);
@@ -78,7 +88,7 @@ export function Canvas({ onNotes }: { onNotes(): void }): ReactNode {
       <BlockActions value={blockActions}>
         <ReactFlow
           {...FLOW}
-          {...gestures.handlers}
+          {...handlers}
           ref={surface}
           nodes={nodes}
           nodesDraggable={canEdit && !gestures.linking}
@@ -87,9 +97,6 @@ export function Canvas({ onNotes }: { onNotes(): void }): ReactNode {
           aria-describedby="canvas-keys"
           aria-activedescendant={selected && domIdOf(selected.id)}
           aria-busy={edits.outbox.snapshot().writes.length > 0}
-          onInit={() => setIsReady(true)}
-          onMove={onMove}
-          onKeyDown={onKeyDown}
         >
           <ViewportPortal>
             {isOverview ? (
@@ -124,7 +131,7 @@ export function Canvas({ onNotes }: { onNotes(): void }): ReactNode {
         </div>
       )}
       <Notices caption={gestures.linking ? 'Choose the block to link to. Escape cancels.' : caption} />
-      <ViewTools onFit={fit} />
+      <ViewTools {...view} />
       {scene.size > 1 && <Minimap scene={scene} size={size} />}
       {openLink && <LinkDialog link={openLink} onClose={() => setOpenLink(undefined)} />}
     </div>
@@ -148,17 +155,5 @@ function Notices({ caption }: { caption?: string }): ReactNode {
       )}
       <p role="status">{caption}</p>
     </div>
-  );
-}
-
-type Actions = Record<'toggle' | 'startLink', (id: string) => void>;
-
-/** One object for good, which calls the latest actions. */
-function useSteady(actions: Actions): Actions {
-  const latest = useRef(actions);
-  useLayoutEffect(() => void (latest.current = actions));
-  return useMemo(
-    () => ({ toggle: (id) => latest.current.toggle(id), startLink: (id) => latest.current.startLink(id) }),
-    [],
   );
 }

@@ -13,28 +13,31 @@ import {
   type Block,
   type Board,
 } from './model';
-import { Outbox } from './outbox';
+import { Outbox, type Write } from './outbox';
+import { EMBEDDED_PICTURE, thumbnailOf } from './picture';
+import { Undo } from './undo';
 
 const PLACED_AT_ONCE = 100;
 
 /** Everything that the canvas writes. Where a method takes a `board`, it is the one on screen. */
 export class Edits {
   readonly outbox: Outbox;
+  readonly undo: Undo;
   private readonly savedIds = new Map<string, string>();
   /** What our own writes have raised each block's version to, which the screen may not show yet. */
   private readonly versions = new Map<string, number>();
-  private readonly deletions: (() => Promise<string[]>)[] = [];
   private readonly queryKey: unknown[];
 
   constructor(
     private readonly boardId: string,
-    private readonly userId: string,
+    userId: string,
   ) {
     this.queryKey = keyOf(api.CanvasDocument, { id: boardId });
     this.outbox = new Outbox(
       () => queries.invalidateQueries({ queryKey: this.queryKey }),
       (error) => void attempt(Promise.reject(error)),
     );
+    this.undo = new Undo(boardId, userId, this.outbox);
   }
 
   /** The id that a block has by now. */
@@ -43,7 +46,7 @@ export class Edits {
   add(board: Board, block: Block, after?: string): void {
     const position =
       board.keepsArranged && block.parentId ? {} : { positionX: block.positionX, positionY: block.positionY };
-    this.outbox.add({
+    const write: Write = {
       typed: block.title,
       foresee: (shown) => {
         const id = this.current(block.id);
@@ -57,13 +60,16 @@ export class Edits {
         const { applyMap } = await request(api.AddBlockDocument, { id: this.boardId, node });
         this.savedIds.set(block.id, (applyMap.nodes as { block: string }).block);
       },
-    });
+    };
     const siblings = siblingsOf(board, this.current(block.parentId)).filter((id) => id !== block.id);
     const younger = after ? siblings.slice(siblings.indexOf(this.current(after)) + 1) : [];
-    if (younger.length === 0) return;
-    // Ordering lays the whole map out. Where blocks are placed by hand, sending a position sets the order instead.
-    if (board.keepsArranged) this.order([block.id, ...younger]);
-    else this.patch(block.id, position);
+    if (younger.length === 0) return this.outbox.add(write);
+    this.undo.asOneStep(() => {
+      this.outbox.add(write);
+      // Ordering lays the whole map out. Where blocks are placed by hand, sending a position sets the order instead.
+      if (board.keepsArranged) this.order([block.id, ...younger]);
+      else this.patch(block.id, position);
+    });
   }
 
   rename({ id, version }: Block, title: string): void {
@@ -81,6 +87,20 @@ export class Edits {
     this.outbox.add({
       foresee: (shown) => withPatch(shown, this.current(id), patch),
       send: () => this.sendPatch(id, patch),
+    });
+  }
+
+  /** Makes it a picture block. The picture goes into its notes, in the place of the one they hold. */
+  setPicture(id: string, file: File): void {
+    this.outbox.add({
+      send: async () => {
+        const picture = await thumbnailOf(file);
+        const { content } = (await request(api.BlockBodyDocument, { id: this.current(id) })).block;
+        const notes = EMBEDDED_PICTURE.test(content)
+          ? content.replace(EMBEDDED_PICTURE, picture)
+          : `${content}\n\n![Picture](${picture})`.replace(/^\n+/, '');
+        await this.sendPatch(id, { blockVariant: 'image', linkedBoardId: null, content: notes });
+      },
     });
   }
 
@@ -133,23 +153,15 @@ export class Edits {
   /** Deletes a block with its branch, leaves first so that none is left top-level on the way. */
   remove(board: Board, id: string): void {
     const branch = branchOf(board, id);
-    const deleted: string[] = [];
-    this.outbox.add({
+    const rest = branch.length > 1 ? ` and ${branch.length - 1} under it` : '';
+    this.addWithUndo(`Deleted “${branch[0]!.title}”${rest}`, {
       foresee: (shown) => {
         const gone = new Set(branch.map((block) => this.current(block.id)));
         return { ...shown, blocks: shown.blocks.filter((block) => !gone.has(block.id)) };
       },
       send: async () => {
-        for (const block of branch.toReversed()) {
-          deleted.unshift((await request(api.RemoveBlockDocument, { id: this.current(block.id) })).deleteBlock.id);
-        }
+        for (const block of branch.toReversed()) await request(api.RemoveBlockDocument, { id: this.current(block.id) });
       },
-    });
-    const rest = branch.length > 1 ? ` and ${branch.length - 1} under it` : '';
-    this.offerUndo(`Deleted “${branch[0]!.title}”${rest}`, async () => {
-      const changes = [];
-      for (const blockId of deleted) changes.push(...(await this.ownLatestChange(`block:${blockId}`)));
-      return changes;
     });
   }
 
@@ -160,36 +172,15 @@ export class Edits {
   }
 
   unlink(id: string): void {
-    let changes: string[] = [];
-    this.outbox.add({
+    this.addWithUndo('Deleted the link', {
       foresee: (shown) => ({ ...shown, edges: shown.edges.filter((link) => link.id !== id) }),
-      send: async () => {
-        await request(api.RemoveLinkDocument, { id });
-        changes = await this.ownLatestChange(`board:${this.boardId}`);
-      },
-    });
-    this.offerUndo('Deleted the link', async () => changes);
-  }
-
-  undoDeletion(): void {
-    const findChanges = this.deletions.pop();
-    if (!findChanges) return toast('No deletion to undo. Other changes are undone from the map’s history.');
-    this.outbox.add({
-      send: async () => {
-        for (const id of await findChanges()) await request(api.UndoDocument, { id });
-      },
+      send: () => request(api.RemoveLinkDocument, { id }),
     });
   }
 
-  private offerUndo(message: string, findChanges: () => Promise<string[]>): void {
-    this.deletions.push(findChanges);
-    toast(message, { label: 'Undo', run: () => this.undoDeletion() });
-  }
-
-  private async ownLatestChange(item: string): Promise<string[]> {
-    const { changes } = (await request(api.LatestChangesDocument, { item })).changes;
-    const own = changes.find(({ actor }) => actor.userId === this.userId && !actor.byAssistant);
-    return own ? [own.id] : [];
+  private addWithUndo(message: string, write: Write): void {
+    const step = this.undo.asOneStep(() => this.outbox.add(write));
+    toast(message, { label: 'Undo', run: () => this.undo.step(step) });
   }
 
   private async sendPatch(id: string, patch: Schema.BlockPatchInput, version: number | null = null): Promise<void> {

@@ -19,7 +19,7 @@ export const KEY_HELP = {
   Enter: 'Add a sibling',
   'F2, Space or typing': 'Edit the title',
   Delete: 'Delete the block and its branch',
-  'Ctrl/⌘ Z': 'Undo a deletion',
+  'Ctrl/⌘ Z': 'Undo your last edit',
   'Alt ↑ ↓': 'Move among its siblings',
   'Alt ← →': 'Move out a level, or in',
   'Ctrl/⌘ .': 'Collapse or expand',
@@ -38,7 +38,6 @@ export function actionOf(event: KeyboardEvent, editor: Editor, gestures: Gesture
   const isCommand = event.metaKey || (event.ctrlKey && !event.altKey);
   const { key } = event;
   const heading = HEADINGS[key];
-  if (isCommand && key === 'z' && canEdit) return () => editor.edits.undoDeletion();
   if (key === 'Escape') return gestures.linking ? () => gestures.endLink() : () => editor.select();
   if (!selected) {
     const [top] = scene.keys();
@@ -46,7 +45,8 @@ export function actionOf(event: KeyboardEvent, editor: Editor, gestures: Gesture
     return top || !canEdit ? () => editor.select(top, 'reveal') : () => editor.addTop();
   }
   if (isCommand) return { '.': () => editor.toggle(selected.id), Enter: openNotes }[key];
-  if (heading && event.altKey) return canEdit ? () => move(editor, selected, heading) : undefined;
+  if (heading && event.altKey)
+    return canEdit ? () => editor.edits.undo.asOneStep(() => move(editor, selected, heading)) : undefined;
   if (heading) return () => editor.select((neighbour(scene, selected, heading, board.shape) ?? selected).id, 'reveal');
   if (gestures.linking) return key === 'Enter' ? () => gestures.endLink(selected.id) : undefined;
   if (!canEdit) return key === 'Enter' ? openNotes : undefined;
@@ -56,6 +56,12 @@ export function actionOf(event: KeyboardEvent, editor: Editor, gestures: Gesture
   if (key === 'Delete' || key === 'Backspace') return event.repeat ? undefined : () => editor.remove(selected);
   if (key === 'F2' || key === ' ') return () => editor.rename(selected);
   return key.length === 1 ? () => editor.rename(selected, key) : undefined;
+}
+
+/** Undo works wherever the focus is on the page, but a field keeps its own. */
+export function isUndo({ key, ctrlKey, metaKey, shiftKey, altKey, repeat, target }: globalThis.KeyboardEvent): boolean {
+  const isChord = (ctrlKey || metaKey) && key.toLowerCase() === 'z' && !shiftKey && !altKey && !repeat;
+  return isChord && !(target as Element).closest('input, textarea, dialog');
 }
 
 function move({ board, scene, drop }: Editor, figure: Figure, { x, y }: Point): void {

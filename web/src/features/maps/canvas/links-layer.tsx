@@ -1,7 +1,7 @@
 import { Plus } from 'lucide-react';
-import { memo, type ReactNode } from 'react';
+import { memo, useMemo, type ReactNode } from 'react';
 import styles from './canvas.module.css';
-import type { Drop } from './geometry';
+import { figureAt, type Drop } from './geometry';
 import type { Link } from './model';
 import { across, type Strand } from './strands';
 import { useEditor } from './use-editor';
@@ -9,6 +9,8 @@ import type { Gestures } from './use-gestures';
 import type { Lens } from './use-lens';
 
 const ARROW = 'url(#link-arrow)';
+const BUTTON_SPOTS = [0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8];
+const BUTTON_RADIUS = 12;
 
 export const Links = memo(function Links({
   strands,
@@ -31,39 +33,53 @@ export const Links = memo(function Links({
       >
         <path d="M0,0.5L10,5L0,9.5z" fill="context-stroke" />
       </marker>
-      {strands.map(({ key, link, path, color, width, middle }) => {
-        const isDashed = link?.kind === 'goal';
-        const direction = link?.direction ?? (isDashed ? 'end' : 'none');
-        return (
-          <g
-            key={key}
-            className={onOpen && styles.strand}
-            data-kind={link?.kind}
-            onClick={() => link && onOpen?.(link)}
-          >
-            {onOpen && <path d={path} className={styles.reach} />}
-            <path
-              d={path}
-              stroke={color}
-              strokeWidth={width}
-              strokeDasharray={isDashed ? `${3 + 2 * width} ${3 + width}` : undefined}
-              markerStart={direction === 'start' || direction === 'both' ? ARROW : undefined}
-              markerEnd={direction === 'end' || direction === 'both' ? ARROW : undefined}
-            />
-            {link?.label && <text {...middle}>{link.label}</text>}
-          </g>
-        );
-      })}
+      {strands.map((strand) => (
+        <LinkView key={strand.key} strand={strand} onOpen={onOpen} />
+      ))}
     </svg>
+  );
+});
+
+const LinkView = memo(function LinkView({
+  strand: { link, path, color, width, middle },
+  onOpen,
+}: {
+  strand: Strand;
+  onOpen?: (link: Link) => void;
+}): ReactNode {
+  const isDashed = link?.kind === 'goal';
+  const direction = link?.direction ?? (isDashed ? 'end' : 'none');
+  return (
+    <g className={onOpen && styles.strand} data-kind={link?.kind} onClick={() => link && onOpen?.(link)}>
+      {onOpen && <path d={path} className={styles.reach} />}
+      <path
+        d={path}
+        stroke={color}
+        strokeWidth={width}
+        strokeDasharray={isDashed ? `${3 + 2 * width} ${3 + width}` : undefined}
+        markerStart={direction === 'start' || direction === 'both' ? ARROW : undefined}
+        markerEnd={direction === 'end' || direction === 'both' ? ARROW : undefined}
+      />
+      {link?.label && <text {...middle}>{link.label}</text>}
+    </g>
   );
 });
 
 export function Suggestions({ suggestions }: Pick<Lens, 'suggestions'>): ReactNode {
   const { scene, edits, canEdit } = useEditor();
-  return suggestions.map(({ source, target }) => {
-    const [from, to] = [scene.get(source), scene.get(target)];
-    if (!from || !to) return null;
-    const { path, middle } = across(from, to);
+  const placed = useMemo(
+    () =>
+      suggestions.flatMap(({ source, target }) => {
+        const [from, to] = [scene.get(source), scene.get(target)];
+        if (!from || !to) return [];
+        const { path, middle, pointAt } = across(from, to);
+        // On a block, the button would take a click that was meant to select.
+        const spot = BUTTON_SPOTS.map(pointAt).find((point) => !figureAt(scene, point, BUTTON_RADIUS)) ?? middle;
+        return { source, target, from, to, path, spot };
+      }),
+    [suggestions, scene],
+  );
+  return placed.map(({ source, target, from, to, path, spot }) => {
     const label = `Link ${from.block.title} and ${to.block.title}`;
     return (
       <div key={source + target}>
@@ -74,7 +90,7 @@ export function Suggestions({ suggestions }: Pick<Lens, 'suggestions'>): ReactNo
           <button
             type="button"
             className={`${styles.accept} nopan`}
-            style={{ left: middle.x, top: middle.y }}
+            style={{ left: spot.x, top: spot.y }}
             aria-label={label}
             title={label}
             onClick={() => edits.link(source, target)}

@@ -1,6 +1,6 @@
 import { ReactFlowProvider } from '@xyflow/react';
 import { MessageSquare, Users } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { memo, useState, type ReactNode } from 'react';
 import { useParams } from 'react-router';
 import { to, useLive } from '~/api';
 import { Badge, IconButton, Loaded, Page } from '~/ui';
@@ -10,7 +10,7 @@ import { CanvasDocument } from './canvas.generated';
 import { LayoutMenu, LensMenu } from './map-tools';
 import { isUnsaved, type Board } from './model';
 import { EditorContext, useNewEditor } from './use-editor';
-import { useViewParam } from './use-selection';
+import { usePanel } from './use-selection';
 
 export default function MapPage(): ReactNode {
   const { id = '' } = useParams();
@@ -20,35 +20,53 @@ export default function MapPage(): ReactNode {
 
 function OpenMap({ board }: { board: Board }): ReactNode {
   const editor = useNewEditor(board);
-  const [panel, setPanel] = useViewParam('panel');
-  const [isSharing, setIsSharing] = useState(false);
+  const [{ panel, branch }, setPanel] = usePanel();
   const { selected, canEdit } = editor;
-  const isOwner = canEdit && board.role === 'owner';
-  const toggle = (name: string): void => setPanel(panel === name ? undefined : name);
-  const actions = (
-    <>
-      {!canEdit && <Badge>View only</Badge>}
-      <LensMenu />
-      {canEdit && <LayoutMenu board={board} />}
-      {isOwner && (
-        <IconButton icon={MessageSquare} label="Chat" aria-pressed={panel === 'chat'} onClick={() => toggle('chat')} />
-      )}
-      {isOwner && <IconButton icon={Users} label="Share" onClick={() => setIsSharing(true)} />}
-      <MapMenu boardId={board.id} />
-    </>
-  );
+  const actions = <MapActions board={board} canEdit={canEdit} />;
   return (
     <Page title={board.name} trail={[{ name: 'Maps', path: to('maps') }]} width="full" actions={actions}>
       <EditorContext value={editor}>
         <ReactFlowProvider>
-          <Canvas onNotes={() => toggle('notes')} />
+          <Canvas onNotes={() => setPanel(panel === 'notes' ? {} : { panel: 'notes' })} />
         </ReactFlowProvider>
       </EditorContext>
       {panel === 'notes' && selected && !isUnsaved(selected.id) && (
-        <BlockPanel key={selected.id} blockId={selected.id} onClose={() => setPanel()} />
+        <BlockPanel
+          key={selected.id}
+          blockId={selected.id}
+          onChat={() => setPanel({ panel: 'chat', branch: selected.id })}
+          onClose={() => setPanel()}
+        />
       )}
-      {panel === 'chat' && isOwner && <ChatPanel boardId={board.id} onClose={() => setPanel()} />}
-      {isSharing && <ShareDialog boardId={board.id} onClose={() => setIsSharing(false)} />}
+      {panel === 'chat' && (
+        <ChatPanel boardId={board.id} branchId={branch} onClose={() => setPanel(branch ? { panel: 'notes' } : {})} />
+      )}
     </Page>
   );
 }
+
+const MapActions = memo(function MapActions({ board, canEdit }: { board: Board; canEdit: boolean }): ReactNode {
+  const [{ panel, branch }, setPanel] = usePanel();
+  const [isSharing, setIsSharing] = useState(false);
+  const isChatting = panel === 'chat' && !branch;
+  return (
+    <>
+      {!canEdit && <Badge>View only</Badge>}
+      <LensMenu />
+      {canEdit && <LayoutMenu board={board} />}
+      {canEdit && board.role === 'owner' && (
+        <>
+          <IconButton
+            icon={MessageSquare}
+            label="Chat"
+            aria-pressed={isChatting}
+            onClick={() => setPanel(isChatting ? {} : { panel: 'chat' })}
+          />
+          <IconButton icon={Users} label="Share" onClick={() => setIsSharing(true)} />
+        </>
+      )}
+      <MapMenu boardId={board.id} />
+      {isSharing && <ShareDialog boardId={board.id} onClose={() => setIsSharing(false)} />}
+    </>
+  );
+});

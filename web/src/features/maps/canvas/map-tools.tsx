@@ -1,6 +1,6 @@
 import { useReactFlow } from '@xyflow/react';
 import { Check, Eye, Keyboard, Maximize, Minus, Network, Plus } from 'lucide-react';
-import { Fragment, useState, type ReactNode } from 'react';
+import { Fragment, memo, useState, type ReactNode } from 'react';
 import { mutate } from '~/api';
 import { attempt, IconButton, Menu, MenuItem, MenuLabel, MenuSeparator } from '~/ui';
 import { ArrangeDocument, RestyleDocument } from './canvas.generated';
@@ -89,7 +89,7 @@ export function LensMenu(): ReactNode {
   );
 }
 
-export function ViewTools({ onFit }: { onFit(): void }): ReactNode {
+export const ViewTools = memo(function ViewTools({ onFit }: { onFit(): void }): ReactNode {
   const flow = useReactFlow();
   const [isHelping, setIsHelping] = useState(false);
   return (
@@ -101,4 +101,4 @@ export function ViewTools({ onFit }: { onFit(): void }): ReactNode {
       {isHelping && <KeysDialog onClose={() => setIsHelping(false)} />}
     </div>
   );
-}
+});

@@ -90,7 +90,7 @@ function middleOf(frame: Frame, side: Position): Point {
 }
 
 /** Bows out to one side, so that it passes the blocks of a column and not through them. */
-export function across(from: Frame, to: Frame): Route {
+export function across(from: Frame, to: Frame): Route & { pointAt(share: number): Point } {
   const [a, b] = [centreOf(from), centreOf(to)];
   const length = Math.hypot(b.x - a.x, b.y - a.y) || 1;
   const turn = b.y < a.y ? -1 : 1;
@@ -98,9 +98,14 @@ export function across(from: Frame, to: Frame): Route {
   const bow = BOW + Math.abs(normal.x) * Math.max(from.width, to.width) * 0.8;
   const control = { x: (a.x + b.x) / 2 + normal.x * bow, y: (a.y + b.y) / 2 + normal.y * bow };
   const [start, end] = [rim(from, control), rim(to, control)];
+  const pointAt = (t: number): Point => ({
+    x: (1 - t) ** 2 * start.x + 2 * t * (1 - t) * control.x + t ** 2 * end.x,
+    y: (1 - t) ** 2 * start.y + 2 * t * (1 - t) * control.y + t ** 2 * end.y,
+  });
   return {
     path: `M${start.x},${start.y}Q${control.x},${control.y} ${end.x},${end.y}`,
-    middle: { x: (start.x + end.x) / 4 + control.x / 2, y: (start.y + end.y) / 4 + control.y / 2 },
+    middle: pointAt(0.5),
+    pointAt,
     bounds: grown(around([from, to]), bow),
   };
 }

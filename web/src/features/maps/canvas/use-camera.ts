@@ -1,5 +1,5 @@
 import { useReactFlow } from '@xyflow/react';
-import { useEffect, useEffectEvent, useState, type RefObject } from 'react';
+import { useEffect, useEffectEvent, useRef, useState, type RefObject } from 'react';
 import { around, grown, overlap } from './geometry';
 import { centreOf, type Frame } from './layout';
 import type { Editor } from './use-editor';
@@ -8,6 +8,8 @@ export const MIN_ZOOM = 0.005;
 const READABLE_ZOOM = 0.55;
 /** The room kept between a revealed block and the edge, where the toolbars are. */
 const MARGIN = 64;
+/** How far past the edges blocks are drawn. Each costs as much as one in sight whenever the camera jumps. */
+const OFF_SCREEN = 120;
 
 export interface Camera {
   size: Pick<Frame, 'width' | 'height'>;
@@ -17,15 +19,16 @@ export interface Camera {
   fit(): void;
 }
 
-/** Moves only for what the person does here, never for a change that arrives. */
+/** Moves only for what the person does here, never for a change that arrives, unless the map takes a new shape. */
 export function useCamera(
   element: RefObject<HTMLElement | null>,
-  { scene, selected, follow }: Editor,
+  { board, scene, selected, follow }: Editor,
   isReady: boolean,
 ): Camera {
   const flow = useReactFlow();
   const [size, setSize] = useState({ width: 0, height: 0 });
   const [drawn, setDrawn] = useState<Frame>();
+  const fittedShape = useRef(board.shape);
   useEffect(() => {
     const observer = new ResizeObserver(([entry]) =>
       setSize({ width: entry!.contentRect.width, height: entry!.contentRect.height }),
@@ -36,7 +39,7 @@ export function useCamera(
 
   function draw({ x, y, zoom } = flow.getViewport()): void {
     const sight = { x: -x / zoom, y: -y / zoom, width: size.width / zoom, height: size.height / zoom };
-    const wanted = grown(sight, 300 / zoom);
+    const wanted = grown(sight, OFF_SCREEN / zoom);
     const serves = (frame: Frame): boolean => {
       const both = around([frame, sight]);
       return both.width <= frame.width + 1 && both.height <= frame.height + 1 && frame.width < 1.4 * wanted.width;
@@ -79,9 +82,14 @@ export function useCamera(
     if (selected && overlap(selected, drawn)) reveal(selected);
     draw();
   });
+  const onReshape = useEffectEvent((shape: string) => {
+    if (shape !== fittedShape.current) fit(READABLE_ZOOM);
+    fittedShape.current = shape;
+  });
   const canMove = isReady && size.width > 0;
   useEffect(() => void (canMove && onRequest(follow)), [canMove, follow]);
   useEffect(() => void (size.width > 0 && onResize()), [size]);
+  useEffect(() => void (canMove && onReshape(board.shape)), [canMove, board.shape]);
 
   return { size, drawn, onMove: () => draw(), fit: () => fit() };
 }

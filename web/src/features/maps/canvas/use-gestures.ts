@@ -38,10 +38,12 @@ export function useGestures(editor: Editor): Gestures {
     setDrag(undefined);
     if (!figure) return;
     const { drop } = drag;
-    if (drop) editor.drop(figure, drop);
-    if (board.keepsArranged) return;
-    const { x, y } = drop ? roomFor(scene, drop.target, drop.target.children.at(-1), board.shape) : drag.position;
-    edits.shift(board, figure.id, { x: x - figure.x, y: y - figure.y });
+    edits.undo.asOneStep(() => {
+      if (drop) editor.drop(figure, drop);
+      if (board.keepsArranged) return;
+      const { x, y } = drop ? roomFor(scene, drop.target, drop.target.children.at(-1), board.shape) : drag.position;
+      edits.shift(board, figure.id, { x: x - figure.x, y: y - figure.y });
+    });
   }
 
   return {

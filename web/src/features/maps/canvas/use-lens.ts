@@ -40,7 +40,7 @@ export function useLens(id: string): Lens {
   const captions = [
     signal && (measured.error?.message ?? measured.data?.caption),
     suggest && missing.error?.message,
-    pairs && suggestions.length === 0 && 'No links to suggest.',
+    pairs && (suggestions.length > 0 ? 'Dotted lines are suggested links.' : 'No links to suggest.'),
   ];
   return { strengths: measured.data?.strengths, suggestions, caption: captions.filter(Boolean).join(' ') };
 }

@@ -4,6 +4,7 @@ import { isUnsaved } from './model';
 
 /** Browsers limit how often an address may change, and a held arrow key would pass that. */
 const ADDRESS_DELAY_MS = 200;
+const FROM_CANVAS = { replace: true, state: { isFromCanvas: true } };
 
 export interface Selection {
   id?: string;
@@ -26,7 +27,7 @@ export function useSelection(current: (id?: string) => string | undefined): [Sel
 
   const writeAddress = useEffectEvent(() => {
     if (id === linked || (id && isUnsaved(id))) return;
-    setParams(withParam('block', id), { replace: true, state: { isFromCanvas: true } });
+    setParams(withParams({ block: id }), FROM_CANVAS);
   });
   useEffect(() => {
     const timer = setTimeout(writeAddress, ADDRESS_DELAY_MS);
@@ -38,15 +39,28 @@ export function useSelection(current: (id?: string) => string | undefined): [Sel
 /** A choice of view that lives in the address. */
 export function useViewParam(name: string): [string | undefined, (value?: string) => void] {
   const [params, setParams] = useSearchParams();
+  return [params.get(name) ?? undefined, (value) => setParams(withParams({ [name]: value }), FROM_CANVAS)];
+}
+
+export interface Panel {
+  panel?: string;
+  /** The block whose chat is open, where it is not the whole map's. */
+  branch?: string;
+}
+
+export function usePanel(): [Panel, (next?: Panel) => void] {
+  const [params, setParams] = useSearchParams();
   return [
-    params.get(name) ?? undefined,
-    (value) => setParams(withParam(name, value), { replace: true, state: { isFromCanvas: true } }),
+    { panel: params.get('panel') ?? undefined, branch: params.get('branch') ?? undefined },
+    (next) => setParams(withParams({ panel: next?.panel, branch: next?.branch }), FROM_CANVAS),
   ];
 }
 
-function withParam(name: string, value?: string): URLSearchParams {
+function withParams(changes: Record<string, string | undefined>): URLSearchParams {
   const params = new URLSearchParams(location.search);
-  if (value) params.set(name, value);
-  else params.delete(name);
+  for (const [name, value] of Object.entries(changes)) {
+    if (value) params.set(name, value);
+    else params.delete(name);
+  }
   return params;
 }

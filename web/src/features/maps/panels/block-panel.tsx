@@ -4,23 +4,23 @@ import { mutate, to, useLive, type Answer, type Schema } from '~/api';
 import { useViewer } from '~/app/viewer';
 import { LinksPanel } from '~/features/items';
 import { Button, Editable, LinkButton, Loaded, Section, Time } from '~/ui';
-import { ChatPanel } from './chat-panel';
 import { PanelBlockDocument, SaveBlockTextDocument, type PanelBlockQuery } from './panels.generated';
 import styles from './panels.module.css';
 import { PromoteDialog } from './promote-dialog';
 import { SidePanel } from './side-panel';
 
-export function BlockPanel({ blockId, onClose }: { blockId: string; onClose(): void }): ReactNode {
-  const query = useLive(PanelBlockDocument, { id: blockId }, { topics: ['board', 'slice'] });
-  const [isChatting, setIsChatting] = useState(false);
-  const ownMap = query.data?.block.board?.role === 'owner' && query.data.block.boardId;
-  if (isChatting && ownMap)
-    return <ChatPanel boardId={ownMap} branchId={blockId} onClose={() => setIsChatting(false)} />;
+interface BlockPanelProps {
+  blockId: string;
+  onChat(): void;
+  onClose(): void;
+}
 
+export function BlockPanel({ blockId, onChat, onClose }: BlockPanelProps): ReactNode {
+  const query = useLive(PanelBlockDocument, { id: blockId }, { topics: ['board', 'slice'] });
   const actions = (
     <>
-      {ownMap && (
-        <Button tone="quiet" icon={Sparkles} title="The chat of this branch" onClick={() => setIsChatting(true)}>
+      {query.data?.block.board?.role === 'owner' && (
+        <Button tone="quiet" icon={Sparkles} title="The chat of this branch" onClick={onChat}>
           Delegate
         </Button>
       )}
