@@ -51,15 +51,23 @@ async function measure(server, rows) {
     for (const name of Object.keys(peak)) peak[name] = Math.max(peak[name], usage[name]);
   };
   const sampler = setInterval(sample, 100);
+  const before = process.cpuUsage();
   let file, report;
   const milliseconds = await millisecondsOf(async () => {
     file = await upload(server, rows);
     report = await server.rest('POST', '/imports', { upload: file.id });
   }).finally(() => clearInterval(sampler));
   sample();
+  const { user, system } = process.cpuUsage(before);
   if (report.counts[0].created !== rows) throw new Error(`Not all were created: ${JSON.stringify(report.counts)}`);
   const megabytes = [file.size, peak.heapUsed, peak.rss].map((bytes) => (bytes / MEGABYTE).toFixed(0));
-  const cells = [rows, (milliseconds / 1000).toFixed(1), ...megabytes, loadavg()[0].toFixed(1)];
+  const cells = [
+    rows,
+    (milliseconds / 1000).toFixed(1),
+    ((user + system) / 1e6).toFixed(1),
+    ...megabytes,
+    loadavg()[0].toFixed(1),
+  ];
   console.error(cells.join(', '));
   return { seconds: milliseconds / 1000, cells };
 }
@@ -73,9 +81,11 @@ async function timeRefusal(server) {
   return milliseconds;
 }
 
-const small = await withServer((server) => measure(server, SMALL));
+const small = await withServer(async (server) => {
+  console.log(`A file of 201 MB was refused in ${(await timeRefusal(server)).toFixed(0)} ms.`);
+  return measure(server, SMALL);
+});
 await withServer(async (server) => {
-  const refusal = await timeRefusal(server);
   const large = await measure(server, LARGE);
   const ratio = large.seconds / small.seconds;
   const missed = small.seconds >= MAX_SMALL_SECONDS || ratio > MAX_RATIO;
@@ -83,10 +93,9 @@ await withServer(async (server) => {
   console.log(`${await server.describeDatabase()}; ${describeMachine()}\n`);
   console.log(
     markdownTable(
-      ['Rows', 'Seconds', 'File, MB', 'Peak heap, MB', 'Peak resident, MB', 'Load'],
+      ['Rows', 'Seconds', 'CPU seconds', 'File, MB', 'Peak heap, MB', 'Peak resident, MB', 'Load'],
       [small.cells, large.cells],
     ),
   );
   console.log(`\nTen times the rows took ${ratio.toFixed(1)} times as long.${missed ? ' MISSED' : ''}`);
-  console.log(`A file of 201 MB was refused in ${refusal.toFixed(0)} ms.`);
 });

@@ -19,8 +19,8 @@ type FileBlocker = Blocker & { named: NamedBlocker };
 export class ImportedBlockers {
   private readonly named: NamedBlocker[] = [];
   private readonly ids = new Map<string, number>();
-  /** The keys of the cards for which the file says what they wait for, even if that is nothing. */
-  private readonly listed = new Set<string>();
+  /** The lines, by key, of the cards for which the file says what they wait for, even if that is nothing. */
+  private readonly listed = new Map<string, number>();
   private readonly held = new Set<string>();
 
   constructor(
@@ -31,7 +31,7 @@ export class ImportedBlockers {
 
   collect({ key, line, blockedBy, blocks = [] }: IncomingCard, id: number): void {
     this.ids.set(key, id);
-    if (blockedBy) this.listed.add(key);
+    if (blockedBy) this.listed.set(key, line);
     for (const from of blockedBy ?? []) this.named.push({ from, to: key, line });
     for (const to of blocks) this.named.push({ from: key, to, line });
   }
@@ -49,12 +49,15 @@ export class ImportedBlockers {
     const [existing, last] = [await this.existing(), await this.lastImported()];
     const gone: Blocker[] = [];
     const records = new Map<string, number[]>();
-    for (const key of [...this.listed].filter((listed) => last.has(listed))) {
+    for (const [key, line] of [...this.listed].filter(([listed]) => last.has(listed))) {
       const to = this.ids.get(key)!;
       const stays = (from: number): boolean => !inFile.has(from) || wanted.has(pairOf({ from, to }));
       const left = last.get(key)!.filter((from) => !stays(from));
       if (left.length > 0) records.set(key, last.get(key)!.filter(stays));
-      for (const from of left) if (existing.delete(pairOf({ from, to }))) gone.push({ from, to });
+      for (const from of left.filter((id) => existing.delete(pairOf({ from: id, to })))) {
+        gone.push({ from, to });
+        this.log.remark(line, 'A blocker that the file no longer lists was unlinked.');
+      }
     }
 
     const wasImported = ({ from, named }: FileBlocker): boolean => last.get(named.to)?.includes(from) ?? false;

@@ -173,7 +173,7 @@ function isUndone(found: FoundCard | undefined): boolean {
 }
 
 function lastImportOf(found: FoundCard): Fingerprints {
-  return isUndone(found) ? { ...found.imported, ...fingerprintsOf({ status: 'dropped' }) } : (found.imported ?? BLANK);
+  return isUndone(found) ? { ...found.imported, ...fingerprintsOf({ status: 'dropped' }) } : (found.imported ?? {});
 }
 
 function isWritten({ found, taken, notes }: Outcome): boolean {

@@ -28,6 +28,7 @@ const HEADERS = {
 export type Part = keyof typeof HEADERS;
 
 const CHOICES = Object.entries(HEADERS).map(([part, names]) => [part as Part, names.split(' ')] as const);
+const TITLES = new Set(HEADERS.title.split(' '));
 const KNOWN = new Set(CHOICES.flatMap(([, names]) => names));
 
 /** Jira repeats a header once for each value. For the other parts, a repeat is a different field. */
@@ -37,11 +38,17 @@ export function nameOf(header: string): string {
   return squash(header.replace(/^custom field \((.*)\)$/i, '$1'));
 }
 
-/** How much a row looks like a header: not at all without a title column. */
+export function hasTitle(headers: string[]): boolean {
+  return headers.some((header) => TITLES.has(nameOf(header)));
+}
+
+/**
+ * How much a row looks like a header. One cell alone may be a heading above it. A header without a title column rates as
+ * high as any, so that no row of data below it is taken for one.
+ */
 export function rateHeader(headers: string[]): number {
-  const names = new Set(headers.map(nameOf));
-  if (!CHOICES[0]![1].some((name) => names.has(name))) return 0;
-  return [...names].filter((name) => KNOWN.has(name)).length;
+  if (hasTitle(headers)) return headers.filter(Boolean).length > 1 ? 2 : 1;
+  return headers.filter((header) => KNOWN.has(nameOf(header))).length >= 3 ? 2 : 0;
 }
 
 /** Which of a file's columns holds what. */
@@ -93,7 +100,8 @@ export class Columns {
       const label = this.headers[index]!.replace(/^custom field \((.*)\)$/i, '$1') || `Column ${index + 1}`;
       values.set(label, values.has(label) ? `${values.get(label)}, ${value}` : value);
     }
-    return [...values];
+    // By label, so that columns in another order are no change.
+    return [...values].toSorted(([a], [b]) => (a.toLowerCase() < b.toLowerCase() ? -1 : 1));
   }
 }
 

@@ -7,7 +7,7 @@ import { findHeader, rowsBelow, type CsvRow } from '../reading/csv-table.js';
 import { isObject } from '../reading/json-objects.js';
 import { notesOf, textsOf } from '../reading/json-values.js';
 import { saysMore, statusNamed } from '../reading/statuses.js';
-import { Columns, nameOf, rateHeader, type Row } from './columns.js';
+import { Columns, hasTitle, nameOf, rateHeader, type Row } from './columns.js';
 import { EXPORTED, PLAIN, type Dialect } from './csv-dialects.js';
 import { fileKey } from './file-keys.js';
 
@@ -22,7 +22,7 @@ export function headersIn(head: string): string[] {
 export async function openCsv({ source, tally }: ImportJob, wanted: Dialect): Promise<CardFile> {
   const head = await source.head(MEGABYTE);
   const header = findHeader(head, rateHeader);
-  if (!header) {
+  if (!header || !hasTitle(header.names)) {
     const first = quote(/\S.*/.exec(head)?.[0] ?? '');
     throw fault(
       1,
@@ -39,7 +39,8 @@ export async function openCsv({ source, tally }: ImportJob, wanted: Dialect): Pr
     source: dialect.source ?? quote(source.name),
     async *rows() {
       for await (const row of rowsBelow(source, header)) {
-        if (!columns.isRepeatedIn(row.cells)) yield readRow(row, columns, dialect);
+        const closesFence = header.above.includes('```') && row.cells.join('') === '```';
+        if (!closesFence && !columns.isRepeatedIn(row.cells)) yield readRow(row, columns, dialect);
       }
     },
   };

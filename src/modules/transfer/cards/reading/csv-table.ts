@@ -6,6 +6,8 @@ import { fault, type Source } from '../../importing/source.js';
 const DELIMITERS = [',', ';', '\t', '|'];
 const LINES_ABOVE_HEADER = 30;
 const MAX_ROW_BYTES = 20 * MEGABYTE;
+/** Twice what a spreadsheet can pad a file with. */
+const MAX_EMPTY_ROWS = 2 ** 21;
 const UNCLOSED =
   'A quoted cell that begins in this row is not closed where it should be. Close it, and double each quote within it.';
 
@@ -22,7 +24,7 @@ export interface CsvRow {
   cells: string[];
 }
 
-/** The early line, and the delimiter, that `rate` likes best. A rating of 0 is no header. */
+/** The first of the early lines, with its delimiter, that `rate` likes best. A rating of 0 is no header. */
 export function findHeader(head: string, rate: (names: string[]) => number): Header | undefined {
   const text = head.replaceAll(/\r\n?/g, '\n');
   let best: { header?: Header; rating: number } = { rating: 0 };
@@ -43,7 +45,7 @@ export function findHeader(head: string, rate: (names: string[]) => number): Hea
 
 /** The rows below the header, without the empty ones. */
 export async function* rowsBelow(source: Source, header: Header): AsyncGenerator<CsvRow> {
-  let last = header.line;
+  let [last, empty] = [header.line, 0];
   // A quote within a bare cell, as in 5" disk, is fine. Allowing it from the start would also hide a quote left open.
   for (const isLenient of [false, true]) {
     try {
@@ -51,6 +53,7 @@ export async function* rowsBelow(source: Source, header: Header): AsyncGenerator
         if (row.line <= last) continue;
         last = row.line;
         if (row.cells.some((cell) => cell.trim() !== '')) yield row;
+        else if (++empty > MAX_EMPTY_ROWS) throw fault(row.line, 'It has millions of empty rows. Take them out.');
       }
       return;
     } catch (error) {

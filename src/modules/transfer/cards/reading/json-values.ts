@@ -42,8 +42,10 @@ export function notesOf(value: unknown): PortableNote[] {
   });
 }
 
+/** By name, so that keys in another order are no change. */
 export function detailsOf(fields: Json): Detail[] {
   return Object.entries(fields)
+    .toSorted(([a], [b]) => (a < b ? -1 : 1))
     .map(([name, value]): Detail => [sentenceCase(name.slice(0, 100)) || name, value === false ? '' : textOf(value)])
     .filter(([, text]) => text !== '');
 }
