@@ -23,7 +23,7 @@ export class Upload {
 }
 
 export class UploadPart {
-  @Optional(line(600), "In a folder, the file's path within it") path = '';
+  @Optional(line(600, { mayBeEmpty: true }), "In a folder, the file's path within it") path = '';
   @Optional(integer(), 'Where in the file these bytes begin') start = 0;
   @Field(text({ mayBeEmpty: true })) base64!: string;
 }

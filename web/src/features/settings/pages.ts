@@ -1,4 +1,5 @@
 import {
+  ArrowLeftRight,
   Bot,
   Building2,
   CircleUser,
@@ -14,6 +15,7 @@ import {
   type LucideIcon,
 } from 'lucide-react';
 import type { ComponentType } from 'react';
+import { TransferSettings } from '~/features/transfer/transfer-settings';
 import { AccountSettings } from './account/account-settings';
 import { BotsSettings } from './bots/bots-settings';
 import { FlowsSettings, OrchestrationsSettings, PersonasSettings, TypesSettings } from './catalog';
@@ -53,6 +55,7 @@ export const PAGES: SettingsPage[] = [
   },
   { group: 'Team', path: 'members', name: 'Members', icon: Users, Component: MembersSettings },
   { group: 'Team', path: 'webhooks', name: 'Webhooks', icon: Webhook, Component: WebhooksSettings, needs: 'isAdmin' },
+  { group: 'Team', path: 'data', name: 'Import and export', icon: ArrowLeftRight, Component: TransferSettings },
   { group: 'Knowledge', path: 'types', name: 'Types', icon: Shapes, Component: TypesSettings },
   { group: 'Knowledge', path: 'personas', name: 'Personas', icon: Drama, Component: PersonasSettings },
   { group: 'Knowledge', path: 'flows', name: 'Flows', icon: Route, Component: FlowsSettings },

@@ -1,8 +1,9 @@
-import { FolderInput, History, Pencil, Pin, PinOff, Plus, Trash2, Users } from 'lucide-react';
+import { Download, FolderInput, History, Pencil, Pin, PinOff, Plus, Trash2, Users } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useNavigate } from 'react-router';
 import { mutate, to, useLive } from '~/api';
 import { useViewer } from '~/app/viewer';
+import { ExportMapDialog } from '~/features/transfer/export-dialog';
 import { attempt, Menu, MenuItem, MenuSeparator } from '~/ui';
 import { NewMapDialog } from '../list/new-map-dialog';
 import { DeleteMapDialog, MoveMapDialog, RenameMapDialog, type ManagedMap } from './map-dialogs';
@@ -22,7 +23,7 @@ export function togglePin({ id, pinned }: ManagedMap): Promise<unknown> {
 export function MapActions({ map, label }: { map: ManagedMap; label: string }): ReactNode {
   const navigate = useNavigate();
   const canManage = useViewer().canEdit && map.role === 'owner';
-  const [open, setOpen] = useState<'rename' | 'move' | 'add' | 'share' | 'delete'>();
+  const [open, setOpen] = useState<'rename' | 'move' | 'add' | 'share' | 'export' | 'delete'>();
   const close = (): void => setOpen(undefined);
   return (
     <>
@@ -49,6 +50,9 @@ export function MapActions({ map, label }: { map: ManagedMap; label: string }): 
         <MenuItem icon={History} onSelect={() => navigate(`${to('history')}?item=board:${map.id}`)}>
           History
         </MenuItem>
+        <MenuItem icon={Download} onSelect={() => setOpen('export')}>
+          Export…
+        </MenuItem>
         {canManage && (
           <>
             <MenuSeparator />
@@ -62,6 +66,7 @@ export function MapActions({ map, label }: { map: ManagedMap; label: string }): 
       {open === 'move' && <MoveMapDialog map={map} onClose={close} />}
       {open === 'add' && <NewMapDialog parent={map} onClose={close} />}
       {open === 'share' && <ShareDialog boardId={map.id} onClose={close} />}
+      {open === 'export' && <ExportMapDialog maps={[map]} onClose={close} />}
       {open === 'delete' && <DeleteMapDialog map={map} onClose={close} />}
     </>
   );

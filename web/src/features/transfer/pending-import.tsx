@@ -1,0 +1,91 @@
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { Undo2, X } from 'lucide-react';
+import { useId, useState, type ReactNode } from 'react';
+import { mutate, request, to, type Schema } from '~/api';
+import { undo } from '~/features/history/undo-dialog';
+import { attempt, Badge, Button, Field, IconButton, LinkButton, Notice } from '~/ui';
+import { ImportFileDocument } from './import.generated';
+import { Report } from './report';
+import styles from './transfer.module.css';
+import { upload, type Dropped } from './upload';
+
+/** Asked once, and never again by live updates: an upload is gone once it has been imported. */
+const ONCE = { staleTime: 'static', gcTime: 0, retry: false } as const;
+
+interface PendingImportProps {
+  dropped: Dropped;
+  formats: { id: string; name: string }[];
+  onDismiss(): void;
+}
+
+/** One file, from its upload through its preview to its import. */
+export function PendingImport({ dropped, formats, onDismiss }: PendingImportProps): ReactNode {
+  const id = useId();
+  const [share, setShare] = useState(0);
+  const [reading, setReading] = useState<{ format?: string; dateOrder?: Schema.DateOrder }>({});
+  const sent = useQuery({ ...ONCE, queryKey: ['upload', id], queryFn: () => upload(dropped, setShare) });
+  const input = { upload: sent.data!, ...reading };
+  const preview = useQuery({
+    ...ONCE,
+    queryKey: ['preview', input],
+    queryFn: () => request(ImportFileDocument, { ...input, dryRun: true }),
+    enabled: sent.isSuccess,
+  });
+  const imported = useMutation({ mutationFn: () => mutate(ImportFileDocument, input), networkMode: 'always' });
+  const report = (imported.data ?? preview.data)?.importFile;
+  const error = sent.error ?? preview.error ?? imported.error;
+  const choose = (choice: typeof reading): void => setReading({ ...reading, ...choice });
+
+  return (
+    <div className={styles.pending} role="group" aria-label={dropped.name}>
+      <div className="row">
+        <strong className="grow clip">{dropped.name}</strong>
+        {report && <Badge tone={report.dryRun ? 'grey' : 'green'}>{report.dryRun ? 'Preview' : 'Imported'}</Badge>}
+        <IconButton icon={X} label="Dismiss" onClick={onDismiss} />
+      </div>
+      {(sent.isFetching || preview.isFetching || imported.isPending) && (
+        <progress aria-label={sent.isFetching ? 'Sending' : 'Reading'} value={sent.isFetching ? share : undefined} />
+      )}
+      {error && <Notice tone="red">{error.message}</Notice>}
+      {report && <Report report={report} />}
+      {sent.isSuccess && !imported.isSuccess && (
+        <div className={styles.choices}>
+          <Field label="Format">
+            <select onChange={({ target }) => choose({ format: target.value || undefined })}>
+              <option value="">As the file shows</option>
+              {formats.map((format) => (
+                <option key={format.id} value={format.id}>
+                  {format.name}
+                </option>
+              ))}
+            </select>
+          </Field>
+          {(preview.isError || report?.into === 'cards') && (
+            <Field label="Date order">
+              <select onChange={({ target }) => choose({ dateOrder: (target.value as Schema.DateOrder) || undefined })}>
+                <option value="">As the file shows</option>
+                <option value="dmy">Day first</option>
+                <option value="mdy">Month first</option>
+              </select>
+            </Field>
+          )}
+          <Button tone="primary" disabled={!preview.isSuccess || imported.isPending} onClick={() => imported.mutate()}>
+            Import
+          </Button>
+        </div>
+      )}
+      {report && imported.isSuccess && (
+        <div className="row">
+          <LinkButton to={report.boardId ? to('maps', report.boardId) : to(report.into)}>
+            Open {report.boardId ? 'the map' : report.into}
+          </LinkButton>
+          {report.change && (
+            <Button tone="quiet" icon={Undo2} onClick={() => attempt(undo({ id: report.change }).then(onDismiss))}>
+              Undo
+            </Button>
+          )}
+        </div>
+      )}
+    </div>
+  );
+}
