@@ -6,6 +6,7 @@ import { Settings } from '../platform/config/settings.js';
 import { StartupError } from '../platform/startup-error.js';
 import { Connection } from './connection.js';
 import { loadDemo } from './demo/demo.js';
+import { doctor } from './doctor.js';
 import { createKey, listKeys, revokeKey } from './keys.js';
 import { LocalServer } from './local-server.js';
 import { printPasswordLink } from './password.js';
@@ -48,8 +49,13 @@ function addServerCommands(program: Command): void {
   program
     .command('serve')
     .description('start the server')
+    .option('--no-secrets', 'on a first start, print no key and no link, as suits a log that others read')
     .addOption(new Option('--background').hideHelp())
     .action((options) => serve(settings(), options));
+  program
+    .command('doctor')
+    .description("check the settings and the data's invariants")
+    .action(() => doctor(settings()));
   program
     .command('stop')
     .description('stop the server that is using the data folder')

@@ -10,7 +10,7 @@ import { line } from './fields/value-types.js';
 import { LongRuns } from './long-runs.js';
 import { enterWorkspace, objectionTo } from './permission.js';
 import { Authenticator, ChangeRecorder, Outbox, ReplyStore, Transactions, type Attempt, type Change } from './ports.js';
-import { Refusal } from './refusal.js';
+import { Refusal, type RefusalCode } from './refusal.js';
 
 /** The argument that every operation takes beside its own. */
 export class WorkspaceInput {
@@ -30,6 +30,7 @@ export interface Call {
   onProgress?(progress: string): void;
 }
 
+type Observer = (operation: string, outcome: RefusalCode | 'ok', seconds: number) => void;
 type Work<T> = (context: Context) => Promise<T>;
 /** Wraps the work that yields a write's reply, so that a repeated Idempotency-Key gets the first reply instead. */
 type Once<Output> = (work: Work<Output>) => Work<Output>;
@@ -41,6 +42,7 @@ class Unfinished extends Error {}
 @Injectable()
 export class Executor implements OnModuleDestroy {
   private readonly longRuns = new LongRuns();
+  private readonly observers: Observer[] = [];
   private readonly callerGone?: AbortSignal;
 
   constructor(
@@ -52,7 +54,28 @@ export class Executor implements OnModuleDestroy {
     private readonly authenticator: Authenticator,
   ) {}
 
+  /** Tells the observer of every operation that ends from now on. */
+  observe(observer: Observer): void {
+    this.observers.push(observer);
+  }
+
   async execute<Input extends object, Output extends object>(
+    operation: Operation<Input, Output>,
+    call: Call,
+  ): Promise<Output> {
+    const began = performance.now();
+    let outcome: Parameters<Observer>[1] = 'ok';
+    try {
+      return await this.perform(operation, call);
+    } catch (error) {
+      outcome = error instanceof Refusal ? error.code : 'internal';
+      throw error;
+    } finally {
+      for (const observer of this.observers) observer(operation.name, outcome, (performance.now() - began) / 1000);
+    }
+  }
+
+  private async perform<Input extends object, Output extends object>(
     operation: Operation<Input, Output>,
     call: Call,
   ): Promise<Output> {

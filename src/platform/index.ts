@@ -15,3 +15,7 @@ export * from './public-address.js';
 export * from './startup-error.js';
 export { Vault } from './vault.js';
 export { Throttle } from './throttle.js';
+export { examine, type Finding } from './doctor/examine.js';
+export { createLogger, requestId } from './logging.js';
+export { requireOperator } from './operator-only.js';
+export { backlogOf } from './backlog.js';

@@ -39,6 +39,14 @@ export class Vault {
     }
   }
 
+  canOpen(sealed: string): boolean {
+    try {
+      return this.open(sealed, 'It') !== undefined;
+    } catch {
+      return false;
+    }
+  }
+
   private keyOf(): Buffer {
     this.key ??= createHash('sha256')
       .update(this.settings.secret ?? this.secretOnDisk())

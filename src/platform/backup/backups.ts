@@ -6,6 +6,7 @@ import { Injectable, type BeforeApplicationShutdown, type OnApplicationBootstrap
 import { Refusal, Transactions, type Principal } from '../../core/index.js';
 import { BackgroundTask } from '../background-task.js';
 import { Settings } from '../config/settings.js';
+import { requireOperator } from '../operator-only.js';
 import { BackupFolder } from './backup-folder.js';
 import { dump } from './dump.js';
 import { OWNER_ONLY } from './whole-file.js';
@@ -32,7 +33,7 @@ export class Backups implements OnApplicationBootstrap, BeforeApplicationShutdow
 
   /** The archive is finished in a file before any of it is sent, so a slow reader holds that file and no connection. */
   async download(principal: Principal, callerGone: AbortSignal): Promise<Download> {
-    await this.requireOperator(principal);
+    await requireOperator(this.store, principal, 'A backup holds every workspace');
     await mkdir(this.settings.dataDirectory, { recursive: true, mode: 0o700 });
     const path = join(this.settings.dataDirectory, `download-${randomUUID()}`);
     const file = await open(path, 'wx+', OWNER_ONLY);
@@ -63,18 +64,5 @@ export class Backups implements OnApplicationBootstrap, BeforeApplicationShutdow
   beforeApplicationShutdown(): Promise<void> {
     this.stopping.abort();
     return this.daily.stop();
-  }
-
-  /** Any workspace's admin can make the operator a bound key, so the person alone is not enough. */
-  private async requireOperator({ userId, key }: Principal): Promise<void> {
-    const isOperator = await this.store.read((db) =>
-      db.first('SELECT FROM users WHERE id = $1 AND is_operator', [userId]),
-    );
-    if (isOperator && key.kind === 'full' && !key.bound) return;
-    throw new Refusal(
-      'forbidden',
-      "A backup holds every workspace, so it takes a full key of the server's first admin that is not bound to one. " +
-        'Run "throughline backup" on the server, or use a key from "throughline key create --full" there.',
-    );
   }
 }

@@ -68,3 +68,15 @@ export async function useExactText(db: Db): Promise<void> {
      SET LOCAL TimeZone = UTC; SET LOCAL bytea_output = hex`,
   );
 }
+
+/** By convention, what the vault has sealed is in a column named `sealed_…`. */
+export async function sealedValues(db: Db): Promise<string[]> {
+  const values: string[] = [];
+  for (const table of await tablesIn(db)) {
+    for (const { identifier } of table.columns.filter(({ name }) => name.startsWith('sealed_'))) {
+      const sql = `SELECT ${identifier} AS sealed FROM ${table.identifier} WHERE ${identifier} IS NOT NULL`;
+      for (const { sealed } of await db.rows<{ sealed: string }>(sql)) values.push(sealed);
+    }
+  }
+  return values;
+}

@@ -1,11 +1,10 @@
 import { join } from 'node:path';
-import type { Db } from '../../core/index.js';
 import { Refusal } from '../../core/refusal.js';
 import type { Settings } from '../config/settings.js';
 import { connect } from '../database/connection.js';
 import { changeSchema, unknownAmong } from '../database/migrate.js';
 import { Archive, type Summary } from './archive.js';
-import { tablesIn } from './catalog.js';
+import { sealedValues, tablesIn } from './catalog.js';
 import { load } from './load.js';
 
 export interface Restored extends Summary {
@@ -29,7 +28,7 @@ export async function restore(settings: Settings, path: string): Promise<Restore
       await applyPending(summary.migrations);
       const skipped = await load(db, archive, summary);
       await applyPending();
-      return { ...summary, skipped, sealed: await countSealed(db) };
+      return { ...summary, skipped, sealed: (await sealedValues(db)).length };
     });
   } catch (error) {
     if (error instanceof Refusal) throw error;
@@ -51,15 +50,4 @@ function notEmpty({ databaseUrl, dataDirectory }: Settings): Refusal {
     'conflict',
     `The store is not empty, so it was left alone. A restore needs one that no server has started on. ${wayOn}`,
   );
-}
-
-/** By convention, what the vault has sealed is in a column named `sealed_…`. */
-async function countSealed(db: Db): Promise<number> {
-  let total = 0;
-  for (const table of await tablesIn(db)) {
-    for (const column of table.columns.filter(({ name }) => name.startsWith('sealed_'))) {
-      total += (await db.one<{ count: number }>(`SELECT count(${column.identifier}) FROM ${table.identifier}`)).count;
-    }
-  }
-  return total;
 }

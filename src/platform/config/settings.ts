@@ -39,6 +39,7 @@ class Environment {
   @Optional(integer({ min: 1, max: 300 })) THROUGHLINE_TURN_SECONDS = 300;
   @Optional(httpUrl) THROUGHLINE_TELEGRAM_URL = 'https://api.telegram.org';
   @Optional(line(500, { min: 32 })) THROUGHLINE_SECRET?: string;
+  @Optional(line(500, { min: 32 })) THROUGHLINE_METRICS_TOKEN?: string;
   @Optional(LOG_LEVEL) THROUGHLINE_LOG_LEVEL: ValueOf<typeof LOG_LEVEL> = 'warn';
   @Optional(httpUrl) THROUGHLINE_URL?: string;
   @Optional(line(500)) THROUGHLINE_KEY?: string;
@@ -79,6 +80,10 @@ export class Settings {
   readonly telegramUrl: string;
   /** Encrypts stored provider keys and bot tokens. Without it, one is kept in the data folder. */
   readonly secret?: string;
+  /** Reads `/metrics`, and nothing else. */
+  readonly metricsToken?: string;
+  /** Variables that look like ours and are not. */
+  readonly unknownNames: string[];
   readonly logLevel: ValueOf<typeof LOG_LEVEL>;
   /** Which server the command line talks to, when not the local one. */
   readonly client: { url?: string; secret?: string };
@@ -95,6 +100,9 @@ export class Settings {
       throw new Refusal('invalid', '`REDIS_URL` must be a redis:// or rediss:// address.');
     }
     this.publicUrl = env.THROUGHLINE_PUBLIC_URL?.replace(/\/+$/, '');
+    if (this.publicUrl && !URL.canParse(this.publicUrl)) {
+      throw new Refusal('invalid', '`THROUGHLINE_PUBLIC_URL` is not an address that a browser could open.');
+    }
     this.owner = { email: env.THROUGHLINE_OWNER_EMAIL.toLowerCase(), secret: env.THROUGHLINE_OWNER_KEY };
     this.rateLimit = env.THROUGHLINE_RATE_LIMIT;
     this.historyDays = env.THROUGHLINE_HISTORY_DAYS;
@@ -104,6 +112,10 @@ export class Settings {
     this.turnSeconds = env.THROUGHLINE_TURN_SECONDS;
     this.telegramUrl = env.THROUGHLINE_TELEGRAM_URL.replace(/\/+$/, '');
     this.secret = env.THROUGHLINE_SECRET;
+    this.metricsToken = env.THROUGHLINE_METRICS_TOKEN;
+    this.unknownNames = Object.keys(variables).filter(
+      (name) => name.startsWith('THROUGHLINE_') && !names.includes(name),
+    );
     this.logLevel = env.THROUGHLINE_LOG_LEVEL;
     this.client = { url: env.THROUGHLINE_URL?.replace(/\/+$/, ''), secret: env.THROUGHLINE_KEY };
   }

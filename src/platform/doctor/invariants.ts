@@ -1,0 +1,64 @@
+// What every write keeps true, beyond what the schema's own constraints hold.
+
+/** Each statement names, as `name`, the things that break its rule. */
+export const RULES: Record<string, string> = {
+  'Every workspace has an admin': `
+    SELECT slug AS name FROM workspaces w WHERE NOT EXISTS (SELECT FROM members WHERE workspace_id = w.id AND role = 'admin')`,
+  'Every block has a place on its map': `
+    SELECT id AS name FROM blocks b WHERE NOT EXISTS (SELECT FROM block_frames WHERE block_id = b.id)`,
+  "A map's links stay on it": `
+    SELECT e.id AS name FROM edges e JOIN blocks s ON s.id = e.source JOIN blocks t ON t.id = e.target
+    WHERE e.board_id <> s.board_id OR e.board_id <> t.board_id`,
+  'Cards are filed in areas of their own workspace': `
+    SELECT s.id AS name FROM slices s JOIN areas a ON a.id = s.area_id WHERE a.workspace_id <> s.workspace_id`,
+  "No card's number can be issued again": `
+    SELECT s.id AS name FROM slices s LEFT JOIN card_numbers n USING (workspace_id) WHERE s.number > coalesce(n.last_number, 0)`,
+  'The counts of cards agree with the cards': `
+    SELECT concat_ws(' ', workspace_id, lane, status) AS name
+    FROM slice_counts FULL JOIN (SELECT workspace_id, lane, status, count(*) FROM slices GROUP BY 1, 2, 3) counted
+    USING (workspace_id, lane, status) WHERE coalesce(total, 0) <> coalesce(count, 0)`,
+  "Main's links have both their ends": `
+    SELECT src || ' ' || relation || ' ' || dst AS name FROM kb_links l, unnest(ARRAY[src, dst]) AS tip
+    WHERE branch = 'main' AND NOT EXISTS (SELECT FROM kb_nodes WHERE workspace_id = l.workspace_id AND key = tip AND branch = 'main')`,
+  'Every node is on main or in a branch that exists': `
+    SELECT branch || ' ' || key AS name FROM kb_nodes n
+    WHERE branch <> 'main' AND NOT EXISTS (SELECT FROM kb_branches WHERE workspace_id = n.workspace_id AND id = n.branch)`,
+  'A running instance has a running run': `
+    SELECT i.id AS name FROM instances i LEFT JOIN runs r ON r.id = i.run WHERE i.status = 'running' AND r.status IS DISTINCT FROM 'running'`,
+  'History knows who made each edit': `
+    SELECT DISTINCT change_id AS name FROM change_entries e WHERE NOT EXISTS (SELECT FROM changes WHERE id = e.change_id)`,
+};
+
+/** Each statement lists arrows, which must form no cycle. */
+export const ACYCLIC: Record<string, string> = {
+  'No block hangs under itself': `SELECT source, target FROM edges WHERE kind = 'default'`,
+  'No map is inside itself': `SELECT parent_board_id AS source, id AS target FROM boards WHERE parent_board_id IS NOT NULL`,
+  'No card waits for itself': `SELECT from_ref AS source, to_ref AS target FROM item_links WHERE relation = 'blocks'`,
+  'No node on main contains itself': `
+    SELECT workspace_id || ' ' || src AS source, workspace_id || ' ' || dst AS target FROM kb_links
+    WHERE branch = 'main' AND relation = 'contains'`,
+};
+
+export interface Arrow {
+  source: string;
+  target: string;
+}
+
+/** What is on a cycle, or beyond one: all that is left once the things with no arrow into them are peeled away. */
+export function caughtInCycles(arrows: Arrow[]): string[] {
+  const incoming = new Map<string, number>();
+  const onward = new Map<string, string[]>();
+  for (const { source, target } of arrows) {
+    incoming.set(target, (incoming.get(target) ?? 0) + 1);
+    if (!onward.has(source)) onward.set(source, []);
+    onward.get(source)!.push(target);
+  }
+  const free = [...onward.keys()].filter((source) => !incoming.has(source));
+  for (const source of free) {
+    for (const target of onward.get(source) ?? []) {
+      incoming.set(target, incoming.get(target)! - 1);
+      if (incoming.get(target) === 0) free.push(target);
+    }
+  }
+  return [...incoming].filter(([, left]) => left > 0).map(([name]) => name);
+}

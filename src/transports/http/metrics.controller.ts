@@ -1,0 +1,86 @@
+import { createHash, timingSafeEqual } from 'node:crypto';
+import { Controller, Get, Req, Res, type OnModuleInit } from '@nestjs/common';
+import { HttpAdapterHost } from '@nestjs/core';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
+import { Authenticator, Executor, Transactions } from '../../core/index.js';
+import { backlogOf, requireOperator, Settings } from '../../platform/index.js';
+
+const BUCKETS = [0.005, 0.025, 0.1, 0.5, 2.5, 10];
+
+/** This process's figures, for Prometheus. Every label comes from a closed list, never from a caller. */
+@Controller('metrics')
+export class MetricsController implements OnModuleInit {
+  private readonly registry = new Registry();
+  private readonly backlog = new Gauge({
+    name: 'throughline_backlog',
+    help: 'Work that waits in the store, which all instances share',
+    labelNames: ['queue'],
+    registers: [this.registry],
+  });
+
+  constructor(
+    private readonly executor: Executor,
+    private readonly authenticator: Authenticator,
+    private readonly store: Transactions,
+    private readonly settings: Settings,
+    private readonly http: HttpAdapterHost,
+  ) {}
+
+  onModuleInit(): void {
+    const registers = [this.registry];
+    const calls = new Counter({
+      name: 'throughline_operations_total',
+      help: 'Operations on any transport',
+      labelNames: ['operation', 'outcome'],
+      registers,
+    });
+    const times = new Histogram({
+      name: 'throughline_operation_seconds',
+      help: 'How long operations take',
+      labelNames: ['operation'],
+      buckets: BUCKETS,
+      registers,
+    });
+    const requests = new Counter({
+      name: 'throughline_http_requests_total',
+      help: 'HTTP requests',
+      labelNames: ['route', 'status'],
+      registers,
+    });
+    this.executor.observe((operation, outcome, seconds) => {
+      calls.inc({ operation, outcome });
+      times.observe({ operation }, seconds);
+    });
+    this.http.httpAdapter.getInstance<FastifyInstance>().addHook('onResponse', async (request, { statusCode }) => {
+      requests.inc({ route: request.routeOptions.url ?? 'none', status: statusCode });
+    });
+  }
+
+  @Get()
+  async scrape(@Req() { headers }: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
+    if (!this.isScraper(headers.authorization)) {
+      await requireOperator(
+        this.store,
+        await this.authenticator.admit(headers.authorization),
+        'Metrics span every workspace',
+      );
+    }
+    // They sample the event loop for as long as the process lives, so they begin with the first scrape.
+    if (!this.registry.getSingleMetric('nodejs_version_info')) collectDefaultMetrics({ register: this.registry });
+    // While the database is away, the rest is still worth having.
+    const waiting = await this.store.read(backlogOf).catch(() => ({}));
+    this.backlog.reset();
+    for (const [queue, length] of Object.entries<number>(waiting)) this.backlog.set({ queue }, length);
+    await reply.type(this.registry.contentType).send(await this.registry.metrics());
+  }
+
+  private isScraper(authorization = ''): boolean {
+    const { metricsToken } = this.settings;
+    return metricsToken !== undefined && timingSafeEqual(digestOf(authorization), digestOf(`Bearer ${metricsToken}`));
+  }
+}
+
+function digestOf(text: string): Buffer {
+  return createHash('sha256').update(text).digest();
+}
