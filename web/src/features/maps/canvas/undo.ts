@@ -5,6 +5,9 @@ import type { Outbox } from './outbox';
 
 type Change = NonNullable<LatestChangesQuery['changes']>['changes'][number];
 
+/** The map's own settings hold who may see it, which a stray key must not change. */
+const PASSED_OVER = new Set(['undoChange', 'createBoard', 'updateBoard']);
+
 /** The ids of the changes that one gesture made, newest first. It is filled once they are sent. */
 export type Step = string[];
 
@@ -73,7 +76,7 @@ export class Undo {
       ).changes;
       yield* page.changes.filter(
         ({ actor, undone, operation }) =>
-          actor.userId === this.userId && !actor.byAssistant && !undone && operation !== 'undoChange',
+          actor.userId === this.userId && !actor.byAssistant && !undone && !PASSED_OVER.has(operation),
       );
       cursor = page.cursor;
     } while (cursor);
