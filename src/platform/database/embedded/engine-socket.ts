@@ -32,12 +32,13 @@ export class EngineSocket extends Duplex {
     this.unsent.push(chunk);
     // The greeting is the one message without a type byte.
     if (this.greeted && !AWAITS_ANSWER.has(lastMessageType(chunk))) return done();
+    const isGreeting = !this.greeted;
     this.greeted = true;
     const request = Buffer.concat(this.unsent.splice(0));
     // The engine blocks the thread; yielding first lets timers and other requests through between queries.
-    setImmediate(() => {
+    setImmediate(async () => {
       try {
-        this.push(Buffer.from(this.engine.execProtocolRawSync(request)));
+        this.push(isGreeting ? Buffer.from(this.engine.execProtocolRawSync(request)) : await this.answer(request));
         done();
       } catch (error) {
         done(error as Error);
@@ -51,9 +52,18 @@ export class EngineSocket extends Duplex {
   }
 
   override _destroy(error: Error | null, done: (error: Error | null) => void): void {
-    // The backend outlives this socket, and the next one must not inherit a transaction.
-    if (!this.engine.closed && this.engine.isInTransaction()) this.engine.execProtocolRawSync(ROLLBACK);
+    // The backend outlives this socket, and the next one must not inherit a transaction. The engine cannot say whether
+    // one is open, since it is not shown the answers.
+    if (!this.engine.closed) this.engine.execProtocolRawSync(ROLLBACK);
     done(error);
+  }
+
+  /** Not by `execProtocolRawSync`, which also parses each answer and keeps its rows for as long as the engine lives. */
+  private async answer(request: Buffer): Promise<Buffer> {
+    const parts: Buffer[] = [];
+    const onRawData = (bytes: Uint8Array): void => void parts.push(Buffer.from(bytes));
+    await this.engine.execProtocolRawStream(request, { syncToFs: false, onRawData });
+    return Buffer.concat(parts);
   }
 }
 
