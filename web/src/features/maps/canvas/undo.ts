@@ -6,7 +6,14 @@ import type { Outbox } from './outbox';
 type Change = NonNullable<LatestChangesQuery['changes']>['changes'][number];
 
 /** The map's own settings hold who may see it, which a stray key must not change. */
-const PASSED_OVER = new Set(['undoChange', 'createBoard', 'updateBoard']);
+const PASSED_OVER = new Set([
+  'undoChange',
+  'createBoard',
+  'updateBoard',
+  'shareBoard',
+  'setBoardMember',
+  'removeBoardMember',
+]);
 
 /** The ids of the changes that one gesture made, newest first. It is filled once they are sent. */
 export type Step = string[];
