@@ -67,6 +67,7 @@ export async function furnishedWorld(server: TestServer) {
     ...(await furnishSkills(admin, map.boardId)),
     ...(await furnishAgents(admin, map)),
     ...(await furnishWork(admin, card, map.ids.left)),
+    ...(await furnishUpload(admin)),
     user: colleague.userId,
     key: (await team.key({ name: PRIVATE })).keyId,
     board: map.boardId,
@@ -169,6 +170,14 @@ async function furnishWork(admin: Client, card: { id: number; ref: string }, blo
   return { claim, change: change.id, item: card.id, 'item:from': block };
 }
 
+const OUTLINE = Buffer.from(`- ${PRIVATE}`);
+
+async function furnishUpload(admin: Client) {
+  const { id: upload } = await admin.rest('POST', '/uploads', { name: 'plan.md', size: OUTLINE.length });
+  await admin.rest('POST', `/uploads/${upload}/parts`, { parts: [{ base64: OUTLINE.toString('base64') }] });
+  return { upload, format: 'outline' };
+}
+
 /** Comes last, and waits for its jobs, so that the world then stands still. */
 async function furnishNotifications(server: TestServer, admin: Client, assignToAdmin: () => Promise<unknown>) {
   const hook = { url: webhookReceiver.url, description: PRIVATE, types: ['slice.assigned'] };
@@ -195,6 +204,7 @@ export const SAMPLE_VALUES: Record<string, unknown> = {
     return telegram.newBot().token;
   },
   question: 'Why?',
+  parts: [{ base64: OUTLINE.toString('base64') }],
   timeout: 0,
   // A word of both markers, which a search would find in everything.
   query: 'kept',

@@ -39,7 +39,7 @@ test('a dropped file is previewed, imported on confirmation and exported again, 
   ]);
   expect(readFileSync(await saved.path(), 'utf8')).toContain('Plant reeds');
   await good.getByRole('button', { name: 'Undo' }).click();
-  await page.getByText('Undone.').waitFor();
+  await page.getByText('Undone.', { exact: true }).waitFor();
   expect((await admin.rest('GET', '/slices')).total).toBe(0);
 });
 

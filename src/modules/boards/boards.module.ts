@@ -62,6 +62,6 @@ export const boardsApi: ModuleApi = {
     MapHistory,
     MapUndo,
   ],
-  exports: [ReadService, BoardAccess, BoardContents, BoardSkills, Snapshots],
+  exports: [ApplyService, ReadService, BoardAccess, BoardContents, BoardSkills, BoardsService, Portals, Snapshots],
 })
 export class BoardsModule {}

@@ -13,5 +13,6 @@ export const graphApi: ModuleApi = { title: 'Graph', operations: Object.values(o
 @Module({
   imports: [BoardsModule],
   providers: [Illustrator, MapReviewService, MissingLinksService, SignalsService, StructureService],
+  exports: [Illustrator],
 })
 export class GraphModule {}

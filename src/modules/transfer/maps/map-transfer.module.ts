@@ -1,7 +1,25 @@
 import { Module } from '@nestjs/common';
-import type { Operation } from '../../../core/index.js';
+import { operation, type Operation } from '../../../core/index.js';
+import { BoardsModule, READ_BRANCH } from '../../boards/index.js';
+import { GraphModule } from '../../graph/index.js';
+import { Export } from '../export.dto.js';
+import { ImportingModule } from '../importing/importing.module.js';
+import { MapExportService } from './map-export.service.js';
+import { MapImportService } from './map-import.service.js';
+import { ExportBoardInput } from './map-transfer.dto.js';
 
-export const MAP_EXPORTS: Operation[] = [];
+const exportBoard = operation({
+  name: 'exportBoard',
+  summary: 'Export a map as one file',
+  route: 'GET /boards/{id}/export',
+  permission: READ_BRANCH,
+  input: ExportBoardInput,
+  output: Export,
+  service: MapExportService,
+  run: (exporter, context, input) => exporter.export(context, input),
+});
 
-@Module({})
+export const MAP_EXPORTS: Operation[] = [exportBoard];
+
+@Module({ imports: [BoardsModule, GraphModule, ImportingModule], providers: [MapExportService, MapImportService] })
 export class MapTransferModule {}

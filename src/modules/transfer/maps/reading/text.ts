@@ -1,0 +1,34 @@
+export const LONGEST = { name: 200, description: 1000, title: 500, label: 255 };
+
+/** An escape in a file can spell characters that the database cannot hold. */
+export function storable(text: string): string {
+  return text.toWellFormed().replaceAll('\0', '\uFFFD');
+}
+
+export function oneLine(text: string): string {
+  return storable(text)
+    .replaceAll(/\s+/g, (space) => (/[\n\r]/.test(space) ? ' ' : space))
+    .trim();
+}
+
+export function shorten(text: string, most: number): string {
+  return text.length <= most ? text : `${text.slice(0, most - 1).replace(/\p{Cs}$/u, '')}…`;
+}
+
+export function paragraphs(parts: (string | undefined)[]): string {
+  return parts.filter((part) => part?.trim()).join('\n\n');
+}
+
+/** The first line that has any text, and what follows it. */
+export function splitFirstLine(text: string): [string, string] {
+  const [first = '', ...rest] = text.trim().split(/\r?\n/);
+  return [first, rest.join('\n').replace(/^\n+/, '')];
+}
+
+/** Fields that a block has no place for, as a list for its body. */
+export function listOf(fields: [name: string, value: unknown][]): string {
+  return fields
+    .filter(([, value]) => value !== undefined && value !== null && value !== '')
+    .map(([name, value]) => `- ${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`)
+    .join('\n');
+}

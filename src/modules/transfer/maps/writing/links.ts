@@ -1,0 +1,17 @@
+import type { EdgeLook, FlatDocument } from '../../../boards/index.js';
+
+export interface Link extends EdgeLook {
+  source: string;
+  target: string;
+  isSolid: boolean;
+}
+
+/** Those from parents first, then the cross links. */
+export function linksOf({ nodes, edges }: FlatDocument): Link[] {
+  return [
+    ...nodes.flatMap(({ id, parent, parentLink }) =>
+      parent ? { ...parentLink, source: parent, target: id, isSolid: true } : [],
+    ),
+    ...edges.map((edge) => ({ ...edge, isSolid: false })),
+  ];
+}
