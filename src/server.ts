@@ -1,10 +1,9 @@
 import type { AddressInfo } from 'node:net';
-import { ConsoleLogger } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { APIS, AppModule } from './app.module.js';
 import { OperatorService } from './modules/identity/index.js';
-import { localUrlOf, StartupError, type Settings } from './platform/index.js';
+import { createLogger, localUrlOf, StartupError, type Settings } from './platform/index.js';
 import { createHttpAdapter } from './transports/http/http-adapter.js';
 import { serveWebApp } from './transports/http/web-app.js';
 import { serveOpenApi } from './transports/rest/openapi.js';
@@ -32,7 +31,7 @@ export async function startServer(settings: Settings): Promise<RunningServer> {
     await app.init();
     // Listening comes first, so that a taken port does not use up the first start and its one showing of a key.
     const url = await listen(app, settings);
-    app.useLogger(new ConsoleLogger({ logLevels: [settings.logLevel], colors: process.stdout.isTTY === true }));
+    app.useLogger(createLogger(settings));
     return { app, url, firstStart: await found() };
   } catch (error) {
     await app.close();

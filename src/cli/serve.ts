@@ -1,5 +1,6 @@
 import type { OperatorService } from '../modules/identity/index.js';
 import type { Settings } from '../platform/config/settings.js';
+import { doubtsAbout } from '../platform/doctor/setting-checks.js';
 import { FolderInUseError } from '../platform/startup-error.js';
 import type { RunningServer } from '../server.js';
 import { clientSetup } from './client-setup.js';
@@ -14,7 +15,7 @@ const LOCAL_KEYS = [
 ] as const;
 
 /** In the background, another command started it: the output goes to a log, and a rival that got there first will do. */
-export async function serve(settings: Settings, { background = false }): Promise<void> {
+export async function serve(settings: Settings, { background = false, secrets = true }): Promise<void> {
   const folder = new DataFolder(settings.dataDirectory);
   const claimed = await folder.claim();
   if (!claimed && background) return;
@@ -25,9 +26,10 @@ export async function serve(settings: Settings, { background = false }): Promise
   const stop = stopOnSignals(app);
   try {
     if (claimed) await renewLocalKeys(folder, operator);
-    const secret = firstStart && !background ? await operator.issueKey('First assistant', 'assistant') : undefined;
+    const secret = firstStart && secrets && !background ? await operator.issueKey('First assistant', 'assistant') : undefined;
     const link = secret && (await operator.issueLink());
     if (claimed) folder.announce({ pid: process.pid, url, publicUrl: settings.publicUrl });
+    for (const { text } of doubtsAbout(settings)) console.error(text);
     console.log(greeting(settings, url, secret, link));
   } catch (error) {
     await stop();

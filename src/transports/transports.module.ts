@@ -5,6 +5,8 @@ import { DelegationModule } from '../modules/agents/index.js';
 import { graphqlModule } from './graphql/graphql.module.js';
 import { SessionController } from './graphql/session.controller.js';
 import { BackupController } from './http/backup.controller.js';
+import { DoctorController } from './http/doctor.controller.js';
+import { MetricsController } from './http/metrics.controller.js';
 import { HealthController } from './http/health.controller.js';
 import { ProblemFilter } from './http/problem.filter.js';
 import { McpController } from './mcp/mcp.controller.js';
@@ -19,7 +21,7 @@ export class TransportsModule {
       imports: [graphqlModule(apis), DelegationModule],
       controllers: [
         BackupController,
-        HealthController,
+        HealthController, MetricsController, DoctorController,
         SessionController,
         McpController,
         restController(apis.flatMap((api) => api.operations)),

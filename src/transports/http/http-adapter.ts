@@ -4,6 +4,7 @@ import { Refusal } from '../../core/index.js';
 import { objectionToAddress } from './address-guard.js';
 import { MAX_REQUEST_BYTES, toRefusal } from './failure.js';
 import { sendProblem } from './problem.filter.js';
+import { logRequests } from './request-log.js';
 
 const MAX_PATH_PARAMETER_LENGTH = 4000;
 const JSON_RPC_PARSE_ERROR = -32700;
@@ -29,9 +30,10 @@ export function createHttpAdapter(publicUrl: string | undefined): FastifyAdapter
   });
   const fastify = adapter.getInstance<FastifyInstance>();
   fastify.setErrorHandler(sendFailure);
+  logRequests(fastify);
   fastify.addHook('onRequest', (request, reply, next) => {
-    // Probes come by whatever name the platform knows the process under, and learn nothing.
-    const objection = request.url.startsWith('/health/') ? undefined : objectionToAddress(request.headers, publicUrl);
+    // Probes and scrapers come by whatever name the platform knows the process under, and learn nothing without a key.
+    const objection = /^\/(health\/|metrics$)/.test(request.url) ? undefined : objectionToAddress(request.headers, publicUrl);
     if (objection) sendProblem(reply, objection);
     else next();
   });

@@ -20,6 +20,7 @@ import { signIn } from './019-sign-in.js';
 import { uploads } from './020-uploads.js';
 import { importedCards } from './021-imported-cards.js';
 import { importedKnowledge } from './022-imported-knowledge.js';
+import { oauth } from './023-oauth.js';
 import type { Migration } from './sql-migration.js';
 
 export const MIGRATIONS: Migration[] = [
@@ -45,4 +46,5 @@ export const MIGRATIONS: Migration[] = [
   uploads,
   importedCards,
   importedKnowledge,
+  oauth,
 ];

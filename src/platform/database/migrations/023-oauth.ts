@@ -1,0 +1,3 @@
+import { sqlMigration } from './sql-migration.js';
+
+export const oauth = sqlMigration(23, 'oauth', `SELECT 1`);
