@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Refusal, type Context } from '../../../core/index.js';
+import { Refusal, type Context, type Remainder } from '../../../core/index.js';
 import { ReadDocumentInput, ReadService, Snapshots, type FlatDocument } from '../../boards/index.js';
 import { Illustrator } from '../../graph/index.js';
 import type { Export } from '../export.dto.js';
@@ -27,11 +27,6 @@ const FILES: Record<MapExportFormat, { extension: string; mediaType: string }> =
 };
 const WRITERS = { mmap: toMmap, opml: toOpml, canvas: toCanvas, markdown: toMarkdown, mermaid: toMermaid };
 
-interface Written {
-  name: string;
-  content: string;
-}
-
 @Injectable()
 export class MapExportService {
   constructor(
@@ -40,27 +35,19 @@ export class MapExportService {
     private readonly illustrator: Illustrator,
   ) {}
 
-  async export(context: Context, input: ExportBoardInput): Promise<Export> {
-    const { format } = input;
-    const { name, content } = await (format === 'svg' || format === 'png'
-      ? this.draw(context, input, format)
-      : this.write(context, input, format));
-    const { extension, mediaType } = FILES[format];
-    const encoding = format === 'png' ? 'base64' : 'utf8';
-    return { files: [{ path: `${fileNameOf(name)}.${extension}`, mediaType, encoding, content }], cursor: null };
+  /** Drawing and writing wait until the transaction has ended, so that they hold up nobody else. */
+  async gather(context: Context, input: ExportBoardInput): Promise<Remainder<Export>> {
+    const { id, branchOf, format } = input;
+    if (format === 'svg' || format === 'png') {
+      const map = await this.snapshots.take(context, id, branchOf);
+      const looks = await map.looks();
+      return async () => exportOf(map.board.name, format, (await this.illustrator.draw(map, looks, format)).content);
+    }
+    const document = await this.readWhole(context, input);
+    return async () => exportOf(document.name, format, WRITERS[format](document));
   }
 
-  private async draw(context: Context, { id, branchOf }: ExportBoardInput, format: 'svg' | 'png'): Promise<Written> {
-    const map = await this.snapshots.take(context, id, branchOf);
-    const { content } = await this.illustrator.draw(map, await map.looks(), format);
-    return { name: map.board.name, content };
-  }
-
-  private async write(
-    context: Context,
-    { id, branchOf }: ExportBoardInput,
-    format: keyof typeof WRITERS,
-  ): Promise<Written> {
+  private async readWhole(context: Context, { id, branchOf, format }: ExportBoardInput): Promise<FlatDocument> {
     const detail = format === 'mermaid' ? 'outline' : 'full';
     const pages: FlatDocument[] = [];
     let bytes = 0;
@@ -73,8 +60,14 @@ export class MapExportService {
     }
     const nodes = pages.flatMap((page) => page.nodes);
     const edges = [...new Map(pages.flatMap((page) => page.edges).map((edge) => [edge.id, edge])).values()];
-    return { name: pages[0]!.name, content: WRITERS[format]({ ...pages[0]!, nodes, edges }) };
+    return { ...pages[0]!, nodes, edges };
   }
+}
+
+function exportOf(name: string, format: MapExportFormat, content: string): Export {
+  const { extension, mediaType } = FILES[format];
+  const encoding = format === 'png' ? 'base64' : 'utf8';
+  return { files: [{ path: `${fileNameOf(name)}.${extension}`, mediaType, encoding, content }] };
 }
 
 function tooLarge(): Refusal {

@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import { operation, type Operation } from '../../../core/index.js';
+import { longRead, type Operation } from '../../../core/index.js';
 import { BoardsModule, READ_BRANCH } from '../../boards/index.js';
 import { GraphModule } from '../../graph/index.js';
 import { Export } from '../export.dto.js';
@@ -8,7 +8,7 @@ import { MapExportService } from './map-export.service.js';
 import { MapImportService } from './map-import.service.js';
 import { ExportBoardInput } from './map-transfer.dto.js';
 
-const exportBoard = operation({
+const exportBoard = longRead({
   name: 'exportBoard',
   summary: 'Export a map as one file',
   route: 'GET /boards/{id}/export',
@@ -16,7 +16,7 @@ const exportBoard = operation({
   input: ExportBoardInput,
   output: Export,
   service: MapExportService,
-  run: (exporter, context, input) => exporter.export(context, input),
+  gather: (exporter, context, input) => exporter.gather(context, input),
 });
 
 export const MAP_EXPORTS: Operation[] = [exportBoard];

@@ -6,12 +6,12 @@ export interface Link extends EdgeLook {
   isSolid: boolean;
 }
 
-/** Those from parents first, then the cross links. */
+/** Those from parents first, then the cross links, which point at their targets unless they say otherwise. */
 export function linksOf({ nodes, edges }: FlatDocument): Link[] {
   return [
     ...nodes.flatMap(({ id, parent, parentLink }) =>
       parent ? { ...parentLink, source: parent, target: id, isSolid: true } : [],
     ),
-    ...edges.map((edge) => ({ ...edge, isSolid: false })),
+    ...edges.map((edge) => ({ ...edge, direction: edge.direction ?? 'end', isSolid: false })),
   ];
 }
