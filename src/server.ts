@@ -6,6 +6,7 @@ import { OperatorService } from './modules/identity/index.js';
 import { createLogger, localUrlOf, StartupError, type Settings } from './platform/index.js';
 import { createHttpAdapter } from './transports/http/http-adapter.js';
 import { serveWebApp } from './transports/http/web-app.js';
+import { oauthRoutes } from './transports/oauth/oauth-routes.js';
 import { serveOpenApi } from './transports/rest/openapi.js';
 
 export interface RunningServer {
@@ -28,6 +29,7 @@ export async function startServer(settings: Settings): Promise<RunningServer> {
   try {
     serveOpenApi(app, APIS);
     await adapter.getInstance().register(serveWebApp);
+    await adapter.getInstance().register(oauthRoutes(app));
     await app.init();
     // Listening comes first, so that a taken port does not use up the first start and its one showing of a key.
     const url = await listen(app, settings);

@@ -26,7 +26,8 @@ export async function serve(settings: Settings, { background = false, secrets = 
   const stop = stopOnSignals(app);
   try {
     if (claimed) await renewLocalKeys(folder, operator);
-    const secret = firstStart && secrets && !background ? await operator.issueKey('First assistant', 'assistant') : undefined;
+    const secret =
+      firstStart && secrets && !background ? await operator.issueKey('First assistant', 'assistant') : undefined;
     const link = secret && (await operator.issueLink());
     if (claimed) folder.announce({ pid: process.pid, url, publicUrl: settings.publicUrl });
     for (const { text } of doubtsAbout(settings)) console.error(text);

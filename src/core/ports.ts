@@ -10,8 +10,11 @@ export abstract class Transactions {
 }
 
 export abstract class Authenticator {
-  /** Identifies the sender of an Authorization header, and counts the call against its rate limit. */
-  abstract admit(authorization: string | undefined): Promise<Principal>;
+  /**
+   * Identifies the sender of an Authorization header, and counts the call against its rate limit. OAuth's tokens
+   * count only where they are asked for, since their audience is MCP alone.
+   */
+  abstract admit(authorization: string | undefined, options?: { takesTokens: boolean }): Promise<Principal>;
   /** Looks a principal up again, for work that outlives the request that admitted it. */
   abstract refresh(principal: Principal): Promise<Principal>;
 }

@@ -21,7 +21,9 @@ export class TransportsModule {
       imports: [graphqlModule(apis), DelegationModule],
       controllers: [
         BackupController,
-        HealthController, MetricsController, DoctorController,
+        HealthController,
+        MetricsController,
+        DoctorController,
         SessionController,
         McpController,
         restController(apis.flatMap((api) => api.operations)),

@@ -158,7 +158,8 @@ test('what an outsider may not see answers exactly as what does not exist', asyn
   const { admin: outsider } = await server.team();
   const nothing: IdSource = (kind, field) => {
     const id = idsIn(world)(kind, field);
-    if (kind === 'catalogSkill') return id;
+    // These belong to no workspace.
+    if (['catalogSkill', 'consentRequest'].includes(kind)) return id;
     return typeof id === 'number' ? id + 1_000_000 : String(id).replace(/^.{8}/, '00000000');
   };
   const shapeOf = ([{ text }]: Outcome[]) => text.replaceAll(/[\da-f]{8}(-[\da-f]{4}){0,3}(-[\da-f]{12})?|\d+/g, '#');

@@ -4,6 +4,7 @@ import type { Client } from '../support/client.js';
 import { eventually } from '../support/eventually.js';
 import { newMap } from '../support/maps.js';
 import { useModel } from '../support/model.js';
+import { askForConsent, registerClient } from '../support/oauth.js';
 import type { TestServer } from '../support/server.js';
 import { useStandIn } from '../support/stand-in.js';
 import { useTelegram } from '../support/telegram.js';
@@ -68,6 +69,7 @@ export async function furnishedWorld(server: TestServer) {
     ...(await furnishAgents(admin, map)),
     ...(await furnishWork(admin, card, map.ids.left)),
     ...(await furnishUpload(admin)),
+    consentRequest: await askForConsent(server.url, await registerClient(server.url)),
     user: colleague.userId,
     key: (await team.key({ name: PRIVATE })).keyId,
     board: map.boardId,

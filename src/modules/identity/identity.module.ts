@@ -5,6 +5,10 @@ import { createKey, getCaller, keyCreator, listKeys, revokeKey } from './keys/ke
 import { KeysService } from './keys/keys.service.js';
 import * as memberOperations from './members/members.operations.js';
 import { MembersService } from './members/members.service.js';
+import { OAuthClients } from './oauth/clients.service.js';
+import * as consentOperations from './oauth/consent.operations.js';
+import { ConsentService } from './oauth/consent.service.js';
+import { TokensService } from './oauth/tokens.service.js';
 import { OperatorService } from './operator.service.js';
 import { invite } from './sign-in/invitations.operations.js';
 import { InvitationsService } from './sign-in/invitations.service.js';
@@ -22,11 +26,22 @@ export const identityApi: ModuleApi = {
     createKey,
     revokeKey,
     invite,
+    ...Object.values(consentOperations),
   ],
   relations: [keyCreator],
 };
 
-const services = [WorkspacesService, MembersService, KeysService, OperatorService, InvitationsService, SessionsService];
+const services = [
+  WorkspacesService,
+  MembersService,
+  KeysService,
+  OperatorService,
+  InvitationsService,
+  SessionsService,
+  OAuthClients,
+  ConsentService,
+  TokensService,
+];
 
 @Global()
 @Module({

@@ -7,3 +7,8 @@ export { OperatorService } from './operator.service.js';
 export { WorkspacesService } from './workspaces/workspaces.service.js';
 export { SESSION_DAYS, SessionsService, type Session } from './sign-in/sessions.service.js';
 export * from './sign-in/sign-in.dto.js';
+export { OAuthClients } from './oauth/clients.service.js';
+export { ConsentService } from './oauth/consent.service.js';
+export { OAuthError } from './oauth/oauth-error.js';
+export { AUTH_METHOD } from './oauth/oauth.dto.js';
+export { TokensService, type Form } from './oauth/tokens.service.js';

@@ -33,7 +33,9 @@ export function createHttpAdapter(publicUrl: string | undefined): FastifyAdapter
   logRequests(fastify);
   fastify.addHook('onRequest', (request, reply, next) => {
     // Probes and scrapers come by whatever name the platform knows the process under, and learn nothing without a key.
-    const objection = /^\/(health\/|metrics$)/.test(request.url) ? undefined : objectionToAddress(request.headers, publicUrl);
+    const objection = /^\/(health\/|metrics$)/.test(request.url)
+      ? undefined
+      : objectionToAddress(request.headers, publicUrl);
     if (objection) sendProblem(reply, objection);
     else next();
   });

@@ -5,7 +5,8 @@ import type { Refusal } from '../../core/index.js';
 import { HTTP_STATUS, toRefusal } from './failure.js';
 
 export function setRefusalStatus(reply: FastifyReply, { code }: Refusal): FastifyReply {
-  if (code === 'unauthenticated') reply.header('www-authenticate', 'Bearer realm="throughline"');
+  if (code === 'unauthenticated' && !reply.hasHeader('www-authenticate'))
+    reply.header('www-authenticate', 'Bearer realm="throughline"');
   if (code === 'rate_limited') reply.header('retry-after', '1');
   return reply.status(HTTP_STATUS[code]);
 }

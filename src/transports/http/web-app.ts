@@ -7,7 +7,7 @@ import type { FastifyInstance } from 'fastify';
 const BUILT = fileURLToPath(new URL('../../../dist/web', import.meta.url));
 
 /** The app's own router takes it from these. */
-const PAGES = ['/', '/sign-in', '/join', '/w/*'];
+const PAGES = ['/', '/sign-in', '/join', '/consent', '/w/*'];
 
 // Inline styles are how the canvas places blocks and how Mermaid draws. No inline script runs.
 const POLICY = [

@@ -6,12 +6,16 @@ import {
   Executor,
   list,
   Optional,
+  Refusal,
   TOOLSET,
+  type Principal,
   type RawInput,
   type Toolset,
 } from '../../core/index.js';
+import { Settings } from '../../platform/index.js';
 import { callerGone } from '../http/caller-gone.js';
 import { idempotencyKeyOf } from '../http/idempotency-key.js';
+import { challengeOf, issuerFor } from '../oauth/metadata.js';
 import { answerMcp } from './mcp-servers.js';
 import { OpenCalls } from './open-calls.js';
 import { Toolbox } from './toolbox.js';
@@ -31,11 +35,12 @@ export class McpController {
   constructor(
     private readonly authenticator: Authenticator,
     private readonly executor: Executor,
+    private readonly settings: Settings,
   ) {}
 
   @All()
   async handle(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<FastifyReply> {
-    const principal = await this.authenticator.admit(request.headers.authorization);
+    const principal = await this.admit(request, reply);
     // There is no session to end, and no standing stream to open.
     if (request.method !== 'POST') return reply.status(405).header('allow', 'POST').send();
     const { toolsets } = decode(Address, { toolsets: (request.query as RawInput).toolsets });
@@ -47,6 +52,14 @@ export class McpController {
     });
     const answer = (): Promise<Response> => answerMcp(toWebRequest(request), request.body, toolbox);
     return reply.send(await this.openCalls.during(principal.key.id, request.body, gone, answer));
+  }
+
+  private admit(request: FastifyRequest, reply: FastifyReply): Promise<Principal> {
+    return this.authenticator.admit(request.headers.authorization, { takesTokens: true }).catch((error: unknown) => {
+      const needsSignIn = error instanceof Refusal && error.code === 'unauthenticated';
+      if (needsSignIn) reply.header('www-authenticate', challengeOf(issuerFor(request, this.settings.publicUrl)));
+      throw error;
+    });
   }
 }
 

@@ -25,6 +25,7 @@ export const router = createBrowserRouter([
       { path: '/', Component: Landing },
       feature('/sign-in', () => import('~/features/sign-in/sign-in-page')),
       feature('/join', () => import('~/features/sign-in/join-page')),
+      feature('/consent', () => import('~/features/sign-in/consent-page')),
       {
         path: '/w/:workspace',
         Component: Frame,

@@ -9,6 +9,8 @@ prefersDark.addEventListener('change', applyTheme);
 
 const chosen = (): string => localStorage.getItem(STORED_AS) ?? 'system';
 const isDarkNow = (): boolean => (chosen() === 'system' ? prefersDark.matches : chosen() === 'dark');
+// Renders ask the page and not the media query: reading that can use up its change before the event is sent.
+const isDarkOnPage = (): boolean => document.documentElement.dataset.theme === 'dark';
 
 export function applyTheme(): void {
   document.documentElement.dataset.theme = isDarkNow() ? 'dark' : 'light';
@@ -21,7 +23,7 @@ export function setTheme(theme: string): void {
 }
 
 export function useTheme(): { choice: string; isDark: boolean } {
-  return { choice: useSyncExternalStore(subscribe, chosen), isDark: useSyncExternalStore(subscribe, isDarkNow) };
+  return { choice: useSyncExternalStore(subscribe, chosen), isDark: useSyncExternalStore(subscribe, isDarkOnPage) };
 }
 
 function subscribe(listener: () => void): () => void {

@@ -1,7 +1,7 @@
 import { boolean, choice, Field, id, line, list, Optional, Page, shape, type ValueOf } from '../../../core/index.js';
 import { BLOCK_ID, BOARD_ID } from '../../boards/index.js';
 
-const AGENT_KIND = choice('AgentKind', ['key', 'bot']);
+const AGENT_KIND = choice('AgentKind', ['key', 'bot', 'connection']);
 
 export class Agent {
   @Field(id('key'), "Its key's id") id!: string;

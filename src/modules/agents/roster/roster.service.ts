@@ -5,7 +5,8 @@ import type { Agent, AgentPage } from './roster.dto.js';
 
 /** A person's ($2) assistant keys on the maps in $3, and with $4 those on no map. A seat ($5) sees only its own. */
 const AGENTS = `
-  SELECT k.seq, k.id, k.name, CASE WHEN bot.id IS NULL THEN 'key' ELSE 'bot' END AS kind, k.read_only,
+  SELECT k.seq, k.id, k.name, k.read_only,
+         CASE WHEN bot.id IS NOT NULL THEN 'bot' WHEN k.client_id IS NOT NULL THEN 'connection' ELSE 'key' END AS kind,
          k.board_id, b.name AS board_name, k.branch_id, seat.title AS branch_title
   FROM keys k
   LEFT JOIN bots bot ON bot.key_id = k.id

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { RateLimiterMemory } from 'rate-limiter-flexible';
 import { count, Refusal, type ActingKey, type Authenticator, type Db, type Principal } from '../../../core/index.js';
 import { Database, Settings } from '../../../platform/index.js';
-import { hashSecret } from './secrets.js';
+import { ACCESS_TOKEN_PREFIX, hashSecret } from './secrets.js';
 
 type KeyRow = ActingKey & Omit<Principal, 'key'> & { useIsNews: boolean };
 
@@ -18,6 +18,12 @@ const LIVE_KEY = `
   FROM keys k JOIN users u ON u.id = k.user_id
   WHERE k.revoked_at IS NULL AND coalesce(k.session_until > now(), true)`;
 
+const KNOWN_BY = {
+  id: 'k.id = $1',
+  secret: 'k.secret_hash = $1',
+  token: `k.id = (SELECT key_id FROM oauth_tokens WHERE id = $1 AND kind = 'access' AND expires_at > now())`,
+};
+
 @Injectable()
 export class KeyAuthenticator implements Authenticator {
   private readonly limiter?: RateLimiterMemory;
@@ -29,7 +35,7 @@ export class KeyAuthenticator implements Authenticator {
     if (rateLimit > 0) this.limiter = new RateLimiterMemory({ points: rateLimit, duration: 1 });
   }
 
-  async admit(authorization: string | undefined): Promise<Principal> {
+  async admit(authorization: string | undefined, { takesTokens = false } = {}): Promise<Principal> {
     const secret = /^Bearer +(\S.*)$/i.exec(authorization?.trim() ?? '')?.[1];
     if (!secret) {
       throw new Refusal(
@@ -37,7 +43,10 @@ export class KeyAuthenticator implements Authenticator {
         'Send a key as "Authorization: Bearer KEY". "throughline key create" makes one.',
       );
     }
-    const principal = await this.lookUp('k.secret_hash', hashSecret(secret));
+    const principal = await this.lookUp(
+      takesTokens && secret.startsWith(ACCESS_TOKEN_PREFIX) ? 'token' : 'secret',
+      hashSecret(secret),
+    );
     await this.limiter?.consume(principal.key.id).catch(() => {
       const limit = count(this.limiter?.points ?? 0, 'call');
       throw new Refusal('rate_limited', `This key may make ${limit} a second. Wait a second, then try again.`);
@@ -46,18 +55,18 @@ export class KeyAuthenticator implements Authenticator {
   }
 
   async refresh({ key }: Principal): Promise<Principal> {
-    const current = await this.lookUp('k.id', key.id);
+    const current = await this.lookUp('id', key.id);
     // A session's own workspace is the one that its page is on.
     return { ...current, key: { ...current.key, workspaceId: key.workspaceId } };
   }
 
-  private lookUp(column: 'k.id' | 'k.secret_hash', value: string): Promise<Principal> {
-    return this.database.autocommit((db) => principalBy(db, column, value));
+  private lookUp(by: keyof typeof KNOWN_BY, value: string): Promise<Principal> {
+    return this.database.autocommit((db) => principalBy(db, by, value));
   }
 }
 
-export async function principalBy(db: Db, column: 'k.id' | 'k.secret_hash', value: string): Promise<Principal> {
-  const row = await db.first<KeyRow>(`${LIVE_KEY} AND ${column} = $1`, [value]);
+export async function principalBy(db: Db, by: keyof typeof KNOWN_BY, value: string): Promise<Principal> {
+  const row = await db.first<KeyRow>(`${LIVE_KEY} AND ${KNOWN_BY[by]}`, [value]);
   // A key is good only while its person belongs to the workspace where it was made.
   if (!row?.memberships.some(({ workspace }) => workspace.id === row.workspaceId)) {
     throw new Refusal(

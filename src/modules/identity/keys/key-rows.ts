@@ -5,7 +5,7 @@ import { hashSecret } from './secrets.js';
 
 /** Everything but the hash. */
 export const KEY_COLUMNS = `id, name, kind, user_id, bound, read_only, toolsets, board_id, branch_id, created_by,
-                            created_at, last_used_at, revoked_at`;
+                            created_at, last_used_at, revoked_at, client_id`;
 
 export interface KeyDraft
   extends

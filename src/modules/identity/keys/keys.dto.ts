@@ -30,6 +30,7 @@ export class Key {
   @Optional(TOOLSETS) toolsets!: Toolset[] | null;
   @Optional(id('board')) boardId!: string | null;
   @Optional(id('block')) branchId!: string | null;
+  @Optional(line(600), 'For a connection that was made by OAuth, its client') clientId!: string | null;
   @Field(USER_ID) createdBy!: string;
   @Field(time) createdAt!: string;
   @Optional(time, 'Accurate to five minutes') lastUsedAt!: string | null;

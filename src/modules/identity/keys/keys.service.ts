@@ -81,7 +81,7 @@ export class KeysService {
 
   /** For a key that the server itself holds, such as a bot's. Refuses one that was revoked. */
   principalOf(db: Db, keyId: string): Promise<Principal> {
-    return principalBy(db, 'k.id', keyId);
+    return principalBy(db, 'id', keyId);
   }
 
   private place(context: Context, userId: string, place: Partial<KeyPlace>): Promise<KeyPlace> {

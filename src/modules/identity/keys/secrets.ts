@@ -1,7 +1,10 @@
 import { createHash, randomBytes } from 'node:crypto';
 
-export function newSecret(): string {
-  return `tl_${randomBytes(32).toString('base64url')}`;
+/** Tells an OAuth access token from a key, which works on more than MCP. */
+export const ACCESS_TOKEN_PREFIX = 'tl_oauth.';
+
+export function newSecret(prefix = 'tl_'): string {
+  return `${prefix}${randomBytes(32).toString('base64url')}`;
 }
 
 /** A fast hash is enough: a secret is long and random, unlike a password. */

@@ -17,7 +17,16 @@ export function KeyRow({ listed, owner = 'a former member', map }: KeyRowProps):
   const limits = limitsOf(listed, map);
   return (
     <li>
-      <Summary name={name} badges={kind === 'full' ? <Badge tone="amber">Full</Badge> : <Badge>Assistant</Badge>}>
+      <Summary
+        name={name}
+        badges={
+          kind === 'full' ? (
+            <Badge tone="amber">Full</Badge>
+          ) : (
+            <Badge>{listed.clientId ? 'Connection' : 'Assistant'}</Badge>
+          )
+        }
+      >
         {limits && <div>{limits}</div>}
         For {owner} · Made {creator.userId !== userId && `by ${creator.name} `}
         <Time at={createdAt} /> ·{' '}

@@ -1,0 +1,10 @@
+/** A refusal in OAuth's own vocabulary, which clients act on. */
+export class OAuthError extends Error {
+  constructor(
+    readonly error: string,
+    description: string,
+    readonly status = 400,
+  ) {
+    super(description);
+  }
+}

@@ -1,0 +1,43 @@
+import type { FastifyRequest } from 'fastify';
+import { AUTH_METHOD } from '../../modules/identity/index.js';
+
+export const RESOURCE_METADATA = '/.well-known/oauth-protected-resource';
+export const SERVER_METADATA = '/.well-known/oauth-authorization-server';
+
+/** With no public address, the one that the client used, which the address guard has let through. */
+export function issuerFor({ headers }: FastifyRequest, publicUrl: string | undefined): string {
+  return publicUrl ?? `http://${headers.host}`;
+}
+
+/** What a 401 from MCP says, so that a client with no key can find where to sign in. */
+export function challengeOf(issuer: string): string {
+  return `Bearer realm="throughline", resource_metadata="${issuer}${RESOURCE_METADATA}/mcp"`;
+}
+
+/** RFC 9728. */
+export function resourceMetadata(issuer: string): object {
+  return {
+    resource: `${issuer}/mcp`,
+    resource_name: 'Throughline',
+    authorization_servers: [issuer],
+    bearer_methods_supported: ['header'],
+  };
+}
+
+/** RFC 8414. */
+export function serverMetadata(issuer: string): object {
+  return {
+    issuer,
+    authorization_endpoint: `${issuer}/oauth/authorize`,
+    token_endpoint: `${issuer}/oauth/token`,
+    registration_endpoint: `${issuer}/oauth/register`,
+    revocation_endpoint: `${issuer}/oauth/revoke`,
+    response_types_supported: ['code'],
+    grant_types_supported: ['authorization_code', 'refresh_token'],
+    code_challenge_methods_supported: ['S256'],
+    token_endpoint_auth_methods_supported: AUTH_METHOD.values,
+    revocation_endpoint_auth_methods_supported: AUTH_METHOD.values,
+    client_id_metadata_document_supported: true,
+    authorization_response_iss_parameter_supported: true,
+  };
+}

@@ -1,0 +1,77 @@
+import { useState, type ReactNode } from 'react';
+import { Navigate, useLocation, useSearchParams } from 'react-router';
+import { request, useLive, type Answer } from '~/api';
+import { attempt, Button, Checkbox, Field, Form, Loading, Notice } from '~/ui';
+import { AnswerConsentDocument, ConsentDocument, ConsentMapsDocument } from './consent.generated';
+import type { AnswerConsentMutationVariables, ConsentQuery } from './consent.generated';
+import { Gate } from './gate';
+
+const ON_THIS_COMPUTER = /^(?!https:)/;
+
+export default function ConsentPage(): ReactNode {
+  const id = useSearchParams()[0].get('request') || 'none';
+  const { pathname, search } = useLocation();
+  const { data, error } = useLive(ConsentDocument, { id });
+  if (error?.code === 'unauthenticated') return <Navigate to="/sign-in" state={{ from: pathname + search }} replace />;
+  if (data) return <Consent id={id} {...data} />;
+  if (!error) return <Loading />;
+  return (
+    <Gate title="This assistant cannot be connected">
+      <p>{error.message}</p>
+    </Gate>
+  );
+}
+
+function Consent({ id, consentRequest, me, workspaces }: Answer<ConsentQuery> & { id: string }): ReactNode {
+  const { clientName, publisher, redirectUri } = consentRequest;
+  const [workspace, setWorkspace] = useState(me.workspace);
+  const [isAnswered, setIsAnswered] = useState(false);
+  const maps = useLive(ConsentMapsDocument, { workspace }).data?.boards.boards ?? [];
+  const { protocol, host } = new URL(redirectUri);
+
+  async function answer(choice: Omit<AnswerConsentMutationVariables, 'id'>): Promise<void> {
+    const { returnTo } = (await request(AnswerConsentDocument, { id, ...choice })).answerConsent;
+    setIsAnswered(true);
+    location.assign(returnTo!);
+  }
+  const allow = ({ boardId, readOnly }: Record<string, string>): Promise<void> =>
+    answer({ allow: true, workspace, boardId: boardId || null, readOnly: readOnly !== undefined });
+
+  // An app's own scheme leaves this page open.
+  if (isAnswered) return <Gate title="You can go back to the assistant">{null}</Gate>;
+  return (
+    <Gate title={`Connect “${clientName}”?`}>
+      <p>It will work as an assistant of {me.email}. It cannot manage members, keys or settings.</p>
+      <Notice tone={publisher ? 'grey' : 'amber'}>
+        {publisher ? `${publisher} vouches for that name.` : 'The client chose that name itself.'} Access goes to{' '}
+        <strong>
+          {ON_THIS_COMPUTER.test(redirectUri) ? `a program on this computer (${protocol}//${host})` : host}
+        </strong>
+        . Allow it only if you just asked to connect it.
+      </Notice>
+      <Form action="Allow" onSubmit={allow}>
+        <Field label="Workspace">
+          <select value={workspace} onChange={({ target }) => setWorkspace(target.value)}>
+            {workspaces.workspaces.map(({ slug, name }) => (
+              <option key={slug} value={slug}>
+                {name}
+              </option>
+            ))}
+          </select>
+        </Field>
+        <Field label="It reaches">
+          <select key={workspace} name="boardId">
+            <option value="">Everything that you can reach there</option>
+            {maps.map((map) => (
+              <option key={map.id} value={map.id}>
+                Only the map “{map.name}”
+              </option>
+            ))}
+          </select>
+        </Field>
+        <Checkbox name="readOnly" label="Read only" />
+      </Form>
+      <Button onClick={() => attempt(answer({ allow: false }))}>Deny</Button>
+    </Gate>
+  );
+}
