@@ -1,4 +1,4 @@
-import { isScalar, LineCounter, parseAllDocuments, stringify, visit, type Document } from 'yaml';
+import { isMap, isScalar, LineCounter, parseAllDocuments, Scalar, stringify, visit, type Document } from 'yaml';
 import { quote } from '../../../core/index.js';
 import { storable } from './values.js';
 
@@ -21,7 +21,7 @@ export function readYaml(text: string): YamlDocument[] {
     try {
       const repeated = repeatedKeyIn(document);
       if (repeated) return { line: lineAt(repeated.at), problem: `the key ${quote(repeated.key)} is there twice` };
-      keepSpellings(document);
+      keepSpellings(document, text);
       return { line, value: storable(document.toJS()) };
     } catch (thrown) {
       return { line, problem: (thrown as Error).message };
@@ -55,9 +55,13 @@ function repeatedKeyIn(document: Document): { key: string; at?: number } | undef
   return repeated;
 }
 
-/** A version such as 1.10 or a code such as 007 would not survive as a number. */
-function keepSpellings(document: Document): void {
+/** A version such as 1.10 would not survive as a number, nor a template's {{date}} as a mapping within a mapping. */
+function keepSpellings(document: Document, text: string): void {
   visit(document, {
+    Map(_key, { flow, items, range, anchor }) {
+      if (!flow || !range || !isMap(items[0]?.key)) return undefined;
+      return Object.assign(new Scalar(text.slice(range[0], range[1])), { anchor });
+    },
     Scalar(_key, scalar) {
       if (typeof scalar.value === 'number' && String(scalar.value) !== scalar.source) scalar.value = scalar.source;
     },
