@@ -1,3 +1,4 @@
+export * from './every-page';
 export * from './queries';
 export * from './request';
 export * from './workspace';

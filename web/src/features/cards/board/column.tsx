@@ -1,10 +1,9 @@
 import { useDroppable } from '@dnd-kit/core';
 import { useState, useCallback, type ReactNode, type RefCallback } from 'react';
 import { Link, useSearchParams } from 'react-router';
-import { useLive, useLivePages } from '~/api';
+import { useEveryPage, useLive, useLivePages } from '~/api';
 import { Loaded, ShowMore } from '~/ui';
 import { CardsDocument } from '../cards.generated';
-import { useEveryPage } from '../choices';
 import { useFilters } from '../filters';
 import type { Slot } from './aiming';
 import styles from './board.module.css';

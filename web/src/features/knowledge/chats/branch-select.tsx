@@ -1,7 +1,6 @@
 import type { ComponentProps, ReactNode } from 'react';
-import { useLivePages } from '~/api';
+import { useEveryPage, useLivePages } from '~/api';
 import { ChatBranchesDocument } from './chats.generated';
-import { useEveryPage } from './reads';
 
 /** Main and the open branches, and the chosen one even if it has closed. */
 export function BranchSelect({ value, ...props }: ComponentProps<'select'> & { value: string }): ReactNode {

@@ -1,11 +1,10 @@
 import { Bot, MessageSquare, User } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useLivePages } from '~/api';
+import { useEveryPage, useLivePages } from '~/api';
 import { Empty, Loaded, Markdown, Time } from '~/ui';
 import { ChatMessagesDocument, type ChatSummaryFragment, type MessageFragment } from './chats.generated';
 import styles from './chats.module.css';
 import { Piece } from './piece';
-import { useEveryPage } from './reads';
 
 export function Messages({ chat: { code, hostPresent } }: { chat: ChatSummaryFragment }): ReactNode {
   const query = useLivePages(ChatMessagesDocument, { code }, ({ chatMessages }) => chatMessages.cursor, {

@@ -87,8 +87,11 @@ export function useCamera(
     fittedShape.current = shape;
   });
   const canMove = isReady && size.width > 0;
+  // What is drawn follows the viewport, which is React Flow's and can be read only after it has moved.
+  /* oxlint-disable react/set-state-in-effect */
   useEffect(() => void (canMove && onRequest(follow)), [canMove, follow]);
   useEffect(() => void (size.width > 0 && onResize()), [size]);
+  /* oxlint-enable react/set-state-in-effect */
   useEffect(() => void (canMove && onReshape(board.shape)), [canMove, board.shape]);
 
   return { size, drawn, onMove: () => draw(), fit: () => fit() };

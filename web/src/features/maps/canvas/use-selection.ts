@@ -25,12 +25,12 @@ export function useSelection(current: (id?: string) => string | undefined): [Sel
     if (!state?.isFromCanvas && linked !== id) setSelection({ id: linked, follow: { how: 'centre' } });
   }
 
-  const writeAddress = useEffectEvent(() => {
-    if (id === linked || (id && isUnsaved(id))) return;
-    setParams(withParams({ block: id }), FROM_CANVAS);
+  const writeAddress = useEffectEvent((block: string | undefined) => {
+    if (block === linked || (block && isUnsaved(block))) return;
+    setParams(withParams({ block }), FROM_CANVAS);
   });
   useEffect(() => {
-    const timer = setTimeout(writeAddress, ADDRESS_DELAY_MS);
+    const timer = setTimeout(() => writeAddress(id), ADDRESS_DELAY_MS);
     return () => clearTimeout(timer);
   }, [id]);
   return [{ ...selection, id }, setSelection];

@@ -1,11 +1,10 @@
 import { Cpu, Pencil, Plus, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { mutate, useLive, useLivePages } from '~/api';
+import { useEveryPage, mutate, useLive, useLivePages } from '~/api';
 import { useViewer } from '~/app/viewer';
 import { Button, Empty, Loaded, Menu, MenuItem, Notice, Rows, Section } from '~/ui';
 import { KeysDocument } from '../keys/keys.generated';
 import { Allowance } from '../shared/allowance';
-import { useEveryPage } from '../shared/lists';
 import { Confirm, Summary } from '../shared/parts';
 import { ModelDialog, PROVIDERS } from './model-dialog';
 import { ForgetModelDocument, ModelsDocument, type ChoiceFragment } from './model.generated';

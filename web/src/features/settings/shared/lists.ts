@@ -1,5 +1,5 @@
 import { useEffect } from 'react';
-import { useLivePages } from '~/api';
+import { useEveryPage, useLivePages } from '~/api';
 import {
   EveryMapDocument,
   EveryMemberDocument,
@@ -8,22 +8,6 @@ import {
 } from './lists.generated';
 
 const POLL_MS = 3000;
-
-interface Pages<Page> {
-  data?: { pages: Page[] };
-  hasNextPage: boolean;
-  isFetching: boolean;
-  isError: boolean;
-  fetchNextPage(): unknown;
-}
-
-/** Reads a list to its end, for a picker or for naming ids. */
-export function useEveryPage<Page>({ data, hasNextPage, isFetching, isError, fetchNextPage }: Pages<Page>): Page[] {
-  useEffect(() => {
-    if (data && hasNextPage && !isFetching && !isError) fetchNextPage();
-  }, [data, hasNextPage, isFetching, isError, fetchNextPage]);
-  return data?.pages ?? [];
-}
 
 /** For what changes without an event, such as how a delivery went. */
 export function usePolling({ refetch }: { refetch(options: { cancelRefetch: boolean }): unknown }): void {

@@ -1,8 +1,7 @@
 import { MessagesSquare, Plus, ScrollText } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { useLivePages, type Schema } from '~/api';
+import { useEveryPage, useLivePages, type Schema } from '~/api';
 import { Button, Empty, Loaded, Rows, Section } from '~/ui';
-import { useEveryPage } from '../shared/lists';
 import { ReadyMade } from './ready-made';
 import { SkillEditor } from './skill-editor';
 import { SkillRow } from './skill-row';
