@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { get, type IncomingMessage } from 'node:http';
 import { tmpdir } from 'node:os';
@@ -78,7 +79,7 @@ describe('a backup of the demo workspace, taken during writes', () => {
     await server.start(await emptyStore({ embedded: true }));
     await loadDemo(connectionOf(server.operator), 'demo');
     assistant = new Client(server.url, log.mock.calls.join().match(/tl_[\w-]{43}/)[0]);
-    await eventually(async () => expect(await server.sql('SELECT FROM search_postings LIMIT 1')).toHaveLength(1));
+    await eventually(async () => assert.equal((await server.sql('SELECT FROM search_postings LIMIT 1')).length, 1));
 
     // Looks at the store from inside the backup's own transaction, to know what the archive should hold.
     const database = server.app.get(Database);

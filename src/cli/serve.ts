@@ -7,7 +7,8 @@ import { clientSetup } from './client-setup.js';
 import { DataFolder } from './data-folder.js';
 
 /** How long calls in flight have to finish once the server is told to stop. */
-const GRACE_MS = 5000;
+const GRACE_MS = 25_000;
+const IDLE_SWEEP_MS = 100;
 
 const LOCAL_KEYS = [
   { file: 'operator', name: 'Command line', kind: 'full' },
@@ -57,7 +58,10 @@ async function renewLocalKeys(folder: DataFolder, operator: OperatorService): Pr
 function stopOnSignals(app: RunningServer['app']): () => Promise<void> {
   let stopping: Promise<void> | undefined;
   function stop(): Promise<void> {
-    setTimeout(() => app.getHttpServer().closeAllConnections(), GRACE_MS).unref();
+    const http = app.getHttpServer();
+    // A connection that is kept alive after its last answer would otherwise use up the whole grace.
+    setInterval(() => http.closeIdleConnections(), IDLE_SWEEP_MS).unref();
+    setTimeout(() => http.closeAllConnections(), GRACE_MS).unref();
     return (stopping ??= app.close());
   }
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => void stop().then(() => process.exit()));

@@ -19,3 +19,4 @@ export { examine, type Finding } from './doctor/examine.js';
 export { createLogger, requestId } from './logging.js';
 export { requireOperator } from './operator-only.js';
 export { backlogOf } from './backlog.js';
+export { RateLimit } from './rate-limit.js';

@@ -12,10 +12,11 @@ import { Jobs } from './jobs/jobs.js';
 import { Pruner } from './jobs/pruner.js';
 import { OutboundHttp } from './outbound/outbound-http.js';
 import { PublicAddress } from './public-address.js';
+import { RateLimit } from './rate-limit.js';
 import { Throttle } from './throttle.js';
 import { Vault } from './vault.js';
 
-const services = [Backups, EventLog, Jobs, Pruner, OutboundHttp, PublicAddress, Throttle, Vault];
+const services = [Backups, EventLog, Jobs, Pruner, OutboundHttp, PublicAddress, RateLimit, Throttle, Vault];
 
 @Module({})
 export class PlatformModule {

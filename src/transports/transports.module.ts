@@ -10,6 +10,7 @@ import { MetricsController } from './http/metrics.controller.js';
 import { HealthController } from './http/health.controller.js';
 import { ProblemFilter } from './http/problem.filter.js';
 import { McpController } from './mcp/mcp.controller.js';
+import { OpenCalls } from './mcp/open-calls.js';
 import { WorkerTools } from './mcp/worker-tools.js';
 import { restController } from './rest/rest.controller.js';
 
@@ -28,7 +29,7 @@ export class TransportsModule {
         McpController,
         restController(apis.flatMap((api) => api.operations)),
       ],
-      providers: [WorkerTools, { provide: APP_FILTER, useClass: ProblemFilter }],
+      providers: [OpenCalls, WorkerTools, { provide: APP_FILTER, useClass: ProblemFilter }],
     };
   }
 }

@@ -25,6 +25,8 @@ const samplesFor = (operation: Operation | Watch, ids: IdSource) =>
   sampleInputs(operation.input, ids, { edits: 'route' in operation && writes(operation) });
 
 const CHANGES_BY_ITSELF = ['lastUsedAt', 'settled'];
+/** The last section of a card's context, whose ties fall differently as the index catches up. */
+const RELATED_BY_SEARCH = /## Related(\\.|[^"\\])*/;
 
 /** All that the admin can read, less what changes by itself. */
 async function viewOf(seen: World) {
@@ -35,7 +37,9 @@ async function viewOf(seen: World) {
   for (const operation of OPERATIONS.filter((candidate) => !writes(candidate))) {
     const [{ input }] = samplesFor(operation, idsIn(seen));
     const [{ text }] = await rest(seen.team.admin, operation, input);
-    view[operation.name] = JSON.parse(text, (key, value) => (CHANGES_BY_ITSELF.includes(key) ? undefined : value));
+    view[operation.name] = JSON.parse(text.replace(RELATED_BY_SEARCH, ''), (key, value) =>
+      CHANGES_BY_ITSELF.includes(key) ? undefined : value,
+    );
   }
   return view;
 }

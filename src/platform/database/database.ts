@@ -10,6 +10,8 @@ import { Transaction } from './transaction.js';
 
 const DEADLOCK = '40P01';
 const WRITE_ATTEMPTS = 3;
+const CONNECTION_LOST =
+  'The database went away in mid-call, and a write may have been kept. Try again shortly; an Idempotency-Key makes that safe.';
 
 export class Database extends Transactions implements OnApplicationShutdown {
   private readonly logger = new Logger(Database.name);
@@ -83,8 +85,17 @@ export class Database extends Transactions implements OnApplicationShutdown {
         throw new Refusal('unavailable', 'The database is not answering. Nothing was written; try again shortly.');
       });
       return await work(runner);
+    } catch (error) {
+      if (error instanceof Refusal || !(runner.isReleased || isDisconnection(error))) throw error;
+      this.logger.error(`The database connection was lost: ${(error as Error).message}`);
+      throw new Refusal('unavailable', CONNECTION_LOST);
     } finally {
       await runner.release();
     }
   }
+}
+
+/** PostgreSQL's classes for a broken connection, and for a server that is shutting down or starting. */
+function isDisconnection(error: unknown): boolean {
+  return error instanceof QueryFailedError && /^(08|57P0|ECONNRESET|EPIPE)/.test(String(error.driverError.code));
 }

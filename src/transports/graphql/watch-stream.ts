@@ -18,11 +18,12 @@ export async function openWatch(
     return context.actor.workspace.id;
   });
 
+  const isWanted = (event: DomainEvent): boolean => event.workspaceId === workspaceId && watch.matches(event, input);
   const backlog: DomainEvent[] = [];
   let wake = (): void => {};
   let open = true;
   const stopListening = feed.listen((event) => {
-    if (event.workspaceId !== workspaceId || !watch.matches(event, input)) return;
+    if (!isWanted(event) && !mayEndAccess(event, call.principal)) return;
     if (backlog.length <= MAX_BACKLOG) backlog.push(event);
     wake();
   });
@@ -39,7 +40,7 @@ export async function openWatch(
     onDelivery(principal);
     return executor.consult(watch, { principal, input: { workspace: workspaceId } }, async (service, context) => {
       await watch.admit?.(service, context, input);
-      return watch.present(service, context, event);
+      return isWanted(event) ? watch.present(service, context, event) : undefined;
     });
   }
 
@@ -69,4 +70,9 @@ export async function openWatch(
     next: () => next().catch(fail),
     return: async () => close(),
   } as AsyncIterableIterator<object>;
+}
+
+/** These are checked at once, so that a subscription ends with its key and not at its next event. */
+function mayEndAccess({ type, data }: DomainEvent, { key, userId }: Principal): boolean {
+  return (type === 'key.revoked' && data.keyId === key.id) || (type.startsWith('member.') && data.userId === userId);
 }

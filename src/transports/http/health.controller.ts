@@ -1,6 +1,10 @@
-import { Controller, Get } from '@nestjs/common';
-import { Transactions } from '../../core/index.js';
+import { Controller, Get, type OnModuleDestroy } from '@nestjs/common';
+import { firstValueFrom, from, throwError, timeout } from 'rxjs';
+import { Refusal, Transactions } from '../../core/index.js';
 import { VERSION } from '../../platform/index.js';
+
+/** A database that has gone silent gives no error, and a probe should not have to wait for one. */
+const PATIENCE_MS = 3000;
 
 interface Health {
   status: 'ok';
@@ -8,8 +12,14 @@ interface Health {
 }
 
 @Controller('health')
-export class HealthController {
+export class HealthController implements OnModuleDestroy {
+  private isStopping = false;
+
   constructor(private readonly transactions: Transactions) {}
+
+  onModuleDestroy(): void {
+    this.isStopping = true;
+  }
 
   @Get('live')
   live(): Health {
@@ -18,7 +28,10 @@ export class HealthController {
 
   @Get('ready')
   async ready(): Promise<Health> {
-    await this.transactions.read((db) => db.rows('SELECT 1'));
+    if (this.isStopping) throw new Refusal('unavailable', 'This instance is stopping.');
+    const answer = from(this.transactions.read((db) => db.rows('SELECT 1')));
+    const silence = throwError(() => new Refusal('unavailable', 'The database is not answering.'));
+    await firstValueFrom(answer.pipe(timeout({ first: PATIENCE_MS, with: () => silence })));
     return this.live();
   }
 }

@@ -30,12 +30,11 @@ class Address {
 
 @Controller('mcp')
 export class McpController {
-  private readonly openCalls = new OpenCalls();
-
   constructor(
     private readonly authenticator: Authenticator,
     private readonly executor: Executor,
     private readonly settings: Settings,
+    private readonly openCalls: OpenCalls,
   ) {}
 
   @All()
@@ -51,7 +50,7 @@ export class McpController {
       idempotencyKey: idempotencyKeyOf(request),
     });
     const answer = (): Promise<Response> => answerMcp(toWebRequest(request), request.body, toolbox);
-    return reply.send(await this.openCalls.during(principal.key.id, request.body, gone, answer));
+    return reply.send(await this.openCalls.during(principal.key, request.body, gone, answer));
   }
 
   private admit(request: FastifyRequest, reply: FastifyReply): Promise<Principal> {

@@ -23,8 +23,8 @@ export function oauthRoutes(app: INestApplication): FastifyPluginAsync {
 
     // Clients differ on whether the resource's path follows.
     for (const suffix of ['', '/mcp']) {
-      fastify.get(RESOURCE_METADATA + suffix, async (request) => resourceMetadata(issuerOf(request)));
-      fastify.get(SERVER_METADATA + suffix, async (request) => serverMetadata(issuerOf(request)));
+      fastify.get(RESOURCE_METADATA + suffix, (request) => resourceMetadata(issuerOf(request)));
+      fastify.get(SERVER_METADATA + suffix, (request) => serverMetadata(issuerOf(request)));
     }
     fastify.post('/oauth/register', SMALL, async ({ body, ip }, reply) =>
       reply.status(201).send(await clients.register(body, ip)),

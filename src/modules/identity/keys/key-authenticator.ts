@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { RateLimiterMemory } from 'rate-limiter-flexible';
-import { count, Refusal, type ActingKey, type Authenticator, type Db, type Principal } from '../../../core/index.js';
-import { Database, Settings } from '../../../platform/index.js';
+import { Refusal, type ActingKey, type Authenticator, type Db, type Principal } from '../../../core/index.js';
+import { Database, RateLimit } from '../../../platform/index.js';
 import { ACCESS_TOKEN_PREFIX, hashSecret } from './secrets.js';
 
 type KeyRow = ActingKey & Omit<Principal, 'key'> & { useIsNews: boolean };
@@ -26,14 +25,10 @@ const KNOWN_BY = {
 
 @Injectable()
 export class KeyAuthenticator implements Authenticator {
-  private readonly limiter?: RateLimiterMemory;
-
   constructor(
     private readonly database: Database,
-    { rateLimit }: Settings,
-  ) {
-    if (rateLimit > 0) this.limiter = new RateLimiterMemory({ points: rateLimit, duration: 1 });
-  }
+    private readonly rateLimit: RateLimit,
+  ) {}
 
   async admit(authorization: string | undefined, { takesTokens = false } = {}): Promise<Principal> {
     const secret = /^Bearer +(\S.*)$/i.exec(authorization?.trim() ?? '')?.[1];
@@ -47,10 +42,7 @@ export class KeyAuthenticator implements Authenticator {
       takesTokens && secret.startsWith(ACCESS_TOKEN_PREFIX) ? 'token' : 'secret',
       hashSecret(secret),
     );
-    await this.limiter?.consume(principal.key.id).catch(() => {
-      const limit = count(this.limiter?.points ?? 0, 'call');
-      throw new Refusal('rate_limited', `This key may make ${limit} a second. Wait a second, then try again.`);
-    });
+    await this.rateLimit.spend(principal.key.id);
     return principal;
   }
 

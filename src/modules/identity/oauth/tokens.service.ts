@@ -94,7 +94,7 @@ function modelOn(db: Db): OAuth2Server.AuthorizationCodeModel & OAuth2Server.Ref
         token: token.refreshToken!,
         expiresAt: token.refreshTokenExpiresAt!,
       });
-      return { ...token, client, user };
+      return { ...token, accessToken: token.accessToken, client, user };
     },
   };
   // The rest of the model is for the library's other endpoints.
