@@ -1,6 +1,7 @@
 // Importing cards from CSV, at two sizes. See docs/performance.md.
 import { loadavg } from 'node:os';
-import { describeMachine, markdownTable, millisecondsOf } from './support/measure.js';
+import { millisecondsOf } from './support/measure.js';
+import { judged, printHeading, printTable } from './support/report.js';
 import { withServer } from './support/server.js';
 
 const [SMALL, LARGE] = [10_000, 100_000];
@@ -88,14 +89,11 @@ const small = await withServer(async (server) => {
 await withServer(async (server) => {
   const large = await measure(server, LARGE);
   const ratio = large.seconds / small.seconds;
-  const missed = small.seconds >= MAX_SMALL_SECONDS || ratio > MAX_RATIO;
-  if (missed) process.exitCode = 1;
-  console.log(`${await server.describeDatabase()}; ${describeMachine()}\n`);
-  console.log(
-    markdownTable(
-      ['Rows', 'Seconds', 'CPU seconds', 'File, MB', 'Peak heap, MB', 'Peak resident, MB', 'Load'],
-      [small.cells, large.cells],
-    ),
+  await printHeading('Import');
+  printTable(
+    ['Rows', 'Seconds', 'CPU seconds', 'File, MB', 'Peak heap, MB', 'Peak resident, MB', 'Load'],
+    [small.cells, large.cells],
   );
-  console.log(`\nTen times the rows took ${ratio.toFixed(1)} times as long.${missed ? ' MISSED' : ''}`);
+  const isMet = small.seconds < MAX_SMALL_SECONDS && ratio <= MAX_RATIO;
+  console.log(`\nTen times the rows took ${judged(`${ratio.toFixed(1)} times as long`, isMet)}.`);
 });

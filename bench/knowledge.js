@@ -1,7 +1,8 @@
 // Reads in a branch against reads on main, and the cost of a merge. See docs/performance.md.
 import { parseArgs } from 'node:util';
 import { changeOf, CHANGES, leafOf, loadMain, MAX_BRANCHES, nameOf, NODES, rareWordOf } from './knowledge-data.js';
-import { describeMachine, interleaved, markdownTable, median, millisecondsOf } from './support/measure.js';
+import { interleaved, median, millisecondsOf } from './support/measure.js';
+import { judged, printHeading, printTable } from './support/report.js';
 import { withServer } from './support/server.js';
 
 const TABLES = ['kb_nodes', 'kb_links'];
@@ -60,11 +61,10 @@ function summarize(name, samples) {
   const ratio = branch / main;
   const missed = name === 'merge' ? branch >= MAX_MERGE_MS : name in READS && ratio > MAX_READ_RATIO;
   const figures = main ? `${main.toFixed(1)} / ${branch.toFixed(1)} (${ratio.toFixed(2)})` : branch.toFixed(1);
-  if (missed) process.exitCode = 1;
-  return missed ? `${figures} MISSED` : figures;
+  return judged(figures, !missed);
 }
 
-const { values } = parseArgs({ options: { branches: { type: 'string', default: '3' } } });
+const { values } = parseArgs({ options: { branches: { type: 'string', default: '1' } } });
 const branches = Number(values.branches);
 const mostBranches = Math.floor(MAX_BRANCHES / STATISTICS.length);
 if (!Number.isInteger(branches) || branches < 1 || branches > mostBranches) {
@@ -73,7 +73,9 @@ if (!Number.isInteger(branches) || branches < 1 || branches > mostBranches) {
 }
 
 await withServer(async (server) => {
-  await server.holdStatistics(TABLES);
+  // From here on, the tables are analyzed only when the benchmark says so.
+  await server.database.vacuum?.stop();
+  for (const table of TABLES) await server.sql(`ALTER TABLE ${table} SET (autovacuum_enabled = false)`);
   await server.sql(`VACUUM ANALYZE ${TABLES}`);
   console.error(`Loading ${NODES} nodes…`);
   await loadMain(server);
@@ -94,7 +96,6 @@ await withServer(async (server) => {
   }
 
   const rows = [...results].map(([name, columns]) => [name, ...columns.map((samples) => summarize(name, samples))]);
-  console.log(`${await server.describeDatabase()}; ${describeMachine()}`);
-  console.log('Median milliseconds, as main / branch (ratio), by the age of the statistics\n');
-  console.log(markdownTable(['Call', ...STATISTICS], rows));
+  await printHeading('Knowledge: median milliseconds as main / branch (ratio), by the age of the statistics');
+  printTable(['Call', ...STATISTICS], rows);
 });

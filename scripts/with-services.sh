@@ -31,7 +31,7 @@ start_postgres() {
   as_postgres "$bin/initdb" -D "$data/postgres" -U postgres --auth=trust --no-sync \
     --encoding=UTF8 --locale=C --locale-provider=icu --icu-locale=en >/dev/null
   as_postgres "$bin/pg_ctl" start -s -D "$data/postgres" -l "$data/postgres.log" \
-    -o "-h 127.0.0.1 -p $port -k $data -c fsync=off -c max_connections=200" || { cat "$data/postgres.log" >&2 && false; }
+    -o "-h 127.0.0.1 -p $port -k $data -c fsync=${FSYNC:-off} -c max_connections=200" || { cat "$data/postgres.log" >&2 && false; }
   export TEST_DATABASE_URL=postgres://postgres@127.0.0.1:$port/postgres
 }
 

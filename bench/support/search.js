@@ -19,7 +19,7 @@ export async function loadMap(server, name, nodes) {
 }
 
 export async function untilIndexed(server) {
-  for (let shown; ; await sleep(2000)) {
+  for (let shown; ; await sleep(1000)) {
     const { items, embedded, settled, model, notice } = await server.rest('GET', '/search/status');
     if (settled && (model === null || embedded === items)) return { items, model };
     const progress = model === null ? 'Indexing…' : (notice ?? `${embedded} of ${items} embedded`);
