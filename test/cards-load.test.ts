@@ -173,7 +173,7 @@ describe('in quantity', () => {
     const onCards = async (work) =>
       (await server.statementsOf(work)).filter((sql) => /\b(slices|slice_\w+|areas)\b/.test(sql));
     const listing = await onCards(() => admin.tool('list_slices'));
-    expect(listing).toHaveLength(2);
+    expect(listing).toHaveLength(3);
     expect(listing.join()).not.toMatch(/\bspec\b|count\(/);
     expect(await onCards(() => admin.text('get_slice', { slice: id }))).toHaveLength(1);
     expect(await onCards(() => admin.tool('get_project_state'))).toHaveLength(4);

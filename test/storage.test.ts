@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, jest, test } from '@jest/globals';
-import { WRITES_BETWEEN_VACUUMS } from '../src/platform/database/embedded/vacuum-schedule.js';
+import { prepared } from '../src/core/index.js';
 import { MIGRATIONS } from '../src/platform/database/migrations/index.js';
 import { sqlMigration, type Migration } from '../src/platform/database/migrations/sql-migration.js';
 import { Database, FolderInUseError, Settings } from '../src/platform/index.js';
@@ -43,13 +43,24 @@ describe('the embedded database', () => {
     }
   });
 
-  test('vacuums and analyses after enough writes', async () => {
+  test('vacuums and analyses a table that has grown', async () => {
     const rowsKnownToPlanner = () =>
       database.read((db) => db.one<{ reltuples: number }>(`SELECT reltuples FROM pg_class WHERE relname = 'samples'`));
     await addRow();
     expect(await rowsKnownToPlanner()).toEqual({ reltuples: -1 });
-    for (let writes = 0; writes < WRITES_BETWEEN_VACUUMS; writes++) await database.write(async () => {});
+    await database.write((db) => db.rows('INSERT INTO samples SELECT now() FROM generate_series(1, 5000)'));
     await eventually(async () => expect((await rowsKnownToPlanner()).reltuples).toBeGreaterThan(0));
+  });
+
+  test('keeps a prepared statement, and prepares it again on a new connection', async () => {
+    const ask = () => database.read((db) => db.one(prepared('SELECT $1::int AS answer'), [42]));
+    const kept = `SELECT FROM pg_prepared_statements WHERE statement LIKE '%AS answer'`;
+    await ask();
+    expect(await database.read((db) => db.rows(kept))).toHaveLength(1);
+    const runner = database.connection.source.createQueryRunner();
+    await (await runner.connect()).end();
+    await runner.release();
+    expect(await ask()).toEqual({ answer: 42 });
   });
 
   test("refuses another PostgreSQL's folder, and leaves it as it was", async () => {

@@ -47,3 +47,14 @@ export function withoutNulls<T extends object>(fields: T): WithoutNulls<T> {
   const entries = Object.entries(fields).filter(([, value]) => value !== null && value !== undefined);
   return Object.fromEntries(entries) as WithoutNulls<T>;
 }
+
+/** Remembers every answer, by the first argument. For keys that come from code, of which there are only so many. */
+export function memoized<Key, Rest extends unknown[], Value>(
+  compute: (key: Key, ...rest: Rest) => Value,
+): (key: Key, ...rest: Rest) => Value {
+  const answers = new Map<Key, Value>();
+  return (key, ...rest) => {
+    if (!answers.has(key)) answers.set(key, compute(key, ...rest));
+    return answers.get(key)!;
+  };
+}

@@ -13,4 +13,5 @@ export * from './item-kind.js';
 export * from './paging.js';
 export * from './permission.js';
 export * from './ports.js';
+export * from './prepared.js';
 export * from './refusal.js';

@@ -1,5 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { Logger } from '@nestjs/common';
+import { Refusal } from '../core/index.js';
 
 /** Tells a task's statements from a request's, for whoever counts or traces them. */
 export const backgroundTaskName = new AsyncLocalStorage<string>();
@@ -48,7 +49,9 @@ export class BackgroundTask {
     try {
       await backgroundTaskName.run(this.name, this.work);
     } catch (error) {
-      this.logger.error((error as Error).message);
+      // Where the database being away is a fault, it has said so itself.
+      const isAway = error instanceof Refusal && error.code === 'unavailable';
+      this.logger[isAway ? 'debug' : 'error']((error as Error).message);
     }
     this.soon(this.everyMs);
   }

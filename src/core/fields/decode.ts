@@ -1,10 +1,15 @@
-import { validateSync } from 'class-validator';
+import { getMetadataStorage, validateSync } from 'class-validator';
+import { memoized } from '../collections.js';
 import { quote, Refusal } from '../refusal.js';
 import { coerce } from './coerce.js';
 import { Field, fieldsOf, ignoredBy, type FieldSpec } from './field.js';
 import type { ListType, Shape, ValueType } from './value-types.js';
 
 export type RawInput = Record<string, unknown>;
+
+// class-validator looks through every class that it knows for each object that it checks, though the answer never changes.
+const storage = getMetadataStorage();
+storage.getTargetValidationMetadatas = memoized(storage.getTargetValidationMetadatas.bind(storage));
 
 /** Turns what a caller sent into a checked instance of the shape, or refuses, naming the argument. */
 export function decode<T extends object>(target: Shape<T>, raw: RawInput, path = ''): T {
@@ -66,17 +71,15 @@ function descend(type: ValueType, value: unknown, path: string): unknown {
   return (value as unknown[]).map((item, index) => decodeItem(type, item, `${path}[${index}]`));
 }
 
-const itemHolders = new WeakMap<ListType, Shape>();
-
 /** class-validator checks properties only, so each item is checked as the one property of a holder. */
+const holderOf = memoized(({ item }: ListType): Shape => {
+  class ItemHolder {}
+  Field(item)(ItemHolder.prototype, 'item');
+  return ItemHolder;
+});
+
 function decodeItem(type: ListType, item: unknown, path: string): unknown {
-  let holder = itemHolders.get(type);
-  if (!holder) {
-    holder = class ItemHolder {};
-    Field(type.item)(holder.prototype, 'item');
-    itemHolders.set(type, holder);
-  }
   const value = readField({ name: 'item', type: type.item, presence: 'required' }, item, path);
-  check(Object.assign(new holder(), { item: value }), () => path);
+  check(Object.assign(new (holderOf(type))(), { item: value }), () => path);
   return descend(type.item, value, path);
 }

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { isAssistant, type Change, type ChangeRecorder, type Db } from '../../core/index.js';
+import { isAssistant, prepared, type Change, type ChangeRecorder, type Db } from '../../core/index.js';
 
 /**
  * Keeps who made each change. The values before and after are kept by triggers (see the history migration), which
@@ -8,14 +8,15 @@ import { isAssistant, type Change, type ChangeRecorder, type Db } from '../../co
 @Injectable()
 export class HistoryRecorder implements ChangeRecorder {
   async attribute(db: Db, change: Change | null): Promise<void> {
-    await db.rows(`SELECT set_config('throughline.change', $1, true)`, [change?.id ?? '']);
+    await db.rows(prepared(`SELECT set_config('throughline.change', $1, true)`), [change?.id ?? '']);
   }
 
+  /** Not by EXISTS: once an import has made most of the entries, its plan reads the table in hope of an early match. */
   async conclude(db: Db, { id, operation, actor, run, flowRun }: Change): Promise<void> {
     await db.rows(
-      `WITH items AS (INSERT INTO change_items SELECT * FROM items_of_change($1))
+      prepared(`WITH items AS (INSERT INTO change_items SELECT * FROM items_of_change($1))
        INSERT INTO changes (id, workspace_id, operation, user_id, key_id, by_assistant, run, flow_run)
-       SELECT $1, $2, $3, $4, $5, $6, $7, $8 WHERE EXISTS (SELECT FROM change_entries WHERE change_id = $1)`,
+       SELECT $1, $2, $3, $4, $5, $6, $7, $8 FROM change_entries WHERE change_id = $1 HAVING min(seq) IS NOT NULL`),
       [id, actor.workspace.id, operation, actor.userId, actor.key.id, isAssistant(actor), run, flowRun],
     );
   }

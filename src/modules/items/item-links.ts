@@ -1,6 +1,16 @@
 import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { cutPage, manyForEach, pageSize, Refusal, resumeAfter, type Context, type ItemKind } from '../../core/index.js';
+import {
+  anyOf,
+  cutPage,
+  manyForEach,
+  pageSize,
+  prepared,
+  Refusal,
+  resumeAfter,
+  type Context,
+  type ItemKind,
+} from '../../core/index.js';
 import type { LinkedItem, LinkedItemPage, ListLinksInput } from './items.dto.js';
 import { identityOf, Items, type ItemRef } from './items.js';
 
@@ -118,12 +128,12 @@ function endsAt(
 ): Promise<LinkEnd[]> {
   const side = (own: string, other: string, direction: string): string =>
     `SELECT seq, ${own}_ref AS own, relation, '${direction}' AS direction, ${other}_kind AS kind, ${other}_ref AS ref
-     FROM item_links WHERE workspace_id = $1 AND ${own}_kind = $2 AND ${own}_ref = ANY($3) AND seq > $4`;
+     FROM item_links WHERE workspace_id = $1 AND ${own}_kind = $2 AND ${own}_ref = ${anyOf('$3::text[]')} AND seq > $4`;
   return db.rows(
-    `SELECT seq, own, relation, direction, kind, ref FROM (
+    prepared(`SELECT seq, own, relation, direction, kind, ref FROM (
        SELECT *, row_number() OVER (PARTITION BY own ORDER BY seq) AS place
        FROM (${side('from', 'to', 'out')} UNION ALL ${side('to', 'from', 'in')}) ends
-     ) numbered WHERE place <= $5 ORDER BY seq`,
+     ) numbered WHERE place <= $5 ORDER BY seq`),
     [actor.workspace.id, kind, refs, after, limit],
   );
 }

@@ -1,5 +1,5 @@
 import { generateKeyBetween, generateNKeysBetween } from 'fractional-indexing';
-import { Refusal, type Context } from '../../core/index.js';
+import { prepared, Refusal, type Context } from '../../core/index.js';
 import { SqlValues } from './sql-values.js';
 
 /** A rank grows by a character for every six inserts into one gap, and an index entry cannot grow for ever. */
@@ -59,7 +59,10 @@ export async function rankAmong(
 
 function gapAtEnd({ db, actor }: Context, siblings: Siblings): Promise<Gap> {
   const values = new SqlValues(actor);
-  return db.one(`SELECT max(rank) AS low, NULL AS high FROM ${siblings.table} ${where(siblings, values)}`, values.all);
+  return db.one(
+    prepared(`SELECT max(rank) AS low, NULL AS high FROM ${siblings.table} ${where(siblings, values)}`),
+    values.all,
+  );
 }
 
 async function gapBeside({ db, actor }: Context, siblings: Siblings, anchor: Anchor, movingId = 0): Promise<Gap> {

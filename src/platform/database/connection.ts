@@ -5,6 +5,7 @@ import { StartupError } from '../startup-error.js';
 import { SnakeCaseColumns } from './columns.js';
 import { EngineSocket } from './embedded/engine-socket.js';
 import { MIGRATIONS } from './migrations/index.js';
+import { PreparingClient } from './preparing-client.js';
 
 const SERVER_POOL_SIZE = 16;
 /** Also how long a call may queue for a free connection. */
@@ -27,6 +28,7 @@ export function connect(settings: Settings, entities: Shape[]): Promise<Connecti
     // Silent unless DEBUG asks: the default logger prints a failed migration, which the caller reports already.
     logger: 'debug',
     connectTimeoutMS: CONNECT_TIMEOUT_MS,
+    extra: { Client: PreparingClient },
   } satisfies DataSourceOptions;
   return settings.databaseUrl
     ? connectToServer({ ...common, url: settings.databaseUrl, poolSize: SERVER_POOL_SIZE })
@@ -55,7 +57,7 @@ async function connectToEmbedded(options: PostgresOptions, dataDirectory: string
     database: 'postgres',
     ssl: false,
     poolSize: 1,
-    extra: { stream: () => new EngineSocket(engine.pglite), idleTimeoutMillis: 0 },
+    extra: { ...options.extra, stream: () => new EngineSocket(engine.pglite), idleTimeoutMillis: 0 },
   }).initialize();
   return { source, embedded: true, close: () => source.destroy().finally(engine.close) };
 }

@@ -10,6 +10,8 @@ import { Transaction } from './transaction.js';
 
 const DEADLOCK = '40P01';
 const WRITE_ATTEMPTS = 3;
+const ENGINE_BUSY =
+  'The embedded database is busy with a long import, undo or backup. Nothing was written; try again shortly.';
 const CONNECTION_LOST =
   'The database went away in mid-call, and a write may have been kept. Try again shortly; an Idempotency-Key makes that safe.';
 
@@ -62,11 +64,6 @@ export class Database extends Transactions implements OnApplicationShutdown {
     }
   }
 
-  /** For work that wrote many rows in few transactions, which the count of writes would miss. */
-  noteBulkWrite(): void {
-    this.vacuum?.runSoon();
-  }
-
   /** For single statements, which need no transaction around them. */
   autocommit<T>(work: (db: Db) => Promise<T>): Promise<T> {
     return this.withRunner((runner) => work(new Transaction(runner)));
@@ -81,6 +78,7 @@ export class Database extends Transactions implements OnApplicationShutdown {
     const runner = this.connection.source.createQueryRunner();
     try {
       await runner.connect().catch((error: Error) => {
+        if (this.connection.embedded) throw new Refusal('unavailable', ENGINE_BUSY);
         this.logger.error(`No database connection: ${error.message}`);
         throw new Refusal('unavailable', 'The database is not answering. Nothing was written; try again shortly.');
       });

@@ -1,8 +1,10 @@
 import { camelCase } from 'change-case';
 import type { EntityManager, QueryRunner } from 'typeorm';
-import type { Db } from '../../core/index.js';
+import { memoized, prepared, type Db } from '../../core/index.js';
 
 type SqlRow = Record<string, unknown>;
+
+const propertyOf = memoized(camelCase);
 
 export class Transaction implements Db {
   constructor(private readonly runner: QueryRunner) {}
@@ -13,7 +15,7 @@ export class Transaction implements Db {
 
   async rows<Row = never>(sql: string, parameters?: unknown[]): Promise<Row[]> {
     const records: SqlRow[] = (await this.runner.query(sql, parameters, true)).records ?? [];
-    const names = Object.keys(records[0] ?? {}).map((column) => [column, camelCase(column)] as const);
+    const names = Object.keys(records[0] ?? {}).map((column) => [column, propertyOf(column)] as const);
     return records.map((record) => {
       const row: SqlRow = {};
       for (const [column, property] of names) {
@@ -35,6 +37,6 @@ export class Transaction implements Db {
   }
 
   async lock(name: string): Promise<void> {
-    await this.rows('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))', [name]);
+    await this.rows(prepared('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))'), [name]);
   }
 }

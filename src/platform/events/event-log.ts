@@ -6,11 +6,18 @@ import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
 import { Jobs } from '../jobs/jobs.js';
 import { Pruner } from '../jobs/pruner.js';
-import { BATCH_SIZE, eventsAfter, insertEvents, numberCommittedEvents, PRUNE_EVENTS } from './event-rows.js';
+import {
+  BATCH_SIZE,
+  eventsAfter,
+  hasUnnumberedEvents,
+  insertEvents,
+  numberCommittedEvents,
+  PRUNE_EVENTS,
+} from './event-rows.js';
 import { WakeListener } from './wake-listener.js';
 
 /** Gathers a burst of writes into one numbering transaction. */
-const GATHER_MS = 20;
+const GATHER_MS = 50;
 /** Notifications only hurry things along: a lost one costs at most this long. */
 const POLL_MS = 2000;
 
@@ -29,7 +36,7 @@ export class EventLog implements Outbox, EventFeed, OnApplicationBootstrap, Befo
     { databaseUrl }: Settings,
   ) {
     pruner.repeat(PRUNE_EVENTS);
-    if (databaseUrl) this.otherProcesses = new WakeListener(databaseUrl, () => this.pump.soon());
+    if (databaseUrl) this.otherProcesses = new WakeListener(databaseUrl, () => this.wake());
   }
 
   /** No sooner: events that the last run left must not be numbered until every module has registered its handlers. */
@@ -67,8 +74,7 @@ export class EventLog implements Outbox, EventFeed, OnApplicationBootstrap, Befo
   }
 
   private async advance(): Promise<void> {
-    const unnumbered = await this.database.autocommit((db) => db.first('SELECT FROM events WHERE seq IS NULL LIMIT 1'));
-    if (unnumbered) await this.numberAndDispatch();
+    if (await this.database.autocommit(hasUnnumberedEvents)) await this.numberAndDispatch();
     const events = await this.database.autocommit((db) => eventsAfter(db, this.lastHeard));
     for (const event of events) {
       this.lastHeard = event.seq;

@@ -1,4 +1,4 @@
-import type { Db, EventDraft } from '../../core/index.js';
+import { prepared, type Db, type EventDraft } from '../../core/index.js';
 import type { LoggedEvent } from '../jobs/job.js';
 import { PRUNE_BATCH, RETENTION_START } from '../jobs/pruner.js';
 import { EVENTS_CHANNEL } from './wake-listener.js';
@@ -21,27 +21,34 @@ export type Origin = Pick<LoggedEvent, 'workspaceId' | 'userId' | 'byAssistant' 
 
 export async function insertEvents(db: Db, origin: Origin, events: readonly EventDraft[]): Promise<void> {
   await db.rows(
-    `INSERT INTO events (workspace_id, user_id, by_assistant, change_id, type, subject, data)
+    prepared(`INSERT INTO events (workspace_id, user_id, by_assistant, change_id, type, subject, data)
      SELECT $1, $2, $3, $4, type, subject, coalesce(data, '{}')
-     FROM jsonb_to_recordset($5) AS draft (type text, subject text, data jsonb)`,
+     FROM jsonb_to_recordset($5) AS draft (type text, subject text, data jsonb)`),
     [origin.workspaceId, origin.userId, origin.byAssistant, origin.changeId, JSON.stringify(events)],
   );
+}
+
+export async function hasUnnumberedEvents(db: Db): Promise<boolean> {
+  const sql = 'SELECT min(id) IS NOT NULL AS found FROM events WHERE seq IS NULL';
+  return (await db.one<{ found: boolean }>(prepared(sql))).found;
 }
 
 /** One process numbers at a time, so numbers become visible in order and without gaps. */
 export async function numberCommittedEvents(db: Db): Promise<LoggedEvent[]> {
   await db.lock('event numbering');
   return db.rows(
-    `WITH numbers AS (
+    prepared(`WITH numbers AS (
        SELECT id, (SELECT coalesce(max(seq), 0) FROM events) + row_number() OVER (ORDER BY id) AS seq
        FROM events WHERE seq IS NULL ORDER BY id LIMIT ${BATCH_SIZE}
      ), numbered AS (
        UPDATE events SET seq = numbers.seq FROM numbers WHERE events.id = numbers.id RETURNING events.*
      )
-     SELECT ${EVENT_COLUMNS} FROM numbered, pg_notify('${EVENTS_CHANNEL}', '') ORDER BY seq`,
+     SELECT ${EVENT_COLUMNS} FROM numbered, pg_notify('${EVENTS_CHANNEL}', '') ORDER BY seq`),
   );
 }
 
 export function eventsAfter(db: Db, seq: number): Promise<LoggedEvent[]> {
-  return db.rows(`SELECT ${EVENT_COLUMNS} FROM events WHERE seq > $1 ORDER BY seq LIMIT ${BATCH_SIZE}`, [seq]);
+  return db.rows(prepared(`SELECT ${EVENT_COLUMNS} FROM events WHERE seq > $1 ORDER BY seq LIMIT ${BATCH_SIZE}`), [
+    seq,
+  ]);
 }

@@ -1,5 +1,5 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { quote, Refusal, type Context } from '../../../core/index.js';
+import { prepared, quote, Refusal, type Context } from '../../../core/index.js';
 import { KeysService, type KeyPlace } from '../../identity/index.js';
 import { BOARD_ROLE, type BoardRole } from './boards.dto.js';
 import { noSuch, OpenBoard, type VisibleBoard } from './open-board.js';
@@ -74,7 +74,7 @@ export class BoardAccess implements OnModuleInit {
   }
 
   private async open(context: Context, { by, id, argument = 'id' }: Entry, lock: string): Promise<OpenBoard> {
-    const row = await context.db.first<VisibleBoard>(`${VISIBLE_BOARDS} AND b.id = ${BOARD_OF[by]} ${lock}`, [
+    const row = await context.db.first<VisibleBoard>(prepared(`${VISIBLE_BOARDS} AND b.id = ${BOARD_OF[by]} ${lock}`), [
       ...viewerOf(context),
       id,
     ]);

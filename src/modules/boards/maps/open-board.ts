@@ -1,4 +1,4 @@
-import { reachOf, Refusal, type Context, type EventDraft } from '../../../core/index.js';
+import { prepared, reachOf, Refusal, type Context, type EventDraft } from '../../../core/index.js';
 import type { BoardEntity } from './board.entity.js';
 import type { Board, BoardRole } from './boards.dto.js';
 
@@ -56,7 +56,9 @@ export class OpenBoard {
   /** Ends a write: moves the map's version on and announces what happened. */
   async changed(type: string, data: Record<string, unknown> = {}): Promise<void> {
     const stamp = await this.context.db.one<Pick<BoardEntity, 'version' | 'updatedAt'>>(
-      'UPDATE boards SET version = version + 1, updated_at = now() WHERE id = $1 RETURNING version, updated_at',
+      prepared(
+        'UPDATE boards SET version = version + 1, updated_at = now() WHERE id = $1 RETURNING version, updated_at',
+      ),
       [this.id],
     );
     Object.assign(this.row, stamp);

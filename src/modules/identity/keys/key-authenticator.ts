@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Refusal, type ActingKey, type Authenticator, type Db, type Principal } from '../../../core/index.js';
+import { prepared, Refusal, type ActingKey, type Authenticator, type Db, type Principal } from '../../../core/index.js';
 import { Database, RateLimit } from '../../../platform/index.js';
 import { ACCESS_TOKEN_PREFIX, hashSecret } from './secrets.js';
 
@@ -58,7 +58,7 @@ export class KeyAuthenticator implements Authenticator {
 }
 
 export async function principalBy(db: Db, by: keyof typeof KNOWN_BY, value: string): Promise<Principal> {
-  const row = await db.first<KeyRow>(`${LIVE_KEY} AND ${KNOWN_BY[by]}`, [value]);
+  const row = await db.first<KeyRow>(prepared(`${LIVE_KEY} AND ${KNOWN_BY[by]}`), [value]);
   // A key is good only while its person belongs to the workspace where it was made.
   if (!row?.memberships.some(({ workspace }) => workspace.id === row.workspaceId)) {
     throw new Refusal(

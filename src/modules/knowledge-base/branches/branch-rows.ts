@@ -1,4 +1,4 @@
-import { quote, Refusal, type Context } from '../../../core/index.js';
+import { prepared, quote, Refusal, type Context } from '../../../core/index.js';
 import { announce } from '../events.js';
 import { choices, MAIN, slug } from '../names.js';
 import { BranchEntity } from './branch.entity.js';
@@ -6,10 +6,10 @@ import type { BranchStatus } from './branches.dto.js';
 
 export async function findBranch({ db, actor }: Context, id: string, argument = 'id'): Promise<BranchEntity> {
   const workspaceId = actor.workspace.id;
-  const branch = await db.first<BranchEntity>('SELECT * FROM kb_branches WHERE workspace_id = $1 AND id = $2', [
-    workspaceId,
-    slug(id),
-  ]);
+  const branch = await db.first<BranchEntity>(
+    prepared('SELECT * FROM kb_branches WHERE workspace_id = $1 AND id = $2'),
+    [workspaceId, slug(id)],
+  );
   if (branch) return branch;
   const open = choices((await db.orm.findBy(BranchEntity, { workspaceId, status: 'open' })).map((row) => row.id));
   const problem = slug(id) === MAIN ? 'is what branches merge into, not one of them' : 'is not a branch';

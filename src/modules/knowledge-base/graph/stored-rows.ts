@@ -1,6 +1,6 @@
 // Nodes and links as the tables hold them, branch by branch. Only `View` knows what they add up to.
 import { createHash } from 'node:crypto';
-import type { Context } from '../../../core/index.js';
+import { prepared, type Context } from '../../../core/index.js';
 import type { Snapshot } from '../content/content.js';
 import { CONTAINS, MAIN, type NodeName } from '../names.js';
 
@@ -83,8 +83,8 @@ export async function putNodes({ db, actor }: Context, branch: string, nodes: re
   const columns = `${NODE_COLUMNS}, search_text`;
   const rows = nodes.map((node) => ({ ...node, search_text: searchText(node) }));
   await db.rows(
-    `INSERT INTO kb_nodes (workspace_id, branch, ${columns}) SELECT $1, $2, ${columns} FROM jsonb_populate_recordset(null::kb_nodes, $3)
-     ON CONFLICT (workspace_id, key, branch) DO UPDATE SET (${columns}, updated_at) = (${excluded(columns)}, now())`,
+    prepared(`INSERT INTO kb_nodes (workspace_id, branch, ${columns}) SELECT $1, $2, ${columns} FROM jsonb_populate_recordset(null::kb_nodes, $3)
+     ON CONFLICT (workspace_id, key, branch) DO UPDATE SET (${columns}, updated_at) = (${excluded(columns)}, now())`),
     [actor.workspace.id, branch, JSON.stringify(rows)],
   );
 }

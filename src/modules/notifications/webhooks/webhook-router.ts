@@ -1,5 +1,5 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
-import type { Db } from '../../../core/index.js';
+import { prepared, type Db } from '../../../core/index.js';
 import { Database, Jobs, Pruner, RETENTION_START, type LoggedEvent } from '../../../platform/index.js';
 import { Audience } from '../audience.js';
 import { admitsType } from '../feed/event-types.js';
@@ -55,9 +55,9 @@ export class WebhookRouter implements OnModuleInit {
 /** A webhook rests while its creator is not an admin. */
 function routesFor(db: Db, events: LoggedEvent[]): Promise<Route[]> {
   return db.rows(
-    `SELECT w.id, w.workspace_id, w.types, w.created_by, w.created_at
+    prepared(`SELECT w.id, w.workspace_id, w.types, w.created_by, w.created_at
      FROM webhooks w JOIN members m ON m.workspace_id = w.workspace_id AND m.user_id = w.created_by
-     WHERE w.workspace_id = ANY($1) AND w.enabled AND m.role = 'admin'`,
+     WHERE w.workspace_id = ANY($1) AND w.enabled AND m.role = 'admin'`),
     [[...new Set(events.map((event) => event.workspaceId))]],
   );
 }

@@ -1,5 +1,5 @@
 import { Injectable, type BeforeApplicationShutdown, type OnApplicationBootstrap } from '@nestjs/common';
-import { EventFeed, type Actor, type Db } from '../../../core/index.js';
+import { EventFeed, prepared, type Actor, type Db } from '../../../core/index.js';
 import { BackgroundTask, Database } from '../../../platform/index.js';
 import { digestOf } from '../digest.js';
 import { EmbeddingQueue } from '../meaning/embedding-queue.js';
@@ -11,14 +11,16 @@ const READ_BATCH = 200;
 const POST_BATCH = 50;
 /** Lets a burst of edits to one item be indexed once. */
 const SETTLE_MS = 300;
-const POSTED_BETWEEN_VACUUMS = 2000;
 const POLL_MS = 10_000;
+
+// By `min`, which goes straight to an index where EXISTS may hope for an early match in the table.
+const BACKLOG = `SELECT (SELECT min(id) FROM search_pending) IS NOT NULL AS pending,
+                        (SELECT min(scope) FROM search_documents WHERE NOT posted) IS NOT NULL AS unposted`;
 
 /** Brings the index up to date: in the background, and at once for whoever is about to search. */
 @Injectable()
 export class SearchIndexer implements OnApplicationBootstrap, BeforeApplicationShutdown {
   private readonly task = new BackgroundTask(SearchIndexer.name, () => this.advance(), POLL_MS);
-  private postedSinceVacuum = 0;
 
   constructor(
     private readonly database: Database,
@@ -39,7 +41,7 @@ export class SearchIndexer implements OnApplicationBootstrap, BeforeApplicationS
   /** Indexes all that had been committed in the actor's workspace when it was called, and no later flood. */
   async catchUp({ workspace }: Actor): Promise<void> {
     const { last } = await this.database.autocommit((db) =>
-      db.one<{ last: number | null }>('SELECT max(id) AS last FROM search_pending WHERE workspace_id = $1', [
+      db.one<{ last: number | null }>(prepared('SELECT max(id) AS last FROM search_pending WHERE workspace_id = $1'), [
         workspace.id,
       ]),
     );
@@ -51,20 +53,18 @@ export class SearchIndexer implements OnApplicationBootstrap, BeforeApplicationS
       );
   }
 
+  /** Only a full batch is followed at once by the next, so a steady trickle of writes is still indexed in batches. */
   private async advance(): Promise<void> {
     const { pending, unposted } = await this.database.autocommit((db) =>
-      db.one<{ pending: boolean; unposted: boolean }>(
-        'SELECT EXISTS (SELECT FROM search_pending) AS pending, EXISTS (SELECT FROM search_documents WHERE NOT posted) AS unposted',
-      ),
+      db.one<{ pending: boolean; unposted: boolean }>(BACKLOG),
     );
+    if (!pending && !unposted) return;
     // Reading comes first, since a search has to wait for that and not for posting.
-    if (pending) await this.locked((db) => this.indexPending(db, 'true', []));
-    else if (unposted) this.postedSinceVacuum += await this.locked((db) => post(db, POST_BATCH));
-    if (pending || unposted) return this.task.soon();
-    // Until new postings are vacuumed, each match costs a visit to the table as well as to the index.
-    if (this.postedSinceVacuum < POSTED_BETWEEN_VACUUMS) return;
-    this.postedSinceVacuum = 0;
-    this.database.noteBulkWrite();
+    const isBehind = await this.locked(
+      async (db) =>
+        (await this.indexPending(db, 'true', [])) === READ_BATCH || (await post(db, POST_BATCH)) === POST_BATCH,
+    );
+    if (isBehind) this.task.soon();
   }
 
   private locked<T>(work: (db: Db) => Promise<T>): Promise<T> {

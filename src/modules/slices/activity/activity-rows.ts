@@ -1,4 +1,4 @@
-import { isAssistant, type Context } from '../../../core/index.js';
+import { isAssistant, prepared, type Context } from '../../../core/index.js';
 import type { ActivityKind, SliceActivity } from './activity.dto.js';
 
 export const ACTIVITY_COLUMNS = `id, slice_id, kind, body, author_id,
@@ -12,8 +12,8 @@ export function insertActivity(
   body: string,
 ): Promise<SliceActivity> {
   return db.one(
-    `INSERT INTO slice_activity (slice_id, kind, body, author_id, by_assistant)
-     VALUES ($1, $2, $3, $4, $5) RETURNING ${ACTIVITY_COLUMNS}`,
+    prepared(`INSERT INTO slice_activity (slice_id, kind, body, author_id, by_assistant)
+     VALUES ($1, $2, $3, $4, $5) RETURNING ${ACTIVITY_COLUMNS}`),
     [sliceId, kind, body, actor.userId, isAssistant(actor)],
   );
 }

@@ -5,6 +5,7 @@ import {
   isEmpty,
   oneForEach,
   pageSize,
+  prepared,
   quote,
   Refusal,
   resumeAfter,
@@ -34,7 +35,7 @@ export class AreasService {
   }
 
   async get({ db, actor }: Context, id: number, argument = 'areaId'): Promise<Area> {
-    const area = await db.first<Area>(`${AREAS} AND id = $2`, [actor.workspace.id, id]);
+    const area = await db.first<Area>(prepared(`${AREAS} AND id = $2`), [actor.workspace.id, id]);
     if (area) return area;
     throw new Refusal(
       'not_found',

@@ -7,6 +7,7 @@ import {
   manyForEach,
   oneForEach,
   pageSize,
+  prepared,
   resumeAfter,
 } from '../../../core/index.js';
 import type { Actor, Context } from '../../../core/index.js';
@@ -15,7 +16,7 @@ import { ItemLinks } from '../../items/index.js';
 import { AreasService } from '../areas/areas.service.js';
 import { IS_HELD, isReadyFor } from '../claims/readiness.js';
 import { SqlValues } from '../sql-values.js';
-import { findSlice, findSummaries, SUMMARY_COLUMNS, UNFILED } from './slice-rows.js';
+import { findSlice, findSummaries, summariesInOrder, SUMMARY_COLUMNS, UNFILED } from './slice-rows.js';
 import { MAX_TEXT_MATCHES_COUNTED } from './slices.dto.js';
 import type { ListSlicesInput, Slice, SlicePage, SliceSummary, StoredSlice, TextName } from './slices.dto.js';
 
@@ -51,11 +52,16 @@ export class SliceReader {
     const filter = await this.filterOf(context, input);
     const values = new SqlValues(context.actor);
     const [lane, rank, id] = resumeAfter(input, [UNFILED, '', 0]).map((value) => values.add(value));
-    const found = await context.db.rows<SliceSummary>(
-      `SELECT ${SUMMARY_COLUMNS} FROM slices
+    // Only the choice of cards depends on the filter, and so needs planning afresh.
+    const chosen = await context.db.rows<{ id: number }>(
+      `SELECT id FROM slices
        WHERE ${matching(filter, values, context.actor)} AND (lane, rank, id) > (${lane}::bigint, ${rank}, ${id}::bigint)
        ORDER BY lane, rank, id LIMIT ${values.add(pageSize(input) + 1)}`,
       values.all,
+    );
+    const found = await summariesInOrder(
+      context,
+      chosen.map((card) => card.id),
     );
     const { rows, cursor } = cutPage(found, input, (slice) => [slice.areaId ?? UNFILED, slice.rank, slice.id]);
     const isWhole = input.cursor === undefined && cursor === undefined;
@@ -105,7 +111,7 @@ export class SliceReader {
     const where = matching(filter, values, actor);
     const limit = filter.query === undefined ? 'ALL' : MAX_TEXT_MATCHES_COUNTED + 1;
     const sql = Object.values(others).every((value) => value === undefined)
-      ? `SELECT coalesce(sum(total), 0) AS total FROM slice_counts WHERE ${where}`
+      ? prepared(`SELECT coalesce(sum(total), 0) AS total FROM slice_counts WHERE ${where}`)
       : `SELECT count(*) AS total FROM (SELECT FROM slices WHERE ${where} LIMIT ${limit}) matches`;
     return (await db.one<{ total: number }>(sql, values.all)).total;
   }

@@ -1,5 +1,5 @@
 import { snakeCase } from 'change-case';
-import { given, MAX_INTEGER, quote, Refusal, type Context } from '../../../core/index.js';
+import { anyOf, given, MAX_INTEGER, prepared, quote, Refusal, type Context } from '../../../core/index.js';
 import { BLOCKERS, HOLDS } from '../claims/readiness.js';
 import { parseSliceName, type SliceName } from '../refs/refs.js';
 import { SqlValues } from '../sql-values.js';
@@ -63,9 +63,9 @@ export function findSummaries({ db, actor }: Context, names: readonly string[]):
   const parsed = names.map(parseSliceName).filter((name) => name !== undefined);
   const refs = parsed.filter((name) => 'key' in name);
   return db.rows(
-    `SELECT ${SUMMARY_COLUMNS} FROM slices WHERE workspace_id = $1 AND (id = ANY($2) OR number = ANY(ARRAY(
-       SELECT wanted FROM unnest($3::text[], $4::integer[]) AS ref (prefix, wanted)
-       JOIN card_keys ON workspace_id = $1 AND prefix = ANY(former_keys || key))))`,
+    prepared(`SELECT ${SUMMARY_COLUMNS} FROM slices WHERE workspace_id = $1 AND (id = ${anyOf('$2::integer[]')} OR number = ANY(ARRAY(
+       SELECT wanted FROM unnest((SELECT $3::text[]), (SELECT $4::integer[])) AS ref (prefix, wanted)
+       JOIN card_keys ON workspace_id = $1 AND prefix = ANY(former_keys || key))))`),
     [
       actor.workspace.id,
       parsed.filter((name) => 'id' in name).map(({ id }) => storable(id)),
@@ -73,6 +73,13 @@ export function findSummaries({ db, actor }: Context, names: readonly string[]):
       refs.map(({ number }) => storable(number)),
     ],
   );
+}
+
+/** Cards that were found in the caller's workspace, in the order of their list. */
+export async function summariesInOrder({ db, actor }: Context, ids: readonly number[]): Promise<SliceSummary[]> {
+  if (ids.length === 0) return [];
+  const sql = `SELECT ${SUMMARY_COLUMNS} FROM slices WHERE id = ${anyOf('$2::integer[]')} ORDER BY lane, rank, id`;
+  return db.rows(prepared(sql), [actor.workspace.id, ids]);
 }
 
 export function lockByExternalKey({ db, actor }: Context, externalKey: string): Promise<StoredSlice | undefined> {
@@ -86,10 +93,10 @@ export function insertSlice({ db, actor }: Context, fields: SlicePatch): Promise
   const values = new SqlValues(actor);
   const entries = Object.entries(given({ ...fields, creatorId: actor.userId }));
   return db.one(
-    `WITH issued AS (UPDATE card_numbers SET last_number = last_number + 1 WHERE workspace_id = $1 RETURNING last_number)
+    prepared(`WITH issued AS (UPDATE card_numbers SET last_number = last_number + 1 WHERE workspace_id = $1 RETURNING last_number)
      INSERT INTO slices (workspace_id, number, ${entries.map(([name]) => snakeCase(name)).join(', ')})
      VALUES ($1, (TABLE issued), ${entries.map(([, value]) => values.add(value)).join(', ')})
-     RETURNING ${ALL_COLUMNS}`,
+     RETURNING ${ALL_COLUMNS}`),
     values.all,
   );
 }
@@ -97,8 +104,8 @@ export function insertSlice({ db, actor }: Context, fields: SlicePatch): Promise
 export function patchSlice({ db, actor }: Context, id: number, patch: SlicePatch): Promise<StoredSlice> {
   const values = new SqlValues(actor);
   return db.one(
-    `UPDATE slices SET ${values.equalities(patch).join(', ')}, version = version + 1, updated_at = clock_timestamp()
-     WHERE id = ${values.add(id)} RETURNING ${ALL_COLUMNS}`,
+    prepared(`UPDATE slices SET ${values.equalities(patch).join(', ')}, version = version + 1, updated_at = clock_timestamp()
+     WHERE id = ${values.add(id)} RETURNING ${ALL_COLUMNS}`),
     values.all,
   );
 }
@@ -109,7 +116,9 @@ async function findNamed<Row>({ db, actor }: Context, name: string, columns: str
     throw new Refusal('invalid', `\`id\` ${quote(name)} cannot name a card. Take an id from a list of cards.`);
   const values = new SqlValues(actor);
   const row = await db.first<Row>(
-    `SELECT ${columns} FROM slices WHERE workspace_id = $1 AND ${isNamed(parsed, values)} ${lock ? 'FOR NO KEY UPDATE' : ''}`,
+    prepared(
+      `SELECT ${columns} FROM slices WHERE workspace_id = $1 AND ${isNamed(parsed, values)} ${lock ? 'FOR NO KEY UPDATE' : ''}`,
+    ),
     values.all,
   );
   if (row) return row;

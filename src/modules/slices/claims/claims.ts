@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { isAssistant, oneForEach, quote, Refusal, type Context } from '../../../core/index.js';
+import { isAssistant, oneForEach, prepared, quote, Refusal, type Context } from '../../../core/index.js';
 import { ItemLinks } from '../../items/index.js';
 import { insertActivity } from '../activity/activity-rows.js';
 import { sliceEvent } from '../cards/slice-changes.js';
@@ -110,7 +110,9 @@ export class Claims {
 
   private async lockCardOf(context: Context, claim: string): Promise<SliceSummary> {
     const held = await context.db.first<{ id: number }>(
-      'SELECT s.id FROM slice_claims c JOIN slices s ON s.id = c.slice_id WHERE s.workspace_id = $1 AND c.id = $2',
+      prepared(
+        'SELECT s.id FROM slice_claims c JOIN slices s ON s.id = c.slice_id WHERE s.workspace_id = $1 AND c.id = $2',
+      ),
       [context.actor.workspace.id, claim],
     );
     if (!held) throw lapsed();
@@ -119,9 +121,9 @@ export class Claims {
 
   private async prolong({ db, actor }: Context, claim: string, leaseSeconds?: number): Promise<Lease> {
     const lease = await db.first<Lease>(
-      `UPDATE slice_claims SET lease_seconds = coalesce($3, lease_seconds),
+      prepared(`UPDATE slice_claims SET lease_seconds = coalesce($3, lease_seconds),
          expires_at = clock_timestamp() + coalesce($3, lease_seconds) * interval '1 second'
-       WHERE id = $2 AND ${IS_LIVE} AND (SELECT workspace_id FROM slices WHERE id = slice_id) = $1 RETURNING ${LEASE_COLUMNS}`,
+       WHERE id = $2 AND ${IS_LIVE} AND (SELECT workspace_id FROM slices WHERE id = slice_id) = $1 RETURNING ${LEASE_COLUMNS}`),
       [actor.workspace.id, claim, leaseSeconds],
     );
     if (!lease) throw lapsed();
@@ -134,9 +136,9 @@ export class Claims {
     { id, isRun, leaseSeconds }: { id: string; isRun: boolean; leaseSeconds: number },
   ): Promise<Lease> {
     return db.one(
-      `WITH swept AS (DELETE FROM slice_claims WHERE slice_id = $2 AND NOT ${IS_LIVE})
+      prepared(`WITH swept AS (DELETE FROM slice_claims WHERE slice_id = $2 AND NOT ${IS_LIVE})
        INSERT INTO slice_claims VALUES ($1, $2, $3, $4, $5, clock_timestamp() + $5::integer * interval '1 second')
-       RETURNING ${LEASE_COLUMNS}`,
+       RETURNING ${LEASE_COLUMNS}`),
       [id, sliceId, actor.key.id, isRun, leaseSeconds],
     );
   }

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { groupBy, type Context } from '../../../core/index.js';
+import { groupBy, prepared, type Context } from '../../../core/index.js';
 import type { Area } from '../areas/areas.dto.js';
 import { AreasService } from '../areas/areas.service.js';
 import { SUMMARY_COLUMNS, UNFILED } from '../cards/slice-rows.js';
@@ -30,29 +30,28 @@ export class ProjectStateService {
 
   private totals({ db, actor }: Context): Promise<{ cardKey: string; areaCount: number; openCount: number }> {
     return db.one(
-      `SELECT key AS card_key,
+      prepared(`SELECT key AS card_key,
          (SELECT count(*) FROM areas WHERE workspace_id = $1 AND NOT archived) AS area_count,
          coalesce((SELECT total FROM slice_counts WHERE workspace_id = $1 AND ${IN_INBOX}), 0) AS open_count
-       FROM card_keys WHERE workspace_id = $1`,
+       FROM card_keys WHERE workspace_id = $1`),
       [actor.workspace.id],
     );
   }
 
   private recentInInbox({ db, actor }: Context): Promise<SliceSummary[]> {
-    return db.rows(`${CARDS} AND ${IN_INBOX} ORDER BY number DESC LIMIT $2`, [
+    return db.rows(prepared(`${CARDS} AND ${IN_INBOX} ORDER BY number DESC LIMIT ${STATE_LIMITS.recentInInbox}`), [
       actor.workspace.id,
-      STATE_LIMITS.recentInInbox,
     ]);
   }
 
   private async withCards({ db, actor }: Context, areas: Area[]): Promise<AreaState[]> {
     const cards = await db.rows<SliceSummary>(
-      `SELECT card.* FROM unnest($2::integer[]) AS wanted, LATERAL (
-         (${CARDS} AND lane = wanted AND status = 'open' ORDER BY rank, id LIMIT $3)
+      prepared(`SELECT card.* FROM unnest((SELECT $2::integer[])) AS wanted, LATERAL (
+         (${CARDS} AND lane = wanted AND status = 'open' ORDER BY rank, id LIMIT ${STATE_LIMITS.cardsInList})
          UNION ALL
-         (${CARDS} AND lane = wanted AND status = 'shipped' ORDER BY closed_at DESC, id DESC LIMIT $3)
-       ) card ORDER BY closed_at DESC, rank, id`,
-      [actor.workspace.id, areas.map(({ id }) => id), STATE_LIMITS.cardsInList],
+         (${CARDS} AND lane = wanted AND status = 'shipped' ORDER BY closed_at DESC, id DESC LIMIT ${STATE_LIMITS.cardsInList})
+       ) card ORDER BY closed_at DESC, rank, id`),
+      [actor.workspace.id, areas.map(({ id }) => id)],
     );
     const lists = groupBy(cards, ({ areaId, status }) => `${areaId} ${status}`);
     return areas.map((area) => ({

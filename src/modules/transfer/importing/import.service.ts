@@ -1,36 +1,28 @@
 import { Injectable } from '@nestjs/common';
 import { objectionTo, Refusal, type Context, type Steps } from '../../../core/index.js';
-import { Database } from '../../../platform/index.js';
 import { Formats } from './formats.js';
 import type { ImportInput, ImportReport } from './import.dto.js';
 import { Source } from './source.js';
 import { Tally } from './tally.js';
 import { UploadsService } from './uploads.service.js';
 
-/** From here on, the planner's idea of the tables is out of date. */
-const BULK_BYTES = 100_000;
-
 @Injectable()
 export class ImportService {
   constructor(
     private readonly formats: Formats,
     private readonly uploads: UploadsService,
-    private readonly database: Database,
   ) {}
 
   /** A dry run does all the work and is then rolled back, so that its report is the one that the import will give. */
   async run(steps: Steps<ImportReport>, input: ImportInput): Promise<ImportReport> {
     let rehearsal: ImportReport | undefined;
-    let size = 0;
     const report = await steps.tryToFinish(async (context) => {
       const source = await this.sourceOf(context, input);
-      size = source.size;
       const loaded = await this.load(context, source, input, steps).catch((error) => rethrowNaming(source, error));
       if (input.dryRun) return void (rehearsal = { ...loaded, boardId: null, change: null });
       if (input.upload) await this.uploads.discard(context, input.upload);
       return loaded;
     });
-    if (size >= BULK_BYTES) this.database.noteBulkWrite();
     return report ?? rehearsal ?? interrupted();
   }
 

@@ -3,7 +3,7 @@ import type { PGlite } from '@electric-sql/pglite';
 
 /** The messages after which a client waits for an answer: Query, Sync, Flush, CopyDone and CopyFail. */
 const AWAITS_ANSWER = new Set(Buffer.from('QSHcf'));
-const ROLLBACK = Buffer.from('Q\0\0\0\x0dROLLBACK\0');
+const RESET = Buffer.from('Q\0\0\0\x1dROLLBACK; DEALLOCATE ALL\0');
 
 /**
  * Lets the ordinary `pg` client talk to PGlite as though over a socket. PGlite is a single backend, so only one of
@@ -52,9 +52,8 @@ export class EngineSocket extends Duplex {
   }
 
   override _destroy(error: Error | null, done: (error: Error | null) => void): void {
-    // The backend outlives this socket, and the next one must not inherit a transaction. The engine cannot say whether
-    // one is open, since it is not shown the answers.
-    if (!this.engine.closed) this.engine.execProtocolRawSync(ROLLBACK);
+    // The backend outlives this socket, and the next one must inherit no transaction and no prepared statements.
+    if (!this.engine.closed) this.engine.execProtocolRawSync(RESET);
     done(error);
   }
 

@@ -1,25 +1,26 @@
 import type { Db } from '../../../core/index.js';
 import { BackgroundTask } from '../../background-task.js';
 
-export const WRITES_BETWEEN_VACUUMS = 1000;
+const AFTER_A_WRITE_MS = 2000;
 const INTERVAL_MS = 60 * 60 * 1000;
-const FIRST_RUN_MS = 60 * 1000;
+const LOG_BYTES_BETWEEN_CHECKPOINTS = 64 * 2 ** 20;
 
-/** PGlite runs no autovacuum: without this, dead rows pile up and the planner works from stale statistics. */
+// Much as autovacuum decides. Growth is read from the files, since the engine forgets its counts at every start.
+const NEGLECTED_TABLES = `
+  SELECT oid::regclass::text AS name FROM pg_class
+  WHERE relnamespace = 'public'::regnamespace AND relkind = 'r'
+    AND (pg_relation_size(oid) / 8192 > 8 + relpages * 1.1 OR pg_stat_get_dead_tuples(oid) > 500 + reltuples * 0.1)`;
+
+const UNCHECKPOINTED_BYTES = 'SELECT (pg_current_wal_lsn() - redo_lsn)::bigint AS bytes FROM pg_control_checkpoint()';
+
+/** PGlite runs no autovacuum: without this, dead rows pile up, and plans made for small tables outlive them. */
 export class VacuumSchedule {
   private readonly task = new BackgroundTask('Vacuum', () => this.vacuum(), INTERVAL_MS);
-  private writes = 0;
 
-  constructor(private readonly autocommit: <T>(work: (db: Db) => Promise<T>) => Promise<T>) {
-    this.task.soon(FIRST_RUN_MS);
-  }
+  constructor(private readonly autocommit: <T>(work: (db: Db) => Promise<T>) => Promise<T>) {}
 
   noteWrite(): void {
-    if (++this.writes % WRITES_BETWEEN_VACUUMS === 0) this.task.soon();
-  }
-
-  runSoon(): void {
-    this.task.soon();
+    this.task.soon(AFTER_A_WRITE_MS);
   }
 
   stop(): Promise<void> {
@@ -28,11 +29,10 @@ export class VacuumSchedule {
 
   /** One table at a time, so that waiting calls get the only connection in between. */
   private async vacuum(): Promise<void> {
-    const tables = await this.autocommit((db) =>
-      db.rows<{ name: string }>(`SELECT quote_ident(tablename) AS name FROM pg_tables WHERE schemaname = 'public'`),
-    );
+    const tables = await this.autocommit((db) => db.rows<{ name: string }>(NEGLECTED_TABLES));
     for (const { name } of tables) await this.autocommit((db) => db.rows(`VACUUM ANALYZE ${name}`));
     // Nor is there a checkpointer, and the log since the last checkpoint is what a start after a crash must replay.
-    await this.autocommit((db) => db.rows('CHECKPOINT'));
+    const { bytes } = await this.autocommit((db) => db.one<{ bytes: number }>(UNCHECKPOINTED_BYTES));
+    if (bytes > LOG_BYTES_BETWEEN_CHECKPOINTS) await this.autocommit((db) => db.rows('CHECKPOINT'));
   }
 }
