@@ -40,14 +40,14 @@ export class BackgroundTask {
     this.dueAt = Infinity;
     if (this.queued) return;
     this.queued = true;
-    this.running = this.running.then(() => this.run());
+    this.running = this.running.then(() => backgroundTaskName.run(this.name, () => this.run()));
   }
 
   private async run(): Promise<void> {
     this.queued = false;
     if (this.stopped) return;
     try {
-      await backgroundTaskName.run(this.name, this.work);
+      await this.work();
     } catch (error) {
       // Where the database being away is a fault, it has said so itself.
       const isAway = error instanceof Refusal && error.code === 'unavailable';

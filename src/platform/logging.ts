@@ -15,9 +15,15 @@ export function createLogger({ logLevel }: Settings): LoggerService {
     base: { pid: process.pid },
     timestamp: pino.stdTimeFunctions.isoTime,
     formatters: { level: (level: string) => ({ level }) },
-    mixin: () => ({ requestId: requestId.getStore(), task: backgroundTaskName.getStore() }),
+    mixin: currentWork,
   };
   return asNestLogger(pino(options, process.stderr));
+}
+
+/** A task's timers inherit the context of whichever request woke it, and that request has no part in what it does. */
+function currentWork(): { task?: string; requestId?: string } {
+  const task = backgroundTaskName.getStore();
+  return task ? { task } : { requestId: requestId.getStore() };
 }
 
 /** Nest sends a message, or an object of fields, and last the name of whatever is logging. */
