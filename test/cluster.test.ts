@@ -5,16 +5,19 @@ import { eventually } from './support/eventually.js';
 import { faultyLink } from './support/faulty-link.js';
 import { useInstallations } from './support/process.js';
 import { OWNER_KEY } from './support/server.js';
+import { useStandIn } from './support/stand-in.js';
 import { onPostgres } from './support/store.js';
 import { Team } from './support/team.js';
 
 const install = useInstallations();
+const receiver = useStandIn();
 const REDIS = process.env.TEST_REDIS_URL;
 const RATE_LIMIT = 60;
 const CARD_EVENTS = 'subscription { sliceChanged { slice { title } } }';
 
 (onPostgres && REDIS ? describe : describe.skip)('two instances that started at once on an empty database', () => {
   let servers;
+  let startAnother;
   let links;
   let direct: pg.Client;
   const atOther = (client: Client) => client.at(servers[1].url);
@@ -36,9 +39,11 @@ const CARD_EVENTS = 'subscription { sliceChanged { slice { title } } }';
       DATABASE_URL: links.database.url,
       REDIS_URL: links.redis.url,
       THROUGHLINE_OWNER_KEY: OWNER_KEY,
+      THROUGHLINE_ALLOW_PRIVATE_ADDRESSES: 'true',
       THROUGHLINE_RATE_LIMIT: String(RATE_LIMIT),
     };
-    servers = await Promise.all([installation.serve(env), installation.serve(env)]);
+    startAnother = () => installation.serve(env);
+    servers = await Promise.all([startAnother(), startAnother()]);
     direct = new pg.Client(DATABASE_URL).on('error', () => {});
     await direct.connect();
   });
@@ -120,6 +125,10 @@ const CARD_EVENTS = 'subscription { sliceChanged { slice { title } } }';
     expect((await answer).body).toMatchObject({ status: 503, code: 'unavailable' });
     expect([...(await readiness()), (await team.admin.request('GET', '/me')).status]).toEqual([503, 503, 503]);
     await release();
+    const linesOfTasks = () => servers[0].stderr.split('\n').filter((line) => line.includes('"source":"EventLog"'));
+    await eventually(() => expect(linesOfTasks()).not.toEqual([]));
+    for (const line of linesOfTasks()) expect(JSON.parse(line)).toMatchObject({ task: 'EventLog' });
+    expect(linesOfTasks().join()).not.toContain('requestId');
 
     links.database.set('up');
     await eventually(async () => expect(await readiness()).toEqual([200, 200]));
@@ -140,5 +149,22 @@ const CARD_EVENTS = 'subscription { sliceChanged { slice { title } } }';
     await eventually(async () => expect(await probe()).toBe(false));
     await release();
     expect([(await answer).body.title, (await ended).code]).toEqual(['Written', 0]);
+  });
+
+  test('a stopping one hands back a job that it cannot finish, and the next takes it without waiting for Redis', async () => {
+    const { admin } = await Team.found(new Client(servers[1].url, OWNER_KEY));
+    receiver.answer = () => {};
+    await admin.rest('POST', '/webhooks', { url: receiver.url, types: ['slice.created'] });
+    await admin.rest('POST', '/slices', { title: 'Unanswered' });
+    await eventually(() => expect(receiver.requests).toHaveLength(1));
+    expect((await servers[1].kill('SIGTERM')).code).toBe(0);
+    const left = await direct.query(
+      `SELECT attempts, leased_until, run_at < now() - interval '30 seconds' AS overdue FROM jobs WHERE handler = 'send-webhook'`,
+    );
+    expect(left.rows).toEqual([{ attempts: 0, leased_until: null, overdue: true }]);
+
+    receiver.answer = (response) => response.end();
+    await startAnother();
+    await eventually(() => expect(receiver.requests).toHaveLength(2));
   });
 });

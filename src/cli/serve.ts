@@ -8,6 +8,8 @@ import { DataFolder } from './data-folder.js';
 
 /** How long calls in flight have to finish once the server is told to stop. */
 const GRACE_MS = 25_000;
+/** A database that has gone silent would hold the stop up for ever. Nothing that was acknowledged is lost by leaving. */
+const DEADLINE_MS = 35_000;
 const IDLE_SWEEP_MS = 100;
 
 const LOCAL_KEYS = [
@@ -62,10 +64,16 @@ function stopOnSignals(app: RunningServer['app']): () => Promise<void> {
     // A connection that is kept alive after its last answer would otherwise use up the whole grace.
     setInterval(() => http.closeIdleConnections(), IDLE_SWEEP_MS).unref();
     setTimeout(() => http.closeAllConnections(), GRACE_MS).unref();
+    setTimeout(abandon, DEADLINE_MS).unref();
     return (stopping ??= app.close());
   }
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => void stop().then(() => process.exit()));
   return stop;
+}
+
+function abandon(): never {
+  console.error(`Still not stopped after ${DEADLINE_MS / 1000} seconds, so leaving. Is the database answering?`);
+  process.exit(1);
 }
 
 function greeting(

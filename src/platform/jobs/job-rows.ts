@@ -5,6 +5,8 @@ import type { Ticket } from './job.js';
 
 /** How long the job of a process that died stays out of reach. A live process keeps renewing it. */
 export const LEASE_SECONDS = 15;
+/** A job that the carrier has not brought to anyone by then is run by whoever finds it. */
+export const PATIENCE_SECONDS = 30;
 
 const LEASE_END = `now() + interval '${LEASE_SECONDS} seconds'`;
 const IS_DUE = 'failed_at IS NULL AND run_at <= now() AND (leased_until IS NULL OR leased_until < now())';
@@ -63,8 +65,13 @@ export class JobRows {
     await this.run('DELETE FROM jobs WHERE id = $1', [id]);
   }
 
+  /** As overdue, because the carrier still counts this ticket as taken, and would drop the same one as a duplicate. */
   async handBack({ id, attempts }: HeldJob): Promise<void> {
-    await this.run(`UPDATE jobs SET attempts = attempts - 1, leased_until = NULL WHERE ${IS_HELD}`, [id, attempts]);
+    await this.run(
+      `UPDATE jobs SET attempts = attempts - 1, leased_until = NULL, run_at = run_at - interval '${PATIENCE_SECONDS} seconds'
+       WHERE ${IS_HELD}`,
+      [id, attempts],
+    );
   }
 
   /** Without a time for the next attempt, the job has failed for good. */

@@ -1,13 +1,11 @@
 import { Injectable, Optional, type BeforeApplicationShutdown, type OnApplicationBootstrap } from '@nestjs/common';
 import { BackgroundTask } from '../background-task.js';
-import { JobRows } from './job-rows.js';
+import { JobRows, PATIENCE_SECONDS } from './job-rows.js';
 import { JobWorker } from './job-worker.js';
 import { JobCarrier, type JobHandler, type Ticket } from './job.js';
 
 /** Finds retries that have come due, and jobs whose wake-up came before their commit. */
 const POLL_MS = 1000;
-/** A job that the carrier has not brought to anyone by then is run here. */
-const PATIENCE_SECONDS = 30;
 
 /** Finds the jobs that are due and gets them to a worker: through the carrier if one answers, otherwise directly. */
 @Injectable()
