@@ -48,6 +48,7 @@ const refresh = ({ refresh_token }, more = {}) =>
   post('token', { grant_type: 'refresh_token', client_id: client.client_id, refresh_token, ...more });
 const connect = async (choice = {}) => redeem((await consent(choice)).code);
 const as = ({ access_token }) => new Client(server.url, access_token);
+const outlastGrace = () => server.sql(`UPDATE oauth_tokens SET retires_at = retires_at - interval '5 minutes'`);
 const statusOf = async (tokens) =>
   (await as(tokens).http('POST', '/mcp', { jsonrpc: '2.0', id: 1, method: 'ping' })).status;
 
@@ -115,7 +116,35 @@ test.each([
   expect((await authorize(server.url, client, wrong)).headers.get('location')).toContain(`${CALLBACK}?error=${error}`);
 });
 
-test('a code needs its verifier, callback, client and resource, and a second use ends the connection', async () => {
+test('a faulty request never sends the browser to another site', async () => {
+  const redirect_uri = 'https://example.com/callback';
+  const hosted = await registerClient(server.url, { redirect_uris: [redirect_uri] });
+  const response = await authorize(server.url, hosted, { redirect_uri, code_challenge: '' });
+  expect([response.status, response.headers.get('location')]).toEqual([400, null]);
+  expect(await response.text()).toContain('code_challenge');
+});
+
+test('a body that is too large is told the limit of these routes', async () => {
+  expect((await registerClient(server.url, { logo_uri: 'x'.repeat(70_000) })).error_description).toContain('64 KB');
+});
+
+test('CORS is for pages on loopback, and for the routes of an MCP client alone', async () => {
+  async function preflight(path: string, origin: string) {
+    const asking = { origin, 'access-control-request-method': 'POST' };
+    const { status, headers } = await fetch(server.url + path, { method: 'OPTIONS', headers: asking });
+    return [status, headers.get('access-control-allow-origin'), headers.get('access-control-allow-credentials')];
+  }
+  const local = 'http://localhost:6274';
+  for (const path of ['/mcp?toolsets=maps', '/oauth/token', '/.well-known/oauth-protected-resource/mcp']) {
+    expect(await preflight(path, local)).toEqual([204, local, null]);
+    expect(await preflight(path, 'https://example.com')).toEqual([403, null, null]);
+  }
+  for (const path of ['/graphql', '/graphql/session', '/api/v1/me', '/oauth/authorize']) {
+    expect(await preflight(path, local)).toEqual([404, null, null]);
+  }
+});
+
+test('a code needs its verifier and client and no other callback or resource, and a second use with them ends the connection', async () => {
   const stranger = await registerClient(server.url);
   for (const wrong of [
     { code_verifier: `${VERIFIER}x` },
@@ -130,7 +159,9 @@ test('a code needs its verifier, callback, client and resource, and a second use
     });
   }
   const { code } = await consent();
-  const tokens = await redeem(code);
+  const tokens = await redeem(code, { redirect_uri: '' });
+  expect((await redeem(code, { code_verifier: `${VERIFIER}x` })).error).toBe('invalid_grant');
+  expect(await statusOf(tokens)).toBe(200);
   expect((await redeem(code)).error).toBe('invalid_grant');
   expect(await statusOf(tokens)).toBe(401);
 });
@@ -141,8 +172,27 @@ test('refresh tokens rotate, and using an old one ends the connection', async ()
   expect(await statusOf(first)).toBe(401);
   const second = await refresh(first, { scope: 'anything' });
   expect(await statusOf(second)).toBe(200);
+  await outlastGrace();
   expect((await refresh(first)).error).toBe('invalid_grant');
   expect([await statusOf(second), (await refresh(second)).error]).toEqual([401, 'invalid_grant']);
+});
+
+test('a client may refresh several times at once, or again after a lost reply, and go on with any one answer', async () => {
+  for (const kept of [0, 1, 2, 3]) {
+    const first = await connect();
+    const answers = [...(await Promise.all([first, first, first].map((same) => refresh(same)))), await refresh(first)];
+    expect(await Promise.all(answers.map(statusOf))).toEqual([200, 200, 200, 200]);
+    await outlastGrace();
+    expect(await statusOf(await refresh(answers[kept]))).toBe(200);
+  }
+});
+
+test('two holders of one refresh token cannot both go on', async () => {
+  const first = await connect();
+  const [one, other] = [await refresh(first), await refresh(first)];
+  const next = await refresh(one);
+  await outlastGrace();
+  expect([(await refresh(other)).error, await statusOf(next)]).toEqual(['invalid_grant', 401]);
 });
 
 test('a client can give its connection up, and one whose tokens have all expired is revoked', async () => {
@@ -175,8 +225,27 @@ test('a client may be known by its metadata document, which is fetched through t
   expect(await objection()).toMatch(/another client_id/);
   serve({ client_id, redirect_uris: [CALLBACK], padding: 'x'.repeat(30_000) });
   expect(await objection()).toMatch(/longer than/);
+  publisher.answer = (response) => response.writeHead(302, { location: `${publisher.url}/moved.json` }).end();
+  expect(await objection()).toMatch(/answered 302/);
+  publisher.answer = (response) => response.end('<html>');
+  expect(await objection()).toMatch(/not JSON/);
+  serve(null);
+  expect(await objection()).toMatch(/another client_id/);
+  serve({ client_id });
+  expect(await objection()).toMatch(/redirect_uris/);
   serve({ client_id, client_name: 'Published', redirect_uris: [CALLBACK] });
   const asked = await team.admin.rest('GET', `/consents/${await askForConsent(server.url, { client_id })}`);
   expect(asked).toMatchObject({ clientName: 'Published', publisher: new URL(client_id).host });
   expect(await statusOf(await redeem((await consent({}, { client_id })).code, { client_id }))).toBe(200);
+
+  serve({ client_id, redirect_uris: [`${CALLBACK}/moved`] });
+  expect(await askForConsent(server.url, { client_id })).toBeTruthy();
+  await server.sql(`UPDATE oauth_clients SET saved_at = now() - interval '10 minutes'`);
+  expect(await objection()).toMatch(/not one that this client registered/);
+});
+
+test('a public address with capitals or the default port still names the resource that clients ask for', async () => {
+  Object.assign(server.app.get(Settings), { publicUrl: 'https://Plans.example:443' });
+  expect(await askForConsent(server.url, client, { resource: 'https://plans.example/mcp' })).toBeTruthy();
+  Object.assign(server.app.get(Settings), { publicUrl: undefined });
 });

@@ -2,6 +2,7 @@ import { FastifyAdapter } from '@nestjs/platform-fastify';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { Refusal } from '../../core/index.js';
 import { objectionToAddress } from './address-guard.js';
+import { allowClientPages } from './cors.js';
 import { MAX_REQUEST_BYTES, toRefusal } from './failure.js';
 import { sendProblem } from './problem.filter.js';
 import { logRequests } from './request-log.js';
@@ -28,6 +29,7 @@ export function createHttpAdapter(publicUrl: string | undefined): FastifyAdapter
     frameworkErrors: (error: Error, _request: unknown, reply: FastifyReply) =>
       void sendProblem(reply, toRefusal(error)),
   });
+  allowClientPages(adapter, publicUrl);
   const fastify = adapter.getInstance<FastifyInstance>();
   fastify.setErrorHandler(sendFailure);
   logRequests(fastify);

@@ -4,7 +4,7 @@ import { Refusal } from '../../core/index.js';
 import { SESSION_DAYS } from '../../modules/identity/index.js';
 
 const NAME = 'throughline_session';
-/** Names the page's workspace. No form can send it, and no other site's script may, since there is no CORS. */
+/** Names the page's workspace. No form can send it, and no other site's script may, since GraphQL has no CORS. */
 export const WORKSPACE_HEADER = 'throughline-workspace';
 
 type Headers = FastifyRequest['headers'];

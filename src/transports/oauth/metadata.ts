@@ -6,7 +6,8 @@ export const SERVER_METADATA = '/.well-known/oauth-authorization-server';
 
 /** With no public address, the one that the client used, which the address guard has let through. */
 export function issuerFor({ headers }: FastifyRequest, publicUrl: string | undefined): string {
-  return publicUrl ?? `http://${headers.host}`;
+  // Spelled as a URL parser would, with no capitals or default port, because clients compare it with what theirs gives.
+  return new URL(publicUrl ?? `http://${headers.host}`).href.replace(/\/$/, '');
 }
 
 /** What a 401 from MCP says, so that a client with no key can find where to sign in. */

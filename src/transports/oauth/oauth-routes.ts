@@ -57,6 +57,8 @@ function sendOAuthError(failure: unknown, { method }: FastifyRequest, reply: Fas
 function fromRefusal(failure: unknown): OAuthError {
   const { code, message } = toRefusal(failure);
   const status = HTTP_STATUS[code];
+  if (code === 'too_large')
+    return new OAuthError('invalid_request', `The body may be ${SMALL.bodyLimit / 1024} KB at most.`, status);
   const error = code === 'internal' ? 'server_error' : status >= 429 ? 'temporarily_unavailable' : 'invalid_request';
   return new OAuthError(error, message, status);
 }

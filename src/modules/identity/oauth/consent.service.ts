@@ -3,7 +3,7 @@ import { Refusal, type Context, type Db } from '../../../core/index.js';
 import { Database, Pruner, Throttle } from '../../../platform/index.js';
 import { KeysService } from '../keys/keys.service.js';
 import { newSecret } from '../keys/secrets.js';
-import { answerAt, isOurResource, isRegistered } from './addresses.js';
+import { answerAt, isLoopback, isOurResource, isRegistered } from './addresses.js';
 import { OAuthClients } from './clients.service.js';
 import { OAuthError } from './oauth-error.js';
 import {
@@ -65,7 +65,8 @@ export class ConsentService {
       );
       return `/consent?request=${id}`;
     } catch (error) {
-      if (!(error instanceof OAuthError)) throw error;
+      // Anyone can register any site, so going there unasked would make this server an open redirect.
+      if (!(error instanceof OAuthError) || !isLoopback(new URL(redirectUri))) throw error;
       return answerAt({ redirectUri, state, issuer }, { error: error.error, error_description: error.message });
     }
   }

@@ -2,6 +2,7 @@ import type { Db } from '../../../core/index.js';
 import { hashSecret, newSecret } from '../keys/secrets.js';
 
 const CODE_LIFETIME_MS = 5 * 60_000;
+const REFRESH_GRACE = `interval '5 minutes'`;
 
 export type TokenKind = 'code' | 'access' | 'refresh';
 
@@ -47,13 +48,27 @@ export function findToken(db: Db, kinds: TokenKind[], token: string): Promise<To
   );
 }
 
-/** A second use means that two parties have the token, and there is no telling which is the client. So it ends the connection. */
-export async function spendToken(db: Db, token: string, keyId: string): Promise<boolean> {
-  const spent = await db.first('UPDATE oauth_tokens SET is_used = true WHERE id = $1 AND NOT is_used RETURNING id', [
-    hashSecret(token),
-  ]);
-  if (!spent) await endConnection(db, keyId);
-  return spent !== undefined;
+/** Says whether this is the code's first use. */
+export async function spendCode(db: Db, code: string): Promise<boolean> {
+  const spend = 'UPDATE oauth_tokens SET retires_at = now() WHERE id = $1 AND retires_at IS NULL RETURNING id';
+  return (await db.first(spend, [hashSecret(code)])) !== undefined;
+}
+
+/**
+ * Says whether the token may still be used. Honest clients refresh twice at once and retry lost replies, so a used token
+ * lasts a little longer. All its siblings retire with it, or two holders could each keep a line of tokens going.
+ */
+export async function spendRefreshToken(db: Db, token: string, keyId: string): Promise<boolean> {
+  await db.lock(`refresh ${keyId}`);
+  const { isUsable } = await db.one<{ isUsable: boolean }>(
+    `WITH spent AS (SELECT retires_at FROM oauth_tokens WHERE id = $1), retiring AS (
+       UPDATE oauth_tokens SET retires_at = now() + ${REFRESH_GRACE}
+       WHERE key_id = $2 AND kind = 'refresh' AND retires_at IS NULL AND (TABLE spent) IS NULL
+     )
+     SELECT coalesce((TABLE spent) > now(), true) AS is_usable`,
+    [hashSecret(token), keyId],
+  );
+  return isUsable;
 }
 
 export async function endConnection(db: Db, keyId: string): Promise<void> {

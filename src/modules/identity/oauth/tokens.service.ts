@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import OAuth2Server from '@node-oauth/oauth2-server';
 import type { Db } from '../../../core/index.js';
@@ -6,7 +7,7 @@ import { ACCESS_TOKEN_PREFIX, newSecret } from '../keys/secrets.js';
 import { authenticClient } from './clients.service.js';
 import { requireOurResource } from './consent.service.js';
 import { OAuthError } from './oauth-error.js';
-import { endConnection, findToken, saveToken, spendToken } from './token-rows.js';
+import { endConnection, findToken, saveToken, spendCode, spendRefreshToken } from './token-rows.js';
 
 const GRANTS = ['authorization_code', 'refresh_token'];
 const TERMS = {
@@ -44,7 +45,7 @@ export class TokensService {
     const response = new OAuth2Server.Response();
     // A refusal commits too, because it may have used a code up or ended a connection.
     await this.database.write((db) =>
-      new OAuth2Server({ model: modelOn(db) })
+      new OAuth2Server({ model: modelOn(db, form) })
         .token(request, response, TERMS)
         .catch((error: Error & { inner?: Error }) => {
           if (error instanceof OAuth2Server.ServerError) throw error.inner ?? error;
@@ -66,7 +67,7 @@ export class TokensService {
 }
 
 /** The library's "user" is the connection's key. */
-function modelOn(db: Db): OAuth2Server.AuthorizationCodeModel & OAuth2Server.RefreshTokenModel {
+function modelOn(db: Db, form: Form): OAuth2Server.AuthorizationCodeModel & OAuth2Server.RefreshTokenModel {
   const model: Partial<ReturnType<typeof modelOn>> = {
     generateAccessToken: async () => newSecret(ACCESS_TOKEN_PREFIX),
     generateRefreshToken: async () => newSecret(''),
@@ -74,15 +75,27 @@ function modelOn(db: Db): OAuth2Server.AuthorizationCodeModel & OAuth2Server.Ref
     async getAuthorizationCode(authorizationCode) {
       const found = await findToken(db, ['code'], authorizationCode);
       if (!found) return undefined;
-      const terms = { redirectUri: found.redirectUri, codeChallenge: found.codeChallenge, codeChallengeMethod: 'S256' };
+      // OAuth 2.1 lets a client leave its callback out here, since PKCE ties the code to it. One that is sent must match.
+      const redirectUri = form.redirect_uri ? found.redirectUri : '';
+      const terms = { redirectUri, codeChallenge: found.codeChallenge, codeChallengeMethod: 'S256' };
       return { ...partiesOf(found), ...terms, authorizationCode, expiresAt: new Date(found.expiresAt) };
     },
     async getRefreshToken(refreshToken) {
       const found = await findToken(db, ['refresh'], refreshToken);
       return found && { ...partiesOf(found), refreshToken, refreshTokenExpiresAt: new Date(found.expiresAt) };
     },
-    revokeAuthorizationCode: ({ authorizationCode, user }) => spendToken(db, authorizationCode, user.keyId),
-    revokeToken: ({ refreshToken, user }) => spendToken(db, refreshToken, user.keyId),
+    // A second use means that two parties have the grant, and there is no telling which is the client.
+    async revokeAuthorizationCode({ authorizationCode, codeChallenge, user }) {
+      if (await spendCode(db, authorizationCode)) return true;
+      // The code alone is in a browser's history, and must not be enough to end the connection.
+      if (hash('sha256', form.code_verifier ?? '', 'base64url') === codeChallenge) await endConnection(db, user.keyId);
+      return false;
+    },
+    async revokeToken({ refreshToken, user }) {
+      if (await spendRefreshToken(db, refreshToken, user.keyId)) return true;
+      await endConnection(db, user.keyId);
+      return false;
+    },
     async saveToken(token, client, user) {
       await saveToken(db, user.keyId, {
         kind: 'access',

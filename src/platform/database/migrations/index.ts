@@ -21,6 +21,7 @@ import { uploads } from './020-uploads.js';
 import { importedCards } from './021-imported-cards.js';
 import { importedKnowledge } from './022-imported-knowledge.js';
 import { oauth } from './023-oauth.js';
+import { refreshGrace } from './024-refresh-grace.js';
 import type { Migration } from './sql-migration.js';
 
 export const MIGRATIONS: Migration[] = [
@@ -47,4 +48,5 @@ export const MIGRATIONS: Migration[] = [
   importedCards,
   importedKnowledge,
   oauth,
+  refreshGrace,
 ];

@@ -6,8 +6,6 @@ import { AnswerConsentDocument, ConsentDocument, ConsentMapsDocument } from './c
 import type { AnswerConsentMutationVariables, ConsentQuery } from './consent.generated';
 import { Gate } from './gate';
 
-const ON_THIS_COMPUTER = /^(?!https:)/;
-
 export default function ConsentPage(): ReactNode {
   const id = useSearchParams()[0].get('request') || 'none';
   const { pathname, search } = useLocation();
@@ -23,11 +21,10 @@ export default function ConsentPage(): ReactNode {
 }
 
 function Consent({ id, consentRequest, me, workspaces }: Answer<ConsentQuery> & { id: string }): ReactNode {
-  const { clientName, publisher, redirectUri } = consentRequest;
+  const { clientName } = consentRequest;
   const [workspace, setWorkspace] = useState(me.workspace);
   const [isAnswered, setIsAnswered] = useState(false);
   const maps = useLive(ConsentMapsDocument, { workspace }).data?.boards.boards ?? [];
-  const { protocol, host } = new URL(redirectUri);
 
   async function answer(choice: Omit<AnswerConsentMutationVariables, 'id'>): Promise<void> {
     const { returnTo } = (await request(AnswerConsentDocument, { id, ...choice })).answerConsent;
@@ -42,13 +39,7 @@ function Consent({ id, consentRequest, me, workspaces }: Answer<ConsentQuery> & 
   return (
     <Gate title={`Connect “${clientName}”?`}>
       <p>It will work as an assistant of {me.email}. It cannot manage members, keys or settings.</p>
-      <Notice tone={publisher ? 'grey' : 'amber'}>
-        {publisher ? `${publisher} vouches for that name.` : 'The client chose that name itself.'} Access goes to{' '}
-        <strong>
-          {ON_THIS_COMPUTER.test(redirectUri) ? `a program on this computer (${protocol}//${host})` : host}
-        </strong>
-        . Allow it only if you just asked to connect it.
-      </Notice>
+      <Recipient {...consentRequest} />
       <Form action="Allow" onSubmit={allow}>
         <Field label="Workspace">
           <select value={workspace} onChange={({ target }) => setWorkspace(target.value)}>
@@ -73,5 +64,20 @@ function Consent({ id, consentRequest, me, workspaces }: Answer<ConsentQuery> & 
       </Form>
       <Button onClick={() => attempt(answer({ allow: false }))}>Deny</Button>
     </Gate>
+  );
+}
+
+/** Who gets the access, and how far its name can be believed. */
+function Recipient({ publisher, redirectUri }: Answer<ConsentQuery>['consentRequest']): ReactNode {
+  const { protocol, host } = new URL(redirectUri);
+  const isOnTheWeb = protocol === 'https:';
+  const origin = publisher ? `That name is published by ${publisher}` : 'The client chose that name itself';
+  return (
+    <Notice tone={publisher && isOnTheWeb ? 'grey' : 'amber'}>
+      {origin}
+      {publisher && !isOnTheWeb && ', but any program on this computer can claim it'}. Access goes to{' '}
+      <strong>{isOnTheWeb ? host : `a program on this computer (${protocol}//${host})`}</strong>. Allow it only if you
+      just asked to connect it.
+    </Notice>
   );
 }
