@@ -180,6 +180,6 @@ describe('in quantity', () => {
     expect(await onCards(() => admin.tool('create_slice', { title: 'More' }))).toHaveLength(3);
     expect(
       await onCards(() => admin.data('{ slices { slices { spec area { name } decisions { id } } } }')),
-    ).toHaveLength(5);
+    ).toHaveLength(6);
   });
 });
