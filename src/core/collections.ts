@@ -8,6 +8,10 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   return groups;
 }
 
+export function inChunks<Item>(items: readonly Item[], size: number): Item[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, n) => items.slice(n * size, (n + 1) * size));
+}
+
 /** The item of each key, or null, in the keys' order: what a batched loader returns. */
 export function oneForEach<Item, Key>(
   keys: readonly Key[],

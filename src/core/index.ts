@@ -15,3 +15,4 @@ export * from './permission.js';
 export * from './ports.js';
 export * from './prepared.js';
 export * from './refusal.js';
+export * from './text.js';

@@ -51,29 +51,6 @@ function parseJson(source: string, path: string): unknown {
     return JSON.parse(source);
   } catch (error) {
     const reason = (error as SyntaxError).message.toWellFormed();
-    const located = /at position \d/.test(reason)
-      ? reason
-      : `${reason.split(/, (?:\.\.\.)?"/)[0]} at position ${faultIn(source)}`;
-    throw new Refusal('invalid', `\`${path}\` is not valid JSON: ${located}. Correct it and send it again.`);
-  }
-}
-
-/** V8 gives no position for a stray character or an early end. It is where the first prefix with a stray one ends. */
-function faultIn(source: string): number {
-  let [low, high] = [0, source.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (hasStrayCharacter(source.slice(0, middle + 1))) high = middle;
-    else low = middle + 1;
-  }
-  return low;
-}
-
-function hasStrayCharacter(prefix: string): boolean {
-  try {
-    JSON.parse(prefix);
-    return false;
-  } catch (error) {
-    return (error as SyntaxError).message.endsWith('is not valid JSON');
+    throw new Refusal('invalid', `\`${path}\` is not valid JSON: ${reason}. Correct it and send it again.`);
   }
 }

@@ -52,8 +52,8 @@ test.each([
   [{ parts: [{ name: 'toolong' }] }, '`parts[0].name` must have at most 5 characters, but has 7.'],
   [{ tags: [null] }, '`tags[0]` is required.'],
   [{ content: '{"a": 1,}' }, /`content` is not valid JSON: .*position 8/],
-  [{ content: '{"a": [1, oops], "b": 2}' }, "Unexpected token 'o' at position 10."],
-  [{ content: '{"a": ' }, 'Unexpected end of JSON input at position 5.'],
+  [{ content: '{"a": [1, oops], "b": 2}' }, /Unexpected token 'o', .*oops/],
+  [{ content: '{"a": ' }, 'Unexpected end of JSON input.'],
   [{ content: { key: ['\ud83c'] } }, '`content` contains half of a Unicode surrogate pair'],
 ])('%j is refused by name', (raw, message) => {
   expect(() => decode(Sample, raw)).toThrow(message);

@@ -1,27 +1,7 @@
 import { line } from '../../core/index.js';
+import { HUES } from './hues.js';
 
-/** In the order in which a map hands them to its branches, so that neighbours differ. */
-export const PALETTE = [
-  'blue',
-  'green',
-  'orange',
-  'violet',
-  'rose',
-  'teal',
-  'amber',
-  'indigo',
-  'pink',
-  'lime',
-  'cyan',
-  'red',
-  'purple',
-  'emerald',
-  'yellow',
-  'sky',
-  'fuchsia',
-  'slate',
-  'gray',
-];
+export const PALETTE = Object.keys(HUES);
 
 export const COLOR = line(20, {
   pattern: {

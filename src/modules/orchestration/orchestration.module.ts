@@ -6,6 +6,7 @@ import * as flowOperations from './flows/flows.operations.js';
 import { FlowsService } from './flows/flows.service.js';
 import { Engine } from './instances/engine.js';
 import * as instanceOperations from './instances/instances.operations.js';
+import { InstanceStarter } from './instances/instance-starter.js';
 import { InstancesService } from './instances/instances.service.js';
 import { LeaseKeeper } from './instances/lease-keeper.js';
 import { MergeStep } from './instances/merge-step.js';
@@ -15,6 +16,7 @@ import * as machineOperations from './machines/machines.operations.js';
 import { MachinesService } from './machines/machines.service.js';
 import { ORCHESTRATION_RELATIONS, orchestrationChanged } from './orchestration.relations.js';
 import * as runOperations from './runs/runs.operations.js';
+import { RunReader } from './runs/run-reader.js';
 import { RunsService } from './runs/runs.service.js';
 import { furnishOrchestration } from './starter-set.js';
 
@@ -30,10 +32,12 @@ export const orchestrationApi: ModuleApi = {
   providers: [
     Engine,
     FlowsService,
+    InstanceStarter,
     InstancesService,
     LeaseKeeper,
     MachinesService,
     MergeStep,
+    RunReader,
     RunsService,
     WaitingMerges,
     WorkerService,

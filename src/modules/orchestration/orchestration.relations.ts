@@ -4,8 +4,8 @@ import { ORCHESTRATION_SUBJECT } from './events.js';
 import { Instance, Step } from './instances/instances.dto.js';
 import { InstancesService } from './instances/instances.service.js';
 import { OrchestrationChange } from './machines/machines.dto.js';
+import { RunReader } from './runs/run-reader.js';
 import { Run } from './runs/runs.dto.js';
-import { RunsService } from './runs/runs.service.js';
 
 const onInstance = { on: Instance, permission: READ_KNOWLEDGE };
 const idsOf = (instances: readonly Instance[]): string[] => instances.map((instance) => instance.id);
@@ -24,7 +24,7 @@ export const ORCHESTRATION_RELATIONS: Relation[] = [
     name: 'runs',
     summary: 'Its runs, oldest first',
     type: list(shape(() => Run)),
-    service: RunsService,
+    service: RunReader,
     load: async (runs, context, instances) =>
       manyForEach<Run, string | null>(
         idsOf(instances),

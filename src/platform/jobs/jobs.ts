@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { Db } from '../../core/index.js';
+import { inChunks, type Db } from '../../core/index.js';
 import { JobRows } from './job-rows.js';
 import { JobRunner } from './job-runner.js';
 import type { Enqueue, EventHandler, JobHandler, LoggedEvent } from './job.js';
@@ -43,7 +43,7 @@ export class Jobs {
     for (const handler of this.eventHandlers) {
       const wanted = await wantedBy(handler, db, events);
       if (wanted.length === 0) continue;
-      await this.rows.add(db, handler.name, inBatches(wanted));
+      await this.rows.add(db, handler.name, inChunks(wanted, EVENTS_IN_A_JOB));
       madeJobs = true;
     }
     return madeJobs;
@@ -57,10 +57,4 @@ export class Jobs {
 async function wantedBy(handler: EventHandler, db: Db, events: LoggedEvent[]): Promise<LoggedEvent[]> {
   const ofItsTypes = events.filter(({ type }) => handler.types?.includes(type) ?? true);
   return handler.select && ofItsTypes.length > 0 ? handler.select(db, ofItsTypes) : ofItsTypes;
-}
-
-function inBatches(events: LoggedEvent[]): LoggedEvent[][] {
-  return Array.from({ length: Math.ceil(events.length / EVENTS_IN_A_JOB) }, (_, index) =>
-    events.slice(index * EVENTS_IN_A_JOB, (index + 1) * EVENTS_IN_A_JOB),
-  );
 }

@@ -1,3 +1,4 @@
+import { head } from '../../core/index.js';
 import type { Reply } from './tool.js';
 
 export const MAX_REPLY_LENGTH = 80_000;
@@ -19,12 +20,6 @@ export function mostThatFits(most: number, render: (amount: number) => Reply): n
     else high = middle - 1;
   }
   return low;
-}
-
-/** Cuts text to a length without splitting a surrogate pair. */
-export function head(source: string, length: number): string {
-  const splitsPair = (source.codePointAt(length - 1) ?? 0) > 0xffff;
-  return source.slice(0, splitsPair ? length - 1 : length);
 }
 
 /** One reply's worth of a long document, from `offset`, ending with the offset to ask for next. */

@@ -1,4 +1,4 @@
-import type { BlockColors } from '../../boards/index.js';
+import { HUES, type BlockColors } from '../../boards/index.js';
 
 export const PAPER = '#ffffff';
 export const INK = '#0f172a';
@@ -9,28 +9,6 @@ const TRUNK = '#1e293b';
 
 /** WCAG's least contrast for large text. A chosen colour below it gives way to one that can be read. */
 const LEAST_CONTRAST = 3;
-
-const HUES: Record<string, string> = {
-  amber: '#f59e0b',
-  blue: '#2563eb',
-  cyan: '#0e7490',
-  emerald: '#047857',
-  fuchsia: '#c026d3',
-  gray: '#6b7280',
-  green: '#15803d',
-  indigo: '#4f46e5',
-  lime: '#84cc16',
-  orange: '#fb923c',
-  pink: '#db2777',
-  purple: '#9333ea',
-  red: '#dc2626',
-  rose: '#e11d48',
-  sky: '#38bdf8',
-  slate: '#64748b',
-  teal: '#0f766e',
-  violet: '#7c3aed',
-  yellow: '#eab308',
-};
 
 export interface Paint {
   fill: string;

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { cutPage, pageSize, quote, Refusal, resumeAfter, type Context } from '../../../core/index.js';
+import { containing, cutPage, pageSize, quote, Refusal, resumeAfter, type Context } from '../../../core/index.js';
 import { ItemLinks } from '../../items/index.js';
 import { SourcesService } from '../catalog/sources.service.js';
 import { TypesService } from '../catalog/types.service.js';
@@ -51,10 +51,7 @@ export class NodeReader {
   async find(context: Context, input: FindNodesInput): Promise<NodePage> {
     const view = await this.views.read(context, input.branch);
     const query = foldForSearch(input.query ?? '');
-    const patterns = query
-      .split(/\s+/)
-      .filter(Boolean)
-      .map((word) => `%${word.replaceAll(/[\\%_]/g, '\\$&')}%`);
+    const patterns = query.split(/\s+/).filter(Boolean).map(containing);
     const [afterRank, afterKey] = resumeAfter(input, [0, ''] as [number, string]);
     const found = await view.rows<KbNode & { rank: number }>(
       `SELECT * FROM (

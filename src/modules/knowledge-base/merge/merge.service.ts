@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { count, Refusal, requirePersonIfReserved, type Context } from '../../../core/index.js';
+import { count, Refusal, requirePersonIfReserved, shorten, type Context } from '../../../core/index.js';
 import { announceConflicts, findBranch, requireOpen, setBranchStatus } from '../branches/branch-rows.js';
 import type { BranchEntity } from '../branches/branch.entity.js';
 import type { KbBranch } from '../branches/branches.dto.js';
@@ -88,7 +88,7 @@ export class MergeService {
 function conflictRefusal(branch: BranchEntity, conflicts: Conflict[]): Refusal {
   const shown = (value: unknown): string => {
     const text = value === null ? 'nothing' : JSON.stringify(value);
-    return text.length > SHOWN_VALUE_LENGTH ? `${text.slice(0, SHOWN_VALUE_LENGTH).toWellFormed()}…` : text;
+    return shorten(text, SHOWN_VALUE_LENGTH);
   };
   const lines = conflicts.map(({ id, node, part, message, base, main, branch: own }) => {
     return `- ${id}: ${node}${part ? `, ${part}` : ''}. ${message} Base: ${shown(base)}. Main: ${shown(main)}. Branch: ${shown(own)}.`;

@@ -62,5 +62,5 @@ test('a merge is news only if someone else, or an assistant, made it', () => {
 
 test('a long detail is cut, and stays storable', () => {
   const { detail } = wordingOf(byMe('run.failed', { ...run, message: `a${'😀'.repeat(5000)}` }), 'me');
-  expect([detail.length, detail.isWellFormed()]).toEqual([1001, true]);
+  expect([detail.length, detail.isWellFormed()]).toEqual([1000, true]);
 });

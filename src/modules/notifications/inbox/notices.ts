@@ -1,5 +1,5 @@
 // Which events people are told of, who is told, and in what words.
-import { count } from '../../../core/index.js';
+import { count, shorten } from '../../../core/index.js';
 import type { LoggedEvent } from '../../../platform/index.js';
 
 export interface Wording {
@@ -125,6 +125,5 @@ export function recipientsOf({ type, data, userId, byAssistant }: LoggedEvent): 
 export function wordingOf(event: LoggedEvent, recipientId: string, doerName = 'Throughline'): Wording {
   const assistant = event.userId === recipientId ? 'Your assistant' : `${doerName}’s assistant`;
   const { detail, ...wording } = NOTICES[event.type]!.word(event.data, event.byAssistant ? assistant : doerName);
-  const isLong = detail && detail.length > DETAIL_LENGTH;
-  return { ...wording, detail: isLong ? `${detail.slice(0, DETAIL_LENGTH).toWellFormed()}…` : detail || null };
+  return { ...wording, detail: detail ? shorten(detail, DETAIL_LENGTH) : null };
 }

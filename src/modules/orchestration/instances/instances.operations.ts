@@ -1,6 +1,7 @@
 import { operation } from '../../../core/index.js';
 import { READ_KNOWLEDGE, WRITE_KNOWLEDGE } from '../../knowledge-base/index.js';
 import { FinishRunInput } from '../runs/runs.dto.js';
+import { InstanceStarter } from './instance-starter.js';
 import {
   FinishedRun,
   Instance,
@@ -27,8 +28,8 @@ export const startInstances = operation({
   input: StartInstancesInput,
   output: StartedInstances,
   catchUp: LeaseKeeper,
-  service: InstancesService,
-  run: (instances, context, input) => instances.start(context, input),
+  service: InstanceStarter,
+  run: (starter, context, input) => starter.start(context, input),
 });
 
 export const listInstances = operation({

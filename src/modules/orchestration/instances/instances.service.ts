@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import {
   cutPage,
@@ -9,31 +8,11 @@ import {
   resumeAfter,
   type Context,
 } from '../../../core/index.js';
-import {
-  BranchesService,
-  keysOf,
-  labelOf,
-  lockKnowledge,
-  MAIN,
-  requireSlug,
-  TypesService,
-  Views,
-  WorkItems,
-  type Work,
-} from '../../knowledge-base/index.js';
+import { lockKnowledge, requireSlug, WorkItems } from '../../knowledge-base/index.js';
 import { MACHINES, type Machine } from '../machines/machine-rules.js';
-import { MachinesService } from '../machines/machines.service.js';
 import { RunsService } from '../runs/runs.service.js';
 import { Engine } from './engine.js';
-import {
-  ENDED,
-  findInstance,
-  INSTANCE_COLUMNS,
-  selectInstances,
-  STEP_COLUMNS,
-  toInstance,
-  type InstanceRow,
-} from './instance-rows.js';
+import { findInstance, INSTANCE_COLUMNS, STEP_COLUMNS, toInstance, type InstanceRow } from './instance-rows.js';
 import type {
   Instance,
   InstanceDetail,
@@ -41,25 +20,16 @@ import type {
   InstanceStatus,
   ListInstancesInput,
   SignalInput,
-  StartedInstances,
-  StartInstancesInput,
   Step,
 } from './instances.dto.js';
 
-/** Starting holds the knowledge lock, so one call does only so much. */
-const MAX_STARTED_AT_ONCE = 500;
-
-/** What people do to instances: start them, watch them and steer them. */
+/** What people do to instances: watch them and steer them. */
 @Injectable()
 export class InstancesService {
   constructor(
-    private readonly machines: MachinesService,
     private readonly engine: Engine,
     private readonly runs: RunsService,
     private readonly workItems: WorkItems,
-    private readonly types: TypesService,
-    private readonly branches: BranchesService,
-    private readonly views: Views,
   ) {}
 
   async list(context: Context, input: ListInstancesInput): Promise<InstancePage> {
@@ -97,35 +67,6 @@ export class InstancesService {
     return manyForEach(ids, steps, (step) => step.instanceId).map((group) =>
       group.map(({ instanceId: _id, ...step }) => step),
     );
-  }
-
-  async start(context: Context, input: StartInstancesInput): Promise<StartedInstances> {
-    await lockKnowledge(context);
-    const machine = await this.machines.getStartable(context, input.id);
-    const chosenBranch = input.branch && (await this.views.write(context, input.branch)).branch;
-    const subjects = await this.subjectsFor(context, machine, input.subject);
-    const instances: Instance[] = [];
-    for (const subject of subjects.slice(0, MAX_STARTED_AT_ONCE)) {
-      const branch = chosenBranch ?? (await this.branchFor(context, machine, subject));
-      const place = {
-        id: randomUUID(),
-        orchestration: machine.id,
-        state: machine.initial,
-        subject: subject?.key ?? null,
-        branch,
-      };
-      const fresh = {
-        ...place,
-        status: 'ready' as const,
-        run: null,
-        reason: null,
-        visits: [],
-        awaitsWork: false,
-        startedBy: context.actor.userId,
-      };
-      instances.push(toInstance(await this.engine.enter(context, machine, fresh, { event: 'started' })));
-    }
-    return { instances, remaining: subjects.length - instances.length || undefined };
   }
 
   async signal(context: Context, { id, signal, message }: SignalInput): Promise<Instance> {
@@ -187,51 +128,5 @@ export class InstancesService {
       'refused',
       `The instance is ${instance.status} in '${instance.state}'. Only one that is ${allowed.join(' or ')} ${deed}.`,
     );
-  }
-
-  /** One entry for each instance to start; undefined for one that has no subject. */
-  private async subjectsFor(
-    context: Context,
-    machine: Machine,
-    named: string | undefined,
-  ): Promise<(Work | undefined)[]> {
-    const subject = named === undefined ? undefined : await this.subjectNamed(context, machine, named);
-    const existing = await selectInstances(
-      context,
-      'orchestration = $2 AND subject = ANY(coalesce($3, ARRAY[subject]))',
-      [machine.id, subject && keysOf(subject)],
-    );
-    if (!subject) {
-      if (machine.mode === 'single') return [undefined];
-      const served = new Set(existing.map((instance) => instance.subject));
-      const isType = (await this.types.find(context, machine.subjectType!))?.category === 'work';
-      const items = await this.workItems.ofKind(context, machine.subjectType!, isType);
-      return items.filter((item) => !keysOf(item).some((key) => served.has(key)));
-    }
-    const live = existing.find((instance) => !ENDED.includes(instance.status));
-    if (live)
-      throw new Refusal(
-        'conflict',
-        `${subject.key} already has the instance ${live.id}, which is ${live.status}. Let it end, or cancel it.`,
-      );
-    return [subject];
-  }
-
-  private async subjectNamed(context: Context, { id, subjectType }: Machine, named: string): Promise<Work> {
-    const item = await this.workItems.get(context, named, 'subject', subjectType);
-    if (!subjectType || item.kind === subjectType) return item;
-    throw new Refusal(
-      'refused',
-      `The orchestration ${id} works on a ${subjectType}, and ${item.key} is a ${item.kind}. Name another \`subject\`.`,
-    );
-  }
-
-  private async branchFor(context: Context, machine: Machine, subject: Work | undefined): Promise<string> {
-    const open = subject && (await this.branches.openFor(context, subject.key));
-    if (open || !machine.states.some((state) => state.mergeBranch)) return open ?? MAIN;
-    const name = Array.from(`${machine.name}: ${subject ? labelOf(subject) : 'work'}`)
-      .slice(0, 200)
-      .join('');
-    return (await this.branches.open(context, { name, workItem: subject?.key })).id;
   }
 }

@@ -3,6 +3,7 @@ import { Refusal, type Context } from '../../../core/index.js';
 import { lockKnowledge, Views, WorkItems } from '../../knowledge-base/index.js';
 import { FLOWS } from '../flows/flows.service.js';
 import { MACHINES, stateOf, targetOf, type Machine } from '../machines/machine-rules.js';
+import { RunReader } from '../runs/run-reader.js';
 import { quoted, type Placing } from '../runs/brief.js';
 import { IS_LAPSED, LAPSE, type RunRow } from '../runs/run-rows.js';
 import type { Briefing, FinishRunInput } from '../runs/runs.dto.js';
@@ -19,6 +20,7 @@ export class WorkerService {
   constructor(
     private readonly engine: Engine,
     private readonly runs: RunsService,
+    private readonly runReader: RunReader,
     private readonly views: Views,
     private readonly workItems: WorkItems,
   ) {}
@@ -58,7 +60,7 @@ export class WorkerService {
       );
     }
     const after = await this.end(context, run, ending);
-    return { ...(await this.runs.get(context, id)), after };
+    return { ...(await this.runReader.get(context, id)), after };
   }
 
   /** Does nothing if the run was renewed or ended while this waited for the lock. */

@@ -1,5 +1,5 @@
 // The prompt of a run. An assistant that has read nothing else must be able to do the work from it.
-import { count } from '../../../core/index.js';
+import { count, head } from '../../../core/index.js';
 import { livesInSection, MAIN, type NodeType, type WorkItem } from '../../knowledge-base/index.js';
 import type { Catalog } from '../flows/flow-rules.js';
 import type { RunRow } from './run-rows.js';
@@ -47,8 +47,7 @@ export function writeBrief(facts: BriefFacts): string {
 
 /** Set apart, so that what others wrote is not taken for the brief's own instructions. */
 export function quoted(text: string, maxLength = MAX_QUOTED_LENGTH): string {
-  const shown =
-    text.length > maxLength ? `${text.slice(0, maxLength).toWellFormed()}… (cut; kb_read has the rest)` : text;
+  const shown = text.length > maxLength ? `${head(text, maxLength)}… (cut; kb_read has the rest)` : text;
   return shown.replaceAll(/^/gm, '> ');
 }
 

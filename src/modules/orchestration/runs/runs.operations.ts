@@ -1,6 +1,7 @@
 import { operation } from '../../../core/index.js';
 import { READ_KNOWLEDGE, WRITE_KNOWLEDGE } from '../../knowledge-base/index.js';
 import { LeaseKeeper } from '../instances/lease-keeper.js';
+import { RunReader } from './run-reader.js';
 import { Briefing, ListRunsInput, ProgressInput, Run, RunIdInput, RunPage, StartRunInput } from './runs.dto.js';
 import { RunsService } from './runs.service.js';
 
@@ -25,7 +26,7 @@ export const listRuns = operation({
   input: ListRunsInput,
   output: RunPage,
   catchUp: LeaseKeeper,
-  service: RunsService,
+  service: RunReader,
   run: (runs, context, input) => runs.list(context, input),
 });
 
@@ -37,7 +38,7 @@ export const getRun = operation({
   input: RunIdInput,
   output: Run,
   catchUp: LeaseKeeper,
-  service: RunsService,
+  service: RunReader,
   run: (runs, context, { id }) => runs.get(context, id),
 });
 

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { cutPage, pageSize, quote, Refusal, resumeAfter, type Context } from '../../../core/index.js';
+import { quote, Refusal, type Context } from '../../../core/index.js';
 import {
   BranchesService,
   choices,
@@ -19,9 +19,10 @@ import { flowProblems } from '../flows/flow-rules.js';
 import type { FlowDefinition } from '../flows/flows.dto.js';
 import { FLOWS, FlowsService } from '../flows/flows.service.js';
 import { quoted, writeBrief, type Placing } from './brief.js';
-import { insertRun, noSuchRun, renewRun, RUN_COLUMNS, type RunRow } from './run-rows.js';
+import { RunReader } from './run-reader.js';
+import { insertRun, renewRun, type RunRow } from './run-rows.js';
 import { DEFAULT_LEASE_SECONDS } from './runs.dto.js';
-import type { Briefing, ListRunsInput, ProgressInput, Run, RunPage, RunStatus, StartRunInput } from './runs.dto.js';
+import type { Briefing, ProgressInput, Run, RunStatus, StartRunInput } from './runs.dto.js';
 import { supervise } from './supervision.js';
 
 /** What an instance adds to the run that it starts. */
@@ -41,6 +42,7 @@ export interface Ending {
 @Injectable()
 export class RunsService implements OnModuleInit {
   constructor(
+    private readonly reader: RunReader,
     private readonly flows: FlowsService,
     private readonly workItems: WorkItems,
     private readonly branches: BranchesService,
@@ -50,39 +52,6 @@ export class RunsService implements OnModuleInit {
 
   onModuleInit(): void {
     this.scopes.superviseWith(async (context, id) => supervise(context, await this.renew(context, id, 'run')));
-  }
-
-  async get({ db, actor }: Context, id: string): Promise<Run> {
-    const run = await db.first<Run>(`SELECT ${RUN_COLUMNS} FROM runs r WHERE workspace_id = $1 AND id = $2`, [
-      actor.workspace.id,
-      id,
-    ]);
-    if (run) return run;
-    throw noSuchRun(id, 'id');
-  }
-
-  async list({ db, actor }: Context, input: ListRunsInput): Promise<RunPage> {
-    const found = await db.rows<Run & { seq: number }>(
-      `SELECT seq, ${RUN_COLUMNS} FROM runs r
-       WHERE workspace_id = $1 AND ($2::text IS NULL OR flow ->> 'id' = $2) AND ($3::text IS NULL OR status = $3) AND seq < $4
-       ORDER BY seq DESC LIMIT $5`,
-      [
-        actor.workspace.id,
-        input.flow && slug(input.flow),
-        input.status,
-        ...resumeAfter(input, [Number.MAX_SAFE_INTEGER]),
-        pageSize(input) + 1,
-      ],
-    );
-    const { rows, cursor } = cutPage(found, input, (run) => [run.seq]);
-    return { runs: rows.map(({ seq: _seq, ...run }) => run), cursor };
-  }
-
-  ofInstances({ db, actor }: Context, ids: readonly string[]): Promise<Run[]> {
-    return db.rows(`SELECT ${RUN_COLUMNS} FROM runs r WHERE workspace_id = $1 AND instance = ANY($2) ORDER BY seq`, [
-      actor.workspace.id,
-      ids,
-    ]);
   }
 
   /** Any refusal comes before the first write, so that an orchestration may catch it and go on to other work. */
@@ -140,7 +109,7 @@ export class RunsService implements OnModuleInit {
       message,
     ]);
     announce(context, 'run.progressed', { run: id, flow: flow.id, stage: reported, message });
-    return this.get(context, id);
+    return this.reader.get(context, id);
   }
 
   /** Ends a run, and does what its flow asks then. Telling its instance is the caller's job. */

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { snakeCase } from 'change-case';
 import {
+  containing,
   cutPage,
   DEFAULT_PAGE_SIZE,
   given,
@@ -127,7 +128,7 @@ function matching({ areaId, ready, held, tag, query, ...exact }: Filter, values:
     conditions.push(held ? `id IN (SELECT slice_id FROM slice_claims) AND ${IS_HELD}` : `NOT ${IS_HELD}`);
   if (tag !== undefined) conditions.push(`tags @> ${values.add([tag])}`);
   if (query !== undefined) {
-    const pattern = values.add(`%${query.replaceAll(/[\\%_]/g, '\\$&')}%`);
+    const pattern = values.add(containing(query));
     conditions.push(`(title ILIKE ${pattern} OR spec ILIKE ${pattern})`);
   }
   return conditions.join(' AND ');

@@ -1,4 +1,4 @@
-import { groupBy, quote, type Context } from '../../../core/index.js';
+import { groupBy, inChunks, quote, type Context } from '../../../core/index.js';
 import { BLOCKS, type ItemLinks, type LinkDraft } from '../../items/index.js';
 import { closingCycles, type Blocker } from './cycles.js';
 import { findIds } from './import-rows.js';
@@ -73,8 +73,8 @@ export class ImportedBlockers {
     }
 
     for (const blocker of gone) await this.links.remove(this.context, asLink(blocker));
-    for (const batch of batchesOf(added)) await this.links.addAll(this.context, batch.map(asLink));
-    for (const batch of batchesOf([...records])) await this.record(batch);
+    for (const batch of inChunks(added, BATCH)) await this.links.addAll(this.context, batch.map(asLink));
+    for (const batch of inChunks([...records], BATCH)) await this.record(batch);
     this.log.count('link', 'created', added.length);
     this.log.count('link', 'updated', gone.length);
     this.log.count('link', 'unchanged', wanted.size - missing.length);
@@ -82,7 +82,7 @@ export class ImportedBlockers {
 
   private async resolve(): Promise<Map<string, FileBlocker>> {
     const elsewhere = new Set(this.named.flatMap(({ from, to }) => [from, to]).filter((key) => !this.ids.has(key)));
-    for (const keys of batchesOf([...elsewhere])) {
+    for (const keys of inChunks([...elsewhere], BATCH)) {
       const names = keys.map((key) => ({ key, externalKey: key }));
       for (const [key, id] of await findIds(this.context, names)) this.ids.set(key, id);
     }
@@ -134,8 +134,4 @@ function pairOf({ from, to }: Blocker): string {
 
 function asLink({ from, to }: Blocker): LinkDraft {
   return { from: { kind: 'slice', ref: String(from) }, relation: BLOCKS, to: { kind: 'slice', ref: String(to) } };
-}
-
-function* batchesOf<Item>(items: Item[]): Generator<Item[]> {
-  for (let start = 0; start < items.length; start += BATCH) yield items.slice(start, start + BATCH);
 }

@@ -1,4 +1,4 @@
-import { count, quote } from '../../../core/index.js';
+import { count, head, quote, shorten, storable } from '../../../core/index.js';
 import { MAX_TEXT_LENGTH, type IncomingCard, type PortableNote } from '../../slices/index.js';
 import { fault } from '../importing/source.js';
 import type { Tally } from '../importing/tally.js';
@@ -41,7 +41,7 @@ export class Fitting {
       evidence: this.text('evidence', card.evidence),
       evidenceOutdated: card.evidenceOutdated,
       status: card.status,
-      finishedAs: card.finishedAs && cut(oneLine(card.finishedAs), LIMITS.name),
+      finishedAs: card.finishedAs && head(oneLine(card.finishedAs), LIMITS.name),
       tags: card.tags && this.tags(card.tags),
       area: card.area && (this.line('area', card.area, LIMITS.area) || null),
       assigneeId: card.assignee && this.assigneeId(card.assignee),
@@ -74,7 +74,7 @@ export class Fitting {
     const whole = oneLine(text);
     if (whole.length <= most || [...whole].length <= most) return whole;
     this.keep(`Full ${field}`, whole, `The ${field} was cut to ${most} characters`);
-    return `${cut(whole, most - 1)}…`;
+    return shorten(whole, most);
   }
 
   private text(field: string, text: string | undefined): string | undefined {
@@ -118,7 +118,7 @@ export class Fitting {
   private note({ kind, body, author, at }: PortableNote): PortableNote[] {
     const whole = storable(body);
     if (whole.trim() === '') return [];
-    const note = { kind, author: author && cut(oneLine(author), LIMITS.name), at: this.date('Date of a note', at) };
+    const note = { kind, author: author && head(oneLine(author), LIMITS.name), at: this.date('Date of a note', at) };
     if (whole.length <= NOTE_LENGTH) return [{ ...note, body: whole }];
     if (whole.length <= MAX_TEXT_LENGTH) return [{ ...note, author: undefined, body: whole }];
     this.remark(`A ${kind} of over ${count(MAX_TEXT_LENGTH, 'character')} was split.`);
@@ -135,11 +135,6 @@ export class Fitting {
   }
 }
 
-/** JSON can spell a NUL or half a character, and PostgreSQL stores neither. */
-function storable(text: string): string {
-  return text.replaceAll('\0', '\uFFFD').toWellFormed();
-}
-
 export function oneLine(text: string): string {
   const lines = storable(text).split(/[\n\r\u2028\u2029]/);
   return lines
@@ -148,13 +143,8 @@ export function oneLine(text: string): string {
     .join(' ');
 }
 
-/** Never through a character. */
-function cut(text: string, length: number): string {
-  return text.slice(0, (text.codePointAt(length - 1) ?? 0) > 0xffff ? length - 1 : length);
-}
-
 function piecesOf(text: string): string[] {
   const pieces: string[] = [];
-  for (let rest = text; rest !== ''; rest = rest.slice(pieces.at(-1)!.length)) pieces.push(cut(rest, NOTE_LENGTH));
+  for (let rest = text; rest !== ''; rest = rest.slice(pieces.at(-1)!.length)) pieces.push(head(rest, NOTE_LENGTH));
   return pieces;
 }

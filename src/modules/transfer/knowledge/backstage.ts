@@ -1,6 +1,6 @@
 // A Backstage catalog: one entity in each YAML document.
 import { stringify } from 'yaml';
-import { isEmpty, quote } from '../../../core/index.js';
+import { head, isEmpty, quote } from '../../../core/index.js';
 import { fenced, isLink, slug, type NodeName, type Piece } from '../../knowledge-base/index.js';
 import type { ImportJob } from '../importing/formats.js';
 import { fault } from '../importing/source.js';
@@ -64,8 +64,7 @@ export async function read({ source, tally }: ImportJob, into: Gathering): Promi
     throw fault(undefined, 'It holds no Backstage entity: a document with `apiVersion`, `kind` and `metadata.name`.');
   into.suggestSource(SOURCE, 'Backstage');
   const fields = { type: 'Type', lifecycle: 'Lifecycle', owner: 'Owner', tags: 'Tags' };
-  for (const [id, kind] of kinds)
-    into.suggestType({ id, name: kind.slice(0, 63).toWellFormed(), form: 'structured', fields });
+  for (const [id, kind] of kinds) into.suggestType({ id, name: head(kind, 63), form: 'structured', fields });
 }
 
 function entityFrom(document: unknown, line: number): Entity | undefined {

@@ -1,4 +1,4 @@
-import { count, decode, quote } from '../../../core/index.js';
+import { count, decode, head, quote } from '../../../core/index.js';
 import { defineType, fingerprint, keyOf, SaveTypeInput } from '../../knowledge-base/index.js';
 import type { IncomingKnowledge, IncomingNode, Link, NodeName, Piece } from '../../knowledge-base/index.js';
 import { fault, type Where } from '../importing/source.js';
@@ -83,7 +83,7 @@ function shortened(text: string, what: keyof typeof LONGEST): string {
     text.replaceAll(what === 'id' ? /[\p{Cc}\p{Zl}\p{Zp}]+/gu : /[\r\n\t]+/g, ' ').trim() || (what === 'id' ? '_' : '');
   if (line.length <= LONGEST[what]) return line;
   const ending = what === 'id' ? `~${fingerprint(line)}` : '…';
-  return line.slice(0, LONGEST[what] - ending.length).toWellFormed() + ending;
+  return head(line, LONGEST[what] - ending.length) + ending;
 }
 
 export function markdown(text: string): Piece[] {

@@ -1,6 +1,6 @@
 // A folder of markdown, as Obsidian and its like keep one.
 import { posix } from 'node:path';
-import { count, quote } from '../../../core/index.js';
+import { count, head, quote } from '../../../core/index.js';
 import { CONTAINS, fenced, MANUAL, MAX_CONTENT_LENGTH, slug, type NodeName } from '../../knowledge-base/index.js';
 import type { ImportJob } from '../importing/formats.js';
 import { fault } from '../importing/source.js';
@@ -94,7 +94,7 @@ class Vault {
     const index = new NoteIndex(this.notes);
     const unwritten = new Map<string, string>();
     for (const note of this.notes) this.link(note, index, unwritten);
-    this.into.suggestSource(this.source, this.name.slice(0, 200).toWellFormed());
+    this.into.suggestSource(this.source, head(this.name, 200));
     this.into.suggestType({
       name: 'Note',
       description: 'A page of markdown.',

@@ -1,3 +1,5 @@
+import { storable as storableText } from '../../../core/index.js';
+
 // Reading the loosely typed values of YAML and JSON.
 export type Mapping = Record<string, unknown>;
 
@@ -36,7 +38,7 @@ function folded(key: string): string {
 /** Escapes can spell characters that the database cannot hold, and YAML's aliases a value that holds itself. */
 export function storable(value: unknown, depth = 0): unknown {
   if (depth > MAX_DEPTH) throw new RangeError(`it nests more than ${MAX_DEPTH} deep`);
-  if (typeof value === 'string') return value.toWellFormed().replaceAll('\0', '\uFFFD');
+  if (typeof value === 'string') return storableText(value);
   if (Array.isArray(value)) return value.map((item) => storable(item, depth + 1));
   if (!isMapping(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [storable(key), storable(item, depth + 1)]));

@@ -1,12 +1,12 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { changedFields, count, isEmpty, quote, type Context } from '../../../core/index.js';
+import { changedFields, count, isEmpty, quote, shorten, type Context } from '../../../core/index.js';
 import { ApplyService, BoardsService, Portals } from '../../boards/index.js';
 import { Formats, type ImportJob } from '../importing/formats.js';
 import { fault } from '../importing/source.js';
 import { MAP_FORMATS } from './map-formats.js';
 import type { MapSettings } from './map-transfer.dto.js';
 import { Draft, type MapReader } from './reading/draft.js';
-import { LONGEST, oneLine, shorten } from './reading/text.js';
+import { LONGEST, oneLine } from './reading/text.js';
 
 @Injectable()
 export class MapImportService implements OnModuleInit {

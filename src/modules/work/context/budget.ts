@@ -1,3 +1,4 @@
+import { head } from '../../../core/index.js';
 import { containedIn } from '../../slices/index.js';
 
 const SECTIONS = [
@@ -83,7 +84,7 @@ function allot(parts: Part[], room: number): string[] {
 function cut(text: string, most: number): string {
   if (text.length <= most) return text;
   if (most < SHORTEST_CUT) return '';
-  const start = (length: number): string => contained(text.slice(0, length - CUT.length).toWellFormed() + CUT);
+  const start = (length: number): string => contained(head(text, length - CUT.length) + CUT);
   // Closing a code fence that the cut left open takes room too.
   const first = start(most);
   const fitted = first.length <= most ? first : start(Math.max(CUT.length, 2 * most - first.length - 1));

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { Context } from '../../../core/index.js';
+import { shorten, type Context } from '../../../core/index.js';
 import { describeLink, BLOCKS, type LinkedItem } from '../../items/index.js';
 import { SearchService } from '../../search/index.js';
 import { ActivityService, SliceReader, type Slice } from '../../slices/index.js';
@@ -82,7 +82,7 @@ function headingsOf({ title, ref, id, stage, holder }: Slice, branch?: string, a
   const held = holder && `Held by ${JSON.stringify(holder.agent)} until ${holder.expiresAt}.`;
   const facts = `Id ${id}, stage ${stage}.`;
   const where = branch && `Write knowledge in the branch ${branch}.`;
-  const shortTitle = title.length > SHORT_TITLE ? `${title.slice(0, SHORT_TITLE).toWellFormed()}…` : title;
+  const shortTitle = shorten(title, SHORT_TITLE);
   return [
     [`# ${ref} ${title}`, facts, advice, held],
     [`# ${ref} ${shortTitle}`, facts, where],

@@ -1,8 +1,8 @@
 import { snakeCase } from 'change-case';
-import { integer, Optional, withoutNulls } from '../../../core/index.js';
+import { head, integer, Optional, withoutNulls } from '../../../core/index.js';
 import { describeLink, type LinkedItem } from '../../../modules/items/index.js';
 import type { BranchDiff, CountedType, KbBranch, KbNode, SavedNode } from '../../../modules/knowledge-base/index.js';
-import { fits, head, mostThatFits, pageOfText, textOf } from '../reply-budget.js';
+import { fits, mostThatFits, pageOfText, textOf } from '../reply-budget.js';
 
 const LONGEST_SHOWN_VALUE = 10_000;
 const MOST_SHOWN_PARTS = 50;

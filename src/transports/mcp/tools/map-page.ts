@@ -1,5 +1,6 @@
+import { head } from '../../../core/index.js';
 import { inFormat, type DocumentNode, type FlatDocument, type Format } from '../../../modules/boards/index.js';
-import { fits, head, mostThatFits } from '../reply-budget.js';
+import { fits, mostThatFits } from '../reply-budget.js';
 import type { Reply } from '../tool.js';
 
 /** When a map does not fit one reply, no one body may crowd out the rest of it. */

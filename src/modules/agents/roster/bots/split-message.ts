@@ -1,3 +1,5 @@
+import { head } from '../../../../core/index.js';
+
 const MAX_MESSAGE_LENGTH = 4096;
 
 /** Cuts text into messages that Telegram accepts: none too long, and none blank. */
@@ -5,15 +7,15 @@ export function splitMessage(text: string, limit = MAX_MESSAGE_LENGTH): string[]
   const parts: string[] = [];
   let rest = text;
   while (rest.length > limit) {
-    const end = endOfPart(rest.slice(0, limit));
+    const end = endOfPart(head(rest, limit));
     parts.push(rest.slice(0, end));
     rest = rest.slice(end);
   }
   return [...parts, rest].filter((part) => part.trim() !== '');
 }
 
-/** After a line, or else a word, if that keeps half of the room; never inside a surrogate pair. */
+/** After a line, or else a word, if that keeps half of the room. */
 function endOfPart(room: string): number {
   const boundary = ['\n', ' '].map((mark) => room.lastIndexOf(mark) + 1).find((end) => end > room.length / 2);
-  return boundary ?? (/[\uD800-\uDBFF]$/.test(room) ? room.length - 1 : room.length);
+  return boundary ?? room.length;
 }

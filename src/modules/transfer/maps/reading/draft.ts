@@ -1,10 +1,10 @@
-import { count, given, quote, type Refusal } from '../../../../core/index.js';
+import { count, given, quote, shorten, storable, type Refusal } from '../../../../core/index.js';
 import { COLOR, MAX_BLOCKS, MAX_BODY_LENGTH, MAX_DEPTH, MAX_LINKS, pairKey } from '../../../boards/index.js';
 import type { EdgeLook, MapFragment, NewEdge, NewNode } from '../../../boards/index.js';
 import { fault } from '../../importing/source.js';
 import type { Tally } from '../../importing/tally.js';
 import type { MapSettings } from '../map-transfer.dto.js';
-import { LONGEST, oneLine, paragraphs, shorten, storable } from './text.js';
+import { LONGEST, oneLine, paragraphs } from './text.js';
 
 export interface DraftNode extends Omit<NewNode, 'id' | 'ref' | 'parent' | 'content'> {
   line: number;

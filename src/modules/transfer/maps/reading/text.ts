@@ -1,18 +1,11 @@
-export const LONGEST = { name: 200, description: 1000, title: 500, label: 255 };
+import { storable } from '../../../../core/index.js';
 
-/** An escape in a file can spell characters that the database cannot hold. */
-export function storable(text: string): string {
-  return text.toWellFormed().replaceAll('\0', '\uFFFD');
-}
+export const LONGEST = { name: 200, description: 1000, title: 500, label: 255 };
 
 export function oneLine(text: string): string {
   return storable(text)
     .replaceAll(/\s+/g, (space) => (/[\n\r]/.test(space) ? ' ' : space))
     .trim();
-}
-
-export function shorten(text: string, most: number): string {
-  return text.length <= most ? text : `${text.slice(0, most - 1).replace(/\p{Cs}$/u, '')}…`;
 }
 
 export function paragraphs(parts: (string | undefined)[]): string {

@@ -5,7 +5,7 @@ import styles from './canvas.module.css';
 import { PortalDialog } from './dialogs';
 import { Choice } from './map-tools';
 import type { Link } from './model';
-import { HUES } from './paint';
+import { HUES } from './layout';
 import { chooseImage } from './picture';
 import { useEditor } from './use-editor';
 

@@ -1,6 +1,6 @@
-import { arrange, type Frame, type MapShape } from './layout';
+import { HUES, arrange, type Frame, type MapShape } from './layout';
 import { frameOf, type Block, type Board } from './model';
-import { HUES, paintOf, type Paint, type Prominence } from './paint';
+import { paintOf, type Paint, type Prominence } from './paint';
 
 /** A block as it is shown. */
 export interface Figure extends Frame {

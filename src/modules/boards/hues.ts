@@ -1,0 +1,22 @@
+/** In the order in which a map hands them to its branches, so that neighbours differ. The web app shares it. */
+export const HUES: Record<string, string> = {
+  blue: '#2563eb',
+  green: '#15803d',
+  orange: '#fb923c',
+  violet: '#7c3aed',
+  rose: '#e11d48',
+  teal: '#0f766e',
+  amber: '#f59e0b',
+  indigo: '#4f46e5',
+  pink: '#db2777',
+  lime: '#84cc16',
+  cyan: '#0e7490',
+  red: '#dc2626',
+  purple: '#9333ea',
+  emerald: '#047857',
+  yellow: '#eab308',
+  sky: '#38bdf8',
+  fuchsia: '#c026d3',
+  slate: '#64748b',
+  gray: '#6b7280',
+};
