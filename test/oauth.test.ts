@@ -54,6 +54,8 @@ const statusOf = async (tokens) =>
 
 test('a 401 from MCP leads to both documents, which need no token and come with or without /mcp', async () => {
   const challenge = (await fetch(`${server.url}/mcp`, { method: 'POST' })).headers.get('www-authenticate');
+  const stale = await new Client(server.url, 'stale').http('POST', '/mcp', {});
+  expect(stale.headers.get('www-authenticate')).toBe(`${challenge}, error="invalid_token"`);
   expect(challenge).toContain(`resource_metadata="${server.url}/.well-known/oauth-protected-resource/mcp"`);
   for (const suffix of ['', '/mcp']) {
     const read = async (name) => (await fetch(`${server.url}/.well-known/oauth-${name}${suffix}`)).json();

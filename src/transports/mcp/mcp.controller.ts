@@ -54,9 +54,11 @@ export class McpController {
   }
 
   private admit(request: FastifyRequest, reply: FastifyReply): Promise<Principal> {
-    return this.authenticator.admit(request.headers.authorization, { takesTokens: true }).catch((error: unknown) => {
+    const { authorization } = request.headers;
+    return this.authenticator.admit(authorization, { takesTokens: true }).catch((error: unknown) => {
       const needsSignIn = error instanceof Refusal && error.code === 'unauthenticated';
-      if (needsSignIn) reply.header('www-authenticate', challengeOf(issuerFor(request, this.settings.publicUrl)));
+      const challenge = challengeOf(issuerFor(request, this.settings.publicUrl), { sentToken: Boolean(authorization) });
+      if (needsSignIn) reply.header('www-authenticate', challenge);
       throw error;
     });
   }

@@ -11,8 +11,9 @@ export function issuerFor({ headers }: FastifyRequest, publicUrl: string | undef
 }
 
 /** What a 401 from MCP says, so that a client with no key can find where to sign in. */
-export function challengeOf(issuer: string): string {
-  return `Bearer realm="throughline", resource_metadata="${issuer}${RESOURCE_METADATA}/mcp"`;
+export function challengeOf(issuer: string, { sentToken }: { sentToken: boolean }): string {
+  const fault = sentToken ? ', error="invalid_token"' : '';
+  return `Bearer realm="throughline", resource_metadata="${issuer}${RESOURCE_METADATA}/mcp"${fault}`;
 }
 
 /** RFC 9728. */
