@@ -1,0 +1,68 @@
+/** One card, and the rules that need no other card than its blockers. */
+export class Card {
+  readonly fields = {
+    title: '',
+    spec: '',
+    doneWhen: '',
+    evidence: '',
+    evidenceOutdated: false,
+    status: 'open',
+    areaId: null as number | null,
+    version: 1,
+  };
+  readonly blockers = new Set<Card>();
+  readonly notes: string[] = [];
+  /** It outlasts closing, though a closed card is held by nobody. */
+  claim?: string;
+
+  constructor(
+    readonly id: number,
+    readonly ref: string,
+  ) {}
+
+  get stage() {
+    const { status, spec, doneWhen, evidence } = this.fields;
+    if (status !== 'open') return status;
+    if (!spec) return 'needs_design';
+    if (!doneWhen) return 'needs_done_when';
+    return evidence ? 'ready_to_ship' : 'executing';
+  }
+
+  get isOpen() {
+    return this.fields.status === 'open';
+  }
+
+  get isHeld() {
+    return this.isOpen && this.claim !== undefined;
+  }
+
+  get blockedBy() {
+    return [...this.blockers].filter((blocker) => blocker.isOpen).map(({ ref }) => ref);
+  }
+
+  get isFree() {
+    return this.isOpen && !this.isHeld && this.blockedBy.length === 0;
+  }
+
+  /** What every transport's reply to a write says of it. */
+  get row() {
+    const { title, status, version } = this.fields;
+    return { id: this.id, title, status, version, stage: this.stage };
+  }
+
+  waitsFor(other: Card): boolean {
+    return [...this.blockers].some((blocker) => blocker === other || blocker.waitsFor(other));
+  }
+
+  edit(patch: Partial<Card['fields']>) {
+    const changed = Object.keys(patch).filter((name) => patch[name] !== this.fields[name]);
+    if (changed.includes('doneWhen') && this.fields.evidence) this.fields.evidenceOutdated = true;
+    if (changed.length > 0) this.fields.version++;
+    Object.assign(this.fields, patch);
+  }
+
+  verify(evidence: string) {
+    if (evidence || this.fields.evidence) this.fields.version++;
+    Object.assign(this.fields, { evidence, evidenceOutdated: false });
+  }
+}
