@@ -1,0 +1,65 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { gunzipSync } from 'node:zlib';
+import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
+import { Pruner } from '../../src/platform/index.js';
+import { Client } from '../support/client.js';
+import { useInstallations, type Installation } from '../support/process.js';
+import { TestServer } from '../support/server.js';
+import { complaintsAbout } from './doctor.js';
+
+const STORES = fileURLToPath(new URL('../fixtures/stores', import.meta.url));
+
+describe.each(readdirSync(STORES))('the store that %s wrote', (name) => {
+  const record = JSON.parse(gunzipSync(readFileSync(join(STORES, name, 'record.json.gz'))).toString());
+  const server = new TestServer();
+  afterAll(() => server.stop());
+  const newInstallation = useInstallations();
+  let installation: Installation;
+
+  const call = (method: string, route: string, body?: object) =>
+    new Client(server.url, record.key).rest(
+      method,
+      `${route}${route.includes('?') ? '&' : '?'}workspace=${record.workspace}`,
+      body,
+    );
+
+  beforeAll(async () => {
+    installation = await newInstallation();
+    await installation.output(['restore', join(STORES, name, 'backup.jsonl.gz')]);
+    await server.start(installation.store, record.env);
+    // A server does this a minute after it starts. Done now, the outcome does not depend on how long the tests take.
+    await server.app.get(Pruner).prune();
+  });
+
+  test('answers every recorded field of every read as it did', async () => {
+    expect(Object.keys(record.reads).length).toBeGreaterThan(100);
+    for (const [route, reply] of Object.entries(record.reads))
+      expect({ [route]: await call('GET', route) }).toMatchObject({ [route]: reply });
+  });
+
+  test('lets its keys, tokens and passwords in', async () => {
+    for (const secret of record.secrets)
+      expect((await new Client(server.url, secret).tool('list_boards')).boards).not.toEqual([]);
+    const page = new Client(server.url, '', { origin: server.url, 'throughline-workspace': '' });
+    const query =
+      'mutation ($email: String!, $password: String!) { signIn(email: $email, password: $password) { workspace } }';
+    const { body } = await page.http('POST', '/graphql/session', { query, variables: record.person });
+    expect(body).toEqual({ data: { signIn: expect.anything() } });
+  });
+
+  test('undoes an old change, and takes new writes', async () => {
+    const { id, route, restores } = record.undo;
+    expect(await call('GET', route)).not.toMatchObject(restores);
+    await call('POST', '/changes/undo', { id });
+    expect(await call('GET', route)).toMatchObject(restores);
+    const { ref } = await call('POST', '/slices', { title: 'Afterwards' });
+    expect(record.reads['/slices'].slices.map((card) => card.ref)).not.toContain(ref);
+  });
+
+  test('is found sound by doctor', async () => {
+    const asOperator = { THROUGHLINE_URL: server.url, THROUGHLINE_KEY: record.key };
+    expect(await complaintsAbout(installation, asOperator)).toEqual([]);
+  });
+});
