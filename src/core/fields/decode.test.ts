@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { Refusal } from '../refusal.js';
 import { decode } from './decode.js';
 import { Clearable, Field, Optional } from './field.js';
-import { boolean, choice, id, integer, json, line, list, shape, text } from './value-types.js';
+import { boolean, choice, id, integer, json, line, list, shape, text, time } from './value-types.js';
 
 class Part {
   @Field(line(5)) name;
@@ -19,6 +19,7 @@ class Sample {
   @Clearable(id('area', 'integer')) areaId;
   @Optional(list(shape(() => Part))) parts;
   @Optional(json()) content;
+  @Optional(time) since;
 }
 
 test.each([
@@ -58,6 +59,16 @@ test.each([
 ])('%j is refused by name', (raw, message) => {
   expect(() => decode(Sample, raw)).toThrow(message);
 });
+
+test.each(['2026-03-01', '2026-03-01 09:30', '2026-03-01T09:30:00.123456+05:30', '20260301T0930Z'])(
+  '%s is a time',
+  (since) => expect(decode(Sample, { since }).since).toBe(since),
+);
+
+test.each(['2026-03', '2026-W10-1', '-2026-03-01', '0000-01-01', '2026-03-01T09', '2026-03-01T09:30+23:59'])(
+  '%s is refused, since the database cannot read it',
+  (since) => expect(() => decode(Sample, { since })).toThrow('`since` must be a time such as'),
+);
 
 test('any JSON is either read or refused', () => {
   const names = fc.constantFrom('title', 'body', 'tags', 'limit', 'force', 'status', 'areaId', 'parts', 'content');

@@ -31,6 +31,9 @@ import {
 
 const MAX_JSON_DEPTH = 40;
 const MAX_TEXT_ID_LENGTH = 600;
+/** The part of ISO 8601 that PostgreSQL reads: a whole date, no hour without its minutes, and a zone under 16 hours. */
+const READABLE_TIME =
+  /^(?!0000)\d{4}(-\d\d-\d\d|\d{4}|-\d{3})([T ]\d\d:?\d\d(:?\d\d(\.\d{1,30})?)?(Z|[+-](0\d|1[0-5])(:?\d\d)?)?)?$/i;
 
 /** The class-validator rules of a type, first to last. Each message completes a sentence that starts with the argument. */
 export function rulesFor(type: ValueType): PropertyDecorator[] {
@@ -47,7 +50,7 @@ export function rulesFor(type: ValueType): PropertyDecorator[] {
     case 'boolean':
       return [IsBoolean(mustBe('true or false'))];
     case 'time':
-      return [IsISO8601({ strict: true }, mustBe('a time such as 2026-03-01T09:30:00Z'))];
+      return timeRules();
     case 'choice':
       return [IsIn(type.values, mustBe(`one of ${type.values.join(', ')}`))];
     case 'list':
@@ -79,6 +82,11 @@ function textRules({ min, max, pattern, mayBeEmpty, mayBeSpace }: TextType): Pro
 function numberRules({ kind, min, max }: NumberType): PropertyDecorator[] {
   const isNumeric = kind === 'integer' ? IsInt(mustBe('a whole number')) : IsNumber({}, mustBe('a number'));
   return [isNumeric, Min(min, mustBe(`at least ${min}`)), Max(max, mustBe(`at most ${max}`))];
+}
+
+function timeRules(): PropertyDecorator[] {
+  const message = mustBe('a time such as 2026-03-01T09:30:00Z');
+  return [IsISO8601({ strict: true }, message), Matches(READABLE_TIME, message)];
 }
 
 function listRules({ min, max }: ListType): PropertyDecorator[] {
