@@ -11,4 +11,10 @@ describe('reading YAML', () => {
       size: { wide: 2 },
     });
   });
+
+  it('reports blocks that nest too deeply to be read', () => {
+    expect(readYaml(`tags:\n${'- '.repeat(20_000)}web\ntitle: Pay`)).toEqual([
+      { line: 1, problem: 'it nests too deeply' },
+    ]);
+  });
 });

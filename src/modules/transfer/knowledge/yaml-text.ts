@@ -10,6 +10,16 @@ export interface YamlDocument {
 }
 
 export function readYaml(text: string): YamlDocument[] {
+  try {
+    return documentsIn(text);
+  } catch (error) {
+    // The library reports every other fault, but runs out of stack when it closes thousands of blocks at once.
+    if (error instanceof RangeError) return [{ line: 1, problem: 'it nests too deeply' }];
+    throw error;
+  }
+}
+
+function documentsIn(text: string): YamlDocument[] {
   const lineCounter = new LineCounter();
   // The library's own test for repeated keys is quadratic.
   const options = { lineCounter, uniqueKeys: false, merge: true, prettyErrors: false, resolveKnownTags: false };
