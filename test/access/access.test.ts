@@ -2,27 +2,18 @@
 // this fails until world.ts has one to aim it at.
 import { beforeAll, describe, expect, jest, test } from '@jest/globals';
 import { APIS } from '../../src/app.module.js';
-import { writes, type Operation, type Watch } from '../../src/core/index.js';
+import { writes, type Operation } from '../../src/core/index.js';
 import type { Client } from '../support/client.js';
 import { eventually } from '../support/eventually.js';
 import { newMap } from '../support/maps.js';
 import { useServer } from '../support/server.js';
-import { sampleInputs, type IdSource } from './sample-inputs.js';
+import { idsIn, samplesFor, type IdSource } from './sample-inputs.js';
 import { documentFor, graphql, mcp, rest, type Outcome } from './transports.js';
 import { furnishedWorld, INTERNAL, PRIVATE, type World } from './world.js';
 
 const server = useServer();
 const OPERATIONS = APIS.flatMap((api) => api.operations);
 const WATCHES = APIS.flatMap((api) => api.watches ?? []);
-
-const idsIn =
-  ({ ids }: World): IdSource =>
-  (kind, field) => {
-    if (!(kind in ids)) throw new Error(`Add an id of the kind "${kind}" to world.ts`);
-    return ids[`${kind}:${field}`] ?? ids[kind];
-  };
-const samplesFor = (operation: Operation | Watch, ids: IdSource) =>
-  sampleInputs(operation.input, ids, { edits: 'route' in operation && writes(operation) });
 
 const CHANGES_BY_ITSELF = ['lastUsedAt', 'settled'];
 /** The last section of a card's context, whose ties fall differently as the index catches up. */

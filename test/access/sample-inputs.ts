@@ -1,7 +1,8 @@
 import { isUUID } from 'class-validator';
-import { fieldsOf, type FieldSpec, type Shape, type ValueType } from '../../src/core/index.js';
+import { fieldsOf, writes } from '../../src/core/index.js';
+import type { FieldSpec, Operation, Shape, ValueType, Watch } from '../../src/core/index.js';
 import { unique } from '../support/client.js';
-import { ALWAYS_SENT, SAMPLE_VALUES } from './world.js';
+import { ALWAYS_SENT, SAMPLE_VALUES, type World } from './world.js';
 
 export type IdSource = (kind: string, field: string) => unknown;
 
@@ -10,6 +11,16 @@ export interface Sample {
   /** Whether it holds an id that means the same in any workspace, as a number or a UUID does and a slug does not. */
   aimed: boolean;
 }
+
+export const idsIn =
+  ({ ids }: World): IdSource =>
+  (kind, field) => {
+    if (!(kind in ids)) throw new Error(`Add an id of the kind "${kind}" to world.ts`);
+    return ids[`${kind}:${field}`] ?? ids[kind];
+  };
+
+export const samplesFor = (operation: Operation | Watch, ids: IdSource) =>
+  sampleInputs(operation.input, ids, { edits: 'route' in operation && writes(operation) });
 
 /** Inputs made from the declared fields: the least that will do, and then that with each optional id in turn. */
 export function sampleInputs(target: Shape, idOf: IdSource, { edits }: { edits: boolean }): Sample[] {
@@ -39,6 +50,10 @@ export function sampleInputs(target: Shape, idOf: IdSource, { edits }: { edits: 
       .map(({ field, value }) => ({ input: { ...least, [field.name]: value }, aimed: true })),
   ];
 }
+
+/** A valid value for any one field. */
+export const sampleValue = ({ name, type }: Pick<FieldSpec, 'name' | 'type'>, idOf: IdSource) =>
+  valuesOf({ name, type, presence: 'required' }, idOf, true)[0].value;
 
 function valuesOf({ name, type }: FieldSpec, idOf: IdSource, edits: boolean): { value: unknown; aimed: boolean }[] {
   if (name in SAMPLE_VALUES && type.kind !== 'id') return [{ value: SAMPLE_VALUES[name], aimed: false }];

@@ -11,33 +11,47 @@ export interface Outcome {
   text: string;
 }
 
-type Input = Record<string, unknown>;
+export type Input = Record<string, unknown>;
 /** The outcome of each call by which the transport can send the input; none where it does not offer it. */
 export type Transport = (client: Client, operation: Operation, input: Input) => Promise<Outcome[]>;
+
+const asText = (value: unknown) => (typeof value === 'string' ? value.toWellFormed() : JSON.stringify(value));
 
 export const rest: Transport = async (client, operation, input) => {
   const { method, path, pathFields } = routeOf(operation);
   const others = Object.entries(input).filter(([name]) => !pathFields.some((field) => field.name === name));
-  const route = path.replaceAll(/\{(\w+)\}/g, (_match, name) => encodeURIComponent(String(input[name])));
-  const query = new URLSearchParams(
-    others.map(([name, value]) => [name, typeof value === 'string' ? value : JSON.stringify(value)]),
-  );
+  const route = path.replaceAll(/\{(\w+)\}/g, (_match, name) => encodeURIComponent(asText(input[name])));
+  const query = new URLSearchParams(others.map(([name, value]) => [name, asText(value)]));
   const { status, text } = ['GET', 'DELETE'].includes(method)
     ? await client.request(method, `${route}?${query}`)
     : await client.request(method, route, Object.fromEntries(others));
   return [{ refused: status >= 400, text }];
 };
 
-export const mcp: Transport = async (client, operation, { workspace, ...input }) => {
-  const outcomes = [];
-  for (const tool of TOOLS) {
-    for (const { name: action, offered } of tool.actions.filter((candidate) => candidate.operation === operation)) {
-      if (!Object.keys(input).every((field) => offered.has(field))) continue;
+/** Every action of a tool that runs the operation. */
+export const actionsFor = (operation: Operation) =>
+  TOOLS.flatMap((tool) =>
+    tool.actions.filter((action) => action.operation === operation).map((action) => ({ tool: tool.name, ...action })),
+  );
+
+/** The tool calls that can carry the input. */
+function toolCallsFor(operation: Operation, { workspace, ...input }: Input) {
+  return actionsFor(operation)
+    .filter(({ offered }) => Object.keys(input).every((field) => offered.has(field)))
+    .map(({ tool, name: action, offered }) => async (client: Client): Promise<Outcome> => {
       const args = Object.fromEntries(Object.entries(input).map(([field, value]) => [offered.get(field).name, value]));
-      const { isError, text } = await client.call(tool.name, { ...args, action, workspace });
-      outcomes.push({ refused: isError, text });
-    }
-  }
+      const params = { name: tool, arguments: { ...args, action, workspace } };
+      const { body, text } = await client.http('POST', '/mcp', { jsonrpc: '2.0', id: 1, method: 'tools/call', params });
+      // A request can be turned away before any tool sees it.
+      return body?.result
+        ? { refused: Boolean(body.result.isError), text: body.result.content[0].text }
+        : { refused: true, text };
+    });
+}
+
+export const mcp: Transport = async (client, operation, input) => {
+  const outcomes = [];
+  for (const call of toolCallsFor(operation, input)) outcomes.push(await call(client));
   return outcomes;
 };
 
@@ -69,14 +83,24 @@ export function documentFor(
   return `${kind}${listed(args.map((arg) => `$${arg.name}: ${arg.type}`))} { ${call} ${fields} }`;
 }
 
+async function askGraphql(client: Client, operation: Operation, input: Input, nested: boolean): Promise<Outcome> {
+  const document = documentFor(writes(operation) ? 'mutation' : 'query', operation, input, nested);
+  const reply = await client.graphql(document, input);
+  return { refused: !reply.data?.[operation.name], text: JSON.stringify(reply) };
+}
+
 export const graphql: Transport = async (client, operation, input) => {
   const outcomes = [];
-  for (const nested of writes(operation) ? [false] : [false, true]) {
-    const reply = await client.graphql(
-      documentFor(writes(operation) ? 'mutation' : 'query', operation, input, nested),
-      input,
-    );
-    outcomes.push({ refused: !reply.data?.[operation.name], text: JSON.stringify(reply) });
-  }
+  for (const nested of writes(operation) ? [false] : [false, true])
+    outcomes.push(await askGraphql(client, operation, input, nested));
   return outcomes;
 };
+
+/** Each single call that can carry the input. A GraphQL query asks for its nested fields too. */
+export function waysToSend(operation: Operation, input: Input) {
+  return [
+    { via: 'rest', send: async (client: Client) => (await rest(client, operation, input))[0] },
+    { via: 'graphql', send: (client: Client) => askGraphql(client, operation, input, !writes(operation)) },
+    ...toolCallsFor(operation, input).map((send) => ({ via: 'mcp', send })),
+  ];
+}
