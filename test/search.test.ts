@@ -27,6 +27,17 @@ describe('by keyword', () => {
     client = await team.key();
   });
 
+  test('a block’s item is taken as its id, and never as a map’s', async () => {
+    const { id: boardId } = await client.tool('create_board', { name: 'Limits' });
+    await client.tool('apply_map', { boardId, document: { nodes: blocks('A token bucket') } });
+    const [item] = await items('bucket');
+    const { id } = await client.tool('update_block', { id: item, patch: { title: 'Throttle' } });
+    expect(item).toBe(`block:${id}`);
+    expect(await client.text('get_board', { boardId, blockIds: [item], format: 'markdown' })).toContain('Throttle');
+    expect((await client.tool('promote_block', { block_id: item })).slices).toMatchObject([{ title: 'Throttle' }]);
+    expect(await client.refusal('get_board', { boardId: item })).toContain('must be a UUID');
+  });
+
   test('questions, identifiers, punctuation and other scripts find their note, before and after it is posted', async () => {
     const cases = [
       ['why did we drop the windows?', 'Dropping the monthly window'],

@@ -18,7 +18,7 @@ export function coerce(type: ValueType, value: unknown, path: string): unknown {
       return type.singleLine ? trimmed.replaceAll(/[\r\n\t]+/g, ' ') : value;
     case 'id':
       if (type.form === 'integer') return readNumber(trimmed);
-      return type.form === 'uuid' ? trimmed.toLowerCase() : trimmed;
+      return type.form === 'uuid' ? withoutLabel(trimmed.toLowerCase(), type.of) : trimmed;
     case 'integer':
     case 'number':
       return readNumber(trimmed);
@@ -34,6 +34,11 @@ export function coerce(type: ValueType, value: unknown, path: string): unknown {
     case 'json':
       return parseJson(trimmed, path);
   }
+}
+
+/** Search, links and history name a block `block:UUID`, and callers pass that on as they got it. */
+function withoutLabel(id: string, of: string): string {
+  return id.startsWith(`${of}:`) ? id.slice(of.length + 1) : id;
 }
 
 function readNumber(source: string): number | string {

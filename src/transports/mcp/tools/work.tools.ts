@@ -24,7 +24,6 @@ export const WORK_TOOLS: Tool[] = [
       'Turn an idea on a map into a linked card, with its body as the spec. The map then shows the ref and stage. A repeat makes no second card.',
     operation: work.promoteBlock,
     arguments: { id: { name: 'block_id' } },
-    prepare: (input) => (typeof input.id === 'string' ? { ...input, id: input.id.replace(/^block:/, '') } : input),
     reply: ({ slices }) => ({ slices: slices.map(cardRow) }),
     rest: 'All were made; list_slices has them.',
   }),
