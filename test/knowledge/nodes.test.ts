@@ -142,6 +142,21 @@ describe('nodes', () => {
     );
   });
 
+  test('a key stands in for source, kind and id', async () => {
+    const write = (action: string, more: object) => kb.client.tool('kb_write', { action, ...more });
+    const [id, issue] = [keyOf('a'), 'github/issue/acme/api/7'];
+    await write('add_node', { id });
+    expect(await write('add_node', { id: issue })).toMatchObject({ source: 'github', kind: 'issue', id: 'acme/api/7' });
+    await write('update', { id, title: 'Auth' });
+    await write('link', { id, dst_id: issue });
+    expect(await kb.client.tool('kb_read', { action: 'get', id })).toMatchObject({ id: 'a', title: 'Auth' });
+    expect((await kb.client.tool('kb_read', { action: 'neighbours', id: issue })).links).toHaveLength(1);
+
+    const kindless = { action: 'add_node', source: 'github', id: 'acme/api/8' };
+    expect(await kb.client.refusal('kb_write', kindless)).toContain('`kind` is required');
+    expect(await kb.write('add_node', { id: issue })).toMatchObject({ kind: 'component', id: issue });
+  });
+
   test('a kind that a reply gave names the same node', async () => {
     const { kind } = await kb.write('add_node', { kind: 'J\u030C', id: 'a' });
     expect(await kb.read('get', { kind, id: 'a' })).toMatchObject({ kind });

@@ -18,6 +18,7 @@ import {
   wholeType,
   withLinks,
 } from './knowledge-replies.js';
+import { splitKeys } from './node-keys.js';
 
 export const KNOWLEDGE_TOOL = { toolset: 'knowledge', refusalPrefix: 'Not done: ', destructive: true } as const;
 
@@ -41,6 +42,7 @@ neighbours (source, kind, id; relation): its links.
 legacy: nodes not yet in the document format.`,
   describe: {
     branch: 'Read in this branch',
+    id: 'Or the whole key, without source and kind',
     section: 'A title or a number such as 1.2',
     offset: 'To read on in cut markdown',
   },
@@ -54,6 +56,7 @@ legacy: nodes not yet in the document format.`,
     }),
     get: action({
       operation: kb.getNode,
+      prepare: splitKeys,
       options: NodeOptions,
       reply({ key: _key, state, sections, moves, links, ...node }, { options }) {
         if (options.format === 'markdown') return markdownPage(withLinks(kb.nodeMarkdown(node), links), options);
@@ -68,6 +71,7 @@ legacy: nodes not yet in the document format.`,
     }),
     neighbours: action({
       operation: kb.listNeighbours,
+      prepare: splitKeys,
       reply: pagedReply(kb.listNeighbours, 'links', ({ relation, direction, node }) => ({
         relation,
         direction,
@@ -94,21 +98,22 @@ link, unlink (dst_kind, dst_id, relation): "contains" builds a tree.`,
     branch: 'Write in this branch',
     run: 'From a brief: write under that run',
     source: 'Default manual, as is dst_source',
+    id: 'A short name that you choose. Without kind, a whole key: source/kind/id. Likewise dst_id',
     content_json:
       '{"fields":{…},"document":[{"type":"section","title":"…","children":[{"type":"markdown","text":"…"}]}]}. A long-text or diagram field is the top-level section with its label',
   },
   actions: {
-    add_node: action({ operation: kb.saveNode, arguments: content, reply: savedNode }),
+    add_node: action({ operation: kb.saveNode, arguments: content, prepare: splitKeys, reply: savedNode }),
     update: action({
       operation: kb.updateNode,
       arguments: content,
-      prepare: ({ uri, ...input }) => ({ ...input, uri: uri || undefined }),
+      prepare: ({ uri, ...input }) => splitKeys({ ...input, uri: uri || undefined }),
       reply: savedNode,
     }),
-    set_state: action({ operation: kb.setNodeState, reply: savedNode }),
-    delete_node: action({ operation: kb.deleteNode, reply: savedNode }),
-    link: action({ operation: kb.linkNodes, reply: snakeKeys }),
-    unlink: action({ operation: kb.unlinkNodes, reply: (link) => ({ ...link, removed: true }) }),
+    set_state: action({ operation: kb.setNodeState, prepare: splitKeys, reply: savedNode }),
+    delete_node: action({ operation: kb.deleteNode, prepare: splitKeys, reply: savedNode }),
+    link: action({ operation: kb.linkNodes, prepare: splitKeys, reply: snakeKeys }),
+    unlink: action({ operation: kb.unlinkNodes, prepare: splitKeys, reply: (link) => ({ ...link, removed: true }) }),
   },
 });
 
