@@ -57,6 +57,13 @@ async function awaitingMerge() {
 }
 
 describe('a card as a gate', () => {
+  test('is not asked for evidence that it has', async () => {
+    const card = await newCard();
+    const { id } = await openBranch(card.ref);
+    await bot.tool('record_verification', { slice_id: card.id, evidence: 'Seen.' });
+    expect(await bot.refusal('kb_branch', { action: 'merge', id })).toContain('It has its evidence');
+  });
+
   test('lets its branch merge only once shipped, and tells of the commit and the merge', async () => {
     const card = await newCard();
     const { id, workItem } = await openBranch(card.ref.toLowerCase());
@@ -152,7 +159,22 @@ describe('a run on a card', () => {
     const { claim } = await bot.tool('claim_slice', { slice: card.ref });
     expect(await bot.refusal('kb_flow', { action: 'brief', id, work_item: card.ref })).toContain('is held');
     expect((await admin.rest('GET', '/runs')).runs).toEqual([]);
-    expect((await worker.flow('brief', { id, work_item: card.ref, claim })).run).toBeTruthy();
+    const { run, prompt } = await worker.flow('brief', { id, work_item: card.ref, claim });
+    expect(prompt).toContain('still holds the card afterwards');
+    await worker.flow('finish', { id: run });
+    const evidence = { slice_id: card.id, evidence: 'Seen.' };
+    expect(await bot.refusal('record_verification', { ...evidence, claim: run })).toContain('ended with its run');
+    await bot.tool('record_verification', { ...evidence, claim });
+  });
+
+  test('is refused by the starter set, which says what would take a card', async () => {
+    const { ref } = await newCard();
+    expect(await bot.refusal('kb_flow', { action: 'brief', id: 'build', work_item: ref })).toContain(
+      'has the kind slice',
+    );
+    expect(await bot.refusal('kb_orchestrate', { action: 'start', id: 'delivery', subject: ref })).toContain(
+      'subject type is slice',
+    );
   });
 
   test('renews its hold, and gives it up when it lapses or is cancelled', async () => {

@@ -109,7 +109,10 @@ describe('types and personas', () => {
 
 describe('nodes', () => {
   test.each([
-    [{ kind: 'web-service' }, /^Not written: Node type 'web-service' requires base_url\.$/],
+    [
+      { kind: 'web-service' },
+      /^Not written: Node type 'web-service' requires base_url\. Send `content_json` as \{"fields"/,
+    ],
     [{ content_json: '{"fields": {"ownr": "x"}}' }, /no field "ownr"; its fields are: owner, repository/],
     [{ content_json: '{"fields": {"repository": "javascript://x/%0aalert(1)"}}' }, /repository must be a URL/],
     [{ kind: 'decision', content_json: '{"fields": {"date": "2026-02-30"}}' }, /date must be a date/],
@@ -155,6 +158,12 @@ describe('nodes', () => {
     const kindless = { action: 'add_node', source: 'github', id: 'acme/api/8' };
     expect(await kb.client.refusal('kb_write', kindless)).toContain('`kind` is required');
     expect(await kb.write('add_node', { id: issue })).toMatchObject({ kind: 'component', id: issue });
+  });
+
+  test('a misspelt type is pointed out, and a pointer with a uri is not', async () => {
+    expect((await kb.write('add_node', { kind: 'componnet', id: 'a' })).notice).toContain('is not a node type');
+    expect((await kb.write('add_node', { kind: 'page', id: 'a', uri: 'https://example.com' })).notice).toBeUndefined();
+    expect((await kb.write('add_node', { id: 'a' })).notice).toBeUndefined();
   });
 
   test('a kind that a reply gave names the same node', async () => {

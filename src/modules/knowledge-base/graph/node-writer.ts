@@ -48,11 +48,13 @@ export class NodeWriter {
     // Models fill arguments that they do not need with an empty object, which must not wipe what is there.
     const given = input.content && !isEmpty(input.content) ? input.content : undefined;
     const sent = given ?? (type && !current ? {} : undefined);
-    return this.write(target, {
+    const saved = await this.write(target, {
       title: input.title ?? current?.title ?? name.id,
       uri: input.uri ?? current?.uri ?? null,
       content: sent ? await this.contentFrom(target, null, sent) : (current?.content ?? null),
     });
+    // A new pointer to nowhere is more often a misspelt type.
+    return type || current || input.uri ? saved : { ...saved, notice: pointerNotice(name.kind) };
   }
 
   async update(context: Context, input: UpdateNodeInput): Promise<SavedNode> {
@@ -118,8 +120,9 @@ export class NodeWriter {
       throw new Refusal('refused', `Under a run, \`content\` must be in the document format. It has ${legacy}.`);
     const content = applyPatch(current, { ...patch, fields: coerceFields(patch.fields, type) });
     const problems = misfits(content, name.kind, type);
-    if (problems.length > 0) throw new Refusal('refused', problems.join(' '));
-    return content;
+    if (problems.length === 0) return content;
+    const remedy = isEmpty(sent) ? ['Send `content` as {"fields": {…}, "document": […]}.'] : [];
+    throw new Refusal('refused', [...problems, ...remedy].join(' '));
   }
 
   private async write(target: Target, snapshot: Snapshot): Promise<SavedNode> {
@@ -154,6 +157,10 @@ export class NodeWriter {
 
 function unbranchedNotice({ home, draft }: Target): string | undefined {
   return home.branch === draft.branch ? undefined : 'Work is not branched, so this was written to main.';
+}
+
+function pointerNotice(kind: string): string {
+  return `'${kind}' is not a node type, so this is a pointer and can hold no content. If you meant a type, delete it and add it again.`;
 }
 
 function requireUsableId(id: string): void {

@@ -77,7 +77,7 @@ export class View {
     const remedy =
       elsewhere.length > 0
         ? `Another source has it: ${choices(elsewhere.map((other) => other.key))}.`
-        : 'Find its source, kind and id, or add it first.';
+        : `Find its source, kind and id, or add it first.${this.isMain ? ' One that was added in a branch is seen only there until it merges.' : ''}`;
     throw new Refusal('not_found', `There is no node ${key} ${where}. ${remedy}`);
   }
 

@@ -95,7 +95,7 @@ export class InstanceStarter {
     if (!subjectType || item.kind === subjectType) return item;
     throw new Refusal(
       'refused',
-      `The orchestration ${id} works on a ${subjectType}, and ${item.key} is a ${item.kind}. Name another \`subject\`.`,
+      `The orchestration ${id} works on a ${subjectType}, and ${item.key} is a ${item.kind}. Name another \`subject\`, or use an orchestration whose subject type is ${item.kind}; save one if there is none.`,
     );
   }
 

@@ -178,7 +178,7 @@ export class RunsService implements OnModuleInit {
     if (!wanted?.kind || wanted.kind === item.kind) return item;
     throw new Refusal(
       'refused',
-      `The flow ${id} works on a ${wanted.kind}, and ${item.key} is a ${item.kind}. Name another \`workItem\`.`,
+      `The flow ${id} works on a ${wanted.kind}, and ${item.key} is a ${item.kind}. Name another \`workItem\`, or use a flow whose work item has the kind ${item.kind}; save one if there is none.`,
     );
   }
 

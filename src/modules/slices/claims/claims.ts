@@ -156,6 +156,6 @@ export function heldBy({ ref }: Card, { agent, isRun, expiresAt }: SliceHolder):
 function lapsed(): Refusal {
   return new Refusal(
     'refused',
-    '`claim` has lapsed or was released, and someone else may have the card by now. Claim it again before you write to it.',
+    '`claim` has lapsed, was released or ended with its run, and someone else may have the card by now. Claim it again before you write to it.',
   );
 }

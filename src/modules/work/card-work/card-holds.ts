@@ -19,7 +19,10 @@ export class CardHolds implements WorkHolds {
     if (card.status === 'dropped')
       throw new Refusal('refused', `${card.ref} was dropped, so no run starts on it. Reopen it, or leave this work.`);
     await this.claims.holdForRun(context, card.id, hold);
-    return `This run holds the card until it ends, and its id is your claim: pass claim="${hold.run}" when you write to the card, as with record_verification. Finishing the run does not ship the card.`;
+    const earlier = hold.claim
+      ? ' The claim that you came with still holds the card afterwards, until you release it.'
+      : '';
+    return `This run holds the card until it ends, and its id is your claim: pass claim="${hold.run}" when you write to the card, as with record_verification. Record your evidence first: finishing the run ends this claim, and does not ship the card.${earlier}`;
   }
 
   renew(context: Context, run: string): Promise<void> {

@@ -37,9 +37,13 @@ export function toItem(actor: Actor, card: SliceSummary, formerCardKeys: readonl
   };
 }
 
-function obstacleOf({ status }: SliceSummary): Work['obstacle'] {
+function obstacleOf({ status, stage }: SliceSummary): Work['obstacle'] {
   if (status === 'shipped') return undefined;
-  if (status === 'open') return { text: 'has not shipped. Record its evidence, then ship it', isTemporary: true };
+  if (status === 'open') {
+    const next =
+      stage === 'ready_to_ship' ? 'It has its evidence, so a person can ship it' : 'Record its evidence, then ship it';
+    return { text: `has not shipped. ${next}`, isTemporary: true };
+  }
   return {
     text: 'was dropped, and only a shipped card is finished. Reopen and ship the card, give the branch another work item, or abandon the branch',
     isTemporary: false,
