@@ -6,4 +6,6 @@ Maps are trees of blocks with cross links. Find one with list_boards, and read i
 
 The knowledge base (kb_*) is a typed graph of what the team knows. Look there before you design. Change it in a branch, which merges when its work is finished.
 
+From idea to done: promote_block makes a card of a block, and update_slice designs it. Then claim_slice, get_context, the work, record_verification and release_slice. list_changes shows what was done, and undo_change reverses it.
+
 Search before you write something new. Take ids from replies and never guess one. A refusal says how to put the call right, and has written nothing. "workspace" is a slug; leave it out for this key's own. "version" on a write guards against overwriting a newer edit.`;

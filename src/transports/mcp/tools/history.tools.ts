@@ -37,7 +37,8 @@ export const HISTORY_TOOLS: Tool[] = [
   }),
   tool({
     name: 'undo_change',
-    description: 'Reverse changes as a new, undoable change. Refused where later edits collide.',
+    description:
+      'Reverse changes as a new, undoable change. Send one of: id (from list_changes), run, or key with since. Refused where later edits collide.',
     operation: undoChange,
     destructive: true,
     reply: ({ undone, id, dryRun, summary, items, itemCount }) =>

@@ -90,7 +90,7 @@ const write = actionTool({
   refusalPrefix: 'Not written: ',
   description: `Change the knowledge base; find first, to avoid duplicates. A kind that is a type carries content; any other is a pointer to something outside. Every action takes kind and id.
 add_node (title, uri, content_json): add, or replace what you send.
-update (content_json): merge fields (null removes one), replace the document.
+update (title, uri, content_json): merge fields (null removes one), replace the document.
 set_state (state): move work one step.
 delete_node: with its links.
 link, unlink (dst_kind, dst_id, relation): "contains" builds a tree.`,
@@ -100,7 +100,7 @@ link, unlink (dst_kind, dst_id, relation): "contains" builds a tree.`,
     source: 'Default manual, as is dst_source',
     id: 'A short name that you choose. Without kind, a whole key: source/kind/id. Likewise dst_id',
     content_json:
-      '{"fields":{…},"document":[{"type":"section","title":"…","children":[{"type":"markdown","text":"…"}]}]}. A long-text or diagram field is the top-level section with its label',
+      'JSON, never bare markdown: {"fields":{…},"document":[{"type":"section","title":"…","children":[{"type":"markdown","text":"…"}]}]}. kb_admin get_type lists the fields. A long-text or diagram field is the top-level section with its label',
   },
   actions: {
     add_node: action({ operation: kb.saveNode, arguments: content, prepare: splitKeys, reply: savedNode }),
@@ -124,8 +124,10 @@ const admin = actionTool({
 list_types, get_type (id), delete_type (id; force).
 save_type (name or id, form; category, persona, parent_type, fields_json, template, states_json): what you leave out is kept.
 list_personas, save_persona (name or id, description), delete_persona (id).
-save_source (id, name), clear_source (source): deletes all its nodes; admins only.`,
+save_source (id, name).
+clear_source (source): deletes all its nodes; admins only.`,
   describe: {
+    form: 'A new type needs it: structured has fields, unstructured only a document',
     fields_json:
       '{"name":"Label"} or {"name":{"label","type","required"}}. Types: text, long-text, number, boolean, url, date, mermaid, plantuml, wireframe',
     states_json: 'For work: ["planned","done"], or [{"id","label"}]',
@@ -168,10 +170,12 @@ diff: changes and conflicts. compare (node): a line diff. context (personas): as
 resolve (conflict; take or value): settle one conflict.
 merge (force): force settles all conflicts for the branch.`,
   describe: {
-    work_item: 'source/kind/id',
+    id: "The branch's, from open or list",
+    work_item: "A card's ref, or a work node's source/kind/id. The merge waits until it is finished",
     node: 'source/kind/id',
     personas: 'Comma-separated',
     conflict: 'Its id, from diff',
+    value: "Instead of take: a field's value, a section's markdown, a node's content as JSON, or a parent's key",
   },
   rest: 'Read the whole nodes with compare.',
   actions: {

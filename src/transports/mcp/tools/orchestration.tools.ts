@@ -17,9 +17,12 @@ const flow = actionTool({
   name: 'kb_flow',
   description: `Take on a flow: a saved piece of work whose brief says all that you need.
 list; describe, delete (id of a flow); save (flow_json).
-brief (id of a flow; work_item, branch, claim): opens a run. Follow its prompt. A card (kind slice) is held by its run.
+brief (id of a flow; work_item, branch, claim): opens a run. Follow its prompt. A card is held by its run. The starter flows take a feature node; for cards, save one with work_item {kind: "slice"}.
 With the id of a run: progress (stage, message), get, finish (outcome, message, commit).`,
   describe: {
+    id: "A flow's id, or the run that brief or next gave",
+    work_item: "A card's ref, or a work node's source/kind/id",
+    claim: 'Yours, if you hold the card already. It outlasts the run',
     flow_json:
       '{id, name, kind: act|ingest|analyse, prompt: {instructions, stages?: [{id, label}]}, source?: {kind, ref}, targets?: {personas, node_types}, work_item?: {required, kind, on_start, on_finish, on_fail}, limits?: {max_nodes}, enabled?}',
   },
@@ -63,6 +66,8 @@ list; save (orchestration_json).
 With the id of an orchestration: describe, start (subject, branch), clear, delete; next and status, where it is optional.
 With the id of an instance: signal (signal, message), retry, cancel, history.`,
   describe: {
+    subject: "A work node's source/kind/id, or a card's ref where subject_type is slice",
+    signal: 'The "on" of a transition, for an instance that is waiting',
     orchestration_json:
       '{id, mode: single|each, states: [{id, flow?, final?, merge_branch?}], transitions: [{state, on, to}], subject_type?, initial?, max_visits?, lease_seconds?}',
   },

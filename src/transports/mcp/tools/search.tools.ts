@@ -29,7 +29,7 @@ export const SEARCH_TOOLS: Tool[] = [
   )({
     name: 'search',
     description:
-      'Search maps, cards (closed ones and their notes too) and knowledge at once. Do so before you write something new.',
+      "Search maps, cards (closed ones and their notes too) and knowledge at once. Do so before you write something new. A hit's item is what get_slice, get_board (blockIds), kb_read get (id) and link_items take.",
     operation: search,
     reply: ({ hits, ...ranked }) => ({
       ...ranked,

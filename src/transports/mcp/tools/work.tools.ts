@@ -30,7 +30,7 @@ export const WORK_TOOLS: Tool[] = [
   tool({
     name: 'claim_slice',
     description:
-      'Take a card before you work on it, so that no other assistant does. Send the claim with each write to the card, which renews its lease. Then call get_context.',
+      'Take a card before you work on it, so that no other assistant does. Send the claim with each write to the card, which renews its lease. Then call get_context. If slice is null in the reply, you hold nothing, and reason says why.',
     operation: work.claimSlice,
     reply: ({ slice, expiresAt, ...rest }) => ({ slice: slice && cardRow(slice), expires_at: expiresAt, ...rest }),
   }),
