@@ -1,7 +1,7 @@
 // The everyday card calls, beside a bare ping, a peer on the same data, and ten times as many cards.
 import assert from 'node:assert/strict';
 import { cardOf, loadCards, makeCards } from './support/cards.js';
-import { race } from './support/measure.js';
+import { figuresOf, millisecondsOf } from './support/measure.js';
 import { entityOf, withPeer } from './support/peer.js';
 import { withProcess } from './support/process.js';
 import { judged, printHeading, printTable } from './support/report.js';
@@ -9,53 +9,72 @@ import { untilIndexed } from './support/search.js';
 import { below, rareWordOf } from './support/text.js';
 
 const [SMALL, LARGE] = [10_000, 100_000];
-const [ROUNDS, WARM_UP, PEER_ROUNDS] = [500, 100, 50];
+const [TURNS, WARM_UP_TURNS, CALLS_A_TURN, PEER_CALLS_A_TURN] = [14, 4, 50, 5];
 const [MIN_LEAD, MAX_FLOORS, MAX_GROWTH] = [10, 4, 1.5];
 
-const readsOf = (server, { size, areas }) => ({
-  ping: () => server.ping(),
-  get_slice: () => server.tool('get_slice', { slice: 1 + below(size) }),
-  'list_slices, rare word': async () =>
+const areaOf = ({ areas }, round) => areas[round % areas.length];
+
+const CALLS = {
+  ping: ({ server }) => server.ping(),
+  get_slice: ({ server, size }) => server.tool('get_slice', { slice: 1 + below(size) }),
+  'list_slices, rare word': async ({ server, size }) =>
     assert((await server.json('list_slices', { query: rareWordOf(below(size)) })).total > 0),
-  'list_slices, 50 rows': (round) => server.tool('list_slices', { area_id: areas[round % areas.length], limit: 50 }),
-  get_project_state: () => server.tool('get_project_state', {}),
-});
+  'list_slices, 50 rows': (store, round) =>
+    store.server.tool('list_slices', { area_id: areaOf(store, round), limit: 50 }),
+  get_project_state: ({ server }) => server.tool('get_project_state', {}),
+  create_slice: (store, round) =>
+    store.server.tool('create_slice', { ...cardOf(store.size + round), area_id: areaOf(store, round) }),
+  claim_slice: async ({ server }) => assert((await server.json('claim_slice', {})).claim),
+};
 
-const writesOf = (server, { size, areas }) => ({
-  create_slice: (round) =>
-    server.tool('create_slice', { ...cardOf(size + round), area_id: areas[round % areas.length] }),
-  claim_slice: async () => assert((await server.json('claim_slice', {})).claim),
-});
+const PEER_CALLS = {
+  get_slice: (peer) => peer.tool('open_nodes', { names: [`card-${1 + below(SMALL)}`] }),
+  'list_slices, rare word': (peer) => peer.tool('search_nodes', { query: rareWordOf(below(SMALL)) }),
+  create_slice: (peer, round) =>
+    peer.tool('create_entities', {
+      entities: [entityOf({ ...cardOf(SMALL + round), id: `new-${round}`, area: 'Area 0' })],
+    }),
+};
 
-function timePeer(cards) {
-  return withPeer(cards, async (peer) => {
-    const entityFor = (round) => entityOf({ ...cardOf(SMALL + round), id: SMALL + round + 1, area: 'Area 0' });
-    const times = await race(PEER_ROUNDS, {
-      get_slice: () => peer.tool('open_nodes', { names: [`card-${1 + below(SMALL)}`] }),
-      'list_slices, rare word': () => peer.tool('search_nodes', { query: rareWordOf(below(SMALL)) }),
-      create_slice: (round) => peer.tool('create_entities', { entities: [entityFor(round)] }),
-    });
-    return { times, megabytes: await peer.megabytes() };
-  });
+/** In short turns, since a shared machine's speed drifts by more than the differences that are asked about. */
+async function timeAll(peer, stores) {
+  const samples = [peer, ...stores].map(() => ({}));
+  const take = async (index, name, amount, call) => {
+    const times = (samples[index][name] ??= []);
+    for (let n = 0; n < amount; n++) times.push(await millisecondsOf(() => call(times.length)));
+  };
+  for (let turn = 0; turn < TURNS; turn++) {
+    for (const [name, call] of Object.entries(PEER_CALLS))
+      await take(0, name, PEER_CALLS_A_TURN, (round) => call(peer, round));
+    for (const [index, store] of stores.entries()) {
+      for (const [name, call] of Object.entries(CALLS))
+        await take(index + 1, name, CALLS_A_TURN, (round) => call(store, round));
+      await untilIndexed(store.server);
+    }
+  }
+  const warm = (times) => figuresOf(times.slice((times.length * WARM_UP_TURNS) / TURNS));
+  return samples.map((byName) =>
+    Object.fromEntries(Object.entries(byName).map(([name, times]) => [name, warm(times)])),
+  );
 }
 
-/** One size after the other, so that what a server does in the background slows its own calls and no others. */
-function timeSize(cards) {
-  return withProcess(async (server) => {
-    const store = { size: cards.length, areas: await loadCards(server, cards) };
-    const times = await race(ROUNDS, readsOf(server, store), WARM_UP);
-    for (const [name, write] of Object.entries(writesOf(server, store))) {
-      Object.assign(times, await race(ROUNDS, { [name]: write }, WARM_UP));
-      await untilIndexed(server);
-    }
-    return { times, megabytes: await server.megabytes() };
-  });
+async function measure(peer, servers) {
+  const stores = await Promise.all(
+    [SMALL, LARGE].map(async (size, index) => {
+      const server = servers[index];
+      return { server, size, areas: await loadCards(server, cards.slice(0, size)) };
+    }),
+  );
+  const times = await timeAll(peer, stores);
+  return Promise.all(
+    [peer, ...servers].map(async (rival, index) => ({ times: times[index], megabytes: await rival.megabytes() })),
+  );
 }
 
 const cards = makeCards(LARGE);
-const peer = await timePeer(cards.slice(0, SMALL));
-const small = await timeSize(cards.slice(0, SMALL));
-const large = await timeSize(cards);
+const [peer, small, large] = await withPeer(cards.slice(0, SMALL), (rival) =>
+  withProcess((first) => withProcess((second) => measure(rival, [first, second]))),
+);
 
 const both = ({ median, p99 }) => `${median.toFixed(1)} / ${p99.toFixed(1)}`;
 const multiple = (name, other) => small.times[name].median / small.times[other].median;

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { Assistant } from './support/assistant.js';
 import { loadCards, makeCards } from './support/cards.js';
-import { median, millisecondsOf, percentile } from './support/measure.js';
+import { figuresOf, millisecondsOf } from './support/measure.js';
 import { withProcess } from './support/process.js';
 import { judged, printHeading, printTable } from './support/report.js';
 
@@ -43,7 +43,7 @@ await withProcess(async (server) => {
     times = [];
     const seconds = (await millisecondsOf(() => sleep(60_000))) / 1000;
     const rate = times.length / seconds;
-    samples.push({ rate, median: median(times), p99: percentile(times, 99), megabytes: await server.megabytes() });
+    samples.push({ rate, ...figuresOf(times), megabytes: await server.megabytes() });
   }
   stop.abort();
   await working;

@@ -1,6 +1,6 @@
 // Writing to maps that arrange themselves.
 import { fragment, loadTree, parentOf } from './support/maps.js';
-import { median, millisecondsOf, percentile, race } from './support/measure.js';
+import { figuresOf, millisecondsOf, race } from './support/measure.js';
 import { withProcess } from './support/process.js';
 import { judged, printHeading, printTable } from './support/report.js';
 import { untilIndexed } from './support/search.js';
@@ -32,7 +32,7 @@ async function timeDocuments(server, bodyWords) {
     times.push(await millisecondsOf(() => server.tool('apply_map', { boardId, document })));
     await untilIndexed(server);
   }
-  return { median: median(times), p99: percentile(times, 99) };
+  return figuresOf(times);
 }
 
 await withProcess(async (server) => {

@@ -8,7 +8,6 @@ import { withStore } from './support/store.js';
 
 const STARTS = 5;
 const MAX_SECONDS = 4;
-/** Past the embedded database's first vacuum. */
 const IDLE_MS = 120_000;
 
 await withStore(async (env) => {

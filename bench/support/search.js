@@ -22,7 +22,7 @@ export async function untilIndexed(server) {
   for (let shown; ; await sleep(1000)) {
     const { items, embedded, settled, model, notice } = await server.rest('GET', '/search/status');
     if (settled && (model === null || embedded === items)) return { items, model };
-    const progress = model === null ? 'Indexing…' : (notice ?? `${embedded} of ${items} embedded`);
-    if (progress !== shown) console.error((shown = progress));
+    const progress = notice ?? `${embedded} of ${items} embedded`;
+    if (model !== null && progress !== shown) console.error((shown = progress));
   }
 }

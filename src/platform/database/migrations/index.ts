@@ -22,6 +22,7 @@ import { importedCards } from './021-imported-cards.js';
 import { importedKnowledge } from './022-imported-knowledge.js';
 import { oauth } from './023-oauth.js';
 import { refreshGrace } from './024-refresh-grace.js';
+import { quickRowKeys } from './025-quick-row-keys.js';
 import type { Migration } from './sql-migration.js';
 
 export const MIGRATIONS: Migration[] = [
@@ -49,4 +50,5 @@ export const MIGRATIONS: Migration[] = [
   importedKnowledge,
   oauth,
   refreshGrace,
+  quickRowKeys,
 ];
