@@ -22,8 +22,8 @@ const PARTS = {
     },
   },
   web: {
-    // It shares the layout of maps, and the set-up for clients, with the server.
-    sources: ['web', 'contracts', 'src/modules/boards/layout', 'src/modules/boards/hues.ts', 'src/cli'],
+    // It shares the layout and colours of maps, and the set-up for clients, with the server.
+    sources: ['web', 'contracts', 'src/modules/boards', 'src/cli'],
     build: () =>
       run('Building the web app', `${NODE} web/codegen.js && ${NODE} node_modules/vite/bin/vite.js build web -l warn`),
   },
