@@ -132,6 +132,9 @@ describe('later starts', () => {
     const [operator, bridge] = [kept('operator.key'), kept('bridge.key')];
     await local.output(['key', 'revoke', (await callerOf(operator)).key.id]);
     expect(await local.run(['key', 'list'])).toEqual(failure(/"throughline stop"/));
+    const [byNpx, inClone] = [{ npm_command: 'exec' }, { npm_package_name: 'throughline' }];
+    expect(await local.run(['key', 'list'], byNpx)).toEqual(failure(/"npx throughline stop"/));
+    expect(await local.run(['key', 'list'], inClone)).toEqual(failure(/"npm run -s throughline -- stop"/));
     expect(await server.kill('SIGINT')).toMatchObject({ code: 0, stderr: '' });
 
     server = await local.serve();

@@ -7,6 +7,7 @@ import { restore } from '../platform/backup/restore.js';
 import { writeWhole } from '../platform/backup/whole-file.js';
 import type { Settings } from '../platform/config/settings.js';
 import type { Connection } from './connection.js';
+import { OWN_NAME } from './own-name.js';
 
 export async function backUp(server: Connection, target = '.'): Promise<void> {
   try {
@@ -40,7 +41,7 @@ export async function restoreFrom(settings: Settings, path: string): Promise<voi
         `THROUGHLINE_SECRET, or copy the old data folder's "secret" into ${settings.dataDirectory}.`,
     );
   }
-  console.log('Start it with "throughline serve". Keys and passwords work as they did.');
+  console.log(`Start it with "${OWN_NAME} serve". Keys and passwords work as they did.`);
 }
 
 function fileFor(target: string): string {

@@ -2,8 +2,9 @@ import { Refusal } from '../core/refusal.js';
 import type { Settings } from '../platform/config/settings.js';
 import type { LocalKey } from './data-folder.js';
 import { LocalServer } from './local-server.js';
+import { OWN_NAME } from './own-name.js';
 
-const RENEW_LOCAL_KEYS = 'Run "throughline stop" and try again: each start renews the keys in the data folder.';
+const RENEW_LOCAL_KEYS = `Run "${OWN_NAME} stop" and try again: each start renews the keys in the data folder.`;
 
 /** Problem details, a JSON-RPC error, or what Fastify and most proxies send. */
 interface FailureBody {

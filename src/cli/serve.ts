@@ -5,6 +5,7 @@ import { FolderInUseError } from '../platform/startup-error.js';
 import type { RunningServer } from '../server.js';
 import { clientSetup } from './client-setup.js';
 import { DataFolder } from './data-folder.js';
+import { OWN_NAME } from './own-name.js';
 
 /** How long calls in flight have to finish once the server is told to stop. */
 const GRACE_MS = 25_000;
@@ -94,7 +95,7 @@ function greeting(
     '',
     link
       ? `To choose your password and sign in, open ${link}`
-      : 'To set a password for the app, run "throughline password".',
-    `To connect ${secret ? 'another' : 'an'} assistant, run "throughline key create".`,
+      : `To set a password for the app, run "${OWN_NAME} password".`,
+    `To connect ${secret ? 'another' : 'an'} assistant, run "${OWN_NAME} key create".`,
   ].join('\n');
 }

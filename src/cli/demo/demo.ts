@@ -2,6 +2,7 @@ import { Refusal } from '../../core/refusal.js';
 import { Api } from '../api.js';
 import { clientSetup } from '../client-setup.js';
 import type { Connection } from '../connection.js';
+import { OWN_NAME } from '../own-name.js';
 import { CHAT, PROJECT } from './project.js';
 import { Story } from './story.js';
 
@@ -40,6 +41,6 @@ async function requireWholeDemo(person: Api, slug: string): Promise<void> {
 
 function waysIn(address: string, slug: string): string {
   return `Open it:                 ${address}/w/${slug}
-No password yet?         throughline password
-A key for an assistant:  throughline key create --workspace ${slug}`;
+No password yet?         ${OWN_NAME} password
+A key for an assistant:  ${OWN_NAME} key create --workspace ${slug}`;
 }
