@@ -112,7 +112,7 @@ export class CardModel implements Model {
       return {
         by: this.assistant,
         input: { claim },
-        refusals: { 'has lapsed or was released': !card },
+        refusals: { 'has lapsed, was released': !card },
         apply: () => {
           this.released.push(claim);
           card.claim = undefined;
@@ -157,7 +157,7 @@ export class CardModel implements Model {
     const version = card.fields.version - Number(this.dice.oneIn(10));
     const refusals = {
       'is held by': by === this.assistant && card.isHeld && !claim,
-      'has lapsed or was released': this.released.includes(claim),
+      'has lapsed, was released': this.released.includes(claim),
       'is for another card': claim && claim !== card.claim && !this.released.includes(claim),
       'is at version': version !== card.fields.version,
     };
