@@ -125,9 +125,9 @@ const CARD_EVENTS = 'subscription { sliceChanged { slice { title } } }';
     expect((await answer).body).toMatchObject({ status: 503, code: 'unavailable' });
     expect([...(await readiness()), (await team.admin.request('GET', '/me')).status]).toEqual([503, 503, 503]);
     await release();
-    const linesOfTasks = () => servers[0].stderr.split('\n').filter((line) => line.includes('"source":"EventLog"'));
+    const linesOfTasks = () => servers[0].stderr.split('\n').filter((line) => line.includes('"task":"EventLog"'));
     await eventually(() => expect(linesOfTasks()).not.toEqual([]));
-    for (const line of linesOfTasks()) expect(JSON.parse(line)).toMatchObject({ task: 'EventLog' });
+    for (const line of linesOfTasks()) expect(JSON.parse(line)).toMatchObject({ level: 'error', source: 'Database' });
     expect(linesOfTasks().join()).not.toContain('requestId');
 
     links.database.set('up');

@@ -12,6 +12,7 @@ const receiver = useStandIn();
 
 const ENV = {
   THROUGHLINE_OWNER_KEY: OWNER_KEY,
+  THROUGHLINE_SECRET: 'a-secret-that-is-long-enough-for-this-test',
   THROUGHLINE_ALLOW_PRIVATE_ADDRESSES: 'true',
   REDIS_URL: process.env.TEST_REDIS_URL ?? '',
 };
