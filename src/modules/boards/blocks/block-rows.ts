@@ -1,5 +1,5 @@
 import { snakeCase } from 'change-case';
-import { fieldsOf, type Db } from '../../../core/index.js';
+import { anyOf, fieldsOf, prepared, type Db } from '../../../core/index.js';
 import { measure, type BlockText, type Size } from '../layout/index.js';
 import type { OpenBoard } from '../maps/open-board.js';
 import { BlockStyle, type Block } from './blocks.dto.js';
@@ -25,23 +25,25 @@ export type StoredFields = Partial<Pick<BlockRow, (typeof WRITABLE_FIELDS)[numbe
 
 const WRITABLE_COLUMNS = WRITABLE_FIELDS.map((field) => snakeCase(field));
 
-/** Blocks as `b`, in sibling order. Their parent links are `e`. */
-export function selectBlocks(db: Db, condition: string, parameters: unknown[]): Promise<BlockRow[]> {
-  return db.rows(
-    `SELECT b.id, b.board_id, e.source AS parent_id, ${WRITABLE_COLUMNS.map((column) => `b.${column}`).join(', ')},
+function blocksWhere(condition: string): string {
+  return `SELECT b.id, b.board_id, e.source AS parent_id, ${WRITABLE_COLUMNS.map((column) => `b.${column}`).join(', ')},
             f.x AS position_x, f.y AS position_y, f.width, f.height, b.version, b.created_at, b.updated_at
      FROM blocks b JOIN block_frames f ON f.block_id = b.id LEFT JOIN edges e ON e.target = b.id AND e.kind = 'default'
-     WHERE ${condition} ORDER BY b.rank, b.id`,
-    parameters,
-  );
+     WHERE ${condition} ORDER BY b.rank, b.id`;
 }
 
+/** Blocks as `b`, in sibling order. Their parent links are `e`. */
+export function selectBlocks(db: Db, condition: string, parameters: unknown[]): Promise<BlockRow[]> {
+  return db.rows(blocksWhere(condition), parameters);
+}
+
+const BLOCKS_BY_ID = prepared(blocksWhere(`b.id = ${anyOf('$1::uuid[]')}`));
+
 /** Those of the ids that are on the map and in reach. */
-export function blocksOn(board: OpenBoard, ids: readonly string[]): Promise<BlockRow[]> {
-  return selectBlocks(board.context.db, 'b.board_id = $1 AND b.id = ANY($2)', [
-    board.id,
-    ids.filter((id) => board.reaches(id)),
-  ]);
+export async function blocksOn(board: OpenBoard, ids: readonly string[]): Promise<BlockRow[]> {
+  const rows = await board.context.db.rows<BlockRow>(BLOCKS_BY_ID, [ids.filter((id) => board.reaches(id))]);
+  // Not in the query: the planner takes a map that it has not yet seen for empty, and would read all its blocks.
+  return rows.filter((row) => row.boardId === board.id);
 }
 
 export async function insertBlocks(
