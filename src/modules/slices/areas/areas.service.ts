@@ -27,7 +27,7 @@ const ALL_AREAS: Siblings = { table: 'areas', noun: 'area of this workspace' };
 export class AreasService {
   async list({ db, actor }: Context, input: ListAreasInput): Promise<AreaPage> {
     const found = await db.rows<Area>(
-      `${AREAS} AND ($2 OR NOT archived) AND (rank, id) > ($3, $4::bigint) ORDER BY rank, id LIMIT $5`,
+      prepared(`${AREAS} AND ($2 OR NOT archived) AND (rank, id) > ($3, $4::bigint) ORDER BY rank, id LIMIT $5`),
       [actor.workspace.id, input.includeArchived ?? false, ...resumeAfter(input, ['', 0]), pageSize(input) + 1],
     );
     const { rows, cursor } = cutPage(found, input, ({ rank, id }) => [rank, id]);

@@ -1,6 +1,6 @@
 import { snakeCase } from 'change-case';
 import { anyOf, given, MAX_INTEGER, prepared, quote, Refusal, type Context } from '../../../core/index.js';
-import { BLOCKERS, HOLDS } from '../claims/readiness.js';
+import { BLOCKERS, HOLDS, IS_BLOCKED } from '../claims/readiness.js';
 import { parseSliceName, type SliceName } from '../refs/refs.js';
 import { SqlValues } from '../sql-values.js';
 import type { StoredSlice, SliceSummary, TextName } from './slices.dto.js';
@@ -11,16 +11,19 @@ export const UNFILED = 0;
 const PREFIX = `(SELECT key FROM card_keys WHERE workspace_id = $1) || '-'`;
 export const REF = `${PREFIX} || number`;
 
-const HOLDER = `(
+// Few cards have either, and a probe that says so costs less than setting up a sort of nothing.
+const BLOCKED_BY = `CASE WHEN ${IS_BLOCKED}
+  THEN ARRAY(SELECT ${PREFIX} || blocker.number ${BLOCKERS} ORDER BY blocker.number) ELSE '{}' END`;
+const HOLDER = `CASE WHEN EXISTS (SELECT FROM slice_claims WHERE slice_id = slices.id) THEN (
   SELECT json_build_object('agent', k.name, 'email', u.email, 'isRun', claim.is_run,
                            'expiresAt', to_char(claim.expires_at AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"'))
-  FROM (SELECT * ${HOLDS} ORDER BY expires_at DESC LIMIT 1) claim JOIN keys k ON k.id = claim.key_id JOIN users u ON u.id = k.user_id)`;
+  FROM (SELECT * ${HOLDS} ORDER BY expires_at DESC LIMIT 1) claim JOIN keys k ON k.id = claim.key_id JOIN users u ON u.id = k.user_id) END`;
 
 // Subqueries, not joins: after waiting for a row's lock PostgreSQL reads that row again, but not the rows joined to it.
 export const SUMMARY_COLUMNS = `id, ${REF} AS ref,
   title, status, stage, tags, area_id, rank, (SELECT email FROM users WHERE id = assignee_id) AS assignee, assignee_id,
   external_key, version, creator_id, created_at, updated_at, closed_at, verified_at, evidence_outdated,
-  ARRAY(SELECT ${PREFIX} || blocker.number ${BLOCKERS} ORDER BY blocker.number) AS blocked_by, ${HOLDER} AS holder`;
+  ${BLOCKED_BY} AS blocked_by, ${HOLDER} AS holder`;
 
 const ALL_COLUMNS = `${SUMMARY_COLUMNS}, spec, constraints, done_when, evidence,
   (SELECT name FROM areas WHERE id = area_id) AS area_name,
