@@ -1,5 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { Database, Settings } from '../../src/platform/index.js';
+import { PATIENCE_SECONDS } from '../../src/platform/jobs/job-rows.js';
 import { Client } from '../support/client.js';
 import { eventually } from '../support/eventually.js';
 import { useInstallations } from '../support/process.js';
@@ -42,6 +43,8 @@ test('killing the server between commits and their jobs loses no notification or
     // Spares the wait for the dead process's leases to run out.
     leased: (await db.rows('UPDATE jobs SET leased_until = now() WHERE leased_until > now() RETURNING id')).length,
   }));
+  // And the wait for a job whose ticket it had taken from Redis, but whose row it had not yet leased.
+  await store.write((db) => db.rows(`UPDATE jobs SET run_at = run_at - interval '${PATIENCE_SECONDS} seconds'`));
   await store.onApplicationShutdown();
   expect(left.cards.length).toBeGreaterThan(acknowledged);
   expect(left.notified).toBeLessThan(left.cards.length);
