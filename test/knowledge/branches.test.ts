@@ -111,9 +111,19 @@ describe('merging', () => {
     });
   });
 
+  test('an edit made after main’s builds on it, and is no conflict', async () => {
+    await main.update('a', owner('Main'));
+    await branch.update('a', owner('Branch'));
+    expect(await branch.conflicts()).toEqual([]);
+    await branch.do('merge');
+    expect(await main.content('a')).toMatchObject(owner('Branch'));
+  });
+
   test('a refusal lists every conflict with its three values, and writes nothing', async () => {
-    for (const id of ['a', 'b'])
-      await Promise.all([branch.update(id, owner('Branch')), main.update(id, owner('Main'))]);
+    for (const id of ['a', 'b']) {
+      await branch.update(id, owner('Branch'));
+      await main.update(id, owner('Main'));
+    }
     await branch.add('d');
     const refusal = await branch.cannot('merge');
     expect(
