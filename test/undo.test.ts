@@ -36,7 +36,7 @@ describe('reading history', () => {
       {
         operation: 'updateBlock',
         actor: { name: 'Admin', keyName: 'Scribe', byAssistant: true },
-        summary: 'Changed the block "Beds".',
+        summary: 'Changed the body of the block "Beds".',
         items: [`block:${ids.beds}`, `board:${boardId}`],
         undone: false,
       },
@@ -49,6 +49,26 @@ describe('reading history', () => {
     expect(await changes(ai, { since: '2999-01-01T00:00:00Z' })).toEqual([]);
     expect(await ai.refusal('list_changes', { item: 'what' })).toMatch(/item/);
     expect((await admin.data('{ changes(limit: 1) { changes { summary } } }')).changes.changes).toHaveLength(1);
+  });
+
+  test('names the fields of an edit to one item, unless that would be half the story', async () => {
+    const { admin } = await newTeam();
+    const summaryOf = async (work) => {
+      await work;
+      return (await changes(admin))[0].summary;
+    };
+    const { id } = await admin.rest('POST', '/slices', { title: 'Dig' });
+    expect(
+      await summaryOf(admin.rest('PATCH', `/slices/${id}`, { spec: 'Deep', tags: ['soil'], doneWhen: 'Dug' })),
+    ).toBe('Changed the done-when, spec and tags of the card "Dig".');
+    await admin.rest('PUT', `/slices/${id}/verification`, { evidence: 'A hole.' });
+    const shipped = await summaryOf(admin.rest('PATCH', `/slices/${id}`, { status: 'shipped' }));
+    expect(shipped).toBe('Changed the status of the card "Dig".');
+    expect((await admin.tool('undo_change', { id: await latest(admin), dry_run: true })).summary).toBe(shipped);
+
+    const { ids } = await newMap(admin);
+    const patch = { content: 'Stone', color: '#336699' };
+    expect(await summaryOf(admin.tool('update_block', { id: ids.beds, patch }))).toBe('Changed the block "Beds".');
   });
 
   test('shows and undoes only what the caller reaches', async () => {

@@ -1,3 +1,10 @@
+const LIST = new Intl.ListFormat('en-GB');
+
+/** Such as "a, b and c". */
+export function listed(words: readonly string[]): string {
+  return LIST.format(words);
+}
+
 /** The start of a text, never cut through a character. */
 export function head(text: string, length: number): string {
   const splitsPair = (text.codePointAt(length - 1) ?? 0) > 0xffff;

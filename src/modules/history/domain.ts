@@ -25,6 +25,8 @@ export interface Entry {
 export interface TableRules {
   /** What a person calls one of its rows. */
   noun: string;
+  /** What a person calls its columns. A summary names them, if an edit set no others. */
+  fields?: Record<string, string>;
   /** Columns that history does not record. */
   unrecorded?: readonly string[];
   /** Columns that move as a side effect. They collide only with a change that set nothing else. */

@@ -11,13 +11,19 @@ const NAME = /^(block|board):[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const TABLES: Record<string, TableRules> = {
   boards: {
     noun: 'map',
+    fields: { name: 'name', meta_description: 'description' },
     secondary: ['pinned', 'workspace_role'],
     // How the owner files their maps is not for those whom a map is shared with.
     conceal: ({ pinned: _pinned, parent_board_id: _parent, ...columns }) => columns,
   },
   board_members: { noun: 'share' },
   skill_boards: { noun: 'skill' },
-  blocks: { noun: 'block', secondary: ['rank'], conceal: concealPortal },
+  blocks: {
+    noun: 'block',
+    fields: { title: 'title', meta_description: 'description', content: 'body' },
+    secondary: ['rank'],
+    conceal: concealPortal,
+  },
   block_frames: {
     noun: 'position',
     secondary: ['x', 'y', 'width', 'height'],

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { manyForEach, type Context } from '../../../core/index.js';
 import { HistoryDomains } from '../domain.js';
 import { EFFECT, ITEMS_SHOWN, type ChangeOutline, type Effect } from '../history.dto.js';
+import { editedFields, type LoneEdit } from './edited-fields.js';
 import { summarize } from './summary.js';
 
 interface ItemGroup {
@@ -47,16 +48,27 @@ export class Outlines {
       context,
       groups.flatMap((group) => group.items),
     );
-    return manyForEach(ids, groups, (group) => group.changeId).map((own) => {
+    const byChange = manyForEach(ids, groups, (group) => group.changeId);
+    const fields = await editedFields(context.db, byChange.flatMap(loneEditIn), this.domains.tables);
+    return byChange.map((own, index) => {
       const titles = own
         .flatMap(({ items, effect }) => items.map((item) => ({ ...labelOf(item), effect })))
         .slice(0, ITEMS_SHOWN);
       return {
-        summary: summarize(own.map((group) => ({ ...group, title: labelOf(group.items[0]!).title }))),
+        summary: summarize(
+          own.map((group) => ({ ...group, title: labelOf(group.items[0]!).title })),
+          fields.get(ids[index]!),
+        ),
         items: titles.map(({ item }) => item),
         titles,
         itemCount: own.reduce((sum, { total }) => sum + total, 0),
       };
     });
   }
+}
+
+function loneEditIn(groups: readonly ItemGroup[]): LoneEdit[] {
+  const [first, ...others] = groups.filter(({ effect }) => effect !== 'touched');
+  const isLone = first?.effect === 'changed' && first.total === 1 && others.length === 0;
+  return isLone ? [{ changeId: first.changeId, item: first.items[0]! }] : [];
 }

@@ -1,4 +1,4 @@
-import { count, quote } from '../../../core/index.js';
+import { count, listed, quote } from '../../../core/index.js';
 import { EFFECT, type Effect } from '../history.dto.js';
 
 /** How many items of one kind a change affected in one way, and the title of one of them. */
@@ -13,8 +13,11 @@ const NOUNS: Record<string, string> = { board: 'map', slice: 'card' };
 /** These hold other items, and are touched whenever one of those is. */
 const CONTAINERS = new Set(['board', 'branch']);
 
-/** One sentence, such as `Added 3 blocks, changed the map "Garden".` It tells the most direct effects only. */
-export function summarize(tallies: readonly Tally[]): string {
+/**
+ * One sentence, such as `Added 3 blocks, changed the map "Garden".` It tells the most direct effects only. `fields` are
+ * for a change that edited a single item.
+ */
+export function summarize(tallies: readonly Tally[], fields: readonly string[] = []): string {
   const told = [
     tallies.filter(({ effect }) => effect !== 'touched'),
     tallies.filter(({ kind }) => !CONTAINERS.has(kind)),
@@ -23,13 +26,13 @@ export function summarize(tallies: readonly Tally[]): string {
   if (!told) return 'Nothing changed.';
   const sentence = told
     .toSorted((a, b) => EFFECT.values.indexOf(a.effect) - EFFECT.values.indexOf(b.effect))
-    .map(clause)
+    .map((tally) => clause(tally, fields))
     .join(', ');
   return `${sentence[0]!.toUpperCase()}${sentence.slice(1)}.`;
 }
 
-function clause({ effect, kind, total, title }: Tally): string {
+function clause({ effect, kind, total, title }: Tally, fields: readonly string[]): string {
   const noun = NOUNS[kind] ?? kind;
   const things = total === 1 ? `the ${noun} ${quote(title)}` : count(total, noun).replace(/chs$/, 'ches');
-  return `${effect} ${things}`;
+  return fields.length > 0 ? `${effect} the ${listed(fields)} of ${things}` : `${effect} ${things}`;
 }

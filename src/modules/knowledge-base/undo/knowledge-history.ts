@@ -15,7 +15,13 @@ const TABLES: Record<string, TableRules> = {
   kb_types: { noun: 'type' },
   kb_branches: { noun: 'branch', unrecorded: ['announced_conflicts'], secondary: ['closed_at'] },
   kb_commits: { noun: 'commit' },
-  kb_nodes: { noun: 'node', unrecorded: ['search_text'], secondary: ['details'], reconcile: reconcileNode },
+  kb_nodes: {
+    noun: 'node',
+    fields: { title: 'title', content: 'content', state: 'state' },
+    unrecorded: ['search_text'],
+    secondary: ['details'],
+    reconcile: reconcileNode,
+  },
   kb_links: { noun: 'link', secondary: ['details'] },
   kb_moves: { noun: 'move' },
 };

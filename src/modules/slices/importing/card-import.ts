@@ -1,4 +1,4 @@
-import { changedFields, groupBy, isAssistant, isEmpty, quote, type Context } from '../../../core/index.js';
+import { changedFields, groupBy, isAssistant, isEmpty, listed, quote, type Context } from '../../../core/index.js';
 import { requirePersonIfReserved } from '../../../core/index.js';
 import { sliceEvent } from '../cards/slice-changes.js';
 import { findSummaries } from '../cards/slice-rows.js';
@@ -14,7 +14,6 @@ import { ownNumberOf, type ImportLog, type IncomingCard, type PortableNote } fro
 /** So many changes of status are announced one by one, which is enough to wake whatever waits for a card to close. */
 const STATUS_EVENTS = 50;
 const STATUS_VERBS = { open: 'reopened', shipped: 'shipped', dropped: 'dropped' } as const;
-const LIST = new Intl.ListFormat('en-GB');
 
 /** What is to happen to one card. */
 interface Outcome extends Merge {
@@ -191,5 +190,5 @@ function asNewCard({ card, values }: Outcome): NewCard {
 }
 
 function labelsOf(fields: FieldName[]): string {
-  return LIST.format(fields.map((name) => FIELD_LABELS[name]));
+  return listed(fields.map((name) => FIELD_LABELS[name]));
 }

@@ -8,8 +8,28 @@ import { parseSliceName } from '../refs/refs.js';
 import { CardUndo } from './card-undo.js';
 
 const TABLES: Record<string, TableRules> = {
-  areas: { noun: 'area', secondary: ['rank'] },
-  slices: { noun: 'card', unrecorded: ['lane', 'stage'], secondary: ['rank', 'closed_at', 'evidence_outdated'] },
+  areas: {
+    noun: 'area',
+    fields: { name: 'name', folded_name: 'name', description: 'description' },
+    secondary: ['rank'],
+  },
+  slices: {
+    noun: 'card',
+    fields: {
+      title: 'title',
+      spec: 'spec',
+      constraints: 'constraints',
+      done_when: 'done-when',
+      evidence: 'evidence',
+      verified_at: 'evidence',
+      status: 'status',
+      tags: 'tags',
+      assignee_id: 'assignee',
+      area_id: 'area',
+    },
+    unrecorded: ['lane', 'stage'],
+    secondary: ['rank', 'closed_at', 'evidence_outdated'],
+  },
   slice_activity: { noun: 'activity', permanent: true },
   imported_cards: { noun: 'import record' },
 };
