@@ -167,7 +167,7 @@ describe('a run on a card', () => {
     await bot.tool('record_verification', { ...evidence, claim });
   });
 
-  test('is refused by the starter set, which says what would take a card', async () => {
+  test('is refused by a flow for features, which says what would take a card', async () => {
     const { ref } = await newCard();
     expect(await bot.refusal('kb_flow', { action: 'brief', id: 'build', work_item: ref })).toContain(
       'has the kind slice',
@@ -199,6 +199,17 @@ describe('a run on a card', () => {
     expect(await activityOf(card)).toMatch(/lease ran out[^]*was cancelled/);
   });
 
+  test('is stopped when a person takes the card back, and its instance is ready again', async () => {
+    const [card, machine] = [await newCard(), await newMachine()];
+    await worker.start(machine);
+    const { run } = await worker.orchestrate('next');
+    expect((await admin.rest('DELETE', `/slices/${card.ref}/claim`)).holder).toBeNull();
+    await expect(write('Auth', { run })).rejects.toThrow('A person took its card back');
+    expect(await bot.refusal('kb_flow', { action: 'finish', id: run })).toContain('A person took its card back');
+    expect(await worker.instance(machine)).toMatchObject({ state: 'build', status: 'ready' });
+    expect(await activityOf(card)).toMatch(/Taken back[^]*was stopped/);
+  });
+
   test('cannot be told to move it', async () => {
     const flow = await worker.flow('describe', { id: await cardFlow({ on_finish: 'shipped' }) });
     expect(flow).toMatchObject({ ready: false, problems: [expect.stringContaining('never moves')] });
@@ -223,6 +234,18 @@ describe('an orchestration over cards', () => {
     expect((await worker.orchestrate('next')).run).toBeNull();
     await bot.tool('release_slice', { claim });
     expect((await worker.orchestrate('next')).instance).toBe(instances[0].id);
+  });
+
+  test('comes with a new workspace, and takes a card from its brief to merged knowledge', async () => {
+    const card = await newCard();
+    const { branch } = await worker.start('card-delivery');
+    const { run, prompt } = await worker.orchestrate('next');
+    expect(prompt).toContain('Old ones fail.');
+    await write('Auth', { run });
+    await bot.tool('record_verification', { slice_id: card.id, claim: run, evidence: 'An old token got 401.' });
+    expect((await worker.flow('finish', { id: run })).after.status).toBe('waiting');
+    await setStatus(card, 'shipped');
+    expect([(await worker.instance('card-delivery')).status, await branchStatus(branch)]).toEqual(['done', 'merged']);
   });
 
   test('gives a card to a claim or to a run, never to both', async () => {

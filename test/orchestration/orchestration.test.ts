@@ -146,7 +146,10 @@ describe('a run', () => {
 
 describe('orchestrations', () => {
   test('the starter delivery takes a feature from design to a merge', async () => {
-    expect((await worker.orchestrate('list')).orchestrations).toMatchObject([{ id: 'delivery', problems: [] }]);
+    expect((await worker.orchestrate('list')).orchestrations).toMatchObject([
+      { id: 'card-delivery', problems: [] },
+      { id: 'delivery', problems: [] },
+    ]);
     const { id, branch } = await worker.start('delivery');
     expect((await worker.orchestrate('start', { id: 'delivery' })).instances).toEqual([]);
     const { run } = await worker.orchestrate('next');

@@ -73,36 +73,6 @@ export const CARD_LINKS = [
   ['fees', 'replaced-by', 'reminders'],
 ] as const;
 
-export const FLOW = {
-  id: 'build-card',
-  name: 'Build a card',
-  kind: 'act',
-  targets: { personas: ['developer'] },
-  workItem: { required: true, kind: 'slice' },
-  prompt: {
-    instructions:
-      'Build the card within its constraints, and bring the knowledge up to date. Try its done-when, and record what you saw as its evidence.',
-    stages: [
-      { id: 'code', label: 'Write the code' },
-      { id: 'try', label: 'Try it' },
-    ],
-  },
-};
-
-export const ORCHESTRATION = {
-  id: 'card-delivery',
-  name: 'Card delivery',
-  description: 'Builds a card in a branch, which merges when the card ships.',
-  mode: 'each',
-  subjectType: 'slice',
-  leaseSeconds: 86_400,
-  states: [
-    { id: 'build', flow: FLOW.id },
-    { id: 'merge', final: true, mergeBranch: true },
-  ],
-  transitions: [{ state: 'build', on: 'ok', to: 'merge' }],
-};
-
 export interface DemoRun {
   card: string;
   stages: Record<string, string>;

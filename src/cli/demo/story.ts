@@ -1,21 +1,10 @@
 import type { Api } from '../api.js';
 import { CONFLICT, FEATURE_MOVES, NODE_LINKS, NODES, type DemoNode } from './knowledge.js';
 import { BLOCKS, CROSS_LINKS, MAP } from './map.js';
-import {
-  AREAS,
-  CARD_LINKS,
-  CARDS,
-  CHAT,
-  FLOW,
-  INBOX,
-  ORCHESTRATION,
-  PROJECT,
-  QUEUED,
-  RUNS,
-  type DemoRun,
-} from './project.js';
+import { AREAS, CARD_LINKS, CARDS, CHAT, INBOX, PROJECT, QUEUED, RUNS, type DemoRun } from './project.js';
 
 const A_DAY_IN_SECONDS = 86_400;
+const ORCHESTRATION = 'card-delivery';
 
 /** Plays the demo's project through in order, as its person and their assistant would have. */
 export class Story {
@@ -82,8 +71,9 @@ export class Story {
   }
 
   private async orchestrate(): Promise<void> {
-    await this.person.call('POST', '/flows', FLOW);
-    await this.person.call('POST', '/orchestrations', ORCHESTRATION);
+    const starter = await this.person.call<object>('GET', `/orchestrations/${ORCHESTRATION}`);
+    // So that the run which is left going is still there when someone comes to look.
+    await this.person.call('POST', '/orchestrations', { ...starter, leaseSeconds: A_DAY_IN_SECONDS });
     for (const run of RUNS) await this.run(run);
     await this.startOn(QUEUED);
   }
@@ -91,7 +81,7 @@ export class Story {
   private async run({ card, stages, writes = [], evidence, ending, ships }: DemoRun): Promise<void> {
     const route = `/slices/${this.refs[card]}`;
     await this.startOn(card);
-    const { run } = await this.assistant.call<{ run: string }>('POST', '/runs', { orchestration: ORCHESTRATION.id });
+    const { run } = await this.assistant.call<{ run: string }>('POST', '/runs', { orchestration: ORCHESTRATION });
     for (const [stage, message] of Object.entries(stages))
       await this.assistant.call('POST', `/runs/${run}/stages`, { stage, message });
     for (const node of writes) await save(this.assistant, node, { run });
@@ -101,7 +91,7 @@ export class Story {
   }
 
   private async startOn(card: string): Promise<void> {
-    await this.person.call('POST', `/orchestrations/${ORCHESTRATION.id}/instances`, { subject: this.refs[card] });
+    await this.person.call('POST', `/orchestrations/${ORCHESTRATION}/instances`, { subject: this.refs[card] });
   }
 
   private async claimAndConflict(): Promise<void> {

@@ -3,6 +3,7 @@ export * from './flows/flows.operations.js';
 export type { Instance } from './instances/instances.dto.js';
 export * from './instances/instances.operations.js';
 export { WaitingMerges } from './instances/waiting-merges.js';
+export { WorkerService } from './instances/worker.service.js';
 export type { Orchestration } from './machines/machines.dto.js';
 export * from './machines/machines.operations.js';
 export { orchestrationApi, OrchestrationModule } from './orchestration.module.js';

@@ -42,7 +42,7 @@ export const orchestrationApi: ModuleApi = {
     WaitingMerges,
     WorkerService,
   ],
-  exports: [WaitingMerges],
+  exports: [WaitingMerges, WorkerService],
 })
 export class OrchestrationModule implements OnModuleInit {
   constructor(private readonly workspaces: WorkspacesService) {}

@@ -1,4 +1,4 @@
-// The flows and the orchestration that a new workspace begins with. They fit the knowledge base's starter types.
+// The flows and the orchestrations that a new workspace begins with. They fit the knowledge base's starter types.
 import { decode, type Db } from '../../core/index.js';
 import { normaliseFlow } from './flows/flow-rules.js';
 import { FlowDefinition } from './flows/flows.dto.js';
@@ -53,6 +53,20 @@ const STARTER_FLOWS = [
     },
     limits: { maxNodes: 0 },
   },
+  {
+    id: 'build-card',
+    name: 'Build a card',
+    kind: 'act',
+    targets: { personas: ['developer'] },
+    workItem: { required: true, kind: 'slice' },
+    prompt: {
+      instructions:
+        'Build the card within its constraints, and bring the knowledge that it touches up to date. Then try its done-when as a user ' +
+        'would, and record what you saw as its evidence. If the card is too unclear to build, or its done-when does not hold, fail the ' +
+        'run and say why.',
+      stages: stages({ code: 'Write the code', try: 'Try it' }),
+    },
+  },
 ];
 
 const DELIVERY = {
@@ -83,7 +97,21 @@ const DELIVERY = {
   ],
 };
 
+const CARD_DELIVERY = {
+  id: 'card-delivery',
+  name: 'Card delivery',
+  description: 'Builds a card in a branch, which merges when the card ships.',
+  mode: 'each',
+  subjectType: 'slice',
+  states: [
+    { id: 'build', flow: 'build-card' },
+    { id: 'merge', final: true, mergeBranch: true },
+  ],
+  transitions: [{ state: 'build', on: 'ok', to: 'merge' }],
+};
+
 export async function furnishOrchestration(db: Db, { id: workspaceId }: { id: string }): Promise<void> {
   for (const flow of STARTER_FLOWS) await FLOWS.put(db, workspaceId, normaliseFlow(decode(FlowDefinition, flow)));
-  await MACHINES.put(db, workspaceId, normaliseMachine(decode(OrchestrationDefinition, DELIVERY)));
+  for (const machine of [DELIVERY, CARD_DELIVERY])
+    await MACHINES.put(db, workspaceId, normaliseMachine(decode(OrchestrationDefinition, machine)));
 }

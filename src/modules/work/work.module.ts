@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import type { ModuleApi } from '../../core/index.js';
 import { BoardsModule } from '../boards/index.js';
 import { KnowledgeBaseModule } from '../knowledge-base/index.js';
+import { OrchestrationModule } from '../orchestration/index.js';
 import { SlicesModule } from '../slices/index.js';
 import { CardBranch } from './card-branch.js';
 import * as claimOperations from './claims/claims.operations.js';
@@ -21,7 +22,7 @@ export const workApi: ModuleApi = {
 };
 
 @Module({
-  imports: [BoardsModule, KnowledgeBaseModule, SlicesModule],
+  imports: [BoardsModule, KnowledgeBaseModule, OrchestrationModule, SlicesModule],
   providers: [CardBranch, CardContext, ClaimsService, LinkedContent, LinksService, PromotionService],
   exports: [CardContext],
 })

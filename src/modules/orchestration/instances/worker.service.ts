@@ -70,6 +70,12 @@ export class WorkerService {
     if (run) await this.end(context, run, { outcome: 'error', message: LAPSE });
   }
 
+  /** Ends a run as a lapse would, if it is still going. Hold the knowledge lock. */
+  async stop(context: Context, id: string, message: string): Promise<void> {
+    const run = await context.db.first<RunRow>(`SELECT * FROM runs WHERE id = $1 AND status = 'running'`, [id]);
+    if (run) await this.end(context, run, { outcome: 'error', message });
+  }
+
   /** An instance whose run cannot start is set aside as stuck, so that it does not hold up the queue. */
   private async take(context: Context, instance: InstanceRow): Promise<Briefing | undefined> {
     const machine = await MACHINES.get(context, instance.orchestration);

@@ -88,12 +88,15 @@ export class Claims {
     return card.id;
   }
 
-  /** Takes a card from whoever holds it, whose claim is refused from then on. */
-  async revoke(context: Context, name: string): Promise<number> {
+  /** Takes a card from whoever holds it, whose claim is refused from then on. Names the runs that held it. */
+  async revoke(context: Context, name: string): Promise<{ sliceId: number; runs: string[] }> {
     const card = await this.lock(context, name);
-    await context.db.rows('DELETE FROM slice_claims WHERE slice_id = $1', [card.id]);
+    const ended = await context.db.rows<{ id: string; isRun: boolean }>(
+      'DELETE FROM slice_claims WHERE slice_id = $1 RETURNING id, is_run',
+      [card.id],
+    );
     if (card.holder) await this.tell(context, card, 'released', `Taken back from ${quote(card.holder.agent)}.`);
-    return card.id;
+    return { sliceId: card.id, runs: ended.filter(({ isRun }) => isRun).map(({ id }) => id) };
   }
 
   /** Renews a run's hold, if it still has one. */

@@ -28,7 +28,7 @@ export const releaseSlice = operation({
 
 export const revokeClaim = operation({
   name: 'revokeClaim',
-  summary: 'As a person, take a card back from whoever holds it',
+  summary: 'As a person, take a card back from whoever holds it, and stop any run on it',
   route: 'DELETE /slices/{id}/claim',
   permission: { ...WRITE_WORK, reach: 'full' },
   input: SliceNameInput,

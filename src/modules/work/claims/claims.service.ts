@@ -1,5 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Refusal, type Context } from '../../../core/index.js';
+import { lockKnowledge } from '../../knowledge-base/index.js';
+import { WorkerService } from '../../orchestration/index.js';
 import { Claims, Dispatcher, SliceReader, type Slice } from '../../slices/index.js';
 import { CardBranch } from '../card-branch.js';
 import type { ClaimResult, ClaimSliceInput } from './claims.dto.js';
@@ -11,6 +13,7 @@ export class ClaimsService {
     private readonly dispatcher: Dispatcher,
     private readonly reader: SliceReader,
     private readonly cardBranch: CardBranch,
+    private readonly worker: WorkerService,
   ) {}
 
   async claim(context: Context, { claim, ...wanted }: ClaimSliceInput): Promise<ClaimResult> {
@@ -30,6 +33,10 @@ export class ClaimsService {
   }
 
   async revoke(context: Context, name: string): Promise<Slice> {
-    return this.reader.get(context, String(await this.claims.revoke(context, name)));
+    // Before the card's lock, which is the order in which a run takes them.
+    await lockKnowledge(context);
+    const { sliceId, runs } = await this.claims.revoke(context, name);
+    for (const run of runs) await this.worker.stop(context, run, 'A person took its card back.');
+    return this.reader.get(context, String(sliceId));
   }
 }

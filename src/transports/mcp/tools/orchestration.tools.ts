@@ -17,7 +17,7 @@ const flow = actionTool({
   name: 'kb_flow',
   description: `Take on a flow: a saved piece of work whose brief says all that you need.
 list; describe, delete (id of a flow); save (flow_json).
-brief (id of a flow; work_item, branch, claim): opens a run. Follow its prompt. A card is held by its run. The starter flows take a feature node; for cards, save one with work_item {kind: "slice"}.
+brief (id of a flow; work_item, branch, claim): opens a run. Follow its prompt. A card is held by its run. The starter build-card takes a card; the others a feature node.
 With the id of a run: progress (stage, message), get, finish (outcome, message, commit).`,
   describe: {
     id: "A flow's id, or the run that brief or next gave",
