@@ -11,18 +11,25 @@ export const UNFILED = 0;
 const PREFIX = `(SELECT key FROM card_keys WHERE workspace_id = $1) || '-'`;
 export const REF = `${PREFIX} || number`;
 
+/** Written out by the database: parsing and printing the times of a long list costs more than finding its cards. */
+const isoTime = (column: string): string =>
+  `to_char(${column} AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"') COLLATE "C"`;
+const TIMES = ['created_at', 'updated_at', 'closed_at', 'verified_at']
+  .map((time) => `${isoTime(time)} AS ${time}`)
+  .join(', ');
+
 // Few cards have either, and a probe that says so costs less than setting up a sort of nothing.
 const BLOCKED_BY = `CASE WHEN ${IS_BLOCKED}
   THEN ARRAY(SELECT ${PREFIX} || blocker.number ${BLOCKERS} ORDER BY blocker.number) ELSE '{}' END`;
 const HOLDER = `CASE WHEN EXISTS (SELECT FROM slice_claims WHERE slice_id = slices.id) THEN (
   SELECT json_build_object('agent', k.name, 'email', u.email, 'isRun', claim.is_run,
-                           'expiresAt', to_char(claim.expires_at AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"'))
+                           'expiresAt', ${isoTime('claim.expires_at')})
   FROM (SELECT * ${HOLDS} ORDER BY expires_at DESC LIMIT 1) claim JOIN keys k ON k.id = claim.key_id JOIN users u ON u.id = k.user_id) END`;
 
 // Subqueries, not joins: after waiting for a row's lock PostgreSQL reads that row again, but not the rows joined to it.
 export const SUMMARY_COLUMNS = `id, ${REF} AS ref,
   title, status, stage, tags, area_id, rank, (SELECT email FROM users WHERE id = assignee_id) AS assignee, assignee_id,
-  external_key, version, creator_id, created_at, updated_at, closed_at, verified_at, evidence_outdated,
+  external_key, version, creator_id, ${TIMES}, evidence_outdated,
   ${BLOCKED_BY} AS blocked_by, ${HOLDER} AS holder`;
 
 const ALL_COLUMNS = `${SUMMARY_COLUMNS}, spec, constraints, done_when, evidence,

@@ -49,7 +49,7 @@ export class ProjectStateService {
       prepared(`SELECT card.* FROM unnest((SELECT $2::integer[])) AS wanted, LATERAL (
          (${CARDS} AND lane = wanted AND status = 'open' ORDER BY rank, id LIMIT ${STATE_LIMITS.cardsInList})
          UNION ALL
-         (${CARDS} AND lane = wanted AND status = 'shipped' ORDER BY closed_at DESC, id DESC LIMIT ${STATE_LIMITS.cardsInList})
+         (${CARDS} AND lane = wanted AND status = 'shipped' ORDER BY slices.closed_at DESC, id DESC LIMIT ${STATE_LIMITS.cardsInList})
        ) card ORDER BY closed_at DESC, rank, id`),
       [actor.workspace.id, areas.map(({ id }) => id)],
     );

@@ -23,6 +23,7 @@ import { importedKnowledge } from './022-imported-knowledge.js';
 import { oauth } from './023-oauth.js';
 import { refreshGrace } from './024-refresh-grace.js';
 import { quickRowKeys } from './025-quick-row-keys.js';
+import { quickPlans } from './026-quick-plans.js';
 import type { Migration } from './sql-migration.js';
 
 export const MIGRATIONS: Migration[] = [
@@ -51,4 +52,5 @@ export const MIGRATIONS: Migration[] = [
   oauth,
   refreshGrace,
   quickRowKeys,
+  quickPlans,
 ];
