@@ -17,7 +17,7 @@ export class Transaction implements Db {
     const records: SqlRow[] = (await this.runner.query(sql, parameters, true)).records ?? [];
     const names = Object.keys(records[0] ?? {}).map((column) => [column, propertyOf(column)] as const);
     // Copying a row that has every property is about twice as quick as growing one.
-    const blank = { ...Object.fromEntries(names.map(([, property]) => [property, null])) };
+    const blank = Object.fromEntries(names.map(([, property]) => [property, null]));
     return records.map((record) => {
       const row: SqlRow = { ...blank };
       for (const [column, property] of names) {
