@@ -26,7 +26,7 @@ export { BoardContents } from './board-contents.js';
 export { ReadService } from './documents/read.service.js';
 export { Portals } from './blocks/portals.js';
 export { COLOR } from './colors.js';
-export { HUES } from './hues.js';
+export { contrast, LIGHT, mix, surfaceOf, toHex, type Paint, type Prominence } from './surfaces.js';
 export { NewEdge, NewNode } from './documents/apply.dto.js';
 export { ApplyService } from './documents/apply.service.js';
 export { ReadDocumentInput } from './documents/read.dto.js';

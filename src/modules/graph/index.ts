@@ -3,4 +3,3 @@ export { findMissingLinks, getEdgeSignal, getGraph, reviewMap } from './graph.op
 export type { MapReview } from './review/review.dto.js';
 export { Illustrator } from './drawing/illustrator.js';
 export { escape as escapeXml } from './drawing/markup.js';
-export { toHex } from './drawing/paint.js';

@@ -1,6 +1,13 @@
-import { typeset, type BlockFace, type BlockLook, type Frame, type TextLine } from '../../boards/index.js';
+import {
+  mix,
+  typeset,
+  type BlockFace,
+  type BlockLook,
+  type Frame,
+  type Paint,
+  type TextLine,
+} from '../../boards/index.js';
 import { element, escape, short } from './markup.js';
-import { mix, type Paint } from './paint.js';
 
 /** Set once for the whole drawing, which keeps the markup short. */
 export const USUAL_FONT_SIZE = 14;

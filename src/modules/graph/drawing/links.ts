@@ -1,6 +1,6 @@
-import type { MapLink } from '../../boards/index.js';
+import { toHex, type MapLink, type Paint } from '../../boards/index.js';
 import { element } from './markup.js';
-import { SOFT_INK, toHex, type Paint } from './paint.js';
+import { SOFT_INK } from './paint.js';
 import { coordinates, heading, step, type Route } from './route.js';
 
 /** `target` is the paint of the block that it leads to, whose colour a solid link takes. */

@@ -1,6 +1,7 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { contrast, paintOf, toHex } from './paint.js';
+import { contrast, toHex } from '../../boards/index.js';
+import { paintOf } from './paint.js';
 
 test('text can be read on any fill', () => {
   const color = fc.oneof(

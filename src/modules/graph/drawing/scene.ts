@@ -1,11 +1,11 @@
-import { boundsOf } from '../../boards/index.js';
+import { boundsOf, type Paint, type Prominence } from '../../boards/index.js';
 import type { BlockLook, Frame, MapBlock, MapLink, MapSnapshot, Size } from '../../boards/index.js';
 import { Grid } from '../grid.js';
 import { drawBox, drawFace, USUAL_FONT_SIZE } from './blocks.js';
 import { drawLabel, placeLabel, type Label } from './labels.js';
 import { drawLink } from './links.js';
 import { element, escape } from './markup.js';
-import { paintOf, PAPER, type Paint, type Prominence } from './paint.js';
+import { paintOf, PAPER } from './paint.js';
 import type { Route } from './route.js';
 import { Router } from './router.js';
 

@@ -1,5 +1,4 @@
-import type { DocumentNode, FlatDocument } from '../../../boards/index.js';
-import { toHex } from '../../../graph/index.js';
+import { toHex, type DocumentNode, type FlatDocument } from '../../../boards/index.js';
 import { linksOf, type Link } from './links.js';
 import { escapeLine } from './markdown.js';
 

@@ -5,3 +5,4 @@ export { measure, typeset } from '../../../../../src/modules/boards/layout/measu
 export type { MapShape } from '../../../../../src/modules/boards/layout/shape';
 export { BLOCK_GAP, LEVEL_GAP } from '../../../../../src/modules/boards/layout/spacing';
 export { HUES } from '../../../../../src/modules/boards/hues';
+export * from '../../../../../src/modules/boards/surfaces';

@@ -1,6 +1,6 @@
-import { HUES, arrange, type Frame, type MapShape } from './layout';
+import { HUES, arrange, type Frame, type MapShape, type Paint, type Prominence } from './layout';
 import { frameOf, type Block, type Board } from './model';
-import { paintOf, type Paint, type Prominence } from './paint';
+import { paintOf } from './paint';
 
 /** A block as it is shown. */
 export interface Figure extends Frame {

@@ -2,7 +2,7 @@ import { getBezierPath, getSmoothStepPath, getStraightPath, Position } from '@xy
 import { around, grown } from './geometry';
 import { centreOf, type Frame, type Point } from './layout';
 import type { Board, Link } from './model';
-import { toHex } from './paint';
+import { hexOf } from './paint';
 import type { Scene } from './scene';
 
 export interface Route {
@@ -33,7 +33,7 @@ export function strandsOf(
   function strand(key: string, route: Route, color: string, link?: Link): Strand {
     const usual = link?.weight == null ? (link?.kind === 'goal' ? 1.5 : 2) : 1 + link.weight * 0.6;
     const width = strengths ? 1 + 8 * (strengths.get(key) ?? 0) : usual;
-    return { ...route, key, link, width, color: link?.color ? toHex(link.color, isDark) : color };
+    return { ...route, key, link, width, color: link?.color ? hexOf(link.color, isDark) : color };
   }
   const solid = new Map(board.edges.filter(({ kind }) => kind === 'default').map((link) => [link.target, link]));
   const tree = [...scene.values()].flatMap((figure) => {
