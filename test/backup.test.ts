@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import console from 'node:console';
 import fs from 'node:fs';
 import { get, type IncomingMessage } from 'node:http';
 import { tmpdir } from 'node:os';
@@ -35,7 +36,7 @@ afterAll(async () => {
 });
 
 async function emptyStore(options?: { embedded: boolean }) {
-  stores.push(await newStore(options));
+  stores.push(await newStore({ ...options, migrated: false }));
   return Object.assign(stores.at(-1), { settings: new Settings(stores.at(-1).env) });
 }
 

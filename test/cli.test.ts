@@ -15,7 +15,7 @@ let local: Installation;
 let server: Awaited<ReturnType<Installation['serve']>>;
 
 beforeAll(async () => {
-  local = await newInstallation();
+  local = await newInstallation({ migrated: false });
   server = await local.serve({ THROUGHLINE_OWNER_KEY: OWNER_KEY, THROUGHLINE_PUBLIC_URL: `${PUBLIC_URL}/` });
 });
 

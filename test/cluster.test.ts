@@ -32,7 +32,7 @@ const CARD_EVENTS = 'subscription { sliceChanged { slice { title } } }';
   const readiness = () => Promise.all(servers.map(async ({ url }) => (await fetch(`${url}/health/ready`)).status));
 
   beforeAll(async () => {
-    const installation = await install();
+    const installation = await install({ migrated: false });
     const { DATABASE_URL } = installation.store.env;
     links = { database: await faultyLink(DATABASE_URL, 'up'), redis: await faultyLink(REDIS, 'up') };
     const env = {

@@ -1,3 +1,4 @@
+import console from 'node:console';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, expect, jest, test } from '@jest/globals';
 import { Connection } from '../src/cli/connection.js';

@@ -4,8 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test } from '@jest/globals';
 import { Logger } from '@nestjs/common';
-// From the build, because a worker thread cannot load TypeScript.
-import { LocalEmbedder } from '../dist/modules/search/embedders/local/local-embedder.js';
+import { LocalEmbedder } from '../src/modules/search/embedders/local/local-embedder.js';
 import { EndpointEmbedder } from '../src/modules/search/embedders/endpoint/endpoint-embedder.js';
 import { Settings } from '../src/platform/config/settings.js';
 import { useEmbeddingsEndpoint } from './support/embeddings.js';

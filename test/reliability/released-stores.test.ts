@@ -26,7 +26,7 @@ describe.each(readdirSync(STORES))('the store that %s wrote', (name) => {
     );
 
   beforeAll(async () => {
-    installation = await newInstallation();
+    installation = await newInstallation({ migrated: false });
     await installation.output(['restore', join(STORES, name, 'backup.jsonl.gz')]);
     await server.start(installation.store, record.env);
     // A server does this a minute after it starts. Done now, the outcome does not depend on how long the tests take.

@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { afterAll } from '@jest/globals';
 import { newStore, type Store } from './store.js';
 
-/** The built command. `npm test` rebuilds it when the source has changed; Jest alone does not. */
+/** The built command, which the global set-up has brought up to date. */
 export const MAIN = fileURLToPath(new URL('../../dist/main.js', import.meta.url));
 
 type Env = Record<string, string>;

@@ -21,8 +21,6 @@ export class TestServer {
 
   async stop() {
     await this.app?.close();
-    // Jest loads a copy for each file, and every one left on would slow each promise of the files after it.
-    backgroundTaskName.disable();
   }
 
   team() {

@@ -3,6 +3,7 @@ import { cpSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import pg from 'pg';
+import { emptyFolder, migratedDatabase, migratedFolder } from './store-templates.js';
 
 /** With TEST_DATABASE_URL, the suite runs on that PostgreSQL server, in databases of its own. */
 const serverUrl = process.env.TEST_DATABASE_URL;
@@ -14,7 +15,8 @@ export interface Store {
   remove(): Promise<void>;
 }
 
-export async function newStore({ embedded = !onPostgres } = {}): Promise<Store> {
+/** A store with no data. It is a copy of a migrated template, or has no tables at all if `migrated` is false. */
+export async function newStore({ embedded = !onPostgres, migrated = true } = {}): Promise<Store> {
   const directory = mkdtempSync(join(tmpdir(), 'throughline-test-'));
   const env = {
     THROUGHLINE_DATA_DIR: directory,
@@ -24,21 +26,25 @@ export async function newStore({ embedded = !onPostgres } = {}): Promise<Store> 
   };
   const removeFolder = async () => rmSync(directory, { recursive: true, force: true });
   if (embedded) {
-    cpSync(process.env.TEST_EMPTY_CLUSTER, join(directory, 'database'), { recursive: true });
+    const template = await (migrated ? migratedFolder() : emptyFolder());
+    cpSync(join(template, 'database'), join(directory, 'database'), { recursive: true });
     return { env, remove: removeFolder };
   }
   const name = `throughline_test_${randomUUID().replaceAll('-', '')}`;
-  await administer(`CREATE DATABASE ${name}`);
-  const url = new URL(serverUrl);
-  url.pathname = name;
+  await administer(async (client) => {
+    const template = migrated ? await migratedDatabase(client, urlOf) : 'DEFAULT';
+    await client.query(`CREATE DATABASE ${name} TEMPLATE ${template}`);
+  });
   return {
-    env: { ...env, DATABASE_URL: url.href },
-    remove: () => administer(`DROP DATABASE ${name} WITH (FORCE)`).then(removeFolder),
+    env: { ...env, DATABASE_URL: urlOf(name) },
+    remove: () => administer((client) => client.query(`DROP DATABASE ${name} WITH (FORCE)`)).then(removeFolder),
   };
 }
 
-async function administer(sql: string) {
+const urlOf = (database: string) => Object.assign(new URL(serverUrl), { pathname: database }).href;
+
+async function administer(work: (client: pg.Client) => Promise<unknown>) {
   const client = new pg.Client(serverUrl);
   await client.connect();
-  await client.query(sql).finally(() => client.end());
+  await work(client).finally(() => client.end());
 }

@@ -1,0 +1,69 @@
+// What `newStore` copies. Each template is made once, and is named by a hash of the code that made it.
+import { createHash } from 'node:crypto';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { PGlite } from '@electric-sql/pglite';
+import type pg from 'pg';
+import { Database, Settings } from '../../src/platform/index.js';
+
+const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+const DATABASE_CODE = 'dist/platform/database';
+
+const ENGINE = hashOf(['package-lock.json']);
+const SCHEMA = hashOf(
+  readdirSync(join(ROOT, DATABASE_CODE), { recursive: true, encoding: 'utf8' })
+    .filter((name) => name.endsWith('.js'))
+    .map((name) => join(DATABASE_CODE, name)),
+);
+
+/** A data folder whose embedded database has no tables. */
+export const emptyFolder = () =>
+  cachedFolder(`empty-${ENGINE}`, async (folder) => (await PGlite.create(join(folder, 'database'))).close());
+
+export const migratedFolder = () =>
+  cachedFolder(`migrated-${ENGINE}-${SCHEMA}`, async (folder) => {
+    cpSync(await emptyFolder(), folder, { recursive: true });
+    await migrate({ THROUGHLINE_DATA_DIR: folder });
+  });
+
+/** Returns the name of a migrated database on the PostgreSQL server. */
+export async function migratedDatabase(client: pg.Client, urlOf: (name: string) => string) {
+  const name = `throughline_template_${SCHEMA}`;
+  // Workers take turns, so that only one makes it. The lock ends with the connection.
+  await client.query('SELECT pg_advisory_lock(hashtext($1))', [name]);
+  if ((await client.query('SELECT FROM pg_database WHERE datname = $1', [name])).rowCount > 0) return name;
+  const draft = `${name}_draft`;
+  await client.query(`DROP DATABASE IF EXISTS ${draft}`);
+  await client.query(`CREATE DATABASE ${draft}`);
+  await migrate({ DATABASE_URL: urlOf(draft) });
+  await client.query(`ALTER DATABASE ${draft} RENAME TO ${name}`);
+  return name;
+}
+
+/** The folder is filled under another name, so that an interrupted run leaves no half-made template. */
+async function cachedFolder(name: string, fill: (folder: string) => Promise<void>) {
+  const folder = join(ROOT, 'node_modules/.cache/test-stores', name);
+  if (existsSync(folder)) return folder;
+  const draft = `${folder}.${process.pid}`;
+  mkdirSync(draft, { recursive: true });
+  await fill(draft);
+  try {
+    renameSync(draft, folder);
+  } catch (error) {
+    // Another worker may have finished the same template first.
+    if (!existsSync(folder)) throw error;
+    rmSync(draft, { recursive: true });
+  }
+  return folder;
+}
+
+async function migrate(env: Record<string, string>) {
+  await (await Database.open(new Settings(env), [])).onApplicationShutdown();
+}
+
+function hashOf(files: string[]) {
+  const hash = createHash('sha256');
+  for (const file of files.toSorted()) hash.update(readFileSync(join(ROOT, file)));
+  return hash.digest('hex').slice(0, 12);
+}
