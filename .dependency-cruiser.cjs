@@ -1,9 +1,9 @@
 // Who may import whom. `npm run lint` checks it.
 
-/** Any module may use these, and they use no other. */
+/** Any module may use these. Each may use only those before it. */
 const FOUNDATIONS = ['identity', 'history', 'search', 'items'];
 
-/** What each of the others builds on, beside the foundations. Influence upward travels by event or by interface. */
+/** What each of the others builds on, beside the foundations. Influence upward travels by event or by extension point. */
 const BUILDS_ON = {
   boards: [],
   slices: [],
@@ -32,7 +32,7 @@ function mayUseOnly(name, others) {
 
 module.exports = {
   forbidden: [
-    forbid('no-cycles', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
+    forbid('no-cycles', {}, { circular: true }),
     forbid('no-unresolved-imports', {}, { couldNotResolve: true }),
     forbid(
       'no-dev-dependencies-at-run-time',
@@ -40,9 +40,14 @@ module.exports = {
       { dependencyTypes: ['npm-dev', 'npm-no-pkg'], dependencyTypesNot: ['type-only'] },
     ),
 
+    forbid('shared-code-is-pure', { path: '^src/shared/' }, { pathNot: '^src/shared/' }),
     forbid('core-stands-alone', { path: '^src/core/' }, { path: '^src/', pathNot: '^src/core/' }),
     forbid('platform-builds-on-core', { path: '^src/platform/' }, { path: '^src/', pathNot: '^src/(core|platform)/' }),
-    forbid('modules-know-no-transport', { path: MODULES }, { path: '^src/', pathNot: '^src/(core|platform|modules)/' }),
+    forbid(
+      'modules-know-no-transport',
+      { path: MODULES },
+      { path: '^src/', pathNot: '^src/(core|platform|shared|modules)/' },
+    ),
     forbid('transports-know-no-wiring', { path: '^src/transports/' }, { path: '^src/(cli/|[^/]+$)' }),
     forbid(
       'transports-leave-the-database-alone',
@@ -55,13 +60,19 @@ module.exports = {
       { path: '^src/modules/([^/]+)/' },
       { path: MODULES, pathNot: ['^src/modules/$1/', MODULE_INDEX] },
     ),
+    // With the check in scripts/data-rules.js, this leaves each table one module that writes it.
+    forbid(
+      'entities-stay-in-their-module',
+      { path: MODULE_INDEX },
+      { path: '\\.entity\\.ts$', dependencyTypesNot: ['type-only'] },
+    ),
     forbid('modules-are-entered-by-their-index', { pathNot: MODULES }, { path: MODULES, pathNot: MODULE_INDEX }),
     forbid(
       'every-module-has-a-layer',
       { path: MODULES, pathNot: modules([...FOUNDATIONS, ...Object.keys(BUILDS_ON)]) },
       {},
     ),
-    ...FOUNDATIONS.map((name) => mayUseOnly(name, [])),
+    ...FOUNDATIONS.map((name, index) => mayUseOnly(name, FOUNDATIONS.slice(0, index))),
     ...Object.entries(BUILDS_ON).map(([name, others]) => mayUseOnly(name, [...FOUNDATIONS, ...others])),
 
     // The indexes load Nest, which would slow every command down; `serve` imports the server when it runs.

@@ -22,8 +22,7 @@ const PARTS = {
     },
   },
   web: {
-    // It shares the layout and colours of maps, and the set-up for clients, with the server.
-    sources: ['web', 'contracts', 'src/modules/boards', 'src/cli'],
+    sources: ['web', 'contracts', 'src/shared'],
     build: () =>
       run('Building the web app', `${NODE} web/codegen.js && ${NODE} node_modules/vite/bin/vite.js build web -l warn`),
   },

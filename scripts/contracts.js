@@ -10,6 +10,7 @@ import { describeTool } from '../dist/transports/mcp/toolbox.js';
 import { TOOLS } from '../dist/transports/mcp/tools/index.js';
 import { openApiDocument } from '../dist/transports/rest/openapi.js';
 import { ROOT } from './checkout.js';
+import { eventContract } from './event-contract.js';
 import { toolReference } from './tool-reference.js';
 
 const { check } = parseArgs({ options: { check: { type: 'boolean' } } }).values;
@@ -21,6 +22,7 @@ const documents = {
   'contracts/schema.graphql': printSchema(buildSchema(APIS)),
   'contracts/session.graphql': printSchema(buildSessionSchema()),
   'contracts/mcp-tools.json': json({ tools: TOOLS.map((tool) => describeTool(tool)) }),
+  'contracts/events.json': json(eventContract(APIS)),
   'docs/tools.md': toolReference(TOOLS),
 };
 

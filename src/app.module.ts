@@ -36,9 +36,10 @@ export const APIS: readonly ModuleApi[] = [
   transferApi,
 ];
 
+// Lower modules come first. Extensions run in this order, and an undo takes its locks in it.
 @Module({
   imports: [
-    CoreModule,
+    CoreModule.register([IdentityModule, HistoryModule]),
     HistoryModule,
     IdentityModule,
     ItemsModule,
@@ -48,8 +49,8 @@ export const APIS: readonly ModuleApi[] = [
     SkillsModule,
     DelegationModule,
     RosterModule,
-    SlicesModule,
     KnowledgeBaseModule,
+    SlicesModule,
     OrchestrationModule,
     ChatModule,
     NotificationsModule,

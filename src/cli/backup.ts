@@ -1,7 +1,8 @@
 import { lstatSync, rmSync, statSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { count, Refusal } from '../core/refusal.js';
+import { Refusal } from '../core/refusal.js';
+import { count } from '../core/text.js';
 import { Archive, EXTENSION } from '../platform/backup/archive.js';
 import { restore } from '../platform/backup/restore.js';
 import { writeWhole } from '../platform/backup/whole-file.js';

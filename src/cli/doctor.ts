@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { count, Refusal } from '../core/refusal.js';
+import { Refusal } from '../core/refusal.js';
+import { count } from '../core/text.js';
 import type { Settings } from '../platform/config/settings.js';
 import { doubtsAbout } from '../platform/doctor/setting-checks.js';
 import { warning, type Finding } from '../platform/doctor/finding.js';

@@ -1,7 +1,7 @@
 import { Refusal } from '../core/refusal.js';
 import type { Key, NewKey, Person } from '../modules/identity/index.js';
+import { clientSetup, personSetup } from '../shared/client-setup.js';
 import { Api } from './api.js';
-import { clientSetup, personSetup } from './client-setup.js';
 import type { Connection } from './connection.js';
 
 interface Place {

@@ -3,7 +3,7 @@ import type { Settings } from '../platform/config/settings.js';
 import { doubtsAbout } from '../platform/doctor/setting-checks.js';
 import { FolderInUseError } from '../platform/startup-error.js';
 import type { RunningServer } from '../server.js';
-import { clientSetup } from './client-setup.js';
+import { clientSetup } from '../shared/client-setup.js';
 import { DataFolder } from './data-folder.js';
 import { OWN_NAME } from './own-name.js';
 

@@ -1,6 +1,12 @@
-import { Global, Module } from '@nestjs/common';
+import { Module, type DynamicModule, type Type } from '@nestjs/common';
+import { DiscoveryModule } from '@nestjs/core';
 import { Executor } from './executor.js';
+import { Extensions } from './extensions.js';
 
-@Global()
-@Module({ providers: [Executor], exports: [Executor] })
-export class CoreModule {}
+@Module({ providers: [Executor, Extensions], exports: [Executor, Extensions] })
+export class CoreModule {
+  /** `modules` provide the executor's `Authenticator` and `ChangeRecorder`. */
+  static register(modules: Type[]): DynamicModule {
+    return { module: CoreModule, global: true, imports: [DiscoveryModule, ...modules] };
+  }
+}

@@ -1,6 +1,7 @@
 import type { Type } from '@nestjs/common';
 import type { Actor } from './actor.js';
-import type { Context, DomainEvent } from './context.js';
+import type { Context } from './context.js';
+import type { DomainEvent, EventDeclaration } from './events.js';
 import type { Shape, ValueType } from './fields/value-types.js';
 import type { Permission } from './permission.js';
 
@@ -115,6 +116,7 @@ export interface ModuleApi {
   operations: readonly Operation[];
   relations?: readonly Relation[];
   watches?: readonly Watch[];
+  events?: Record<string, EventDeclaration>;
 }
 
 export function operation<Input extends object, Output extends object, Service, Prepared>(

@@ -2,7 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { ModuleRef } from '@nestjs/core';
 import type { Actor, Principal } from './actor.js';
-import type { Context, Db, EventDraft } from './context.js';
+import type { Context } from './context.js';
+import type { Db } from './db.js';
+import type { UntypedEvent } from './events.js';
 import { writes, type Declaration, type Operation, type Steps } from './declarations.js';
 import { decode, type RawInput } from './fields/decode.js';
 import { Optional } from './fields/field.js';
@@ -190,19 +192,27 @@ export class Executor implements OnModuleDestroy {
 
   private read<T>(actor: Actor, work: Work<T>): Promise<T> {
     return this.transactions.read((db) =>
-      work({ db, actor, emit: refuseToWrite, unrecorded: refuseToWrite, partOf: refuseToWrite }),
+      work({
+        db,
+        actor,
+        emit: refuseToWrite,
+        emitUntyped: refuseToWrite,
+        unrecorded: refuseToWrite,
+        partOf: refuseToWrite,
+      }),
     );
   }
 
   private async write<T>(actor: Actor, operationName: string, work: Work<T>, run?: string): Promise<T> {
     const change: Change = { id: randomUUID(), operation: operationName, actor, run };
     const { result, events } = await this.transactions.write(async (db) => {
-      const emitted: EventDraft[] = [];
+      const emitted: UntypedEvent[] = [];
       await this.recorder.attribute(db, change);
       const output = await work({
         db,
         actor,
-        emit: (event) => void emitted.push(event),
+        emit: (event) => void emitted.push(event as never),
+        emitUntyped: (event) => void emitted.push(event),
         unrecorded: (derived) => this.outsideHistory(db, change, derived),
         partOf: (flowRun) => void (change.flowRun = flowRun),
       });

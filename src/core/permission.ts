@@ -1,5 +1,6 @@
 import { atLeast, isAssistant, type ActingKey, type Actor, type Principal, type Role, type Toolset } from './actor.js';
-import { quote, Refusal } from './refusal.js';
+import { Refusal } from './refusal.js';
+import { quote } from './text.js';
 
 /** How far a key reaches, from least to most: one branch, one map, its workspace, all that its person may do. */
 const REACHES = ['branch', 'map', 'workspace', 'full'] as const;

@@ -1,6 +1,7 @@
 // What the core needs from the layers around it. Each class is also the token that its provider is registered under.
 import type { Actor, Principal } from './actor.js';
-import type { Db, DomainEvent, EventDraft } from './context.js';
+import type { Db } from './db.js';
+import type { DomainEvent, UntypedEvent } from './events.js';
 
 export abstract class Transactions {
   /** Reads from one snapshot. */
@@ -37,7 +38,7 @@ export abstract class ChangeRecorder {
 }
 
 export abstract class Outbox {
-  abstract append(db: Db, change: Change, events: readonly EventDraft[]): Promise<void>;
+  abstract append(db: Db, change: Change, events: readonly UntypedEvent[]): Promise<void>;
   /** Says that appended events have committed. */
   abstract wake(): void;
 }

@@ -31,19 +31,6 @@ export class Refusal extends Error {
   }
 }
 
-const QUOTED_LENGTH = 80;
-
-/** Quotes a caller's value in a message, without letting a huge one flood the reply. */
-export function quote(value: unknown): string {
-  if (typeof value === 'object' && value !== null) return Array.isArray(value) ? 'a list' : 'an object';
-  if (typeof value !== 'string') return String(value);
-  return JSON.stringify(value.length > QUOTED_LENGTH ? `${value.slice(0, QUOTED_LENGTH)}…` : value);
-}
-
-export function count(amount: number, noun: string): string {
-  return `${amount.toLocaleString('en-US')} ${noun}${amount === 1 ? '' : 's'}`;
-}
-
 /** Refuses a write that was prepared against an older version of its subject. */
 export function expectVersion(subject: string, current: number, expected: number | undefined): void {
   if (expected === undefined || expected === current) return;

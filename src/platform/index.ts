@@ -2,7 +2,7 @@ export * from './background-task.js';
 export { Backups } from './backup/backups.js';
 export * from './config/package-info.js';
 export * from './config/settings.js';
-export { TimeColumn } from './database/columns.js';
+export { allEntities, isOutsideHistory, OutsideHistory, tableOf, TimeColumn, viewOf } from './database/columns.js';
 export * from './database/database.js';
 export { EventLog } from './events/event-log.js';
 export { EVENT_COLUMNS } from './events/event-rows.js';

@@ -1,8 +1,8 @@
 import { Module, type DynamicModule } from '@nestjs/common';
-import { getMetadataArgsStorage } from 'typeorm';
-import { EventFeed, Outbox, ReplyStore, Transactions, type Shape } from '../core/index.js';
+import { EventFeed, Outbox, ReplyStore, Transactions } from '../core/index.js';
 import { Backups } from './backup/backups.js';
 import { Settings } from './config/settings.js';
+import { allEntities } from './database/columns.js';
 import { Database } from './database/database.js';
 import { EventLog } from './events/event-log.js';
 import { StoredReplies } from './idempotency/stored-replies.js';
@@ -22,7 +22,7 @@ const services = [Backups, EventLog, Jobs, Pruner, OutboundHttp, PublicAddress, 
 export class PlatformModule {
   static register(settings: Settings): DynamicModule {
     // By now every module has been imported, and with it every @Entity.
-    const entities = getMetadataArgsStorage().tables.map((table) => table.target as Shape);
+    const entities = allEntities();
     return {
       module: PlatformModule,
       global: true,

@@ -1,7 +1,7 @@
 import { Module, type DynamicModule } from '@nestjs/common';
 import { APP_FILTER } from '@nestjs/core';
 import type { ModuleApi } from '../core/index.js';
-import { DelegationModule } from '../modules/agents/index.js';
+import { IdentityModule } from '../modules/identity/index.js';
 import { graphqlModule } from './graphql/graphql.module.js';
 import { SessionController } from './graphql/session.controller.js';
 import { BackupController } from './http/backup.controller.js';
@@ -19,7 +19,7 @@ export class TransportsModule {
   static register(apis: readonly ModuleApi[]): DynamicModule {
     return {
       module: TransportsModule,
-      imports: [graphqlModule(apis), DelegationModule],
+      imports: [graphqlModule(apis), IdentityModule],
       controllers: [
         BackupController,
         HealthController,

@@ -1,6 +1,6 @@
 import { Refusal } from '../../core/refusal.js';
+import { clientSetup } from '../../shared/client-setup.js';
 import { Api } from '../api.js';
-import { clientSetup } from '../client-setup.js';
 import type { Connection } from '../connection.js';
 import { OWN_NAME } from '../own-name.js';
 import { CHAT, PROJECT } from './project.js';

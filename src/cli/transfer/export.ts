@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import { appendFile, mkdir, readdir, writeFile } from 'node:fs/promises';
 import { dirname, isAbsolute, join } from 'node:path';
-import { count, quote, Refusal } from '../../core/refusal.js';
+import { Refusal } from '../../core/refusal.js';
+import { count, quote } from '../../core/text.js';
 import type { Export, ExportedFile } from '../../modules/transfer/index.js';
 import { Api } from '../api.js';
 import type { Connection } from '../connection.js';

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
-import { count, Refusal } from '../../core/refusal.js';
+import { Refusal } from '../../core/refusal.js';
+import { count } from '../../core/text.js';
 import type { ImportReport } from '../../modules/transfer/index.js';
 import { Api } from '../api.js';
 import { Unreachable, type Connection } from '../connection.js';

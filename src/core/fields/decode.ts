@@ -1,6 +1,7 @@
 import { getMetadataStorage, validateSync } from 'class-validator';
 import { memoized } from '../collections.js';
-import { quote, Refusal } from '../refusal.js';
+import { Refusal } from '../refusal.js';
+import { quote } from '../text.js';
 import { coerce } from './coerce.js';
 import { Field, fieldsOf, ignoredBy, type FieldSpec } from './field.js';
 import type { ListType, Shape, ValueType } from './value-types.js';

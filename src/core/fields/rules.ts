@@ -18,7 +18,7 @@ import {
   ValidateBy,
   type ValidationOptions,
 } from 'class-validator';
-import { count, quote } from '../refusal.js';
+import { count, quote } from '../text.js';
 import {
   integer,
   line,

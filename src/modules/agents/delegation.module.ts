@@ -9,7 +9,6 @@ import { DelegationService } from './turns/delegation.service.js';
 import { MapChat } from './turns/map-chat.js';
 import { Places } from './turns/places.js';
 import { delegate, readMapChat, turnChanged } from './turns/turns.operations.js';
-import { Workbench } from './turns/workbench.js';
 
 export const delegationApi: ModuleApi = {
   title: 'Delegation',
@@ -19,7 +18,6 @@ export const delegationApi: ModuleApi = {
 
 @Module({
   imports: [BoardsModule, SkillsModule],
-  providers: [DelegationService, LanguageModels, MapChat, ModelsService, Places, Workbench],
-  exports: [Workbench],
+  providers: [DelegationService, LanguageModels, MapChat, ModelsService, Places],
 })
 export class DelegationModule {}

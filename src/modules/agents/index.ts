@@ -1,4 +1,4 @@
 export { delegationApi, DelegationModule } from './delegation.module.js';
 export * from './roster/index.js';
 export { delegate } from './turns/turns.operations.js';
-export { Workbench } from './turns/workbench.js';
+export { ToolProvider } from './turns/tool-provider.js';

@@ -1,5 +1,8 @@
 import { Module } from '@nestjs/common';
 import type { ModuleApi } from '../../core/index.js';
+import { IdentityModule } from '../identity/index.js';
+import { ItemsModule } from '../items/index.js';
+import { SearchModule } from '../search/index.js';
 import { BlockItems } from './blocks/block-items.js';
 import * as blockOperations from './blocks/blocks.operations.js';
 import { BlocksService } from './blocks/blocks.service.js';
@@ -7,7 +10,6 @@ import { Portals } from './blocks/portals.js';
 import { BoardContents } from './board-contents.js';
 import { BOARD_RELATIONS } from './boards.relations.js';
 import { ApplyService } from './documents/apply.service.js';
-import { BoardSkills } from './documents/board-skills.js';
 import * as documentOperations from './documents/documents.operations.js';
 import { ReadService } from './documents/read.service.js';
 import * as edgeOperations from './edges/edges.operations.js';
@@ -43,6 +45,7 @@ export const boardsApi: ModuleApi = {
 };
 
 @Module({
+  imports: [IdentityModule, ItemsModule, SearchModule],
   providers: [
     ApplyService,
     Arranger,
@@ -51,7 +54,6 @@ export const boardsApi: ModuleApi = {
     BlocksService,
     BoardAccess,
     BoardContents,
-    BoardSkills,
     BoardsService,
     BoardSubjects,
     EdgesService,
@@ -62,6 +64,6 @@ export const boardsApi: ModuleApi = {
     MapHistory,
     MapUndo,
   ],
-  exports: [ApplyService, ReadService, BoardAccess, BoardContents, BoardSkills, BoardsService, Portals, Snapshots],
+  exports: [ApplyService, ReadService, BoardAccess, BoardContents, BoardsService, Portals, Snapshots],
 })
 export class BoardsModule {}

@@ -1,5 +1,5 @@
 import { line } from '../../core/index.js';
-import { HUES } from './hues.js';
+import { HUES } from '../../shared/hues.js';
 
 export const PALETTE = Object.keys(HUES);
 

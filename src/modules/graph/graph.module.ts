@@ -1,6 +1,8 @@
 import { Module } from '@nestjs/common';
 import type { ModuleApi } from '../../core/index.js';
 import { BoardsModule } from '../boards/index.js';
+import { HistoryModule } from '../history/index.js';
+import { SearchModule } from '../search/index.js';
 import { Illustrator } from './drawing/illustrator.js';
 import * as operations from './graph.operations.js';
 import { MissingLinksService } from './relatedness/missing-links.service.js';
@@ -11,7 +13,7 @@ import { StructureService } from './structure/structure.service.js';
 export const graphApi: ModuleApi = { title: 'Graph', operations: Object.values(operations) };
 
 @Module({
-  imports: [BoardsModule],
+  imports: [BoardsModule, HistoryModule, SearchModule],
   providers: [Illustrator, MapReviewService, MissingLinksService, SignalsService, StructureService],
   exports: [Illustrator],
 })

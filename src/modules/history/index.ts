@@ -1,10 +1,11 @@
-export { HistoryDomains, idsOfKind } from './domain.js';
-export type { Entry, HistoryDomain, ItemLabel, Row, TableRules } from './domain.js';
+export { HistoryDomain } from './domain.js';
 export { CHANGE_ID, type RecordedChange } from './history.dto.js';
 export { HistoryModule } from './history.module.js';
 export { getChange, listChanges, undoChange } from './history.operations.js';
 export { Sittings } from './sittings.js';
+export { entriesOf, idsOfKind, recorded, type Entry, type ItemLabel, type Row, type Template } from './tables.js';
 export { collideOn, Collision } from './undoing/collision.js';
 export type { Plan, Step } from './undoing/plan.js';
 export { differences } from './undoing/rewind.js';
-export { TableWriter } from './undoing/table-writer.js';
+export { TableWriter, writeOrCollide } from './undoing/table-writer.js';
+export * from './views.js';

@@ -1,4 +1,4 @@
-import { Global, Module } from '@nestjs/common';
+import { Module } from '@nestjs/common';
 import { Authenticator, type ModuleApi } from '../../core/index.js';
 import { KeyAuthenticator } from './keys/key-authenticator.js';
 import { createKey, getCaller, keyCreator, listKeys, revokeKey } from './keys/keys.operations.js';
@@ -43,7 +43,6 @@ const services = [
   TokensService,
 ];
 
-@Global()
 @Module({
   providers: [...services, { provide: Authenticator, useClass: KeyAuthenticator }],
   exports: [...services, Authenticator],

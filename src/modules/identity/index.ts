@@ -1,6 +1,6 @@
 export { identityApi, IdentityModule } from './identity.module.js';
 export type { Key, KeyPage, NewKey } from './keys/keys.dto.js';
-export { KeysService, type KeyPlace } from './keys/keys.service.js';
+export { KeysService } from './keys/keys.service.js';
 export { Person, USER_ID } from './members/members.dto.js';
 export { MembersService } from './members/members.service.js';
 export { OperatorService } from './operator.service.js';
@@ -12,3 +12,5 @@ export { ConsentService } from './oauth/consent.service.js';
 export { OAuthError } from './oauth/oauth-error.js';
 export { AUTH_METHOD } from './oauth/oauth.dto.js';
 export { TokensService, type Form } from './oauth/tokens.service.js';
+export * from './views.js';
+export * from './extension-points.js';

@@ -1,6 +1,8 @@
 export { ItemsModule } from './items.module.js';
-export { Subjects } from './subjects.js';
+export { SubjectKind, Subjects } from './subjects.js';
 export { BLOCKS, ItemLinks, LINKS_SHOWN, PROMOTED_TO, type LinkDraft } from './item-links.js';
 export * from './items.dto.js';
-export { identityOf, Items, type ItemRef, type KnownItem } from './items.js';
+export { identityOf, Items, ItemSource, type ItemEvent, type ItemRef, type KnownItem } from './items.js';
 export { describeLink } from './describe-link.js';
+export * from './views.js';
+export { ItemLinkEntity } from './item-link.entity.js';

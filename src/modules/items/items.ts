@@ -1,11 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import {
+  ExtensionPoint,
+  Extensions,
   groupBy,
   objectionTo,
   quote,
   Refusal,
   type Context,
-  type EventDraft,
   type ItemKind,
   type Permission,
 } from '../../core/index.js';
@@ -18,6 +19,12 @@ export interface ItemRef {
 }
 
 export type KnownItem = Item & ItemRef;
+
+export interface ItemEvent {
+  subject: string;
+  /** How the item's own module names it in events. */
+  data: { id?: number; ref?: string; boardId?: string; blockIds?: string[]; branch?: string; keys?: string[] };
+}
 
 /** A module's side of items. */
 export interface ItemSource {
@@ -32,8 +39,10 @@ export interface ItemSource {
   /** Refuses an actor who may only read it. Without this, whoever may see it and may write at all may change it. */
   requireEditor?(context: Context, ref: string): Promise<unknown>;
   /** An event about it, as those who follow its module expect one. */
-  eventAbout(item: KnownItem): Required<Omit<EventDraft, 'type'>>;
+  eventAbout(item: KnownItem): ItemEvent;
 }
+
+export const ItemSource = new ExtensionPoint<ItemSource>('ItemSource');
 
 export function identityOf({ kind, ref }: ItemRef): string {
   return `${kind}:${ref}`;
@@ -42,19 +51,15 @@ export function identityOf({ kind, ref }: ItemRef): string {
 /** Blocks, cards and nodes under one way of naming them, for modules that cannot import the one that owns each. */
 @Injectable()
 export class Items {
-  private readonly sources = new Map<ItemKind, ItemSource>();
-
-  register(source: ItemSource): void {
-    this.sources.set(source.kind, source);
-  }
+  constructor(private readonly extensions: Extensions) {}
 
   sourceOf({ kind }: Pick<ItemRef, 'kind'>): ItemSource {
-    return this.sources.get(kind)!;
+    return this.extensions.all(ItemSource).find((source) => source.kind === kind)!;
   }
 
   /** What a name stands for, whether or not it is still there. Undefined for a card that there never was. */
   async identify(context: Context, name: string, argument: string): Promise<ItemRef | undefined> {
-    const source = [...this.sources.values()].find((candidate) => candidate.recognises(name));
+    const source = this.extensions.all(ItemSource).find((candidate) => candidate.recognises(name));
     if (!source) {
       const forms = "a card's ref such as ACME-42, block:UUID, or a node's key such as manual/decision/use-postgres";
       throw new Refusal('invalid', `\`${argument}\` ${quote(name)} must be ${forms}.`);

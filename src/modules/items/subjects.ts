@@ -1,17 +1,30 @@
 import { Injectable } from '@nestjs/common';
-import { groupBy, objectionTo, type Context, type Permission, type Toolset } from '../../core/index.js';
+import {
+  ExtensionPoint,
+  Extensions,
+  groupBy,
+  objectionTo,
+  type Context,
+  type Permission,
+  type Toolset,
+} from '../../core/index.js';
 
 /** Who may see the subjects of one kind, such as the `board` of `board:UUID`. */
 export interface SubjectKind {
+  name: string;
   /** What it takes to read such things directly. */
   permission: Permission;
   /** Those of the ids that the actor may see. Without it, the permission alone decides. */
   visible?(context: Context, ids: string[]): Promise<string[]>;
 }
 
-const forMembers = (toolset: Toolset): SubjectKind => ({ permission: { role: 'viewer', reach: 'workspace', toolset } });
+export const SubjectKind = new ExtensionPoint<SubjectKind>('SubjectKind');
 
-const PLAIN_KINDS: Record<string, SubjectKind> = {
+type Visibility = Omit<SubjectKind, 'name'>;
+
+const forMembers = (toolset: Toolset): Visibility => ({ permission: { role: 'viewer', reach: 'workspace', toolset } });
+
+const PLAIN_KINDS: Record<string, Visibility> = {
   slice: forMembers('cards'),
   area: forMembers('cards'),
   knowledge: forMembers('knowledge'),
@@ -27,16 +40,11 @@ const PLAIN_KINDS: Record<string, SubjectKind> = {
 /** Says who may see what an event happened to, for modules that cannot import the one that owns it. */
 @Injectable()
 export class Subjects {
-  private readonly kinds = new Map(Object.entries(PLAIN_KINDS));
-
-  /** Call it from `onModuleInit`. Nobody sees a subject whose kind is not registered. */
-  register(name: string, kind: SubjectKind): void {
-    this.kinds.set(name, kind);
-  }
+  constructor(private readonly extensions: Extensions) {}
 
   /** Whether the actor's role and key allow subjects of this one's kind at all. */
   reaches({ actor }: Context, subject: string): boolean {
-    const kind = this.kinds.get(kindOf(subject));
+    const kind = this.visibilityOf(kindOf(subject));
     return kind !== undefined && objectionTo(actor, kind.permission, false) === undefined;
   }
 
@@ -45,10 +53,15 @@ export class Subjects {
     const inReach = [...new Set(subjects)].filter((subject) => this.reaches(context, subject));
     const visible = new Set<string>();
     for (const [name, group] of groupBy(inReach, kindOf)) {
-      const ids = await this.kinds.get(name)?.visible?.(context, group.map(idOf));
+      const ids = await this.visibilityOf(name)?.visible?.(context, group.map(idOf));
       for (const subject of ids?.map((id) => `${name}:${id}`) ?? group) visible.add(subject);
     }
     return visible;
+  }
+
+  /** Nobody sees a subject of an unknown kind. */
+  private visibilityOf(name: string): Visibility | undefined {
+    return PLAIN_KINDS[name] ?? this.extensions.all(SubjectKind).find((kind) => kind.name === name);
   }
 }
 

@@ -4,5 +4,5 @@ import type { Context } from '../../core/index.js';
 export const KNOWLEDGE_SUBJECT = 'knowledge';
 
 export function announce(context: Context, type: string, data: Record<string, unknown>): void {
-  context.emit({ type, subject: KNOWLEDGE_SUBJECT, data });
+  context.emitUntyped({ type, subject: KNOWLEDGE_SUBJECT, data });
 }

@@ -11,7 +11,7 @@ export * from './merge/merge.operations.js';
 
 // For the modules that build on this one.
 export { COMMIT, WORK_ITEM } from './branches/branches.dto.js';
-export { BranchesService } from './branches/branches.service.js';
+export { BranchChats, BranchesService } from './branches/branches.service.js';
 export type { Persona } from './catalog/personas.dto.js';
 export { PersonasService } from './catalog/personas.service.js';
 export { SourcesService } from './catalog/sources.service.js';
@@ -21,13 +21,13 @@ export { livesInSection } from './content/fit.js';
 export { findSection } from './content/sections.js';
 export { BRANCH_ID, NODE_KEY, RUN_ID } from './graph/nodes.dto.js';
 export { Views } from './graph/views.js';
-export { WriteScopes, type Supervision } from './graph/write-scope.js';
+export { RunSupervisor, type Supervision } from './graph/write-scope.js';
 export { lockKnowledge } from './lock.js';
 export { MergeService } from './merge/merge.service.js';
 export { choices, keyOf, MAIN, parseKey, requireSlug, slug } from './names.js';
 export { READ_KNOWLEDGE, WRITE_KNOWLEDGE } from './permissions.js';
 export { NodeWork } from './work/node-work.js';
-export { WorkItem, WorkItems } from './work/work-items.js';
+export { WorkItems } from './work/work-items.js';
 export * from './work/work-provider.js';
 
 // For import and export.
@@ -44,3 +44,4 @@ export type { Definition, IncomingContent, IncomingKnowledge, IncomingNode } fro
 export { KnowledgeExporter, type OutgoingNode } from './importing/knowledge-exporter.js';
 export { KnowledgeImporter } from './importing/knowledge-importer.js';
 export { CONTAINS, MANUAL, type NodeName } from './names.js';
+export * from './views.js';

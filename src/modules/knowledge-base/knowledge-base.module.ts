@@ -1,6 +1,6 @@
-import { Module, type OnModuleInit } from '@nestjs/common';
+import { Module } from '@nestjs/common';
 import type { ModuleApi } from '../../core/index.js';
-import { WorkspacesService } from '../identity/index.js';
+import { ItemsModule } from '../items/index.js';
 import * as branchOperations from './branches/branches.operations.js';
 import { BranchesService } from './branches/branches.service.js';
 import * as catalogOperations from './catalog/catalog.operations.js';
@@ -24,7 +24,7 @@ import { ReviewService } from './merge/review.service.js';
 import { SettleService } from './merge/settle.service.js';
 import { NodeItems } from './node-items.js';
 import { NodeSearch } from './node-search.js';
-import { furnishKnowledge } from './starter-set.js';
+import { StarterKnowledge } from './starter-set.js';
 import { NodeWork } from './work/node-work.js';
 import { WorkItems } from './work/work-items.js';
 import { BranchUndo } from './undo/branch-undo.js';
@@ -53,8 +53,10 @@ const shared = [
 ];
 
 @Module({
+  imports: [ItemsModule],
   providers: [
     ...shared,
+    StarterKnowledge,
     LinkWriter,
     NodeItems,
     NodeLoader,
@@ -70,10 +72,4 @@ const shared = [
   ],
   exports: shared,
 })
-export class KnowledgeBaseModule implements OnModuleInit {
-  constructor(private readonly workspaces: WorkspacesService) {}
-
-  onModuleInit(): void {
-    this.workspaces.furnishWith(furnishKnowledge);
-  }
-}
+export class KnowledgeBaseModule {}

@@ -8,7 +8,8 @@ import { KbNode, KnowledgeChange, Neighbour } from './graph/nodes.dto.js';
 import { MergeService } from './merge/merge.service.js';
 import { READ_KNOWLEDGE } from './permissions.js';
 import { NodeWork } from './work/node-work.js';
-import { WorkItem, WorkItems } from './work/work-items.js';
+import { WorkItems } from './work/work-items.js';
+import { WorkItem } from './work/work-provider.js';
 
 const onNode = { on: KbNode, permission: READ_KNOWLEDGE };
 const NODE = shape(() => KbNode);

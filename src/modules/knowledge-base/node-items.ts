@@ -1,24 +1,28 @@
-import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { withoutNulls, type Context } from '../../core/index.js';
-import { Items, type KnownItem } from '../items/index.js';
+import { Injectable } from '@nestjs/common';
+import { Extends, withoutNulls, type Context } from '../../core/index.js';
+import { ItemSource, type ItemEvent, type KnownItem } from '../items/index.js';
 import { KNOWLEDGE_SUBJECT } from './events.js';
 import { keyOf, MAIN, parseKey } from './names.js';
 import { READ_KNOWLEDGE } from './permissions.js';
 
 /** A node is the item that its key names, as main has it, or else as an open branch does. */
 @Injectable()
-export class NodeItems implements OnModuleInit {
-  constructor(private readonly items: Items) {}
+@Extends(ItemSource)
+export class NodeItems implements ItemSource {
+  readonly kind = 'node';
+  readonly permission = READ_KNOWLEDGE;
+  readonly describe = describeNodes;
 
-  onModuleInit(): void {
-    this.items.register({
-      kind: 'node',
-      permission: READ_KNOWLEDGE,
-      recognises: (name) => name.includes('/') && !/^cards\//i.test(name),
-      refOf: async (_context, name) => keyOf(parseKey(name, 'item')),
-      describe: describeNodes,
-      eventAbout: ({ ref, branch = MAIN }) => ({ subject: KNOWLEDGE_SUBJECT, data: { branch, keys: [ref] } }),
-    });
+  recognises(name: string): boolean {
+    return name.includes('/') && !/^cards\//i.test(name);
+  }
+
+  async refOf(_context: Context, name: string): Promise<string> {
+    return keyOf(parseKey(name, 'item'));
+  }
+
+  eventAbout({ ref, branch = MAIN }: KnownItem): ItemEvent {
+    return { subject: KNOWLEDGE_SUBJECT, data: { branch, keys: [ref] } };
   }
 }
 

@@ -1,6 +1,6 @@
-import { Injectable, type OnModuleInit } from '@nestjs/common';
-import type { Context, Db } from '../../core/index.js';
-import { SearchSources, type Reach, type SearchDocument } from '../search/index.js';
+import { Injectable } from '@nestjs/common';
+import { Extends, type Context, type Db } from '../../core/index.js';
+import { SearchSource, type Reach, type SearchDocument } from '../search/index.js';
 import type { Piece } from './content/content.js';
 import { isSection } from './content/sections.js';
 import type { StoredNode } from './graph/stored-rows.js';
@@ -9,23 +9,16 @@ import { MAIN } from './names.js';
 
 /** Each branch's version of a node is a document of its own, known as `branch/key`. */
 @Injectable()
-export class NodeSearch implements OnModuleInit {
-  constructor(
-    private readonly sources: SearchSources,
-    private readonly views: Views,
-  ) {}
+@Extends(SearchSource)
+export class NodeSearch implements SearchSource {
+  readonly kind = 'node';
+  readonly toolset = 'knowledge';
+  readonly load = loadNodes;
 
-  onModuleInit(): void {
-    this.sources.register({
-      kind: 'node',
-      toolset: 'knowledge',
-      load: loadNodes,
-      reach: (context, { branch }) => this.reach(context, branch),
-    });
-  }
+  constructor(private readonly views: Views) {}
 
   /** The same overlay as for any read: the branch's own nodes, and those of main that it does not shadow. */
-  private async reach(context: Context, branch: string | undefined): Promise<Reach> {
+  async reach(context: Context, { branch }: { branch?: string }): Promise<Reach> {
     const view = await this.views.read(context, branch);
     if (view.isMain) return { kind: 'node', scopes: [MAIN] };
     const own = await view.rows<{ key: string }>('SELECT key FROM kb_nodes WHERE workspace_id = $1 AND branch = $2');

@@ -1,5 +1,7 @@
 // What a new workspace begins with: enough for a software team to write its first page, and all of it removable.
-import { decode, type Db } from '../../core/index.js';
+import { Injectable } from '@nestjs/common';
+import { decode, Extends, type Db } from '../../core/index.js';
+import { WorkspaceSeeder } from '../identity/index.js';
 import type { Persona } from './catalog/personas.dto.js';
 import { storePersonas } from './catalog/personas.service.js';
 import { SourceEntity } from './catalog/source.entity.js';
@@ -96,15 +98,19 @@ const TYPES: Partial<SaveTypeInput>[] = [
   },
 ];
 
-export async function furnishKnowledge(db: Db, { id: workspaceId }: { id: string }): Promise<void> {
-  await db.orm.insert(
-    SourceEntity,
-    SOURCES.map((source) => ({ ...source, workspaceId })),
-  );
-  await storePersonas(db, workspaceId, PERSONAS);
-  await storeTypes(
-    db,
-    workspaceId,
-    TYPES.map((type) => defineType(decode(SaveTypeInput, type))),
-  );
+@Injectable()
+@Extends(WorkspaceSeeder)
+export class StarterKnowledge implements WorkspaceSeeder {
+  async seed(db: Db, { id: workspaceId }: { id: string }): Promise<void> {
+    await db.orm.insert(
+      SourceEntity,
+      SOURCES.map((source) => ({ ...source, workspaceId })),
+    );
+    await storePersonas(db, workspaceId, PERSONAS);
+    await storeTypes(
+      db,
+      workspaceId,
+      TYPES.map((type) => defineType(decode(SaveTypeInput, type))),
+    );
+  }
 }

@@ -34,6 +34,7 @@ export class Audience {
       db,
       actor: { ...member, userId, key, memberships: [member] },
       emit: readOnly,
+      emitUntyped: readOnly,
       unrecorded: readOnly,
       partOf: readOnly,
     };

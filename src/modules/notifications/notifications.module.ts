@@ -1,5 +1,7 @@
 import { Module } from '@nestjs/common';
 import type { ModuleApi } from '../../core/index.js';
+import { IdentityModule } from '../identity/index.js';
+import { ItemsModule } from '../items/index.js';
 import { Audience } from './audience.js';
 import { eventHappened, readFeed } from './feed/feed.operations.js';
 import { FeedService } from './feed/feed.service.js';
@@ -16,6 +18,7 @@ import { WebhookRouter } from './webhooks/webhook-router.js';
 import { WebhookSender } from './webhooks/webhook-sender.js';
 import * as webhookOperations from './webhooks/webhooks.operations.js';
 import { WebhooksService } from './webhooks/webhooks.service.js';
+import './webhooks/webhook.entity.js';
 
 export const notificationsApi: ModuleApi = {
   title: 'Notifications, events and webhooks',
@@ -30,6 +33,7 @@ export const notificationsApi: ModuleApi = {
 };
 
 @Module({
+  imports: [IdentityModule, ItemsModule],
   providers: [
     Audience,
     DeliveriesService,

@@ -3,5 +3,5 @@ import type { Context } from '../../core/index.js';
 export const ORCHESTRATION_SUBJECT = 'orchestration';
 
 export function announce(context: Context, type: string, data: Record<string, unknown>): void {
-  context.emit({ type, subject: ORCHESTRATION_SUBJECT, data });
+  context.emitUntyped({ type, subject: ORCHESTRATION_SUBJECT, data });
 }

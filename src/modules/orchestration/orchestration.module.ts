@@ -1,6 +1,5 @@
-import { Module, type OnModuleInit } from '@nestjs/common';
+import { Module } from '@nestjs/common';
 import type { ModuleApi } from '../../core/index.js';
-import { WorkspacesService } from '../identity/index.js';
 import { KnowledgeBaseModule } from '../knowledge-base/index.js';
 import * as flowOperations from './flows/flows.operations.js';
 import { FlowsService } from './flows/flows.service.js';
@@ -18,7 +17,9 @@ import { ORCHESTRATION_RELATIONS, orchestrationChanged } from './orchestration.r
 import * as runOperations from './runs/runs.operations.js';
 import { RunReader } from './runs/run-reader.js';
 import { RunsService } from './runs/runs.service.js';
-import { furnishOrchestration } from './starter-set.js';
+import { StarterFlows } from './starter-set.js';
+import './flows/flow.entity.js';
+import './machines/machine.entity.js';
 
 export const orchestrationApi: ModuleApi = {
   title: 'Flows and orchestrations',
@@ -39,15 +40,10 @@ export const orchestrationApi: ModuleApi = {
     MergeStep,
     RunReader,
     RunsService,
+    StarterFlows,
     WaitingMerges,
     WorkerService,
   ],
-  exports: [WaitingMerges, WorkerService],
+  exports: [WorkerService],
 })
-export class OrchestrationModule implements OnModuleInit {
-  constructor(private readonly workspaces: WorkspacesService) {}
-
-  onModuleInit(): void {
-    this.workspaces.furnishWith(furnishOrchestration);
-  }
-}
+export class OrchestrationModule {}

@@ -1,5 +1,7 @@
 // The flows and the orchestrations that a new workspace begins with. They fit the knowledge base's starter types.
-import { decode, type Db } from '../../core/index.js';
+import { Injectable } from '@nestjs/common';
+import { decode, Extends, type Db } from '../../core/index.js';
+import { WorkspaceSeeder } from '../identity/index.js';
 import { normaliseFlow } from './flows/flow-rules.js';
 import { FlowDefinition } from './flows/flows.dto.js';
 import { FLOWS } from './flows/flows.service.js';
@@ -110,8 +112,12 @@ const CARD_DELIVERY = {
   transitions: [{ state: 'build', on: 'ok', to: 'merge' }],
 };
 
-export async function furnishOrchestration(db: Db, { id: workspaceId }: { id: string }): Promise<void> {
-  for (const flow of STARTER_FLOWS) await FLOWS.put(db, workspaceId, normaliseFlow(decode(FlowDefinition, flow)));
-  for (const machine of [DELIVERY, CARD_DELIVERY])
-    await MACHINES.put(db, workspaceId, normaliseMachine(decode(OrchestrationDefinition, machine)));
+@Injectable()
+@Extends(WorkspaceSeeder)
+export class StarterFlows implements WorkspaceSeeder {
+  async seed(db: Db, { id: workspaceId }: { id: string }): Promise<void> {
+    for (const flow of STARTER_FLOWS) await FLOWS.put(db, workspaceId, normaliseFlow(decode(FlowDefinition, flow)));
+    for (const machine of [DELIVERY, CARD_DELIVERY])
+      await MACHINES.put(db, workspaceId, normaliseMachine(decode(OrchestrationDefinition, machine)));
+  }
 }

@@ -1,4 +1,4 @@
-import { Global, Module } from '@nestjs/common';
+import { Module } from '@nestjs/common';
 import type { ModuleApi } from '../../core/index.js';
 import { EmbeddersModule } from './embedders/embedders.module.js';
 import { SearchIndexer } from './indexing/search-indexer.js';
@@ -10,10 +10,9 @@ import { SearchSources } from './sources.js';
 
 export const searchApi: ModuleApi = { title: 'Search', operations: [search, getSearchStatus] };
 
-@Global()
 @Module({
   imports: [EmbeddersModule],
   providers: [EmbeddingQueue, Meanings, SearchIndexer, SearchService, SearchSources],
-  exports: [Meanings, SearchService, SearchSources],
+  exports: [Meanings, SearchService],
 })
 export class SearchModule {}

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { Context, Db, ItemKind, Toolset } from '../../core/index.js';
+import { ExtensionPoint, Extensions, type Context, type Db, type ItemKind, type Toolset } from '../../core/index.js';
 
 export interface SearchDocument {
   /** The source's own name for it, as its trigger writes it to `search_pending`. */
@@ -32,6 +32,8 @@ export interface SearchSource {
   reach(context: Context, options: { branch?: string }): Promise<Reach>;
 }
 
+export const SearchSource = new ExtensionPoint<SearchSource>('SearchSource');
+
 export interface DocumentName {
   workspaceId: string;
   kind: ItemKind;
@@ -40,10 +42,10 @@ export interface DocumentName {
 
 @Injectable()
 export class SearchSources {
-  readonly all: SearchSource[] = [];
+  constructor(private readonly extensions: Extensions) {}
 
-  register(source: SearchSource): void {
-    this.all.push(source);
+  get all(): readonly SearchSource[] {
+    return this.extensions.all(SearchSource);
   }
 
   /** The document of each name, or undefined where it is gone. One statement for each workspace and kind. */

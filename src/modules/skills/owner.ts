@@ -15,5 +15,5 @@ export function lockOwnSkills(context: Context): Promise<void> {
 
 /** Emits an event that only the person hears. */
 export function tellOwner(context: Context, type: string, data: Record<string, unknown>): void {
-  context.emit({ type, subject: `user:${context.actor.userId}`, data });
+  context.emitUntyped({ type, subject: `user:${context.actor.userId}`, data });
 }

@@ -3,6 +3,7 @@ import type { ModuleApi } from '../../core/index.js';
 import { BoardsModule } from '../boards/index.js';
 import * as docOperations from './docs/docs.operations.js';
 import { DocsService } from './docs/docs.service.js';
+import { PlacementHistory } from './library/placement-history.js';
 import { Placements } from './library/placements.js';
 import { SkillsInForce } from './library/skills-in-force.js';
 import * as skillOperations from './library/skills.operations.js';
@@ -11,6 +12,7 @@ import * as questionOperations from './questions/questions.operations.js';
 import { QuestionsService } from './questions/questions.service.js';
 import * as scenarioOperations from './scenarios/scenarios.operations.js';
 import { ScenariosService } from './scenarios/scenarios.service.js';
+import './scenarios/scenario-run.entity.js';
 
 export const skillsApi: ModuleApi = {
   title: 'Skills',
@@ -19,7 +21,15 @@ export const skillsApi: ModuleApi = {
 
 @Module({
   imports: [BoardsModule],
-  providers: [DocsService, Placements, QuestionsService, ScenariosService, SkillsInForce, SkillsService],
+  providers: [
+    DocsService,
+    PlacementHistory,
+    Placements,
+    QuestionsService,
+    ScenariosService,
+    SkillsInForce,
+    SkillsService,
+  ],
   exports: [SkillsInForce],
 })
 export class SkillsModule {}

@@ -1,6 +1,6 @@
-import { Injectable, type OnModuleInit } from '@nestjs/common';
-import type { Context } from '../../core/index.js';
-import { Items, type KnownItem } from '../items/index.js';
+import { Injectable } from '@nestjs/common';
+import { Extends, type Context } from '../../core/index.js';
+import { ItemSource, type ItemEvent, type KnownItem } from '../items/index.js';
 import { findSummaries, REF } from './cards/slice-rows.js';
 import { READ_CARDS } from './permissions.js';
 import { parseSliceName } from './refs/refs.js';
@@ -9,19 +9,22 @@ const AS_WORK_ITEM = /^cards\/slice\//i;
 
 /** A card is the item that its ref names. Links keep its id, so they outlive a change of the card key. */
 @Injectable()
-export class CardItems implements OnModuleInit {
-  constructor(private readonly items: Items) {}
+@Extends(ItemSource)
+export class CardItems implements ItemSource {
+  readonly kind = 'slice';
+  readonly permission = READ_CARDS;
+  readonly describe = describeCards;
 
-  onModuleInit(): void {
-    this.items.register({
-      kind: 'slice',
-      permission: READ_CARDS,
-      recognises: (name) => parseSliceName(name.replace(AS_WORK_ITEM, '')) !== undefined,
-      refOf: async (context, name) =>
-        (await findSummaries(context, [name.replace(AS_WORK_ITEM, '')]))[0]?.id.toString(),
-      describe: describeCards,
-      eventAbout: ({ ref, item }) => ({ subject: `slice:${ref}`, data: { id: Number(ref), ref: item } }),
-    });
+  recognises(name: string): boolean {
+    return parseSliceName(name.replace(AS_WORK_ITEM, '')) !== undefined;
+  }
+
+  async refOf(context: Context, name: string): Promise<string | undefined> {
+    return (await findSummaries(context, [name.replace(AS_WORK_ITEM, '')]))[0]?.id.toString();
+  }
+
+  eventAbout({ ref, item }: KnownItem): ItemEvent {
+    return { subject: `slice:${ref}`, data: { id: Number(ref), ref: item } };
   }
 }
 

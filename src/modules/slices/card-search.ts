@@ -1,21 +1,19 @@
-import { Injectable, type OnModuleInit } from '@nestjs/common';
-import type { Db } from '../../core/index.js';
-import { SearchSources, type SearchDocument } from '../search/index.js';
+import { Injectable } from '@nestjs/common';
+import { Extends, type Db } from '../../core/index.js';
+import { SearchSource, type Reach, type SearchDocument } from '../search/index.js';
 
 /** Every member sees every card, so they share one scope. */
 const ALL_CARDS = 'cards';
 
 @Injectable()
-export class CardSearch implements OnModuleInit {
-  constructor(private readonly sources: SearchSources) {}
+@Extends(SearchSource)
+export class CardSearch implements SearchSource {
+  readonly kind = 'slice';
+  readonly toolset = 'cards';
+  readonly load = loadCards;
 
-  onModuleInit(): void {
-    this.sources.register({
-      kind: 'slice',
-      toolset: 'cards',
-      load: loadCards,
-      reach: async () => ({ kind: 'slice', scopes: [ALL_CARDS] }),
-    });
+  async reach(): Promise<Reach> {
+    return { kind: 'slice', scopes: [ALL_CARDS] };
   }
 }
 

@@ -28,3 +28,4 @@ export { containedIn } from './contained.js';
 export { CardPorter } from './importing/card-porter.js';
 export { keyOfExported, type IncomingCard, type OutgoingCard, type PortableNote } from './importing/portable-card.js';
 export { READ_CARDS, WRITE_CARDS } from './permissions.js';
+export * from './views.js';

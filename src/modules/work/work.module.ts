@@ -1,8 +1,10 @@
 import { Module } from '@nestjs/common';
 import type { ModuleApi } from '../../core/index.js';
 import { BoardsModule } from '../boards/index.js';
+import { ItemsModule } from '../items/index.js';
 import { KnowledgeBaseModule } from '../knowledge-base/index.js';
 import { OrchestrationModule } from '../orchestration/index.js';
+import { SearchModule } from '../search/index.js';
 import { SlicesModule } from '../slices/index.js';
 import { CardBranch } from './card-branch.js';
 import * as claimOperations from './claims/claims.operations.js';
@@ -22,7 +24,7 @@ export const workApi: ModuleApi = {
 };
 
 @Module({
-  imports: [BoardsModule, KnowledgeBaseModule, OrchestrationModule, SlicesModule],
+  imports: [BoardsModule, ItemsModule, KnowledgeBaseModule, OrchestrationModule, SearchModule, SlicesModule],
   providers: [CardBranch, CardContext, ClaimsService, LinkedContent, LinksService, PromotionService],
   exports: [CardContext],
 })

@@ -1,44 +1,69 @@
-import { camelCase } from 'change-case';
-import type { EntityManager, QueryRunner } from 'typeorm';
-import { memoized, prepared, type Db } from '../../core/index.js';
-
-type SqlRow = Record<string, unknown>;
-
-const propertyOf = memoized(camelCase);
+import type { QueryRunner } from 'typeorm';
+import { prepared } from '../../core/index.js';
+import type { ColumnType, ColumnValue, Db, RowOf, RowType, Shape, Table } from '../../core/index.js';
+import { toRows, toValues, type SqlRecord } from './rows.js';
+import { EntityTable } from './table.js';
 
 export class Transaction implements Db {
   constructor(private readonly runner: QueryRunner) {}
 
-  get orm(): EntityManager {
+  table<Row extends object>(entity: Shape<Row>): Table<Row> {
+    return new EntityTable(entity, this.runner);
+  }
+
+  // UNCHECKED: begin
+  get orm(): import('typeorm').EntityManager {
     return this.runner.manager;
   }
+  rows(...args: any[]): Promise<any> {
+    return (this.checkedRows as any)(...(typeof args[0] === 'string' ? [{}, ...args] : args));
+  }
+  first(...args: any[]): Promise<any> {
+    return (this.checkedFirst as any)(...(typeof args[0] === 'string' ? [{}, ...args] : args));
+  }
+  one(...args: any[]): Promise<any> {
+    return (this.checkedOne as any)(...(typeof args[0] === 'string' ? [{}, ...args] : args));
+  }
+  // UNCHECKED: end
 
-  async rows<Row = never>(sql: string, parameters?: unknown[]): Promise<Row[]> {
-    const records: SqlRow[] = (await this.runner.query(sql, parameters, true)).records ?? [];
-    const names = Object.keys(records[0] ?? {}).map((column) => [column, propertyOf(column)] as const);
-    // Copying a row that has every property is about twice as quick as growing one.
-    const blank = Object.fromEntries(names.map(([, property]) => [property, null]));
-    return records.map((record) => {
-      const row: SqlRow = { ...blank };
-      for (const [column, property] of names) {
-        const value = record[column];
-        row[property] = value instanceof Date ? value.toISOString() : value;
-      }
-      return row as Row;
-    });
+  async checkedRows<Type extends RowType>(type: Type, sql: string, parameters?: unknown[]): Promise<RowOf<Type>[]> {
+    return toRows(type, await this.records(sql, parameters));
   }
 
-  async first<Row>(sql: string, parameters?: unknown[]): Promise<Row | undefined> {
-    return (await this.rows<Row>(sql, parameters))[0];
+  async checkedFirst<Type extends RowType>(
+    type: Type,
+    sql: string,
+    parameters?: unknown[],
+  ): Promise<RowOf<Type> | undefined> {
+    return (await this.checkedRows(type, sql, parameters))[0];
   }
 
-  async one<Row>(sql: string, parameters?: unknown[]): Promise<Row> {
-    const row = await this.first<Row>(sql, parameters);
-    if (row === undefined) throw new Error(`No row from: ${sql}`);
-    return row;
+  async checkedOne<Type extends RowType>(type: Type, sql: string, parameters?: unknown[]): Promise<RowOf<Type>> {
+    return firstOf(await this.checkedRows(type, sql, parameters), sql);
+  }
+
+  async values<Type extends ColumnType>(type: Type, sql: string, parameters?: unknown[]): Promise<ColumnValue<Type>[]> {
+    return toValues(type, await this.records(sql, parameters)) as ColumnValue<Type>[];
+  }
+
+  async value<Type extends ColumnType>(type: Type, sql: string, parameters?: unknown[]): Promise<ColumnValue<Type>> {
+    return firstOf(await this.values(type, sql, parameters), sql);
+  }
+
+  async run(sql: string, parameters?: unknown[]): Promise<number> {
+    return (await this.runner.query(sql, parameters, true)).affected ?? 0;
   }
 
   async lock(name: string): Promise<void> {
-    await this.rows(prepared('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))'), [name]);
+    await this.run(prepared('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))'), [name]);
   }
+
+  private async records(sql: string, parameters?: unknown[]): Promise<SqlRecord[]> {
+    return (await this.runner.query(sql, parameters, true)).records ?? [];
+  }
+}
+
+function firstOf<Item>(items: Item[], sql: string): Item {
+  if (items.length === 0) throw new Error(`No row from: ${sql}`);
+  return items[0]!;
 }

@@ -1,4 +1,4 @@
-import { prepared, type Db, type EventDraft } from '../../core/index.js';
+import { prepared, type Db, type UntypedEvent } from '../../core/index.js';
 import type { LoggedEvent } from '../jobs/job.js';
 import { PRUNE_BATCH, RETENTION_START } from '../jobs/pruner.js';
 import { EVENTS_CHANNEL } from './wake-listener.js';
@@ -19,7 +19,7 @@ export const PRUNE_EVENTS = `
 
 export type Origin = Pick<LoggedEvent, 'workspaceId' | 'userId' | 'byAssistant' | 'changeId'>;
 
-export async function insertEvents(db: Db, origin: Origin, events: readonly EventDraft[]): Promise<void> {
+export async function insertEvents(db: Db, origin: Origin, events: readonly UntypedEvent[]): Promise<void> {
   await db.rows(
     prepared(`INSERT INTO events (workspace_id, user_id, by_assistant, change_id, type, subject, data)
      SELECT $1, $2, $3, $4, type, subject, coalesce(data, '{}')

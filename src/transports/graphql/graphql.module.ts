@@ -3,6 +3,7 @@ import { GraphQLModule } from '@nestjs/graphql';
 import { MercuriusDriver, type MercuriusDriverConfig } from '@nestjs/mercurius';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Authenticator, EventFeed, Executor, type ModuleApi, type Principal } from '../../core/index.js';
+import { IdentityModule } from '../../modules/identity/index.js';
 import { Settings } from '../../platform/index.js';
 import { callerGone } from '../http/caller-gone.js';
 import { idempotencyKeyOf } from '../http/idempotency-key.js';
@@ -19,6 +20,7 @@ type Caller = ({ principal: Principal; idempotencyKey?: string } | Credentials) 
 export function graphqlModule(apis: readonly ModuleApi[]): DynamicModule {
   return GraphQLModule.forRootAsync<MercuriusDriverConfig>({
     driver: MercuriusDriver,
+    imports: [IdentityModule],
     inject: [Executor, Authenticator, EventFeed, Settings],
     useFactory: (executor: Executor, authenticator: Authenticator, feed: EventFeed, { publicUrl }: Settings) =>
       driverOptions(apis, { executor, authenticator, feed }, new SessionCookie(publicUrl)),

@@ -1,5 +1,14 @@
 import { Injectable } from '@nestjs/common';
-import { count, Executor, objectionTo, Refusal, type Actor, type Context, type Steps } from '../../../core/index.js';
+import {
+  count,
+  Executor,
+  Extensions,
+  objectionTo,
+  Refusal,
+  type Actor,
+  type Context,
+  type Steps,
+} from '../../../core/index.js';
 import { Settings } from '../../../platform/index.js';
 import { READ_BRANCH } from '../../boards/index.js';
 import { SkillsInForce } from '../../skills/index.js';
@@ -12,7 +21,7 @@ import { Places, requireOnePlace, type Place } from './places.js';
 import { RunningTurn } from './running-turn.js';
 import { closeTurn, countChanges, lostPlace, openTurn, type OpenTurn } from './turn-rows.js';
 import type { DelegateInput, TurnResult } from './turns.dto.js';
-import { Workbench } from './workbench.js';
+import { ToolProvider } from './tool-provider.js';
 
 interface Begun {
   actor: Actor;
@@ -29,7 +38,7 @@ export class DelegationService {
     private readonly models: ModelsService,
     private readonly languageModels: LanguageModels,
     private readonly skills: SkillsInForce,
-    private readonly workbench: Workbench,
+    private readonly extensions: Extensions,
     private readonly executor: Executor,
     private readonly settings: Settings,
   ) {}
@@ -71,8 +80,8 @@ export class DelegationService {
       turn,
       place,
       steps,
-      workbench: this.workbench,
-      tools: this.workbench.kitFor(confine(actor, place), turn.id).list(),
+      toolProvider: this.extensions.only(ToolProvider),
+      tools: this.extensions.only(ToolProvider).toolsFor(confine(actor, place), turn.id).list(),
       isMetered: !model.isOwn,
       seconds: this.settings.turnSeconds,
       record: (work) => this.record(begun, work),

@@ -1,7 +1,7 @@
-import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { cutPage, pageSize, resumeAfter, type Context } from '../../../core/index.js';
+import { Injectable } from '@nestjs/common';
+import { cutPage, Extends, pageSize, resumeAfter, type Context } from '../../../core/index.js';
 import { BoardAccess, noSuch } from '../../boards/index.js';
-import { Subjects } from '../../items/index.js';
+import { SubjectKind } from '../../items/index.js';
 import { READ_MAP_CHAT } from './permissions.js';
 import type { MapChatInput, Turn, TurnPage } from './turns.dto.js';
 
@@ -17,21 +17,15 @@ const TURNS = `
 
 /** The record of a place's turns. It is its owner's alone, like the right to delegate there. */
 @Injectable()
-export class MapChat implements OnModuleInit {
-  constructor(
-    private readonly access: BoardAccess,
-    private readonly subjects: Subjects,
-  ) {}
+@Extends(SubjectKind)
+export class MapChat implements SubjectKind {
+  readonly name = 'map-chat';
+  readonly permission = READ_MAP_CHAT;
 
-  onModuleInit(): void {
-    this.subjects.register('map-chat', {
-      permission: READ_MAP_CHAT,
-      visible: (context, ids) => this.owned(context, ids),
-    });
-  }
+  constructor(private readonly access: BoardAccess) {}
 
   async requireOwner(context: Context, boardId: string): Promise<void> {
-    if ((await this.owned(context, [boardId])).length === 0) throw noSuch('map', 'id', boardId);
+    if ((await this.visible(context, [boardId])).length === 0) throw noSuch('map', 'id', boardId);
   }
 
   async read(context: Context, input: MapChatInput): Promise<TurnPage> {
@@ -50,7 +44,7 @@ export class MapChat implements OnModuleInit {
     return row && toTurn(row);
   }
 
-  private async owned(context: Context, ids: string[]): Promise<string[]> {
+  async visible(context: Context, ids: string[]): Promise<string[]> {
     return (await this.access.visible(context, ids)).filter(({ role }) => role === 'owner').map(({ id }) => id);
   }
 }

@@ -2,7 +2,7 @@ import { jsonSchema, streamText, tool, type ModelMessage, type ToolResultPart } 
 import type { Connection } from '../models/language-models.js';
 import { describeFailure } from './provider-failure.js';
 import { tokensOf } from './token-cost.js';
-import type { ToolKit } from './workbench.js';
+import type { ToolKit } from './tool-provider.js';
 
 /** Ends a model that calls tools in a circle faster than the clock does. */
 const MAX_STEPS = 100;

@@ -5,7 +5,7 @@ import type { Supervisor } from './model-loop.js';
 import type { Place } from './places.js';
 import { addMessage, keepAlive, LEASE_SECONDS, lostPlace, type OpenTurn } from './turn-rows.js';
 import type { TurnMessage, TurnResult } from './turns.dto.js';
-import type { ToolKit, Workbench } from './workbench.js';
+import type { ToolKit, ToolProvider } from './tool-provider.js';
 
 /** How long the step in progress may go on past the time limit, at most. */
 const GRACE_SECONDS = 60;
@@ -17,7 +17,7 @@ export interface TurnSetting {
   tools: Supervisor['tools'];
   isMetered: boolean;
   seconds: number;
-  workbench: Workbench;
+  toolProvider: ToolProvider;
   /** Acts with the caller's rights as they are now. */
   steps: Steps<TurnResult>;
   /** Keeps the turn's own record, even after those rights have gone. */
@@ -102,10 +102,10 @@ export class RunningTurn implements Supervisor {
 
   /** Made anew for each call, so that a revoked key or a lost role ends the turn. */
   private async kit(): Promise<ToolKit | undefined> {
-    const { steps, workbench, place, turn } = this.setting;
+    const { steps, toolProvider, place, turn } = this.setting;
     try {
       const actor = await steps.write(async (context) => context.actor);
-      return this.signal.aborted ? undefined : workbench.kitFor(confine(actor, place), turn.id);
+      return this.signal.aborted ? undefined : toolProvider.toolsFor(confine(actor, place), turn.id);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       this.abort(error.message);

@@ -65,5 +65,5 @@ export async function countChanges({ db }: Context, { id }: OpenTurn): Promise<n
 }
 
 function announce(context: Context, { id: turnId, boardId, branchId }: OpenTurn, type: string, data = {}): void {
-  context.emit({ type, subject: chatOf(boardId), data: { turnId, boardId, branchId, ...data } });
+  context.emitUntyped({ type, subject: chatOf(boardId), data: { turnId, boardId, branchId, ...data } });
 }

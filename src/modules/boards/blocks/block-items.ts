@@ -1,7 +1,7 @@
-import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import { isUUID } from 'class-validator';
-import type { Context } from '../../../core/index.js';
-import { Items, type KnownItem } from '../../items/index.js';
+import { Extends, type Context } from '../../../core/index.js';
+import { ItemSource, type ItemEvent, type KnownItem } from '../../items/index.js';
 import { BoardAccess } from '../maps/board-access.js';
 import { READ_ACROSS_MAPS } from '../permissions.js';
 
@@ -9,25 +9,30 @@ const PREFIX = /^block:/i;
 
 /** A block is the item `block:UUID`. Links lead beyond a map, so a key that is narrowed to one sees none. */
 @Injectable()
-export class BlockItems implements OnModuleInit {
-  constructor(
-    private readonly items: Items,
-    private readonly access: BoardAccess,
-  ) {}
+@Extends(ItemSource)
+export class BlockItems implements ItemSource {
+  readonly kind = 'block';
+  readonly permission = READ_ACROSS_MAPS;
 
-  onModuleInit(): void {
-    this.items.register({
-      kind: 'block',
-      permission: READ_ACROSS_MAPS,
-      recognises: (name) => isUUID(name.replace(PREFIX, ''), 'loose'),
-      refOf: async (_context, name) => name.replace(PREFIX, '').toLowerCase(),
-      describe: (context, ids) => this.describe(context, ids),
-      requireEditor: (context, id) => this.access.write(context, { by: 'block', id }),
-      eventAbout: ({ boardId, ref }) => ({ subject: `board:${boardId}`, data: { boardId, blockIds: [ref] } }),
-    });
+  constructor(private readonly access: BoardAccess) {}
+
+  recognises(name: string): boolean {
+    return isUUID(name.replace(PREFIX, ''), 'loose');
   }
 
-  private async describe(context: Context, ids: string[]): Promise<KnownItem[]> {
+  async refOf(_context: Context, name: string): Promise<string> {
+    return name.replace(PREFIX, '').toLowerCase();
+  }
+
+  requireEditor(context: Context, id: string): Promise<unknown> {
+    return this.access.write(context, { by: 'block', id });
+  }
+
+  eventAbout({ boardId, ref }: KnownItem): ItemEvent {
+    return { subject: `board:${boardId}`, data: { boardId, blockIds: [ref] } };
+  }
+
+  async describe(context: Context, ids: string[]): Promise<KnownItem[]> {
     return context.db.rows(
       `SELECT 'block:' || id AS item, 'block' AS kind, title, board_id, id AS ref FROM blocks
        WHERE id = ANY($1) AND board_id = ANY($2)`,

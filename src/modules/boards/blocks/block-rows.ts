@@ -1,6 +1,6 @@
 import { snakeCase } from 'change-case';
 import { anyOf, fieldsOf, prepared, type Db } from '../../../core/index.js';
-import { measure, type BlockText, type Size } from '../layout/index.js';
+import { measure, type BlockText, type Size } from '../../../shared/layout/index.js';
 import type { OpenBoard } from '../maps/open-board.js';
 import { BlockStyle, type Block } from './blocks.dto.js';
 

@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { count, expectVersion, Refusal, type Context } from '../../../core/index.js';
+import { arrange, placeAmong, type Frame, type LayoutNode } from '../../../shared/layout/index.js';
 import { insertBlocks, sizeOf, type StoredFields } from '../blocks/block-rows.js';
 import { Portals } from '../blocks/portals.js';
 import { EdgeEntity } from '../edges/edge.entity.js';
 import { pairKey, requireRoomForLinks } from '../edges/link-rules.js';
-import { arrange, placeAmong, type Frame, type LayoutNode } from '../layout/index.js';
 import { MAX_BLOCKS } from '../limits.js';
 import { BoardAccess } from '../maps/board-access.js';
 import type { OpenBoard } from '../maps/open-board.js';

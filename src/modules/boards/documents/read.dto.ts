@@ -11,10 +11,10 @@ import {
   time,
   type ValueOf,
 } from '../../../core/index.js';
+import type { MapShape } from '../../../shared/layout/index.js';
 import { LINKED_ITEMS, type LinkedItem } from '../../items/index.js';
 import { BlockStyle, BlockTitle, BODY, COORDINATE, TITLE } from '../blocks/blocks.dto.js';
 import { EDGE_ID, EDGE_KIND, EdgeLook, type EdgeKind } from '../edges/edges.dto.js';
-import type { MapShape } from '../layout/index.js';
 import {
   BLOCK_ID,
   BOARD_ID,

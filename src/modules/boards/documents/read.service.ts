@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { snakeCase } from 'change-case';
-import { isEmpty, Refusal, withoutNulls, type Context } from '../../../core/index.js';
+import { Extensions, isEmpty, Refusal, withoutNulls, type Context } from '../../../core/index.js';
 import { ItemLinks } from '../../items/index.js';
 import { blocksOn, STYLE_FIELDS, toBlock } from '../blocks/block-rows.js';
 import type { Block, BlockStyle, BlockTitle } from '../blocks/blocks.dto.js';
@@ -23,7 +23,7 @@ export class ReadService {
     private readonly access: BoardAccess,
     private readonly portals: Portals,
     private readonly itemLinks: ItemLinks,
-    private readonly skills: BoardSkills,
+    private readonly extensions: Extensions,
   ) {}
 
   async read(context: Context, input: ReadDocumentInput): Promise<MapDocument> {
@@ -48,7 +48,7 @@ export class ReadService {
     const soFar = new Set(selected.slice(0, end));
     const crossLinks = links.filter((link) => link.kind === 'goal' && soFar.has(link.source) && soFar.has(link.target));
     const document: FlatDocument = {
-      ...heading(board, page.length === skeleton.size, await this.skills.slugsOn(board)),
+      ...heading(board, page.length === skeleton.size, await this.extensions.only(BoardSkills).slugsOn(board)),
       path: branchOf ? await this.pathAbove(board, skeleton, branchOf) : undefined,
       missing: blockIds?.filter((blockId) => !selected.includes(blockId)),
       total: page.length < selected.length ? selected.length : undefined,

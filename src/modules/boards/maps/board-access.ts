@@ -1,6 +1,6 @@
-import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { prepared, quote, Refusal, type Context } from '../../../core/index.js';
-import { KeysService, type KeyPlace } from '../../identity/index.js';
+import { Injectable } from '@nestjs/common';
+import { Extends, prepared, quote, Refusal, type Context } from '../../../core/index.js';
+import { KeyPlaceResolver, type KeyPlace } from '../../identity/index.js';
 import { BOARD_ROLE, type BoardRole } from './boards.dto.js';
 import { noSuch, OpenBoard, type VisibleBoard } from './open-board.js';
 
@@ -26,13 +26,8 @@ export interface Entry {
 }
 
 @Injectable()
-export class BoardAccess implements OnModuleInit {
-  constructor(private readonly keys: KeysService) {}
-
-  onModuleInit(): void {
-    this.keys.resolvePlacesWith((context, userId, place) => this.resolveKeyPlace(context, userId, place));
-  }
-
+@Extends(KeyPlaceResolver)
+export class BoardAccess implements KeyPlaceResolver {
   /** The maps that the actor may see, oldest first: all of them, or those among `ids`. */
   visible(context: Context, ids?: readonly string[]): Promise<VisibleBoard[]> {
     return context.db.rows(`${VISIBLE_BOARDS} AND ($4::uuid[] IS NULL OR b.id = ANY($4)) ORDER BY b.seq`, [
@@ -83,7 +78,7 @@ export class BoardAccess implements OnModuleInit {
     return new OpenBoard(context, row, branch ?? null);
   }
 
-  private async resolveKeyPlace(context: Context, userId: string, place: Partial<KeyPlace>): Promise<KeyPlace> {
+  async resolveKeyPlace(context: Context, userId: string, place: Partial<KeyPlace>): Promise<KeyPlace> {
     const { boardId = '', branchId } = place;
     const entry: Entry = branchId
       ? { by: 'block', id: branchId, argument: 'branchId' }

@@ -1,20 +1,19 @@
-import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { Subjects } from '../../items/index.js';
+import { Injectable } from '@nestjs/common';
+import { Extends, type Context } from '../../../core/index.js';
+import { SubjectKind } from '../../items/index.js';
 import { READ_MAP } from '../permissions.js';
 import { BoardAccess } from './board-access.js';
 
 /** Whoever may read a whole map may see its events. */
 @Injectable()
-export class BoardSubjects implements OnModuleInit {
-  constructor(
-    private readonly access: BoardAccess,
-    private readonly subjects: Subjects,
-  ) {}
+@Extends(SubjectKind)
+export class BoardSubjects implements SubjectKind {
+  readonly name = 'board';
+  readonly permission = READ_MAP;
 
-  onModuleInit(): void {
-    this.subjects.register('board', {
-      permission: READ_MAP,
-      visible: async (context, ids) => (await this.access.visible(context, ids)).map((board) => board.id),
-    });
+  constructor(private readonly access: BoardAccess) {}
+
+  async visible(context: Context, ids: string[]): Promise<string[]> {
+    return (await this.access.visible(context, ids)).map((board) => board.id);
   }
 }

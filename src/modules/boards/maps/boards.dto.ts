@@ -14,8 +14,8 @@ import {
   time,
 } from '../../../core/index.js';
 import type { ValueOf } from '../../../core/index.js';
+import { SHAPES, type MapShape } from '../../../shared/layout/index.js';
 import { USER_ID } from '../../identity/index.js';
-import { SHAPES, type MapShape } from '../layout/index.js';
 
 export const BOARD_ID = id('board');
 export const BLOCK_ID = id('block');

@@ -1,4 +1,4 @@
-import { prepared, reachOf, Refusal, type Context, type EventDraft } from '../../../core/index.js';
+import { prepared, reachOf, Refusal, type Context, type UntypedEvent } from '../../../core/index.js';
 import type { BoardEntity } from './board.entity.js';
 import type { Board, BoardRole } from './boards.dto.js';
 
@@ -22,7 +22,7 @@ export function noSuch(noun: 'map' | 'block' | 'link', argument: string, id: str
   );
 }
 
-export function boardEvent({ id, name }: Pick<Board, 'id' | 'name'>, type: string, data: object): EventDraft {
+export function boardEvent({ id, name }: Pick<Board, 'id' | 'name'>, type: string, data: object): UntypedEvent {
   return { type, subject: `board:${id}`, data: { boardId: id, name, ...data } };
 }
 
@@ -66,6 +66,6 @@ export class OpenBoard {
   }
 
   announce(type: string, data: Record<string, unknown> = {}): void {
-    this.context.emit(boardEvent(this.row, type, data));
+    this.context.emitUntyped(boardEvent(this.row, type, data));
   }
 }

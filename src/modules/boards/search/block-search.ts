@@ -1,30 +1,23 @@
-import { Injectable, type OnModuleInit } from '@nestjs/common';
-import type { Context, Db } from '../../../core/index.js';
-import {
-  SearchService,
-  SearchSources,
-  type QueryMeaning,
-  type Reach,
-  type SearchDocument,
-} from '../../search/index.js';
+import { Injectable } from '@nestjs/common';
+import { Extends, type Context, type Db } from '../../../core/index.js';
+import { SearchService, SearchSource, type QueryMeaning, type Reach, type SearchDocument } from '../../search/index.js';
 import { BoardAccess } from '../maps/board-access.js';
 import type { BlockHits, SearchBlocksInput } from './block-search.dto.js';
 
 @Injectable()
-export class BlockSearch implements OnModuleInit {
+@Extends(SearchSource)
+export class BlockSearch implements SearchSource {
+  readonly kind = 'block';
+  readonly toolset = 'maps';
+  readonly load = loadBlocks;
+
   constructor(
     private readonly access: BoardAccess,
-    private readonly sources: SearchSources,
     private readonly index: SearchService,
   ) {}
 
-  onModuleInit(): void {
-    this.sources.register({
-      kind: 'block',
-      toolset: 'maps',
-      load: loadBlocks,
-      reach: (context) => this.reach(context, { shared: true }),
-    });
+  reach(context: Context): Promise<Reach> {
+    return this.reachOf(context, { shared: true });
   }
 
   meaningOf(query: string): Promise<QueryMeaning> {
@@ -32,7 +25,7 @@ export class BlockSearch implements OnModuleInit {
   }
 
   async search(context: Context, input: SearchBlocksInput, meaning: QueryMeaning): Promise<BlockHits> {
-    const { hits, ...ranked } = await this.index.rank(context, [await this.reach(context, input)], {
+    const { hits, ...ranked } = await this.index.rank(context, [await this.reachOf(context, input)], {
       ...input,
       meaning,
     });
@@ -42,7 +35,7 @@ export class BlockSearch implements OnModuleInit {
     };
   }
 
-  private async reach(
+  private async reachOf(
     context: Context,
     { boardId, shared }: Pick<SearchBlocksInput, 'boardId' | 'shared'>,
   ): Promise<Reach> {

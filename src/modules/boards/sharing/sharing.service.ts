@@ -1,6 +1,6 @@
-import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { manyForEach, Refusal, type Context } from '../../../core/index.js';
-import { MembersService } from '../../identity/index.js';
+import { Injectable } from '@nestjs/common';
+import { Extends, manyForEach, Refusal, type Context } from '../../../core/index.js';
+import { MemberGrants, MembersService } from '../../identity/index.js';
 import { BoardAccess } from '../maps/board-access.js';
 import { BoardEntity } from '../maps/board.entity.js';
 import type { Board, SharedRole } from '../maps/boards.dto.js';
@@ -14,15 +14,12 @@ import type {
 } from './sharing.dto.js';
 
 @Injectable()
-export class SharingService implements OnModuleInit {
+@Extends(MemberGrants)
+export class SharingService implements MemberGrants {
   constructor(
     private readonly access: BoardAccess,
     private readonly members: MembersService,
   ) {}
-
-  onModuleInit(): void {
-    this.members.withdrawGrantsWith((context, userId) => this.dropShares(context, userId));
-  }
 
   async list(context: Context, id: string): Promise<BoardMemberList> {
     await this.access.read(context, { by: 'map', id });
@@ -82,12 +79,12 @@ export class SharingService implements OnModuleInit {
     return toBoard(context, { ...board.row, workspaceRole: role });
   }
 
-  private async dropShares(context: Context, userId: string): Promise<void> {
+  async withdrawFrom(context: Context, userId: string): Promise<void> {
     const boards = await context.db.rows<Pick<Board, 'id' | 'name'>>(
       `DELETE FROM board_members m USING boards b
        WHERE b.id = m.board_id AND b.workspace_id = $1 AND m.user_id = $2 RETURNING b.id, b.name`,
       [context.actor.workspace.id, userId],
     );
-    for (const board of boards) context.emit(boardEvent(board, 'board.member_removed', { userId }));
+    for (const board of boards) context.emitUntyped(boardEvent(board, 'board.member_removed', { userId }));
   }
 }

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { expectVersion, Refusal, type Context } from '../../../core/index.js';
-import { arrange, readingOrder, type Frame } from '../layout/index.js';
+import { arrange, readingOrder, type Frame } from '../../../shared/layout/index.js';
 import { BoardAccess } from '../maps/board-access.js';
 import { noSuch, type OpenBoard } from '../maps/open-board.js';
 import { loadSkeleton, type Bone, type Skeleton } from './skeleton.js';

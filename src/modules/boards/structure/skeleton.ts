@@ -1,5 +1,5 @@
 import { count, Refusal } from '../../../core/index.js';
-import type { Frame } from '../layout/index.js';
+import type { Frame } from '../../../shared/layout/index.js';
 import { MAX_DEPTH } from '../limits.js';
 import type { OpenBoard } from '../maps/open-board.js';
 import { Hierarchy, type TreeMember } from './hierarchy.js';

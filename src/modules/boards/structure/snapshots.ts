@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { snakeCase } from 'change-case';
 import type { Context } from '../../../core/index.js';
+import { arrange, type BlockText, type Frame } from '../../../shared/layout/index.js';
 import { STYLE_FIELDS, textOf, type BlockRow } from '../blocks/block-rows.js';
 import type { BlockColors, BlockTitle } from '../blocks/blocks.dto.js';
 import { wornColors } from '../documents/worn-colors.js';
 import type { EdgeEntity } from '../edges/edge.entity.js';
-import { arrange, type BlockText, type Frame } from '../layout/index.js';
 import { BoardAccess } from '../maps/board-access.js';
 import type { Board } from '../maps/boards.dto.js';
 import { noSuch, type OpenBoard } from '../maps/open-board.js';

@@ -1,53 +1,61 @@
-import { Injectable, type OnModuleInit } from '@nestjs/common';
-import type { Context } from '../../../core/index.js';
-import { HistoryDomains, idsOfKind } from '../../history/index.js';
-import type { Entry, HistoryDomain, ItemLabel, Plan, Row, TableRules } from '../../history/index.js';
+import { Injectable } from '@nestjs/common';
+import { Extends, type Context } from '../../../core/index.js';
+import { entriesOf, HistoryDomain, idsOfKind, recorded } from '../../history/index.js';
+import type { Entry, ItemLabel, Plan } from '../../history/index.js';
+import { BlockEntity, BlockFrameEntity } from '../blocks/block.entity.js';
+import { EdgeEntity } from '../edges/edge.entity.js';
 import { BoardAccess } from '../maps/board-access.js';
+import { BoardEntity } from '../maps/board.entity.js';
 import { READ_MAP, WRITE_MAP } from '../permissions.js';
+import { BoardMemberEntity } from '../sharing/board-member.entity.js';
 import { MapUndo } from './map-undo.js';
 
 const NAME = /^(block|board):[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
-const TABLES: Record<string, TableRules> = {
-  boards: {
+const MAP = 'board:{boardId}';
+const MAP_OF_FRAME = { sql: 'map_of_block({blockId})' };
+
+const TABLES = [
+  recorded(BoardEntity, {
     noun: 'map',
-    fields: { name: 'name', meta_description: 'description' },
-    secondary: ['pinned', 'workspace_role'],
+    place: { items: ['board:{id}'], scopes: ['board:{id}'] },
+    fields: { name: 'name', metaDescription: 'description' },
+    secondary: ['pinned', 'workspaceRole'],
     // How the owner files their maps is not for those whom a map is shared with.
-    conceal: ({ pinned: _pinned, parent_board_id: _parent, ...columns }) => columns,
-  },
-  board_members: { noun: 'share' },
-  skill_boards: { noun: 'skill' },
-  blocks: {
+    conceal: ({ pinned: _pinned, parentBoardId: _parent, ...columns }) => columns,
+  }),
+  recorded(BoardMemberEntity, { noun: 'share', place: null }),
+  recorded(BlockEntity, {
     noun: 'block',
-    fields: { title: 'title', meta_description: 'description', content: 'body' },
+    place: { items: ['block:{id}', MAP], scopes: [MAP] },
+    fields: { title: 'title', metaDescription: 'description', content: 'body' },
     secondary: ['rank'],
     conceal: concealPortal,
-  },
-  block_frames: {
+  }),
+  recorded(BlockFrameEntity, {
     noun: 'position',
+    place: { items: ['block:{blockId}', MAP_OF_FRAME], scopes: [MAP_OF_FRAME], effect: 'changed' },
     secondary: ['x', 'y', 'width', 'height'],
     // Automatic layout moves blocks outside history, so a position that differs is no sign of anybody's edit.
     reconcile: ({ before }, row) => ({ ...row, ...before }),
-  },
-  edges: { noun: 'link' },
-};
+  }),
+  recorded(EdgeEntity, {
+    noun: 'link',
+    place: { items: ['block:{target}', 'block:{source}', MAP], scopes: [MAP], effect: 'touched' },
+  }),
+];
 
 /** Maps, as history sees them. Whoever may read a map may read its past; that of a deleted map is its owner's. */
 @Injectable()
-export class MapHistory implements HistoryDomain, OnModuleInit {
+@Extends(HistoryDomain)
+export class MapHistory implements HistoryDomain {
   readonly tables = TABLES;
   readonly permissions = { read: READ_MAP, write: WRITE_MAP };
 
   constructor(
-    private readonly domains: HistoryDomains,
     private readonly access: BoardAccess,
     private readonly undo: MapUndo,
   ) {}
-
-  onModuleInit(): void {
-    this.domains.register(this);
-  }
 
   async scopes(context: Context): Promise<string[]> {
     const deleted = await context.db.rows<{ id: string }>(
@@ -74,17 +82,13 @@ export class MapHistory implements HistoryDomain, OnModuleInit {
     ]);
   }
 
-  /** A map's shares, its skills, and the portals that lead to it from any map at all, go and come back with it. */
+  /** A map's shares, and the portals that lead to it from any map at all, go and come back with it. */
   incidental(entries: readonly Entry[]): Entry[] {
-    const wholeMaps = new Set(
-      entries
-        .filter(({ table, before, after }) => table === 'boards' && !(before && after))
-        .map(({ changeId, key }) => `${changeId} ${key.id}`),
-    );
-    return entries.filter((entry) => wholeMaps.has(`${entry.changeId} ${mapFollowedBy(entry)}`));
+    const followsMap = wholeMapsIn(entries);
+    return entries.filter((entry) => followsMap(entry, mapFollowedBy(entry)));
   }
 
-  admit(context: Context, entries: readonly Entry[]): Promise<void> {
+  lockForUndo(context: Context, entries: readonly Entry[]): Promise<void> {
     return this.undo.admit(context, entries);
   }
 
@@ -93,13 +97,20 @@ export class MapHistory implements HistoryDomain, OnModuleInit {
   }
 }
 
-function mapFollowedBy({ table, key, before, after }: Entry): unknown {
-  if (table === 'board_members' || table === 'skill_boards') return key.board_id;
-  const isPortalOnly = table === 'blocks' && before && after && Object.keys(after).length === 1;
-  return isPortalOnly ? (before.linked_board_id ?? after.linked_board_id) : undefined;
+/** Returns a test of whether an entry's change also added or deleted the map with a given id. */
+export function wholeMapsIn(entries: readonly Entry[]): (entry: Entry, boardId: unknown) => boolean {
+  const whole = entriesOf(BoardEntity, entries).filter(({ before, after }) => !(before && after));
+  const names = new Set(whole.map(({ changeId, key }) => `${changeId} ${key.id}`));
+  return ({ changeId }, boardId) => names.has(`${changeId} ${boardId}`);
 }
 
-function concealPortal(columns: Row, scopes: ReadonlySet<string>): Row {
-  const isHidden = columns.linked_board_id && !scopes.has(`board:${columns.linked_board_id}`);
-  return isHidden ? { ...columns, linked_board_id: null } : columns;
+function mapFollowedBy({ table, key, before, after }: Entry): unknown {
+  if (table === 'board_members') return key.boardId;
+  const isPortalOnly = table === 'blocks' && before && after && Object.keys(after).length === 1;
+  return isPortalOnly ? (before.linkedBoardId ?? after.linkedBoardId) : undefined;
+}
+
+function concealPortal(columns: Partial<BlockEntity>, scopes: ReadonlySet<string>): Partial<BlockEntity> {
+  const isHidden = columns.linkedBoardId && !scopes.has(`board:${columns.linkedBoardId}`);
+  return isHidden ? { ...columns, linkedBoardId: null } : columns;
 }

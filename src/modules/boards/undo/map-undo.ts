@@ -1,17 +1,19 @@
 import { Injectable } from '@nestjs/common';
-import { camelCase } from 'change-case';
 import { groupBy, objectionTo, Refusal, type Context, type Permission } from '../../../core/index.js';
 import { collideOn, differences, idsOfKind, type Entry, type Plan, type Step } from '../../history/index.js';
 import { blocksOn, sizeOf } from '../blocks/block-rows.js';
+import { BlockEntity, BlockFrameEntity } from '../blocks/block.entity.js';
+import { EdgeEntity } from '../edges/edge.entity.js';
 import { BoardAccess } from '../maps/board-access.js';
+import { BoardEntity } from '../maps/board.entity.js';
 import { createBoard, deleteBoard } from '../maps/boards.operations.js';
 import { boardEvent, type OpenBoard } from '../maps/open-board.js';
 import { SHARE } from '../permissions.js';
 import { Arranger } from '../structure/arranger.js';
-import { writeMapRows, type BlockColumns, type BoardColumns } from './map-rows.js';
+import { writeMapRows } from './map-rows.js';
 import { requireSoundFiling, requireSoundTree } from './map-rules.js';
 
-const CONTENTS = ['blocks', 'block_frames', 'edges'];
+const TABLES = [BoardEntity, BlockEntity, BlockFrameEntity, EdgeEntity];
 
 @Injectable()
 export class MapUndo {
@@ -37,23 +39,24 @@ export class MapUndo {
   }
 
   async revert(context: Context, plan: Plan): Promise<void> {
-    const maps = plan.steps<BoardColumns>('boards');
+    const maps = plan.steps(BoardEntity);
     for (const step of maps) requirePermitted(context, step);
     await writeMapRows(context, plan);
     const growth = maps.reduce((sum, { from, to }) => sum + Number(!from) - Number(!to), 0);
     if (maps.length > 0) await requireSoundFiling(context, { grew: growth > 0 });
 
-    const steps = ['boards', ...CONTENTS].flatMap((table) => plan.steps<BoardColumns | BlockColumns>(table));
+    const steps = TABLES.flatMap((entity) => plan.steps<object>(entity));
     const direct = steps.filter(({ entries }) => entries.some(isDirect));
     const byMap = groupBy(direct, ({ entries }) => mapOf(entries[0]!));
     for (const { id } of await this.access.visible(context, [...byMap.keys()])) {
       const map = maps.find(({ row }) => row.id === id);
       await this.settle(await this.access.write(context, { by: 'map', id }), map, byMap.get(id)!);
     }
-    for (const { to, row } of maps) if (!to) context.emit(boardEvent(row, 'board.deleted', { ownerId: row.owner_id }));
+    for (const { to, row } of maps)
+      if (!to) context.emitUntyped(boardEvent(row, 'board.deleted', { ownerId: row.ownerId }));
   }
 
-  private async settle(board: OpenBoard, map: Step<BoardColumns> | undefined, steps: Step<object>[]): Promise<void> {
+  private async settle(board: OpenBoard, map: Step<BoardEntity> | undefined, steps: Step<object>[]): Promise<void> {
     const entries = steps.map((step) => step.entries[0]!);
     const blockIds = idsOfKind(
       'block',
@@ -65,12 +68,12 @@ export class MapUndo {
       edited.map(({ entries: [entry] }) => entry!.key.id as string),
     );
     const fields = map?.from && map.to ? differences({ ...map.from }, { ...map.to }) : [];
-    const reshaped = resized || fields.includes('shape') || fields.includes('keeps_arranged') || steps.some(reshapes);
+    const reshaped = resized || fields.includes('shape') || fields.includes('keepsArranged') || steps.some(reshapes);
     if (reshaped) await requireSoundTree(board);
     if (reshaped) await this.arranger.settle(board);
 
     if (map && !map.from) board.announce('board.created');
-    if (fields.length > 0) board.announce('board.updated', { fields: fields.map((field) => camelCase(field)) });
+    if (fields.length > 0) board.announce('board.updated', { fields });
     await board.changed('board.reverted', { blockIds });
   }
 
@@ -97,11 +100,11 @@ function reshapes({ from, to }: Step<object>): boolean {
   return differences({ ...from }, { ...to }).some((column) => ['rank', 'kind', 'source'].includes(column));
 }
 
-function requirePermitted({ actor }: Context, { from, to }: Step<BoardColumns>): void {
+function requirePermitted({ actor }: Context, { from, to }: Step<BoardEntity>): void {
   const needed: (Permission | false | null)[] = [
     !from && createBoard.permission,
     !to && deleteBoard.permission,
-    from && to && differences({ ...from }, { ...to }).includes('workspace_role') && SHARE,
+    from && to && differences({ ...from }, { ...to }).includes('workspaceRole') && SHARE,
   ];
   const objection = needed.map((permission) => permission && objectionTo(actor, permission, true)).find(Boolean);
   if (objection) throw new Refusal('forbidden', `That undo would add, delete or share a whole map. ${objection}`);

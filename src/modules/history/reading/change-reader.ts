@@ -1,14 +1,14 @@
 import { Injectable } from '@nestjs/common';
-import { camelCase } from 'change-case';
 import { cutPage, pageSize, quote, Refusal, resumeAfter, type Context } from '../../../core/index.js';
-import { HistoryDomains, type Entry, type Row } from '../domain.js';
+import { HistoryDomains } from '../domain.js';
 import type { ChangeDetail, GetChangeInput, ListChangesInput } from '../history.dto.js';
 import type { RecordedChange, RecordedChangePage } from '../history.dto.js';
+import { toProperties, type Entry, type Row, type TableRules } from '../tables.js';
 import { findChanges, getChangeRow, type ChangeRow } from './change-rows.js';
 import { Outlines } from './outlines.js';
 
 /** Columns that mean nothing outside the database. */
-const BOOKKEEPING = new Set(['workspace_id', 'seq', 'slot', 'folded_name', 'base', 'base_src']);
+const BOOKKEEPING = new Set(['workspaceId', 'seq', 'slot', 'foldedName', 'base', 'baseSrc']);
 
 @Injectable()
 export class ChangeReader {
@@ -73,8 +73,7 @@ export class ChangeReader {
     const readable = new Set(scopes);
     const edits = rows.map(({ table, key, before, after, items }) => {
       const rules = tables[table]!;
-      const show = (columns: Row | null): Row | null =>
-        columns && toFields(rules.conceal?.(columns, readable) ?? columns);
+      const show = (columns: Row | null): Row | null => columns && shown(toProperties(columns), rules, readable);
       const branch = key.branch as string | undefined;
       return { item: labelOf(items[0]!).item, part: rules.noun, branch, before: show(before), after: show(after) };
     });
@@ -82,7 +81,8 @@ export class ChangeReader {
   }
 }
 
-function toFields(columns: Row): Row {
-  const shown = Object.entries(columns).filter(([name]) => !BOOKKEEPING.has(name));
-  return Object.fromEntries(shown.map(([name, value]) => [camelCase(name), value]));
+function shown(row: Row, rules: TableRules, scopes: ReadonlySet<string>): Row {
+  return Object.fromEntries(
+    Object.entries(rules.conceal?.(row, scopes) ?? row).filter(([name]) => !BOOKKEEPING.has(name)),
+  );
 }

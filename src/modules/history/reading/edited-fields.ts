@@ -1,5 +1,6 @@
+import { camelCase } from 'change-case';
 import { groupBy, type Db } from '../../../core/index.js';
-import type { TableRules } from '../domain.js';
+import type { TableRules } from '../tables.js';
 
 /** A change that did nothing but edit one item, which the reader may see. */
 export interface LoneEdit {
@@ -35,5 +36,8 @@ export async function editedFields(
 }
 
 function namesOf(columns: string[], rules?: TableRules): (string | undefined)[] {
-  return columns.filter((column) => !rules?.secondary?.includes(column)).map((column) => rules?.fields?.[column]);
+  return columns
+    .map((column) => camelCase(column))
+    .filter((column) => !rules?.secondary?.includes(column))
+    .map((column) => rules?.fields?.[column]);
 }

@@ -1,5 +1,5 @@
 import { count, quote, Refusal } from '../../../core/index.js';
-import type { ItemLabel } from '../domain.js';
+import type { ItemLabel } from '../tables.js';
 import type { ChangeRow } from '../reading/change-rows.js';
 
 export const COLLISIONS_SHOWN = 10;

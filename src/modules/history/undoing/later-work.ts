@@ -1,6 +1,8 @@
+import { snakeCase } from 'change-case';
 import type { Context, Refusal } from '../../../core/index.js';
 import type { HistoryDomains } from '../domain.js';
 import { findChanges, type ChangeRow } from '../reading/change-rows.js';
+import { toColumns } from '../tables.js';
 import { collisionRefusal, COLLISIONS_SHOWN, type Collision, type Obstacle } from './collision.js';
 
 /** How many later changes are looked through for those that collide. */
@@ -50,7 +52,12 @@ export class LaterWork {
     const found = await this.context.db.rows<{ changeId: string }>(
       `SELECT DISTINCT change_id FROM change_entries WHERE change_id = ANY($1) AND table_name = $2 AND row_key = $3
        AND ($4::text[] IS NULL OR coalesce(after, before) ?| $4)`,
-      [changes.map((change) => change.id), row.table, JSON.stringify(row.key), row.columns],
+      [
+        changes.map((change) => change.id),
+        row.table,
+        JSON.stringify(toColumns(row.key)),
+        row.columns?.map((name) => snakeCase(name)),
+      ],
     );
     return changes.filter((change) => found.some(({ changeId }) => changeId === change.id));
   }

@@ -1,5 +1,7 @@
-import { groupBy, type Db } from '../../../core/index.js';
-import type { Entry, Row, TableRules } from '../domain.js';
+import { snakeCase } from 'change-case';
+import { groupBy, type Db, type Shape } from '../../../core/index.js';
+import { tableOf } from '../../../platform/index.js';
+import { toColumns, toProperties, type Entry, type Row, type TableRules } from '../tables.js';
 import { Collision, type Obstacle } from './collision.js';
 import { differences, rewind } from './rewind.js';
 
@@ -50,23 +52,22 @@ export class Plan {
     return new Plan(byTable, terms);
   }
 
-  /** `Columns` declares as much of the table as the caller reads. */
-  steps<Columns = Row>(table: string): Step<Columns>[] {
-    return (this.byTable.get(table) ?? []) as Step<Columns>[];
+  steps<Columns extends object>(entity: Shape<Columns>): Step<Columns>[] {
+    return (this.byTable.get(tableOf(entity)) ?? []) as Step<Columns>[];
   }
 }
 
 async function lockRows(db: Db, table: string, rules: TableRules, histories: Entry[][]): Promise<Map<number, Row>> {
-  const keys = histories.map(([entry]) => entry!.key);
+  const keys = histories.map(([entry]) => toColumns(entry!.key));
   const sameKey = Object.keys(keys[0]!).map((column) => `t."${column}" = wanted."${column}"`);
   const rows = await db.rows<{ place: number; data: Row }>(
     `SELECT wanted.ordinality - 1 AS place, found.data
      FROM jsonb_populate_recordset(null::${table}, $1) WITH ORDINALITY wanted, LATERAL (
        SELECT to_jsonb(t) - $2::text[] AS data FROM ${table} t WHERE ${sameKey.join(' AND ')} FOR NO KEY UPDATE
      ) found`,
-    [JSON.stringify(keys), rules.unrecorded ?? []],
+    [JSON.stringify(keys), (rules.unrecorded ?? []).map((name) => snakeCase(name))],
   );
-  return new Map(rows.map(({ place, data }) => [place, data]));
+  return new Map(rows.map(({ place, data }) => [place, toProperties(data)]));
 }
 
 function obstacleOf(entries: Entry[], problem: string, { noun }: TableRules): Obstacle {

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import type { Entry, Row } from '../domain.js';
+import type { Entry, Row } from '../tables.js';
 import { rewind } from './rewind.js';
 
 const RULES = { noun: 'card', secondary: ['rank'] };

@@ -2,10 +2,10 @@
 // stands in nobody's way.
 import { isDeepStrictEqual } from 'node:util';
 import { noCase } from 'change-case';
-import type { Entry, Row, TableRules } from '../domain.js';
+import type { Entry, Row, TableRules } from '../tables.js';
 
 /** These move with every write, an undo included. */
-const STAMPS = ['version', 'updated_at'];
+const STAMPS = ['version', 'updatedAt'];
 
 export interface Rewound {
   /** Null where the row should not exist. */
@@ -29,8 +29,12 @@ export function rewind(current: Row | null, entries: readonly Entry[], rules: Ta
 }
 
 /** The columns of `wanted` that `row` has otherwise. */
-export function differences(row: Row, wanted: Row): string[] {
-  return Object.keys(wanted).filter((name) => !STAMPS.includes(name) && !isDeepStrictEqual(row[name], wanted[name]));
+export function differences<Columns extends object>(
+  row: Columns,
+  wanted: Partial<Columns>,
+): (keyof Columns & string)[] {
+  const names = Object.keys(wanted) as (keyof Columns & string)[];
+  return names.filter((name) => !STAMPS.includes(name) && !isDeepStrictEqual(row[name], wanted[name]));
 }
 
 /** The row before the entry, or the obstacle. */

@@ -1,5 +1,4 @@
-import { groupBy, type Db } from '../../../core/index.js';
-import type { Row } from '../domain.js';
+import type { Db, Shape } from '../../../core/index.js';
 import { Collision } from './collision.js';
 import type { Step } from './plan.js';
 import { differences } from './rewind.js';
@@ -10,43 +9,49 @@ const BROKEN_RULES: Record<string, string> = {
   '23505': 'would take a name or a place that something else has taken since',
 };
 
-/** Writes one table's steps, in a statement for each sort of step however many rows there are. */
-export class TableWriter<Columns extends object = Row> {
+/** Runs a write of these steps, and reports a foreign key or a unique value that it breaks as a collision. */
+export function writeOrCollide<T>(steps: readonly Pick<Step, 'entries'>[], write: Promise<T>): Promise<T> {
+  return write.catch((error: { code?: string }) => {
+    const problem = BROKEN_RULES[error.code ?? ''];
+    if (!problem) throw error;
+    const items = steps.flatMap(({ entries }) => entries.find((entry) => !entry.incidental)?.items ?? []);
+    throw new Collision([{ items, problem: steps.length > 1 ? `or one undone with it ${problem}` : problem }]);
+  });
+}
+
+/** Writes the steps of a table that has no rules of its own, in one statement for each sort of step. */
+export class TableWriter<Columns extends object> {
   constructor(
     private readonly db: Db,
-    private readonly table: string,
+    private readonly entity: Shape<Columns>,
     private readonly steps: readonly Step<Columns>[],
   ) {}
 
   /** Rows come back under their old ids, at a version that nobody has seen. */
-  async restore(): Promise<void> {
+  restore(): Promise<void> {
     const steps = this.steps.filter(({ from, to }) => !from && to);
-    // A row that an earlier release deleted lacks the columns added since, which must get their defaults.
-    for (const [columns, alike] of groupBy(steps, ({ to }) => listed(Object.keys(to!)))) {
-      const rows = alike.map(({ to }) => stamped(to!));
-      await this.run(`INSERT INTO ${this.table} (${columns}) SELECT ${columns} FROM ${this.given}`, alike, rows);
-    }
+    const rows = steps.map(({ to }) => ({ ...to!, ...stampsAfter(to!) }));
+    return writeOrCollide(steps, this.db.table(this.entity).insertMany(rows));
   }
 
-  async update(): Promise<void> {
-    const changed = ({ from, to }: Step<Columns>): string[] => (from && to ? differences(from as Row, to as Row) : []);
+  update(): Promise<void> {
+    const changed = ({ from, to }: Step<Columns>): string[] => (from && to ? differences(from, to) : []);
     const steps = this.steps.filter((step) => changed(step).length > 0);
-    if (steps.length === 0) return;
-    const stamps = ['version', 'updated_at'].filter((column) => column in steps[0]!.row);
-    const settings = [...new Set(steps.flatMap(changed)), ...stamps].map((name) => `"${name}" = given."${name}"`);
-    const rows = steps.map(({ from, to }) => stamped({ ...from, ...to }, from!));
-    await this.run(
-      `UPDATE ${this.table} t SET ${settings.join(', ')} FROM ${this.given} WHERE ${this.sameKey}`,
-      steps,
-      rows,
-    );
+    const names = [...new Set(steps.flatMap(changed))] as (keyof Columns)[];
+    const rows = steps.map(({ from, to, entries }) => {
+      const row = { ...from!, ...to };
+      return {
+        ...entries[0]!.key,
+        ...Object.fromEntries(names.map((name) => [name, row[name]])),
+        ...stampsAfter(from!),
+      };
+    });
+    return writeOrCollide(steps, this.db.table(this.entity).updateMany(rows as Partial<Columns>[]));
   }
 
-  async remove(): Promise<void> {
+  remove(): Promise<void> {
     const steps = this.steps.filter(({ from, to }) => from && !to);
-    if (steps.length === 0) return;
-    const keys = steps.map(({ entries }) => entries[0]!.key);
-    await this.run(`DELETE FROM ${this.table} t USING ${this.given} WHERE ${this.sameKey}`, steps, keys);
+    return writeOrCollide(steps, this.db.table(this.entity).deleteMany(steps.map(({ from }) => from!)));
   }
 
   /** For a table whose steps need no others in between. */
@@ -55,31 +60,8 @@ export class TableWriter<Columns extends object = Row> {
     await this.update();
     await this.restore();
   }
-
-  private get given(): string {
-    return `jsonb_populate_recordset(null::${this.table}, $1) given`;
-  }
-
-  private get sameKey(): string {
-    const columns = Object.keys(this.steps[0]!.entries[0]!.key);
-    return columns.map((column) => `t."${column}" = given."${column}"`).join(' AND ');
-  }
-
-  private async run(sql: string, steps: readonly Step<Columns>[], rows: object[]): Promise<void> {
-    await this.db.rows(sql, [JSON.stringify(rows)]).catch((error: { code?: string }) => {
-      const problem = BROKEN_RULES[error.code ?? ''];
-      if (!problem) throw error;
-      const items = steps.flatMap(({ entries }) => entries.find((entry) => !entry.incidental)?.items ?? []);
-      throw new Collision([{ items, problem: steps.length > 1 ? `or one undone with it ${problem}` : problem }]);
-    });
-  }
 }
 
-function listed(columns: string[]): string {
-  return columns.map((column) => `"${column}"`).join(', ');
-}
-
-function stamped(row: object, latest: object = row): object {
-  if (!('version' in latest)) return row;
-  return { ...row, version: Number(latest.version) + 1, updated_at: new Date().toISOString() };
+function stampsAfter(row: object): object {
+  return 'version' in row ? { version: Number(row.version) + 1, updatedAt: new Date().toISOString() } : {};
 }

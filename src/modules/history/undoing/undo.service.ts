@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { objectionTo, Refusal, type Context } from '../../../core/index.js';
-import { HistoryDomains, type Entry, type HistoryDomain } from '../domain.js';
+import { HistoryDomains, type HistoryDomain } from '../domain.js';
 import type { UndoInput, UndoOutcome } from '../history.dto.js';
 import { Outlines } from '../reading/outlines.js';
+import { toProperties, type Entry } from '../tables.js';
 import { Collision } from './collision.js';
 import { LaterWork } from './later-work.js';
 import { markUndone } from './marks.js';
@@ -32,11 +33,13 @@ export class UndoService {
 
     await db.rows('SAVEPOINT undo');
     const terms: UndoTerms = { claim, workedOnSince: (item) => later.has(item) };
-    await this.revert(dryRun ? { ...context, emit() {} } : context, entries, terms).catch(async (error: unknown) => {
-      if (!(error instanceof Collision)) throw error;
-      await db.rows('ROLLBACK TO SAVEPOINT undo');
-      throw await later.refusalFor(error);
-    });
+    await this.revert(dryRun ? { ...context, emit() {}, emitUntyped() {} } : context, entries, terms).catch(
+      async (error: unknown) => {
+        if (!(error instanceof Collision)) throw error;
+        await db.rows('ROLLBACK TO SAVEPOINT undo');
+        throw await later.refusalFor(error);
+      },
+    );
     const { id } = await db.one<{ id: string }>(`SELECT current_setting('throughline.change') AS id`);
     const outline = await this.outlines.soFar(context, id);
     const reversed = new Set(entries.map((entry) => entry.changeId));
@@ -49,12 +52,18 @@ export class UndoService {
   /** What there is to take back, newest first. */
   private async entriesOf({ db }: Context, changeIds: string[], scopes: ReadonlySet<string>): Promise<Entry[]> {
     const { tables, all } = this.domains;
-    const recorded = await db.rows<Entry>(
+    const stored = await db.rows<Entry>(
       `SELECT e.change_id, c.operation, e.table_name AS "table", e.row_key AS key, e.before, e.after, place.items, place.scopes
        FROM changes c JOIN change_entries e ON e.change_id = c.id, place_of(e) place
        WHERE c.id = ANY($1) AND e.table_name = ANY($2) ORDER BY e.seq DESC`,
       [changeIds, Object.keys(tables)],
     );
+    const recorded = stored.map(({ key, before, after, ...entry }): Entry => ({
+      ...entry,
+      key: toProperties(key),
+      before: before && toProperties(before),
+      after: after && toProperties(after),
+    }));
     for (const entry of all.flatMap((domain) => domain.incidental?.(recorded) ?? [])) entry.incidental = true;
     const entries = recorded
       .filter((entry) => entry.incidental || entry.scopes.length > 0)
@@ -72,12 +81,13 @@ export class UndoService {
   }
 
   private async revert(context: Context, entries: Entry[], terms: UndoTerms): Promise<void> {
-    const entriesIn = (domain: HistoryDomain): Entry[] => entries.filter((entry) => entry.table in domain.tables);
+    const entriesIn = (domain: HistoryDomain): Entry[] =>
+      entries.filter((entry) => domain.tables.some(({ name }) => name === entry.table));
     const involved = this.domains.all.filter((domain) => entriesIn(domain).length > 0);
     for (const domain of involved) {
       const objection = objectionTo(context.actor, domain.permissions.write, true);
       if (objection) throw new Refusal('forbidden', objection);
-      await domain.admit(context, entriesIn(domain));
+      await domain.lockForUndo(context, entriesIn(domain));
     }
     const plan = await Plan.draw(context.db, entries, this.domains.tables, terms);
     for (const domain of involved) await domain.revert(context, plan);

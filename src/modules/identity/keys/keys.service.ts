@@ -1,32 +1,30 @@
 import { Injectable } from '@nestjs/common';
-import { cutPage, pageSize, Refusal, resumeAfter, type Context, type Db, type Principal } from '../../../core/index.js';
+import {
+  cutPage,
+  Extensions,
+  pageSize,
+  Refusal,
+  resumeAfter,
+  type Context,
+  type Db,
+  type Principal,
+} from '../../../core/index.js';
+import { KeyPlaceResolver } from '../extension-points.js';
 import { MembersService } from '../members/members.service.js';
 import { principalBy } from './key-authenticator.js';
 import { insertKey, KEY_COLUMNS } from './key-rows.js';
 import type { Caller, CreateKeyInput, Key, KeyPage, ListKeysInput, NewKey } from './keys.dto.js';
 import { newSecret } from './secrets.js';
 
-export interface KeyPlace {
-  boardId: string;
-  branchId?: string;
-}
-
-/** Checks that the person may see the map or branch that a key is narrowed to, and says which map that is. */
-export type KeyPlaceResolver = (context: Context, userId: string, place: Partial<KeyPlace>) => Promise<KeyPlace>;
-
 /** A person's own keys, and for an admin ($3) all that were made in the workspace. A bound key ($4) sees no others. */
 const MANAGEABLE = '(workspace_id = $1 AND (user_id = $2 OR $3) OR user_id = $2 AND NOT bound AND NOT $4)';
 
 @Injectable()
 export class KeysService {
-  private resolvePlace?: KeyPlaceResolver;
-
-  constructor(private readonly members: MembersService) {}
-
-  /** Identity knows nothing of maps; the module that does answers for them. */
-  resolvePlacesWith(resolver: KeyPlaceResolver): void {
-    this.resolvePlace = resolver;
-  }
+  constructor(
+    private readonly members: MembersService,
+    private readonly extensions: Extensions,
+  ) {}
 
   async caller(context: Context): Promise<Caller> {
     const { db, actor } = context;
@@ -60,12 +58,15 @@ export class KeysService {
       throw new Refusal('invalid', 'A full key cannot be limited. Leave `kind` out to make an assistant key.');
     }
     await this.members.get(context, userId);
-    const place = boardId || branchId ? await this.place(context, userId, { boardId, branchId }) : {};
+    const place =
+      boardId || branchId
+        ? await this.extensions.only(KeyPlaceResolver).resolveKeyPlace(context, userId, { boardId, branchId })
+        : {};
     const bound = options.kind === 'assistant' || !(await this.mayReachEveryWorkspaceOf(context, userId));
     const secret = newSecret();
     const owners = { userId, workspaceId: actor.workspace.id, createdBy: actor.userId };
     const key = await insertKey(db, { ...options, ...place, ...owners, bound, secret });
-    context.emit({ type: 'key.created', subject: `user:${userId}`, data: { keyId: key.id } });
+    context.emitUntyped({ type: 'key.created', subject: `user:${userId}`, data: { keyId: key.id } });
     return { ...key, secret };
   }
 
@@ -75,18 +76,13 @@ export class KeysService {
       [...manager(context), id],
     );
     if (!key) throw new Refusal('not_found', `No key that you manage has the \`id\` ${id}. List the keys to find it.`);
-    context.emit({ type: 'key.revoked', subject: `user:${key.userId}`, data: { keyId: id } });
+    context.emitUntyped({ type: 'key.revoked', subject: `user:${key.userId}`, data: { keyId: id } });
     return key;
   }
 
   /** For a key that the server itself holds, such as a bot's. Refuses one that was revoked. */
   principalOf(db: Db, keyId: string): Promise<Principal> {
     return principalBy(db, 'id', keyId);
-  }
-
-  private place(context: Context, userId: string, place: Partial<KeyPlace>): Promise<KeyPlace> {
-    if (!this.resolvePlace) throw new Error('No module answers for maps');
-    return this.resolvePlace(context, userId, place);
   }
 
   /**

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { cutPage, oneForEach, pageSize, quote, Refusal, resumeAfter } from '../../../core/index.js';
+import { cutPage, Extensions, oneForEach, pageSize, quote, Refusal, resumeAfter } from '../../../core/index.js';
 import type { Context, PageInput } from '../../../core/index.js';
+import { MemberGrants } from '../extension-points.js';
 import { FIRST_WORKSPACE } from '../workspaces/first-workspace.js';
 import { MemberEntity } from './member.entity.js';
 import type { AddMemberInput, Member, MemberPage, Person, UpdateMemberInput } from './members.dto.js';
@@ -9,16 +10,9 @@ import type { AddMemberInput, Member, MemberPage, Person, UpdateMemberInput } fr
 const MEMBERS = `SELECT m.user_id, u.email, m.name, m.role FROM members m JOIN users u ON u.id = m.user_id
                  WHERE m.workspace_id = $1`;
 
-export type GrantWithdrawer = (context: Context, userId: string) => Promise<void>;
-
 @Injectable()
 export class MembersService {
-  private readonly withdrawers: GrantWithdrawer[] = [];
-
-  /** Lets a module take back what it granted to a member who is being removed. Call it from `onModuleInit`. */
-  withdrawGrantsWith(withdrawer: GrantWithdrawer): void {
-    this.withdrawers.push(withdrawer);
-  }
+  constructor(private readonly extensions: Extensions) {}
 
   async list({ db, actor }: Context, input: PageInput): Promise<MemberPage> {
     const [after] = resumeAfter(input, ['']);
@@ -103,7 +97,7 @@ export class MembersService {
        WHERE (workspace_id = $1 OR $1 = ANY(also_reaches)) AND user_id = $2 AND revoked_at IS NULL`,
       [workspaceId, userId],
     );
-    for (const withdraw of this.withdrawers) await withdraw(context, userId);
+    for (const grants of this.extensions.all(MemberGrants)) await grants.withdrawFrom(context, userId);
     announce(context, 'member.removed', member);
     return member;
   }
@@ -129,5 +123,5 @@ export class MembersService {
 }
 
 function announce(context: Context, type: string, { userId, role }: Member): void {
-  context.emit({ type, subject: `workspace:${context.actor.workspace.id}`, data: { userId, role } });
+  context.emitUntyped({ type, subject: `workspace:${context.actor.workspace.id}`, data: { userId, role } });
 }

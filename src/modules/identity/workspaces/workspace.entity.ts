@@ -1,13 +1,14 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
-import { TimeColumn } from '../../../platform/index.js';
+import { OutsideHistory, TimeColumn } from '../../../platform/index.js';
 
+@OutsideHistory()
 @Entity('workspaces')
 export class WorkspaceEntity {
   @PrimaryColumn('uuid') id!: string;
   @Column('text') slug!: string;
   @Column('text') name!: string;
   @Column('boolean') peopleDecide!: boolean;
-  @Column('integer') maxMapsPerPerson!: number | null;
-  @Column('bigint') monthlyModelTokens!: number | null;
+  @Column('integer', { nullable: true }) maxMapsPerPerson!: number | null;
+  @Column('bigint', { nullable: true }) monthlyModelTokens!: number | null;
   @TimeColumn() createdAt!: string;
 }

@@ -1,20 +1,23 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { enterWorkspace, given, isEmpty, quote, Refusal, type Context, type Db } from '../../../core/index.js';
+import {
+  enterWorkspace,
+  Extensions,
+  given,
+  isEmpty,
+  quote,
+  Refusal,
+  type Context,
+  type Db,
+} from '../../../core/index.js';
+import { WorkspaceSeeder } from '../extension-points.js';
 import { MemberEntity } from '../members/member.entity.js';
 import { WorkspaceEntity } from './workspace.entity.js';
 import type { CreateWorkspaceInput, UpdateWorkspaceInput, Workspace, WorkspaceList } from './workspaces.dto.js';
 
-export type WorkspaceFurnisher = (db: Db, workspace: { id: string; slug: string }) => Promise<void>;
-
 @Injectable()
 export class WorkspacesService {
-  private readonly furnishers: WorkspaceFurnisher[] = [];
-
-  /** Lets a module give every new workspace what it starts with. Call it from `onModuleInit`. */
-  furnishWith(furnisher: WorkspaceFurnisher): void {
-    this.furnishers.push(furnisher);
-  }
+  constructor(private readonly extensions: Extensions) {}
 
   async list({ db, actor }: Context): Promise<WorkspaceList> {
     const ids = actor.memberships.map(({ workspace }) => workspace.id);
@@ -54,7 +57,7 @@ export class WorkspacesService {
     );
     if (!workspace) throw new Refusal('conflict', `The \`slug\` ${quote(slug)} is taken. Choose another.`);
     await db.orm.insert(MemberEntity, { workspaceId: workspace.id, ...admin, role: 'admin' });
-    for (const furnish of this.furnishers) await furnish(db, workspace);
+    for (const seeder of this.extensions.all(WorkspaceSeeder)) await seeder.seed(db, workspace);
     return workspace;
   }
 
@@ -63,7 +66,11 @@ export class WorkspacesService {
     const patch = given(input);
     if (isEmpty(patch)) throw new Refusal('invalid', 'Nothing to change. Send at least one setting.');
     await context.db.orm.update(WorkspaceEntity, { id }, patch);
-    context.emit({ type: 'workspace.updated', subject: `workspace:${id}`, data: { fields: Object.keys(patch) } });
+    context.emitUntyped({
+      type: 'workspace.updated',
+      subject: `workspace:${id}`,
+      data: { fields: Object.keys(patch) },
+    });
     return this.current(context);
   }
 }

@@ -10,10 +10,20 @@ export class BranchEntity {
   @Column('text') name!: string;
   @Column('text') description!: string;
   @Column('text') status!: BranchStatus;
-  @Column('text') workItem!: string | null;
-  @Column('text') gitBranch!: string | null;
+  @Column('text', { nullable: true }) workItem!: string | null;
+  @Column('text', { nullable: true }) gitBranch!: string | null;
   @Column('uuid') openedBy!: string;
-  @Column('text') announcedConflicts!: string | null;
   @TimeColumn() createdAt!: string;
-  @TimeColumn() closedAt!: string | null;
+  @TimeColumn({ nullable: true }) closedAt!: string | null;
+  @Column('text', { nullable: true }) announcedConflicts!: string | null;
+}
+
+@Entity('kb_commits')
+export class CommitEntity {
+  @PrimaryColumn('uuid') workspaceId!: string;
+  @PrimaryColumn('text') branch!: string;
+  @PrimaryColumn('text') commit!: string;
+  @Column('bigint') seq!: number;
+  @Column('text') message!: string;
+  @TimeColumn() at!: string;
 }

@@ -2,6 +2,8 @@ import { Injectable } from '@nestjs/common';
 import { In } from 'typeorm';
 import {
   cutPage,
+  ExtensionPoint,
+  Extensions,
   given,
   isEmpty,
   manyForEach,
@@ -44,15 +46,14 @@ export interface BranchChats {
   move(context: Context, move: { code: string; branch: string }, argument: string): Promise<unknown>;
 }
 
+export const BranchChats = new ExtensionPoint<BranchChats>('BranchChats');
+
 @Injectable()
 export class BranchesService {
-  private chats!: BranchChats;
-
-  constructor(private readonly workItems: WorkItems) {}
-
-  moveChatsWith(chats: BranchChats): void {
-    this.chats = chats;
-  }
+  constructor(
+    private readonly workItems: WorkItems,
+    private readonly extensions: Extensions,
+  ) {}
 
   async list(context: Context, input: ListBranchesInput): Promise<BranchPage> {
     const gates =
@@ -111,7 +112,7 @@ export class BranchesService {
       openedBy: actor.userId,
     });
     announceBranch(context, 'opened', await findBranch(context, id));
-    if (input.chat) await this.chats.move(context, { code: input.chat, branch: id }, 'chat');
+    if (input.chat) await this.extensions.only(BranchChats).move(context, { code: input.chat, branch: id }, 'chat');
     return this.get(context, id);
   }
 

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { quote, Refusal, type Context } from '../../../core/index.js';
+import { ExtensionPoint, Extensions, quote, Refusal, type Context } from '../../../core/index.js';
 import { lockKnowledge } from '../lock.js';
 import { slug } from '../names.js';
 import type { Draft } from './draft.js';
@@ -19,7 +19,11 @@ export interface Supervision {
 }
 
 /** Checks that a run is live, and renews it. Runs belong to a module above this one. */
-export type Supervisor = (context: Context, run: string) => Promise<Supervision>;
+export interface RunSupervisor {
+  supervise(context: Context, run: string): Promise<Supervision>;
+}
+
+export const RunSupervisor = new ExtensionPoint<RunSupervisor>('RunSupervisor');
 
 export interface WriteScope {
   draft: Draft;
@@ -29,18 +33,15 @@ export interface WriteScope {
 /** Works out where a write goes, and on whose terms. */
 @Injectable()
 export class WriteScopes {
-  private supervisor?: Supervisor;
-
-  constructor(private readonly views: Views) {}
-
-  superviseWith(supervisor: Supervisor): void {
-    this.supervisor = supervisor;
-  }
+  constructor(
+    private readonly views: Views,
+    private readonly extensions: Extensions,
+  ) {}
 
   async open(context: Context, { branch, run }: { branch?: string; run?: string }): Promise<WriteScope> {
-    if (run === undefined || !this.supervisor) return { draft: await this.views.write(context, branch) };
+    if (run === undefined) return { draft: await this.views.write(context, branch) };
     await lockKnowledge(context);
-    const supervision = await this.supervisor(context, run);
+    const supervision = await this.extensions.only(RunSupervisor).supervise(context, run);
     context.partOf(supervision.run);
     if (branch !== undefined && slug(branch) !== supervision.branch) {
       throw new Refusal(

@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import { Injectable, type OnModuleInit } from '@nestjs/common';
-import type { Context } from '../../../core/index.js';
-import { HistoryDomains, TableWriter, type Entry, type HistoryDomain, type Plan } from '../../history/index.js';
+import { Injectable } from '@nestjs/common';
+import { Extends, type Context } from '../../../core/index.js';
+import { HistoryDomain, recorded, TableWriter, type Entry, type Plan } from '../../history/index.js';
 import { lockKnowledge } from '../lock.js';
 import { READ_KNOWLEDGE, WRITE_KNOWLEDGE } from '../permissions.js';
+import { BaselineEntity } from './baseline.entity.js';
 import { batchesOf, readInBatches } from './batches.js';
 
 const TABLE = 'kb_imports';
@@ -48,25 +49,20 @@ export class Baselines {
 
 /** Undoing an import takes its baselines back too. Otherwise what the undo removed would pass for deleted by hand. */
 @Injectable()
-export class BaselineHistory implements HistoryDomain, OnModuleInit {
-  readonly tables = { [TABLE]: { noun: 'import' } };
+@Extends(HistoryDomain)
+export class BaselineHistory implements HistoryDomain {
+  readonly tables = [recorded(BaselineEntity, { noun: 'import', place: null })];
   readonly permissions = { read: READ_KNOWLEDGE, write: WRITE_KNOWLEDGE };
-
-  constructor(private readonly domains: HistoryDomains) {}
-
-  onModuleInit(): void {
-    this.domains.register(this);
-  }
 
   incidental(entries: readonly Entry[]): Entry[] {
     return entries.filter(({ table }) => table === TABLE);
   }
 
-  admit(context: Context): Promise<void> {
+  lockForUndo(context: Context): Promise<void> {
     return lockKnowledge(context);
   }
 
   revert({ db }: Context, plan: Plan): Promise<void> {
-    return new TableWriter(db, TABLE, plan.steps(TABLE)).writeAll();
+    return new TableWriter(db, BaselineEntity, plan.steps(BaselineEntity)).writeAll();
   }
 }

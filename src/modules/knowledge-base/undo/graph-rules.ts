@@ -4,12 +4,14 @@ import { groupBy, type Context } from '../../../core/index.js';
 import { collideOn, Collision, type Step } from '../../history/index.js';
 import type { Types } from '../catalog/types.service.js';
 import { misfits } from '../content/fit.js';
-import { storedLinksTouching, storedNodes, type Link, type StoredNode } from '../graph/stored-rows.js';
+import { LinkEntity } from '../graph/link.entity.js';
+import { NodeEntity } from '../graph/node.entity.js';
+import { storedLinksTouching, storedNodes } from '../graph/stored-rows.js';
 import { View } from '../graph/view.js';
 import { CONTAINS, MAIN } from '../names.js';
 
-export type NodeStep = Step<StoredNode & { branch: string }>;
-export type LinkStep = Step<Link & { branch: string; deleted: boolean }>;
+export type NodeStep = Step<NodeEntity>;
+export type LinkStep = Step<LinkEntity>;
 
 export function requireFit(nodes: NodeStep[], types: Types): void {
   const obstacles = nodes.flatMap(({ from, to }) => {

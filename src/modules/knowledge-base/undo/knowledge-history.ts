@@ -1,49 +1,72 @@
-import { Injectable, type OnModuleInit } from '@nestjs/common';
-import type { Context } from '../../../core/index.js';
-import { HistoryDomains, idsOfKind } from '../../history/index.js';
-import type { HistoryDomain, ItemLabel, Plan, TableRules } from '../../history/index.js';
+import { Injectable } from '@nestjs/common';
+import { Extends, type Context } from '../../../core/index.js';
+import { HistoryDomain, idsOfKind, recorded } from '../../history/index.js';
+import type { ItemLabel, Plan } from '../../history/index.js';
+import { BranchEntity, CommitEntity } from '../branches/branch.entity.js';
+import { PersonaEntity } from '../catalog/persona.entity.js';
+import { SourceEntity } from '../catalog/source.entity.js';
+import { TypeEntity } from '../catalog/type.entity.js';
+import { LinkEntity } from '../graph/link.entity.js';
+import { NodeEntity } from '../graph/node.entity.js';
 import { lockKnowledge } from '../lock.js';
 import { keyOf, MAIN, parseKey } from '../names.js';
 import { READ_KNOWLEDGE, WRITE_KNOWLEDGE } from '../permissions.js';
+import { MoveEntity } from '../work/move.entity.js';
 import { BranchUndo } from './branch-undo.js';
 import { KnowledgeUndo } from './knowledge-undo.js';
 import { reconcileNode } from './reconcile-node.js';
 
-const TABLES: Record<string, TableRules> = {
-  kb_sources: { noun: 'source' },
-  kb_personas: { noun: 'persona', secondary: ['position'] },
-  kb_types: { noun: 'type' },
-  kb_branches: { noun: 'branch', unrecorded: ['announced_conflicts'], secondary: ['closed_at'] },
-  kb_commits: { noun: 'commit' },
-  kb_nodes: {
+const KNOWLEDGE = 'knowledge';
+const scopes = [KNOWLEDGE];
+const BRANCH_UNLESS_MAIN = { sql: `'branch:' || nullif({branch}, '${MAIN}')` };
+const FORMER_SOURCE = { sql: `'node:' || (entry.before ->> 'src')` };
+/** A branch's row is added to shadow main's or to bury it, and removed to follow main again. */
+const EFFECT_ON_NODE = {
+  sql: `CASE WHEN {branch} = '${MAIN}' THEN direct WHEN entry.after @> '{"deleted": true}' THEN 'removed'
+             WHEN data @> '{"base": null}' THEN direct ELSE 'changed' END`,
+};
+
+const TABLES = [
+  recorded(SourceEntity, { noun: 'source', place: { items: ['source:{id}'], scopes } }),
+  recorded(PersonaEntity, { noun: 'persona', place: { items: ['persona:{id}'], scopes }, secondary: ['position'] }),
+  recorded(TypeEntity, { noun: 'type', place: { items: ['type:{id}'], scopes } }),
+  recorded(BranchEntity, {
+    noun: 'branch',
+    place: { items: ['branch:{id}'], scopes },
+    unrecorded: ['announcedConflicts'],
+    secondary: ['closedAt'],
+  }),
+  recorded(CommitEntity, { noun: 'commit', place: { items: ['branch:{branch}'], scopes, effect: 'touched' } }),
+  recorded(NodeEntity, {
     noun: 'node',
+    place: { items: ['node:{key}', BRANCH_UNLESS_MAIN], scopes, effect: EFFECT_ON_NODE },
     fields: { title: 'title', content: 'content', state: 'state' },
-    unrecorded: ['search_text'],
+    unrecorded: ['searchText'],
     secondary: ['details'],
     reconcile: reconcileNode,
-  },
-  kb_links: { noun: 'link', secondary: ['details'] },
-  kb_moves: { noun: 'move' },
-};
+  }),
+  recorded(LinkEntity, {
+    noun: 'link',
+    place: { items: ['node:{dst}', 'node:{src}', FORMER_SOURCE, BRANCH_UNLESS_MAIN], scopes, effect: 'touched' },
+    secondary: ['details'],
+  }),
+  recorded(MoveEntity, { noun: 'move', place: { items: ['node:{key}'], scopes, effect: 'touched' } }),
+];
 
 /** Knowledge, as history sees it. */
 @Injectable()
-export class KnowledgeHistory implements HistoryDomain, OnModuleInit {
+@Extends(HistoryDomain)
+export class KnowledgeHistory implements HistoryDomain {
   readonly tables = TABLES;
   readonly permissions = { read: READ_KNOWLEDGE, write: WRITE_KNOWLEDGE };
 
   constructor(
-    private readonly domains: HistoryDomains,
     private readonly undo: KnowledgeUndo,
     private readonly branches: BranchUndo,
   ) {}
 
-  onModuleInit(): void {
-    this.domains.register(this);
-  }
-
   async scopes(): Promise<string[]> {
-    return ['knowledge'];
+    return scopes;
   }
 
   async identify(_context: Context, name: string): Promise<string | undefined> {
@@ -63,7 +86,7 @@ export class KnowledgeHistory implements HistoryDomain, OnModuleInit {
     );
   }
 
-  admit(context: Context): Promise<void> {
+  lockForUndo(context: Context): Promise<void> {
     return lockKnowledge(context);
   }
 

@@ -1,16 +1,35 @@
 import { Injectable } from '@nestjs/common';
-import { groupBy, type Context } from '../../../core/index.js';
+import { groupBy, type Context, type Shape } from '../../../core/index.js';
 import { collideOn, TableWriter, type Plan } from '../../history/index.js';
+import { BranchEntity, CommitEntity } from '../branches/branch.entity.js';
+import { PersonaEntity } from '../catalog/persona.entity.js';
+import { SourceEntity } from '../catalog/source.entity.js';
+import { TypeEntity } from '../catalog/type.entity.js';
 import { TypesService } from '../catalog/types.service.js';
 import { announce } from '../events.js';
+import { LinkEntity } from '../graph/link.entity.js';
+import { NodeEntity } from '../graph/node.entity.js';
 import { deleteFromMain, dropNodes, putNodes } from '../graph/stored-rows.js';
 import { MAIN } from '../names.js';
+import { MoveEntity } from '../work/move.entity.js';
 import { BranchUndo } from './branch-undo.js';
 import { requireBothEnds, requireFit, requireNoCycles, type LinkStep, type NodeStep } from './graph-rules.js';
 
 /** Each may be referred to by those after it, so rows come back in this order and go in the reverse. */
-const PLAIN_TABLES = ['kb_sources', 'kb_personas', 'kb_types', 'kb_branches', 'kb_commits', 'kb_links', 'kb_moves'];
-const CATALOG = { kb_sources: 'source', kb_personas: 'persona', kb_types: 'type' };
+const PLAIN_TABLES: Shape[] = [
+  SourceEntity,
+  PersonaEntity,
+  TypeEntity,
+  BranchEntity,
+  CommitEntity,
+  LinkEntity,
+  MoveEntity,
+];
+const CATALOG: Record<string, Shape<{ id: string }>> = {
+  source: SourceEntity,
+  persona: PersonaEntity,
+  type: TypeEntity,
+};
 
 @Injectable()
 export class KnowledgeUndo {
@@ -20,8 +39,8 @@ export class KnowledgeUndo {
   ) {}
 
   async revert(context: Context, plan: Plan): Promise<void> {
-    const nodes: NodeStep[] = plan.steps('kb_nodes');
-    const links: LinkStep[] = plan.steps('kb_links');
+    const nodes: NodeStep[] = plan.steps(NodeEntity);
+    const links: LinkStep[] = plan.steps(LinkEntity);
     await this.branches.prepare(context, plan);
     const writers = PLAIN_TABLES.map((table) => new TableWriter(context.db, table, plan.steps(table)));
     for (const writer of writers) await writer.restore();
@@ -53,16 +72,16 @@ export class KnowledgeUndo {
   private async requireCatalogFits(context: Context, plan: Plan, nodes: NodeStep[]): Promise<void> {
     const types = await this.types.all(context);
     requireFit(nodes, types);
-    const idsIn = (table: string): string[] => plan.steps<{ id: string }>(table).map(({ row }) => row.id);
-    const kinds = new Set([...idsIn('kb_types'), ...nodes.flatMap(({ to }) => to?.kind ?? [])]);
+    const idsIn = (entity: Shape<{ id: string }>): string[] => plan.steps(entity).map(({ row }) => row.id);
+    const kinds = new Set([...idsIn(TypeEntity), ...nodes.flatMap(({ to }) => to?.kind ?? [])]);
     for (const type of types.values()) if (kinds.has(type.id)) await this.types.carryWorkOver(context, type);
 
-    const sources = new Set([...idsIn('kb_sources'), ...nodes.flatMap(({ to }) => to?.source ?? [])]);
+    const sources = new Set([...idsIn(SourceEntity), ...nodes.flatMap(({ to }) => to?.source ?? [])]);
     const stranded = await context.db.rows<{ key: string }>(
       `SELECT DISTINCT key FROM kb_nodes WHERE workspace_id = $1 AND NOT deleted AND kind = ANY($2) AND content IS NOT NULL
        UNION SELECT key FROM unnest($3::text[]) wanted, kb_nodes WHERE workspace_id = $1 AND NOT deleted AND source = wanted
          AND NOT EXISTS (SELECT FROM kb_sources s WHERE s.workspace_id = $1 AND s.id = wanted)`,
-      [context.actor.workspace.id, idsIn('kb_types').filter((id) => !types.has(id)), [...sources]],
+      [context.actor.workspace.id, idsIn(TypeEntity).filter((id) => !types.has(id)), [...sources]],
     );
     collideOn(
       stranded.map(({ key }) => `node:${key}`),
@@ -72,7 +91,7 @@ export class KnowledgeUndo {
 }
 
 function announceAll(context: Context, plan: Plan, nodes: NodeStep[], links: LinkStep[]): void {
-  for (const [table, noun] of Object.entries(CATALOG)) {
+  for (const [noun, table] of Object.entries(CATALOG)) {
     for (const { to, row } of plan.steps(table))
       announce(context, `${noun}.${to ? 'saved' : 'deleted'}`, { id: row.id });
   }

@@ -1,5 +1,6 @@
-import { differences, type Entry, type Row } from '../../history/index.js';
+import { differences, type Entry } from '../../history/index.js';
 import { snapshotOf, type Snapshot } from '../content/content.js';
+import { NodeEntity } from '../graph/node.entity.js';
 import { mergeNode } from '../merge/three-way.js';
 
 const MERGED = new Set(['title', 'uri', 'content', 'details']);
@@ -8,11 +9,11 @@ const MERGED = new Set(['title', 'uri', 'content', 'details']);
  * Takes one edit out of a node that has been edited again since. That is a merge: the base is what the edit left, one
  * side is the node now, and the other is what the edit found.
  */
-export function reconcileNode({ before, after }: Entry, row: Row): Row | undefined {
+export function reconcileNode({ before, after }: Entry<NodeEntity>, row: NodeEntity): NodeEntity | undefined {
   // A branch's first edit of a node adds a row, whose `base` is what it found.
-  const found = before ?? (after!.base as Row | null);
+  const found = before ?? after!.base;
   if (!found || row.deleted || differences(row, after!).some((column) => !MERGED.has(column))) return undefined;
-  const asNode = (columns: Row): Snapshot => snapshotOf({ ...row, ...columns } as unknown as Snapshot);
+  const asNode = (columns: Partial<NodeEntity>): Snapshot => snapshotOf({ ...row, ...columns });
   const { merged, clashes } = mergeNode({ base: asNode(after!), main: asNode(row), branch: asNode(found) });
   return clashes.length === 0 ? { ...row, ...before, ...merged, details: row.details } : undefined;
 }

@@ -1,5 +1,5 @@
-import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { groupBy, isAssistant, manyForEach, quote, Refusal, type Context } from '../../../core/index.js';
+import { Injectable } from '@nestjs/common';
+import { Extends, groupBy, isAssistant, manyForEach, quote, Refusal, type Context } from '../../../core/index.js';
 import { nodeMarkdown } from '../content/markdown.js';
 import { announce } from '../events.js';
 import type { Move } from '../graph/nodes.dto.js';
@@ -7,8 +7,7 @@ import type { Details, StoredNode } from '../graph/stored-rows.js';
 import { View } from '../graph/view.js';
 import { CONTAINS, MAIN, slug } from '../names.js';
 import { rollUp } from './progress.js';
-import { WorkItems, type WorkItem } from './work-items.js';
-import type { WorkItemProvider } from './work-provider.js';
+import { WorkItemProvider, type WorkItem } from './work-provider.js';
 
 const MOVES_SHOWN = 50;
 
@@ -20,13 +19,8 @@ const ITEMS = `
 
 /** Nodes whose type is work: their states, their moves and their progress. All of it lives on main. */
 @Injectable()
-export class NodeWork implements WorkItemProvider, OnModuleInit {
-  constructor(private readonly workItems: WorkItems) {}
-
-  onModuleInit(): void {
-    this.workItems.register(this);
-  }
-
+@Extends(WorkItemProvider)
+export class NodeWork implements WorkItemProvider {
   find({ db, actor }: Context, keys: readonly string[]): Promise<WorkItem[]> {
     return db.rows(`${ITEMS} AND n.key = ANY($2)`, [actor.workspace.id, keys]);
   }

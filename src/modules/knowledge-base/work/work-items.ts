@@ -1,27 +1,16 @@
 import { Injectable } from '@nestjs/common';
-import { Field, boolean, line, list, quote, Refusal, type Context } from '../../../core/index.js';
-import { NODE_KEY } from '../graph/nodes.dto.js';
+import { boolean, Extensions, quote, Refusal, type Context } from '../../../core/index.js';
 import { keyOf, parseKey } from '../names.js';
-import { keysOf, type Hold, type Work, type WorkItemProvider } from './work-provider.js';
-
-export class WorkItem {
-  @Field(NODE_KEY) key!: string;
-  @Field(line(100)) kind!: string;
-  @Field(line(500)) title!: string;
-  @Field(line(200)) state!: string;
-  @Field(list(line(200)), 'Those that it can be moved to, in order') states!: string[];
-  @Field(boolean) finished!: boolean;
-}
+import { keysOf, WorkItemProvider, type Hold, type Work } from './work-provider.js';
 
 /** The one way to a work item, whichever module keeps it. */
 @Injectable()
 export class WorkItems {
-  private readonly providers: WorkItemProvider[] = [];
+  constructor(private readonly extensions: Extensions) {}
 
   /** Nodes come first, so a workspace's own type keeps its meaning if a provider's kind has the same name. */
-  register(provider: WorkItemProvider): void {
-    if (provider.kind) this.providers.push(provider);
-    else this.providers.unshift(provider);
+  private get providers(): readonly WorkItemProvider[] {
+    return this.extensions.all(WorkItemProvider);
   }
 
   /** The kinds of work that are not types of node. */

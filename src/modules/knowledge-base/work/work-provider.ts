@@ -1,5 +1,14 @@
-import type { Context } from '../../../core/index.js';
-import type { WorkItem } from './work-items.js';
+import { boolean, ExtensionPoint, Field, line, list, type Context } from '../../../core/index.js';
+import { NODE_KEY } from '../graph/nodes.dto.js';
+
+export class WorkItem {
+  @Field(NODE_KEY) key!: string;
+  @Field(line(100)) kind!: string;
+  @Field(line(500)) title!: string;
+  @Field(line(200)) state!: string;
+  @Field(list(line(200)), 'Those that it can be moved to, in order') states!: string[];
+  @Field(boolean) finished!: boolean;
+}
 
 /** A work item, with what its provider tells the rules and not the caller. */
 export interface Work extends WorkItem {
@@ -44,7 +53,11 @@ export interface WorkItemProvider {
   /** Links a node to an item that is not itself a node. */
   attach?(context: Context, item: Work, nodeKey: string): Promise<void>;
   readonly holds?: WorkHolds;
+  /** The events after which an item with a temporary obstacle may no longer be worth waiting for. */
+  readonly endingEvents?: readonly string[];
 }
+
+export const WorkItemProvider = new ExtensionPoint<WorkItemProvider>('WorkItemProvider');
 
 /** For items that one worker has at a time. */
 export interface WorkHolds {

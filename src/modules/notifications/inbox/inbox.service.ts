@@ -57,7 +57,7 @@ export class InboxService {
     const marked = rows.map((row) => row.id);
     const count = marked.length;
     if (count > 0)
-      context.emit({ type: 'notification.read', subject: `user:${context.actor.userId}`, data: { count } });
+      context.emitUntyped({ type: 'notification.read', subject: `user:${context.actor.userId}`, data: { count } });
     return { marked, count, unchanged: [...new Set(ids)].filter((id) => !marked.includes(id)) };
   }
 

@@ -1,23 +1,17 @@
 import { randomBytes } from 'node:crypto';
-import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { changedFields, isEmpty, Refusal, type Context } from '../../../core/index.js';
+import { Injectable } from '@nestjs/common';
+import { changedFields, Extends, isEmpty, Refusal, type Context } from '../../../core/index.js';
 import { OutboundHttp } from '../../../platform/index.js';
-import { MembersService } from '../../identity/index.js';
+import { MemberGrants } from '../../identity/index.js';
 import type { CreateWebhookInput, NewWebhook, UpdateWebhookInput, Webhook, WebhookList } from './webhooks.dto.js';
 
 const MAX_WEBHOOKS = 50;
 const COLUMNS = 'id, url, description, types, enabled, created_by, created_at';
 
 @Injectable()
-export class WebhooksService implements OnModuleInit {
-  constructor(
-    private readonly outbound: OutboundHttp,
-    private readonly members: MembersService,
-  ) {}
-
-  onModuleInit(): void {
-    this.members.withdrawGrantsWith((context, userId) => this.switchOffThoseOf(context, userId));
-  }
+@Extends(MemberGrants)
+export class WebhooksService implements MemberGrants {
+  constructor(private readonly outbound: OutboundHttp) {}
 
   async list({ db, actor }: Context): Promise<WebhookList> {
     const sql = `SELECT ${COLUMNS} FROM webhooks WHERE workspace_id = $1 ORDER BY created_at, id`;
@@ -81,7 +75,7 @@ export class WebhooksService implements OnModuleInit {
     return webhook;
   }
 
-  private async switchOffThoseOf(context: Context, userId: string): Promise<void> {
+  async withdrawFrom(context: Context, userId: string): Promise<void> {
     await lockWebhooks(context);
     const webhooks = await context.db.rows<{ id: string }>(
       'UPDATE webhooks SET enabled = false WHERE workspace_id = $1 AND created_by = $2 AND enabled RETURNING id',
@@ -92,7 +86,7 @@ export class WebhooksService implements OnModuleInit {
 }
 
 export function announce(context: Context, type: string, webhookId: string, more?: object): void {
-  context.emit({ type, subject: `workspace:${context.actor.workspace.id}`, data: { webhookId, ...more } });
+  context.emitUntyped({ type, subject: `workspace:${context.actor.workspace.id}`, data: { webhookId, ...more } });
 }
 
 function lockWebhooks({ db, actor }: Context): Promise<void> {

@@ -1,4 +1,4 @@
-import { atLeast, quote, Refusal, type Context, type EventDraft } from '../../../core/index.js';
+import { atLeast, quote, Refusal, type Context, type UntypedEvent } from '../../../core/index.js';
 import { MAIN } from '../../knowledge-base/index.js';
 import type { Chat } from './chat.dto.js';
 
@@ -10,12 +10,12 @@ export function subjectOf(code: string): string {
   return `chat:${code.toLowerCase()}`;
 }
 
-export function chatEvent(type: string, code: string, more = {}): EventDraft {
+export function chatEvent(type: string, code: string, more = {}): UntypedEvent {
   return { type, subject: subjectOf(code), data: { code, ...more } };
 }
 
 export function announce(context: Context, type: string, code: string, more = {}): void {
-  context.emit(chatEvent(type, code, more));
+  context.emitUntyped(chatEvent(type, code, more));
 }
 
 export async function findChat({ db, actor }: Context, code: string, argument = 'code'): Promise<Chat> {

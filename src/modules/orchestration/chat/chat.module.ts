@@ -1,11 +1,12 @@
-import { Module, type OnModuleInit } from '@nestjs/common';
+import { Module } from '@nestjs/common';
 import type { ModuleApi } from '../../../core/index.js';
-import { BranchesService, KnowledgeBaseModule } from '../../knowledge-base/index.js';
+import { KnowledgeBaseModule } from '../../knowledge-base/index.js';
 import * as chatOperations from './chat.operations.js';
 import { chatChanged, messageAuthor } from './chat.relations.js';
 import { ChatsService } from './chats.service.js';
 import { HostingService } from './hosting.service.js';
 import { Presence } from './presence.js';
+import './chat.entity.js';
 
 export const chatApi: ModuleApi = {
   title: 'Chat',
@@ -15,13 +16,4 @@ export const chatApi: ModuleApi = {
 };
 
 @Module({ imports: [KnowledgeBaseModule], providers: [ChatsService, HostingService, Presence] })
-export class ChatModule implements OnModuleInit {
-  constructor(
-    private readonly branches: BranchesService,
-    private readonly chats: ChatsService,
-  ) {}
-
-  onModuleInit(): void {
-    this.branches.moveChatsWith(this.chats);
-  }
-}
+export class ChatModule {}

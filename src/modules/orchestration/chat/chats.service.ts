@@ -1,7 +1,15 @@
 import { randomInt } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { cutPage, pageSize, resumeAfter, type Context, type DomainEvent, type PageInput } from '../../../core/index.js';
-import { MAIN, Views } from '../../knowledge-base/index.js';
+import {
+  cutPage,
+  Extends,
+  pageSize,
+  resumeAfter,
+  type Context,
+  type DomainEvent,
+  type PageInput,
+} from '../../../core/index.js';
+import { BranchChats, MAIN, Views } from '../../knowledge-base/index.js';
 import { announce, CHAT_COLUMNS, enterChat, findChat } from './chat-rows.js';
 import type {
   Chat,
@@ -22,7 +30,8 @@ const CODE_ALPHABET = 'abcdefghjkmnpqrstuvwxyz23456789';
 
 /** Chats as people use them. */
 @Injectable()
-export class ChatsService {
+@Extends(BranchChats)
+export class ChatsService implements BranchChats {
   constructor(private readonly views: Views) {}
 
   async list({ db, actor }: Context, input: PageInput): Promise<ChatPage> {

@@ -1,7 +1,7 @@
-import { Injectable } from '@nestjs/common';
-import { Executor, groupBy, type Actor, type Context } from '../../../core/index.js';
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { Executor, Extensions, groupBy, type Actor, type Context } from '../../../core/index.js';
 import { Database, Jobs } from '../../../platform/index.js';
-import { lockKnowledge } from '../../knowledge-base/index.js';
+import { lockKnowledge, WorkItemProvider } from '../../knowledge-base/index.js';
 import { MACHINES } from '../machines/machine-rules.js';
 import { Engine } from './engine.js';
 import { selectInstances, type InstanceRow } from './instance-rows.js';
@@ -14,20 +14,20 @@ type Waiting = Pick<InstanceRow, 'id' | 'subject' | 'branch'> & { mergesAs: Acto
  * holds that work's row and the knowledge lock must come first.
  */
 @Injectable()
-export class WaitingMerges {
+export class WaitingMerges implements OnModuleInit {
   constructor(
     private readonly database: Database,
     private readonly executor: Executor,
     private readonly jobs: Jobs,
     private readonly engine: Engine,
     private readonly mergeStep: MergeStep,
+    private readonly extensions: Extensions,
   ) {}
 
-  /** Names the events after which work may no longer be worth waiting for. */
-  wakeOn(types: readonly string[]): void {
+  onModuleInit(): void {
     this.jobs.onEvents({
       name: 'resume-merges',
-      types,
+      types: this.extensions.all(WorkItemProvider).flatMap(({ endingEvents = [] }) => endingEvents),
       select: async (db, events) => {
         const waiting = await db.rows<{ workspaceId: string }>(
           'SELECT DISTINCT workspace_id FROM instances WHERE merges_as IS NOT NULL AND workspace_id = ANY($1)',

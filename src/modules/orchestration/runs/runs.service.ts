@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { quote, Refusal, type Context } from '../../../core/index.js';
+import { Injectable } from '@nestjs/common';
+import { Extends, quote, Refusal, type Context } from '../../../core/index.js';
 import {
   BranchesService,
   choices,
@@ -8,10 +8,11 @@ import {
   labelOf,
   lockKnowledge,
   MAIN,
+  RunSupervisor,
   slug,
   Views,
   WorkItems,
-  WriteScopes,
+  type Supervision,
 } from '../../knowledge-base/index.js';
 import type { Work } from '../../knowledge-base/index.js';
 import { announce } from '../events.js';
@@ -40,18 +41,18 @@ export interface Ending {
 }
 
 @Injectable()
-export class RunsService implements OnModuleInit {
+@Extends(RunSupervisor)
+export class RunsService implements RunSupervisor {
   constructor(
     private readonly reader: RunReader,
     private readonly flows: FlowsService,
     private readonly workItems: WorkItems,
     private readonly branches: BranchesService,
     private readonly views: Views,
-    private readonly scopes: WriteScopes,
   ) {}
 
-  onModuleInit(): void {
-    this.scopes.superviseWith(async (context, id) => supervise(context, await this.renew(context, id, 'run')));
+  async supervise(context: Context, id: string): Promise<Supervision> {
+    return supervise(context, await this.renew(context, id, 'run'));
   }
 
   /** Any refusal comes before the first write, so that an orchestration may catch it and go on to other work. */

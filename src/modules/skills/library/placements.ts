@@ -30,7 +30,7 @@ export class Placements {
   /** Tells the readers of these maps that what is in force there has changed. */
   async announce(context: Context, boardIds: string[]): Promise<void> {
     for (const board of await this.access.visible(context, boardIds)) {
-      context.emit(boardEvent(board, 'board.skills_changed', {}));
+      context.emitUntyped(boardEvent(board, 'board.skills_changed', {}));
     }
   }
 

@@ -1,5 +1,5 @@
-import { Injectable, type OnModuleInit } from '@nestjs/common';
-import type { Context } from '../../../core/index.js';
+import { Injectable } from '@nestjs/common';
+import { Extends, type Context } from '../../../core/index.js';
 import { BoardAccess, BoardSkills, type OpenBoard } from '../../boards/index.js';
 import { slugsOf, type Guide } from '../guides.js';
 import { OWNED, ownerOf } from '../owner.js';
@@ -9,16 +9,12 @@ const ON_BOARD = 'skills JOIN skill_boards ON skill_id = id WHERE board_id = $1'
 
 /** The skills in force on a map are its owner's, and whoever may read any of the map may read them. */
 @Injectable()
-export class SkillsInForce implements OnModuleInit {
-  constructor(
-    private readonly access: BoardAccess,
-    private readonly boardSkills: BoardSkills,
-  ) {}
+@Extends(BoardSkills)
+export class SkillsInForce implements BoardSkills {
+  constructor(private readonly access: BoardAccess) {}
 
-  onModuleInit(): void {
-    this.boardSkills.readWith(async ({ context, id }) =>
-      slugsOf(await context.db.rows(`SELECT slug FROM ${ON_BOARD} ORDER BY slug`, [id])),
-    );
+  async slugsOn({ context, id }: OpenBoard): Promise<string[]> {
+    return slugsOf(await context.db.rows(`SELECT slug FROM ${ON_BOARD} ORDER BY slug`, [id]));
   }
 
   async forWorker(context: Context, boardId: string, agent: SkillAgent): Promise<Guide[]> {

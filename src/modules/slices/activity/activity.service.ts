@@ -45,7 +45,7 @@ export class ActivityService {
   async log(context: Context, sliceId: number, text: string): Promise<void> {
     const slice = await findSummary(context, String(sliceId), { lock: true });
     const entry = await context.unrecorded(() => insertActivity(context, sliceId, 'change', text));
-    context.emit(sliceEvent('activity_added', slice, { activityId: entry.id }));
+    context.emitUntyped(sliceEvent('activity_added', slice, { activityId: entry.id }));
   }
 
   /** Leaves the card's version alone: an addition overwrites nothing, and should not fail someone's edit. */
@@ -54,7 +54,7 @@ export class ActivityService {
     if (kind === 'decision' || input.claim) await this.claims.admitWrite(context, slice, input.claim);
     expectVersion(slice.ref, slice.version, input.version);
     const entry = await insertActivity(context, slice.id, kind, input.body);
-    context.emit(sliceEvent(`${kind}_added`, slice, { activityId: entry.id }));
+    context.emitUntyped(sliceEvent(`${kind}_added`, slice, { activityId: entry.id }));
     return { ...entry, slice };
   }
 }

@@ -113,5 +113,5 @@ export class AreasService {
 }
 
 function announce(context: Context, type: string, { id, name }: Area, more?: object): void {
-  context.emit({ type, subject: `area:${id}`, data: { id, name, ...more } });
+  context.emitUntyped({ type, subject: `area:${id}`, data: { id, name, ...more } });
 }

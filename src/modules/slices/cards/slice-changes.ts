@@ -1,5 +1,5 @@
 // How a write to a card is told: to people in its activity, and to programs in events.
-import { quote, type EventDraft } from '../../../core/index.js';
+import { quote, type UntypedEvent } from '../../../core/index.js';
 import type { SlicePatch } from './slice-rows.js';
 import type { StoredSlice, SliceBase, Stage, Status } from './slices.dto.js';
 
@@ -28,14 +28,14 @@ export function describeUpdate(before: StoredSlice, after: StoredSlice, patch: S
   ]);
 }
 
-export function sliceEvent(verb: string, slice: SliceBase, more?: object): EventDraft {
+export function sliceEvent(verb: string, slice: SliceBase, more?: object): UntypedEvent {
   const { id, ref, title, status, stage, areaId, assigneeId, creatorId, version } = slice;
   const data = { id, ref, title, status, stage, areaId, assigneeId, creatorId, version, ...more };
   return { type: `slice.${verb}`, subject: `slice:${id}`, data };
 }
 
 /** The events that a person may want to hear of, beside the plain `created` or `updated`. */
-export function milestoneEvents(before: StoredSlice | undefined, after: StoredSlice): EventDraft[] {
+export function milestoneEvents(before: StoredSlice | undefined, after: StoredSlice): UntypedEvent[] {
   const verbs = [
     after.assigneeId !== null && after.assigneeId !== before?.assigneeId && 'assigned',
     after.status === 'open' && before !== undefined && before.status !== 'open' && 'reopened',

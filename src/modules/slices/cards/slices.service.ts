@@ -48,7 +48,8 @@ export class SlicesService {
       externalKey,
     });
     await insertActivity(context, slice.id, 'change', describeCreation(slice));
-    for (const event of [sliceEvent('created', slice), ...milestoneEvents(undefined, slice)]) context.emit(event);
+    for (const event of [sliceEvent('created', slice), ...milestoneEvents(undefined, slice)])
+      context.emitUntyped(event);
     return { ...slice, links: [] };
   }
 
@@ -84,7 +85,7 @@ export class SlicesService {
     const slice = await patchSlice(context, current.id, patch);
     await insertActivity(context, slice.id, 'change', describeUpdate(current, slice, patch));
     const updated = sliceEvent('updated', slice, { fields: Object.keys(patch) });
-    for (const event of [updated, ...milestoneEvents(current, slice)]) context.emit(event);
+    for (const event of [updated, ...milestoneEvents(current, slice)]) context.emitUntyped(event);
     return this.reader.withLinks(context, slice);
   }
 

@@ -148,7 +148,7 @@ export class Claims {
 
   private async tell(context: Context, card: SliceSummary, verb: string, sentence: string): Promise<void> {
     await context.unrecorded(() => insertActivity(context, card.id, 'change', sentence));
-    context.emit(sliceEvent(verb, card));
+    context.emitUntyped(sliceEvent(verb, card));
   }
 }
 

@@ -66,8 +66,8 @@ export class CardImport {
     await this.blockers.link();
     if (this.firstWritten === undefined) return;
     for (const card of await findSummaries(this.context, [this.firstWritten, ...this.withNewStatus].map(String))) {
-      if (card.id === this.firstWritten) this.context.emit(sliceEvent('imported', card, this.totals));
-      if (this.withNewStatus.includes(card.id)) this.context.emit(sliceEvent(STATUS_VERBS[card.status], card));
+      if (card.id === this.firstWritten) this.context.emitUntyped(sliceEvent('imported', card, this.totals));
+      if (this.withNewStatus.includes(card.id)) this.context.emitUntyped(sliceEvent(STATUS_VERBS[card.status], card));
     }
   }
 

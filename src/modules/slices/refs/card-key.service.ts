@@ -1,18 +1,16 @@
-import { Injectable, type OnModuleInit } from '@nestjs/common';
-import type { Context } from '../../../core/index.js';
-import { WorkspacesService } from '../../identity/index.js';
+import { Injectable } from '@nestjs/common';
+import { Extends, type Context, type Db } from '../../../core/index.js';
+import { WorkspaceSeeder } from '../../identity/index.js';
 import type { CardKey } from './card-key.dto.js';
+import { CardKeyEntity, CardNumberEntity } from './card-key.entity.js';
 import { firstCardKey } from './refs.js';
 
 @Injectable()
-export class CardKeyService implements OnModuleInit {
-  constructor(private readonly workspaces: WorkspacesService) {}
-
-  onModuleInit(): void {
-    this.workspaces.furnishWith(async (db, { id, slug }) => {
-      await db.rows('INSERT INTO card_keys (workspace_id, key) VALUES ($1, $2)', [id, firstCardKey(slug)]);
-      await db.rows('INSERT INTO card_numbers (workspace_id) VALUES ($1)', [id]);
-    });
+@Extends(WorkspaceSeeder)
+export class CardKeyService implements WorkspaceSeeder {
+  async seed(db: Db, { id: workspaceId, slug }: { id: string; slug: string }): Promise<void> {
+    await db.table(CardKeyEntity).insert({ workspaceId, key: firstCardKey(slug) });
+    await db.table(CardNumberEntity).insert({ workspaceId });
   }
 
   get({ db, actor }: Context): Promise<CardKey> {
@@ -27,7 +25,7 @@ export class CardKeyService implements OnModuleInit {
       [id, key],
     );
     if (!changed) return this.get(context);
-    context.emit({ type: 'card_key.changed', subject: `workspace:${id}`, data: { key } });
+    context.emitUntyped({ type: 'card_key.changed', subject: `workspace:${id}`, data: { key } });
     return changed;
   }
 }

@@ -1,56 +1,62 @@
-import { Injectable, type OnModuleInit } from '@nestjs/common';
-import type { Context } from '../../../core/index.js';
-import { HistoryDomains, idsOfKind } from '../../history/index.js';
-import type { Entry, HistoryDomain, ItemLabel, Plan, TableRules } from '../../history/index.js';
+import { Injectable } from '@nestjs/common';
+import { Extends, type Context } from '../../../core/index.js';
+import { HistoryDomain, idsOfKind, recorded } from '../../history/index.js';
+import type { Entry, ItemLabel, Plan } from '../../history/index.js';
+import { ActivityEntity } from '../activity/activity.entity.js';
+import { AreaEntity } from '../areas/area.entity.js';
+import { SliceEntity } from '../cards/slice.entity.js';
+import { ImportedCardEntity } from '../importing/imported-card.entity.js';
 import { READ_CARDS, WRITE_CARDS } from '../permissions.js';
 import { lockArrangement } from '../ranking.js';
 import { parseSliceName } from '../refs/refs.js';
 import { CardUndo } from './card-undo.js';
 
-const TABLES: Record<string, TableRules> = {
-  areas: {
+const CARDS = 'cards';
+
+const TABLES = [
+  recorded(AreaEntity, {
     noun: 'area',
-    fields: { name: 'name', folded_name: 'name', description: 'description' },
+    place: { items: ['area:{id}'], scopes: [CARDS] },
+    fields: { name: 'name', foldedName: 'name', description: 'description' },
     secondary: ['rank'],
-  },
-  slices: {
+  }),
+  recorded(SliceEntity, {
     noun: 'card',
+    place: { items: ['slice:{id}'], scopes: [CARDS] },
     fields: {
       title: 'title',
       spec: 'spec',
       constraints: 'constraints',
-      done_when: 'done-when',
+      doneWhen: 'done-when',
       evidence: 'evidence',
-      verified_at: 'evidence',
+      verifiedAt: 'evidence',
       status: 'status',
       tags: 'tags',
-      assignee_id: 'assignee',
-      area_id: 'area',
+      assigneeId: 'assignee',
+      areaId: 'area',
     },
     unrecorded: ['lane', 'stage'],
-    secondary: ['rank', 'closed_at', 'evidence_outdated'],
-  },
-  slice_activity: { noun: 'activity', permanent: true },
-  imported_cards: { noun: 'import record' },
-};
+    secondary: ['rank', 'closedAt', 'evidenceOutdated'],
+  }),
+  recorded(ActivityEntity, {
+    noun: 'activity',
+    place: { items: ['slice:{sliceId}'], scopes: [CARDS], effect: 'touched' },
+    permanent: true,
+  }),
+  recorded(ImportedCardEntity, { noun: 'import record', place: null }),
+];
 
 /** Cards and areas, as history sees them. */
 @Injectable()
-export class CardHistory implements HistoryDomain, OnModuleInit {
+@Extends(HistoryDomain)
+export class CardHistory implements HistoryDomain {
   readonly tables = TABLES;
   readonly permissions = { read: READ_CARDS, write: WRITE_CARDS };
 
-  constructor(
-    private readonly domains: HistoryDomains,
-    private readonly undo: CardUndo,
-  ) {}
-
-  onModuleInit(): void {
-    this.domains.register(this);
-  }
+  constructor(private readonly undo: CardUndo) {}
 
   async scopes(): Promise<string[]> {
-    return ['cards'];
+    return [CARDS];
   }
 
   async identify({ db, actor }: Context, name: string): Promise<string | undefined> {
@@ -84,7 +90,7 @@ export class CardHistory implements HistoryDomain, OnModuleInit {
     return entries.filter(({ table }) => table === 'imported_cards');
   }
 
-  admit(context: Context): Promise<void> {
+  lockForUndo(context: Context): Promise<void> {
     return lockArrangement(context);
   }
 

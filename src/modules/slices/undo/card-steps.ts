@@ -1,32 +1,21 @@
 // What undoing does to one card, and how that is told.
 import { Refusal, requirePersonIfReserved, type Actor } from '../../../core/index.js';
 import { differences, type Step } from '../../history/index.js';
+import { SliceEntity } from '../cards/slice.entity.js';
 
-export interface CardColumns {
-  id: number;
-  area_id: number | null;
-  assignee_id: string | null;
-  status: string;
-  closed_at: string | null;
-  done_when: string;
-  evidence: string;
-  evidence_outdated: boolean;
-  verified_at: string | null;
-}
-
-export type CardStep = Step<CardColumns>;
+export type CardStep = Step<SliceEntity>;
 
 const FIELD_NAMES: Record<string, string> = {
   title: 'the title',
   spec: 'the spec',
   constraints: 'the constraints',
-  done_when: 'the done-when',
+  doneWhen: 'the done-when',
   tags: 'the tags',
-  assignee_id: 'the assignee',
-  area_id: 'the area',
+  assigneeId: 'the assignee',
+  areaId: 'the area',
   rank: 'the order',
   evidence: 'the evidence',
-  verified_at: 'the evidence',
+  verifiedAt: 'the evidence',
   status: 'the status',
 };
 
@@ -40,10 +29,10 @@ export function settleStep(actor: Actor, { from, to }: CardStep, ref = 'A card')
       `${ref} would be left shipped with no evidence. Undo its shipping first, or reopen it.`,
     );
   }
-  if (to.status === 'open') to.closed_at = null;
-  const isFresh = from && !from.evidence_outdated && from.verified_at === to.verified_at;
-  if (isFresh && from.done_when !== to.done_when) to.evidence_outdated = true;
-  if (!to.evidence) to.evidence_outdated = false;
+  if (to.status === 'open') to.closedAt = null;
+  const isFresh = from && !from.evidenceOutdated && from.verifiedAt === to.verifiedAt;
+  if (isFresh && from.doneWhen !== to.doneWhen) to.evidenceOutdated = true;
+  if (!to.evidence) to.evidenceOutdated = false;
 }
 
 export function changedColumns({ from, to }: CardStep): string[] {

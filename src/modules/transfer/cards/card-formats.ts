@@ -1,7 +1,7 @@
-import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { count, quote } from '../../../core/index.js';
+import { Injectable } from '@nestjs/common';
+import { count, Extends, quote } from '../../../core/index.js';
 import { CardPorter, type IncomingCard } from '../../slices/index.js';
-import { Formats, MEGABYTE, type ImportJob } from '../importing/formats.js';
+import { FormatProvider, MEGABYTE, type ImportFormat, type ImportJob } from '../importing/formats.js';
 import type { CardFile, FileCard, SkippedRow } from './file-card.js';
 import { Fitting, oneLine } from './fitting.js';
 import { isBeads, readBead } from './formats/beads.js';
@@ -67,18 +67,17 @@ const FORMATS: CardFormat[] = [
 
 /** The files that become cards. */
 @Injectable()
-export class CardFormats implements OnModuleInit {
-  constructor(
-    private readonly formats: Formats,
-    private readonly porter: CardPorter,
-  ) {}
+@Extends(FormatProvider)
+export class CardFormats implements FormatProvider {
+  readonly formats = FORMATS.map(({ open, ...format }): ImportFormat => ({
+    ...format,
+    into: 'cards',
+    isFolder: false,
+    maxBytes: MAX_BYTES,
+    load: async (job) => this.load(job, await open(job)),
+  }));
 
-  onModuleInit(): void {
-    for (const { open, ...format } of FORMATS) {
-      const load = async (job: ImportJob): Promise<void> => this.load(job, await open(job));
-      this.formats.register({ ...format, into: 'cards', isFolder: false, maxBytes: MAX_BYTES, load });
-    }
-  }
+  constructor(private readonly porter: CardPorter) {}
 
   private async load(job: ImportJob, file: CardFile): Promise<void> {
     const survey = await Survey.of(file, job);

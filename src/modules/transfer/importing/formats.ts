@@ -1,6 +1,6 @@
 import { extname } from 'node:path';
 import { Injectable } from '@nestjs/common';
-import { quote, Refusal, type Context } from '../../../core/index.js';
+import { ExtensionPoint, Extensions, quote, Refusal, type Context } from '../../../core/index.js';
 import type { DateOrder, TransferFormat, TransferFormats } from './import.dto.js';
 import { fault, type Source } from './source.js';
 import type { Tally } from './tally.js';
@@ -24,13 +24,19 @@ export interface ImportFormat extends TransferFormat {
   load(job: ImportJob): Promise<void>;
 }
 
+export interface FormatProvider {
+  formats: readonly ImportFormat[];
+}
+
+export const FormatProvider = new ExtensionPoint<FormatProvider>('FormatProvider');
+
 /** The formats that can be imported, and which of them a file is in. */
 @Injectable()
 export class Formats {
-  private readonly formats: ImportFormat[] = [];
+  constructor(private readonly extensions: Extensions) {}
 
-  register(...formats: ImportFormat[]): void {
-    this.formats.push(...formats);
+  private get formats(): ImportFormat[] {
+    return this.extensions.all(FormatProvider).flatMap((provider) => provider.formats);
   }
 
   list(): TransferFormats {

@@ -3,5 +3,5 @@ import { Formats } from './formats.js';
 import { ImportService } from './import.service.js';
 import { UploadsService } from './uploads.service.js';
 
-@Module({ providers: [Formats, ImportService, UploadsService], exports: [Formats] })
+@Module({ providers: [Formats, ImportService, UploadsService] })
 export class ImportingModule {}

@@ -1,63 +1,10 @@
-import { Module, type OnModuleInit } from '@nestjs/common';
+import { Module } from '@nestjs/common';
 import type { Operation } from '../../../core/index.js';
-import { KnowledgeBaseModule, KnowledgeImporter } from '../../knowledge-base/index.js';
-import { Formats, MEGABYTE, type ImportFormat, type ImportJob } from '../importing/formats.js';
-import { ImportingModule } from '../importing/importing.module.js';
-import { fault } from '../importing/source.js';
-import { Gathering } from './gathering.js';
+import { KnowledgeBaseModule } from '../../knowledge-base/index.js';
 import { exportKnowledge, KnowledgeExport } from './knowledge-export.js';
+import { KnowledgeFormats } from './knowledge-formats.js';
 
 export const KNOWLEDGE_EXPORTS: Operation[] = [exportKnowledge];
 
-interface KnowledgeFormat extends Omit<ImportFormat, 'into' | 'load'> {
-  /** Loaded on first use, with its parser. */
-  reader(): Promise<{ read(job: ImportJob, into: Gathering): Promise<void> }>;
-}
-
-const FORMATS: KnowledgeFormat[] = [
-  {
-    id: 'notes',
-    name: 'Markdown notes',
-    extensions: ['.md', '.markdown'],
-    isFolder: true,
-    maxBytes: 100 * MEGABYTE,
-    reader: () => import('./notes.js'),
-  },
-  {
-    id: 'backstage',
-    name: 'Backstage catalog',
-    extensions: ['.yaml', '.yml'],
-    isFolder: false,
-    maxBytes: 5 * MEGABYTE,
-    reader: () => import('./backstage.js'),
-  },
-  {
-    id: 'memory',
-    name: 'MCP memory',
-    extensions: ['.jsonl', '.ndjson', '.json'],
-    isFolder: false,
-    maxBytes: 20 * MEGABYTE,
-    recognises: (head) => /(?<!\\)"(entity|relation)_?type"\s*:/i.test(head) && /"(observations|from)"\s*:/i.test(head),
-    reader: () => import('./memory.js'),
-  },
-];
-
-@Module({ imports: [ImportingModule, KnowledgeBaseModule], providers: [KnowledgeExport] })
-export class KnowledgeTransferModule implements OnModuleInit {
-  constructor(
-    private readonly formats: Formats,
-    private readonly importer: KnowledgeImporter,
-  ) {}
-
-  onModuleInit(): void {
-    for (const { reader, ...format } of FORMATS)
-      this.formats.register({ ...format, into: 'knowledge', load: (job) => this.load(job, reader) });
-  }
-
-  private async load(job: ImportJob, reader: KnowledgeFormat['reader']): Promise<void> {
-    const { context, tally, progress } = job;
-    const gathering = new Gathering(tally);
-    await (await reader()).read(job, gathering);
-    await this.importer.import(context, gathering.knowledge, { tally, progress, fault });
-  }
-}
+@Module({ imports: [KnowledgeBaseModule], providers: [KnowledgeExport, KnowledgeFormats] })
+export class KnowledgeTransferModule {}

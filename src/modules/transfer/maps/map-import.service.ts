@@ -1,7 +1,7 @@
-import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { changedFields, count, isEmpty, quote, shorten, type Context } from '../../../core/index.js';
+import { Injectable } from '@nestjs/common';
+import { changedFields, count, Extends, isEmpty, quote, shorten, type Context } from '../../../core/index.js';
 import { ApplyService, BoardsService, Portals } from '../../boards/index.js';
-import { Formats, type ImportJob } from '../importing/formats.js';
+import { FormatProvider, type ImportFormat, type ImportJob } from '../importing/formats.js';
 import { fault } from '../importing/source.js';
 import { MAP_FORMATS } from './map-formats.js';
 import type { MapSettings } from './map-transfer.dto.js';
@@ -9,20 +9,20 @@ import { Draft, type MapReader } from './reading/draft.js';
 import { LONGEST, oneLine } from './reading/text.js';
 
 @Injectable()
-export class MapImportService implements OnModuleInit {
+@Extends(FormatProvider)
+export class MapImportService implements FormatProvider {
+  readonly formats = MAP_FORMATS.map(({ reader, ...format }): ImportFormat => ({
+    ...format,
+    into: 'maps',
+    isFolder: false,
+    load: async (job) => this.load(job, await reader()),
+  }));
+
   constructor(
-    private readonly formats: Formats,
     private readonly boards: BoardsService,
     private readonly applier: ApplyService,
     private readonly portals: Portals,
   ) {}
-
-  onModuleInit(): void {
-    for (const { reader, ...format } of MAP_FORMATS) {
-      const load = async (job: ImportJob): Promise<void> => this.load(job, await reader());
-      this.formats.register({ ...format, into: 'maps', isFolder: false, load });
-    }
-  }
 
   private async load({ context, source, tally, progress }: ImportJob, read: MapReader): Promise<void> {
     const draft = new Draft(tally);

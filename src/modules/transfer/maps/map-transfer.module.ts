@@ -3,7 +3,6 @@ import { longRead, type Operation } from '../../../core/index.js';
 import { BoardsModule, READ_BRANCH } from '../../boards/index.js';
 import { GraphModule } from '../../graph/index.js';
 import { Export } from '../export.dto.js';
-import { ImportingModule } from '../importing/importing.module.js';
 import { MapExportService } from './map-export.service.js';
 import { MapImportService } from './map-import.service.js';
 import { ExportBoardInput } from './map-transfer.dto.js';
@@ -21,5 +20,5 @@ const exportBoard = longRead({
 
 export const MAP_EXPORTS: Operation[] = [exportBoard];
 
-@Module({ imports: [BoardsModule, GraphModule, ImportingModule], providers: [MapExportService, MapImportService] })
+@Module({ imports: [BoardsModule, GraphModule], providers: [MapExportService, MapImportService] })
 export class MapTransferModule {}

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { MAX_PAGE_SIZE, objectionTo, Refusal, type Context } from '../../../core/index.js';
+import { Extends, MAX_PAGE_SIZE, objectionTo, Refusal, type Context } from '../../../core/index.js';
 import { ItemLinks } from '../../items/index.js';
-import type { WorkItemProvider } from '../../knowledge-base/index.js';
+import { WorkItemProvider } from '../../knowledge-base/index.js';
 import { ActivityService, READ_CARDS, SliceReader, type SliceSummary } from '../../slices/index.js';
 import { CardContext } from '../context/card-context.js';
 import { CardHolds } from './card-holds.js';
@@ -10,9 +10,11 @@ import { CARD_KIND, CARD_PREFIX, refIn, seesCards, toItem, type CardItem } from 
 const BRIEF_TOKENS = 4000;
 
 @Injectable()
+@Extends(WorkItemProvider)
 export class CardWork implements WorkItemProvider {
   readonly kind = CARD_KIND;
   readonly prefix = CARD_PREFIX;
+  readonly endingEvents = ['slice.shipped', 'slice.dropped'];
 
   constructor(
     readonly holds: CardHolds,

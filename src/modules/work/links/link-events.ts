@@ -18,10 +18,10 @@ export function announceLink(
   const told = [from, to].filter(exists).filter((end) => mayHearOf(end, end === from ? to : from));
   for (const end of told) {
     const { subject, data } = items.sourceOf(end).eventAbout(end);
-    context.emit({ type, subject, data: { ...data, item: end.item, relation } });
+    context.emitUntyped({ type, subject, data: { ...data, item: end.item, relation } });
   }
   if (told.length > 0) return;
-  context.emit({
+  context.emitUntyped({
     type,
     subject: `user:${context.actor.userId}`,
     data: { item: [from, to].find(exists)?.item, relation },

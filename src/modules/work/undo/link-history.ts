@@ -1,38 +1,48 @@
-import { Injectable, type OnModuleInit } from '@nestjs/common';
-import type { Context, ItemKind, Permission } from '../../../core/index.js';
-import { collideOn, HistoryDomains, TableWriter } from '../../history/index.js';
-import type { Entry, HistoryDomain, Plan } from '../../history/index.js';
-import { BLOCKS, identityOf, ItemLinks, Items, type ItemRef, type LinkDraft } from '../../items/index.js';
+import { Injectable } from '@nestjs/common';
+import { Extends, type Context, type Permission } from '../../../core/index.js';
+import { collideOn, HistoryDomain, recorded, TableWriter, type Template } from '../../history/index.js';
+import type { Entry, Plan } from '../../history/index.js';
+import {
+  BLOCKS,
+  identityOf,
+  ItemLinkEntity,
+  ItemLinks,
+  Items,
+  type ItemRef,
+  type LinkDraft,
+} from '../../items/index.js';
 import { announceLink } from '../links/link-events.js';
-
-interface LinkColumns {
-  from_kind: ItemKind;
-  from_ref: string;
-  relation: string;
-  to_kind: ItemKind;
-  to_ref: string;
-}
 
 const READ: Permission = { role: 'viewer', reach: 'workspace', toolset: 'work' };
 
+const scopeOf = (end: 'from' | 'to'): Template => ({
+  sql: `CASE {${end}Kind} WHEN 'block' THEN map_of_block({${end}Ref}) WHEN 'slice' THEN 'cards' ELSE 'knowledge' END`,
+});
+
+const LINKS = recorded(ItemLinkEntity, {
+  noun: 'link',
+  place: {
+    items: ['{fromKind}:{fromRef}', '{toKind}:{toRef}'],
+    scopes: [scopeOf('from'), scopeOf('to')],
+    effect: 'touched',
+  },
+  secondary: ['seq'],
+});
+
 /** Links between items, as history sees them. It takes the scopes of both ends to see one. */
 @Injectable()
-export class LinkHistory implements HistoryDomain, OnModuleInit {
-  readonly tables = { item_links: { noun: 'link', secondary: ['seq'] } };
+@Extends(HistoryDomain)
+export class LinkHistory implements HistoryDomain {
+  readonly tables = [LINKS];
   readonly permissions = { read: READ, write: { ...READ, role: 'editor' as const } };
 
   constructor(
-    private readonly domains: HistoryDomains,
     private readonly items: Items,
     private readonly links: ItemLinks,
   ) {}
 
-  onModuleInit(): void {
-    this.domains.register(this);
-  }
-
-  async admit(context: Context, entries: readonly Entry[]): Promise<void> {
-    const links = entries.map(({ before, after }) => toLink((before ?? after) as unknown as LinkColumns));
+  async lockForUndo(context: Context, entries: readonly Entry[]): Promise<void> {
+    const links = entries.map(({ before, after }) => toLink((before ?? after) as unknown as ItemLinkEntity));
     if (links.some(({ relation }) => relation === BLOCKS)) await this.links.lockBlockers(context);
     const sources = await this.items.describe(
       context,
@@ -44,12 +54,12 @@ export class LinkHistory implements HistoryDomain, OnModuleInit {
   }
 
   async revert({ db }: Context, plan: Plan): Promise<void> {
-    await new TableWriter(db, 'item_links', plan.steps('item_links')).writeAll();
+    await new TableWriter(db, ItemLinkEntity, plan.steps(ItemLinkEntity)).writeAll();
   }
 
   /** By now the ends that the same undo brings back are there. */
   async verify(context: Context, plan: Plan): Promise<void> {
-    const links = plan.steps<LinkColumns>('item_links').map(({ to, row }) => ({ ...toLink(row), restored: !!to }));
+    const links = plan.steps(ItemLinkEntity).map(({ to, row }) => ({ ...toLink(row), restored: !!to }));
     for (const { from, relation, to, restored } of links) {
       if (restored && relation === BLOCKS) await this.links.requireNoCycle(context, from, to);
     }
@@ -71,6 +81,6 @@ export class LinkHistory implements HistoryDomain, OnModuleInit {
   }
 }
 
-function toLink({ from_kind, from_ref, relation, to_kind, to_ref }: LinkColumns): LinkDraft {
-  return { from: { kind: from_kind, ref: from_ref }, relation, to: { kind: to_kind, ref: to_ref } };
+function toLink({ fromKind, fromRef, relation, toKind, toRef }: ItemLinkEntity): LinkDraft {
+  return { from: { kind: fromKind, ref: fromRef }, relation, to: { kind: toKind, ref: toRef } };
 }

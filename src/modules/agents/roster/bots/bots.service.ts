@@ -124,5 +124,5 @@ export class BotsService {
 }
 
 export function announce(context: Context, type: string, botId: string): void {
-  context.emit({ type, subject: `user:${context.actor.userId}`, data: { botId } });
+  context.emitUntyped({ type, subject: `user:${context.actor.userId}`, data: { botId } });
 }

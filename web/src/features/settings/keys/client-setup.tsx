@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import { Button, Snippet } from '~/ui';
-import { clientSnippets } from '../../../../../src/cli/client-setup';
+import { clientSnippets } from '~shared/client-setup';
 
 /** What to paste into an assistant, one client at a time. */
 export function ClientSetup({ secret }: { secret: string }): ReactNode {

@@ -1,0 +1,49 @@
+import type { Shape } from './fields/value-types.js';
+
+/**
+ * The data of every event, by its type. Each module adds its own in its `*.events.ts`:
+ *
+ *     declare module '../../core/events.js' { interface Events extends EventsOf<typeof CARD_EVENTS> {} }
+ */
+export interface Events {}
+
+/** `noun.verb`, such as `slice.shipped`. */
+export type EventType = keyof Events;
+
+export interface EventDeclaration<Data extends object = object> {
+  data: Shape<Data>;
+  /** When it happens. */
+  summary: string;
+}
+
+export type EventsOf<Declared extends Record<string, EventDeclaration>> = {
+  [Type in keyof Declared]: InstanceType<Declared[Type]['data']>;
+};
+
+export function event<Data extends object>(data: Shape<Data>, summary: string): EventDeclaration<Data> {
+  return { data, summary };
+}
+
+export type EventDraft<Type extends EventType = EventType> = {
+  [Each in Type]: {
+    type: Each;
+    /** What it happened to, such as `board:UUID`. Whoever may see the subject may see the event. */
+    subject: string;
+    data: Events[Each];
+  };
+}[Type];
+
+export interface UntypedEvent {
+  type: string;
+  subject: string;
+  data?: Record<string, unknown>;
+}
+
+export interface DomainEvent extends Required<UntypedEvent> {
+  /** Its place in the feed, given after commit, so that a reader who has seen N has seen everything before N. */
+  seq: number;
+  workspaceId: string;
+  userId: string | null;
+  changeId: string | null;
+  at: string;
+}

@@ -1,0 +1,30 @@
+import { Column, Entity, PrimaryColumn } from 'typeorm';
+import { OutsideHistory, TimeColumn } from '../../../../platform/index.js';
+
+@OutsideHistory()
+@Entity('bots')
+export class BotEntity {
+  @PrimaryColumn('uuid') id!: string;
+  @Column('uuid') keyId!: string;
+  @Column('bigint') telegramId!: number;
+  @Column('text') username!: string;
+  @Column('text', { nullable: true }) sealedToken!: string | null;
+  @Column('text', { nullable: true }) codeHash!: string | null;
+  @TimeColumn({ nullable: true }) codeExpiresAt!: string | null;
+  @Column('bigint', { array: true }) wrongGuesses!: number[];
+  @Column('bigint', { nullable: true }) accountId!: number | null;
+  @Column('text', { nullable: true }) accountName!: string | null;
+}
+
+@OutsideHistory()
+@Entity('bot_leases')
+export class BotLeaseEntity {
+  @PrimaryColumn('uuid') botId!: string;
+  @Column('uuid', { nullable: true }) holder!: string | null;
+  @TimeColumn() leasedUntil!: string;
+  @Column('text') state!: string;
+  @Column('bigint', { nullable: true }) nextUpdate!: number | null;
+  @TimeColumn({ nullable: true }) lastUpdateAt!: string | null;
+  @Column('text', { nullable: true }) lastProblem!: string | null;
+  @TimeColumn({ nullable: true }) lastProblemAt!: string | null;
+}

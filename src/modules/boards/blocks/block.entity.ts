@@ -1,0 +1,38 @@
+import { Column, Entity, PrimaryColumn } from 'typeorm';
+import { TimeColumn } from '../../../platform/index.js';
+
+@Entity('blocks')
+export class BlockEntity {
+  @PrimaryColumn('uuid') id!: string;
+  @Column('uuid') boardId!: string;
+  @Column('integer') rank!: number;
+  @Column('text') title!: string;
+  @Column('text', { nullable: true }) metaDescription!: string | null;
+  @Column('text') content!: string;
+  @Column('integer', { nullable: true }) chosenWidth!: number | null;
+  @Column('integer', { nullable: true }) chosenHeight!: number | null;
+  @Column('integer', { nullable: true }) maxHeight!: number | null;
+  @Column('text', { nullable: true }) color!: string | null;
+  @Column('text', { nullable: true }) colorLight!: string | null;
+  @Column('text', { nullable: true }) colorDark!: string | null;
+  @Column('text', { nullable: true }) bgColor!: string | null;
+  @Column('text', { nullable: true }) bgColorLight!: string | null;
+  @Column('text', { nullable: true }) bgColorDark!: string | null;
+  @Column('text', { nullable: true }) blockVariant!: string | null;
+  @Column('boolean', { nullable: true }) styleInherited!: boolean | null;
+  @Column('boolean', { nullable: true }) isActive!: boolean | null;
+  @Column('boolean', { nullable: true }) isTextExpanded!: boolean | null;
+  @Column('uuid', { nullable: true }) linkedBoardId!: string | null;
+  @Column('integer') version!: number;
+  @TimeColumn() createdAt!: string;
+  @TimeColumn() updatedAt!: string;
+}
+
+@Entity('block_frames')
+export class BlockFrameEntity {
+  @PrimaryColumn('uuid') blockId!: string;
+  @Column('float8') x!: number;
+  @Column('float8') y!: number;
+  @Column('integer') width!: number;
+  @Column('integer') height!: number;
+}

@@ -1,0 +1,70 @@
+import { snakeCase } from 'change-case';
+import { columnsIn, type Db } from '../../../core/index.js';
+import type { Placement, RecordedTable, Template } from '../tables.js';
+
+const PROPERTY = /\{(\w+)\}/g;
+
+export function tablesUnderRecorder(db: Db): Promise<string[]> {
+  return db.values(
+    String,
+    `SELECT DISTINCT tgrelid::regclass::text FROM pg_trigger WHERE tgfoid = 'record_entries'::regproc`,
+  );
+}
+
+/**
+ * Writes the function `place_of`, which says what an entry belongs to and who may see it. It lives in the database so
+ * that a change of any size is placed without its rows being read back.
+ */
+export async function definePlaceOf(db: Db, tables: readonly RecordedTable[]): Promise<void> {
+  const cases = tables.flatMap((table) => (table.place ? [caseFor(db, table, table.place)] : []));
+  // Processes that start together take turns, as they do to migrate.
+  await db.lock('migrations');
+  // Its plans are cached, and one that was made while a table was small must still go by the key.
+  await db.run(`
+    CREATE OR REPLACE FUNCTION place_of(entry change_entries, OUT items text[], OUT scopes text[], OUT effect text)
+    LANGUAGE plpgsql STABLE SET enable_seqscan = off AS $$
+    DECLARE
+      data jsonb := entry.row_key || coalesce(entry.after, entry.before);
+      direct text := CASE WHEN entry.before IS NULL THEN 'added' WHEN entry.after IS NULL THEN 'removed' ELSE 'changed' END;
+    BEGIN
+      CASE entry.table_name ${cases.join('\n')}
+      ELSE items := '{}'; scopes := '{}'; effect := 'touched';
+      END CASE;
+    END $$`);
+}
+
+function caseFor(db: Db, table: RecordedTable, { items, scopes, effect }: Placement): string {
+  return `WHEN '${table.name}' THEN
+    ${completion(db, table, [...items, ...scopes])}
+    items := array_remove(ARRAY[${items.map(sqlOf)}], NULL);
+    scopes := ARRAY[${scopes.map(sqlOf)}];
+    effect := ${effect ? sqlOf(effect) : 'direct'};`;
+}
+
+/** An update's entry has only the columns that differ. Others are taken from the row, or from its deletion. */
+function completion(db: Db, { entity, name }: RecordedTable, templates: Template[]): string {
+  const texts = templates.map((template) => (typeof template === 'string' ? template : template.sql));
+  const used = new Set(texts.flatMap((text) => [...text.matchAll(PROPERTY)].map(([, property]) => property!)));
+  const unknown = [...used].find((property) => !(property in columnsIn(entity)));
+  if (unknown) throw new Error(`The placement of ${name} names {${unknown}}, which its entity does not have`);
+  const keys = db.table(entity).metadata.primaryColumns;
+  const wanted = [...used].filter((property) => !keys.some(({ propertyName }) => propertyName === property));
+  if (wanted.length === 0) return '';
+  const pairs = wanted.map((property) => snakeCase(property)).map((column) => `'${column}', t."${column}"`);
+  const sameKey = keys.map(
+    ({ databaseName: column, type }) => `t."${column}" = (data ->> '${column}')::${String(type)}`,
+  );
+  return `IF direct = 'changed' THEN
+    data := coalesce((SELECT jsonb_build_object(${pairs}) FROM ${name} t WHERE ${sameKey.join(' AND ')}),
+                     deleted_row('${name}', entry.row_key), '{}') || data;
+  END IF;`;
+}
+
+function sqlOf(template: Template): string {
+  if (typeof template !== 'string') return template.sql.replaceAll(PROPERTY, (_match, name) => valueOf(name));
+  return `'${template.replaceAll(PROPERTY, (_match, name) => `' || ${valueOf(name)} || '`)}'`;
+}
+
+function valueOf(property: string): string {
+  return `(data ->> '${snakeCase(property)}')`;
+}

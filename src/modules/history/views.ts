@@ -1,0 +1,6 @@
+// What other modules' SQL may read of this one's tables.
+import { viewOf } from '../../platform/index.js';
+import { ChangeEntity, ChangeEntryEntity } from './change.entity.js';
+
+export const CHANGES_VIEW = viewOf(ChangeEntity, 'id', 'run');
+export const CHANGE_ENTRIES_VIEW = viewOf(ChangeEntryEntity, 'changeId', 'tableName', 'rowKey', 'before', 'after');

@@ -1,0 +1,28 @@
+// What modules that build on identity may add to it.
+import { ExtensionPoint, type Context, type Db } from '../../core/index.js';
+
+/** Gives every new workspace what it starts with. */
+export interface WorkspaceSeeder {
+  seed(db: Db, workspace: { id: string; slug: string }): Promise<void>;
+}
+
+export const WorkspaceSeeder = new ExtensionPoint<WorkspaceSeeder>('WorkspaceSeeder');
+
+/** Takes back what a module granted to a member who is being removed. */
+export interface MemberGrants {
+  withdrawFrom(context: Context, userId: string): Promise<void>;
+}
+
+export const MemberGrants = new ExtensionPoint<MemberGrants>('MemberGrants');
+
+export interface KeyPlace {
+  boardId: string;
+  branchId?: string;
+}
+
+/** Checks that the person may see the map or branch that a key is narrowed to, and says which map that is. */
+export interface KeyPlaceResolver {
+  resolveKeyPlace(context: Context, userId: string, place: Partial<KeyPlace>): Promise<KeyPlace>;
+}
+
+export const KeyPlaceResolver = new ExtensionPoint<KeyPlaceResolver>('KeyPlaceResolver');

@@ -1,0 +1,36 @@
+// What other modules' SQL may read of this one's tables.
+import { viewOf } from '../../platform/index.js';
+import { KeyEntity } from './keys/key.entity.js';
+import { MemberEntity, UserEntity } from './members/member.entity.js';
+import { WorkspaceEntity } from './workspaces/workspace.entity.js';
+
+export const USERS_VIEW = viewOf(UserEntity, 'id', 'email');
+export const MEMBERS_VIEW = viewOf(MemberEntity, 'workspaceId', 'userId', 'name', 'role');
+export const KEYS_VIEW = viewOf(
+  KeyEntity,
+  'id',
+  'seq',
+  'name',
+  'kind',
+  'userId',
+  'workspaceId',
+  'bound',
+  'readOnly',
+  'toolsets',
+  'boardId',
+  'branchId',
+  'createdAt',
+  'lastUsedAt',
+  'revokedAt',
+  'sessionUntil',
+  'clientId',
+);
+export const WORKSPACES_VIEW = viewOf(
+  WorkspaceEntity,
+  'id',
+  'slug',
+  'name',
+  'peopleDecide',
+  'maxMapsPerPerson',
+  'monthlyModelTokens',
+);

@@ -1,0 +1,25 @@
+import { Column, Entity, PrimaryColumn } from 'typeorm';
+import { OutsideHistory, TimeColumn } from '../../../platform/index.js';
+
+@OutsideHistory()
+@Entity('skills')
+export class SkillEntity {
+  @PrimaryColumn('uuid') id!: string;
+  @Column('uuid') workspaceId!: string;
+  @Column('uuid') ownerId!: string;
+  @Column('text') slug!: string;
+  @Column('text') kind!: string;
+  @Column('text') title!: string;
+  @Column('text') body!: string;
+  @Column('jsonb', { nullable: true }) meta!: object | null;
+  @Column('text', { array: true, nullable: true }) agents!: string[] | null;
+  @Column('integer') version!: number;
+  @TimeColumn() createdAt!: string;
+  @TimeColumn() updatedAt!: string;
+}
+
+@Entity('skill_boards')
+export class SkillBoardEntity {
+  @PrimaryColumn('uuid') skillId!: string;
+  @PrimaryColumn('uuid') boardId!: string;
+}

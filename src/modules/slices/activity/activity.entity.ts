@@ -1,0 +1,13 @@
+import { Column, Entity, PrimaryColumn } from 'typeorm';
+import { TimeColumn } from '../../../platform/index.js';
+
+@Entity('slice_activity')
+export class ActivityEntity {
+  @PrimaryColumn('integer') id!: number;
+  @Column('integer') sliceId!: number;
+  @Column('text') kind!: string;
+  @Column('text') body!: string;
+  @Column('uuid') authorId!: string;
+  @Column('boolean') byAssistant!: boolean;
+  @TimeColumn() at!: string;
+}

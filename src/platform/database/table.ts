@@ -1,0 +1,115 @@
+import { Repository, type FindOptionsWhere, type QueryDeepPartialEntity, type QueryRunner } from 'typeorm';
+import { groupBy, type Computed, type Shape, type Table, type Values } from '../../core/index.js';
+import { toRows } from './rows.js';
+
+type Changes<Row> = QueryDeepPartialEntity<Row>;
+
+export class EntityTable<Row extends object> extends Repository<Row> implements Table<Row> {
+  constructor(
+    private readonly entity: Shape<Row>,
+    runner: QueryRunner,
+  ) {
+    super(entity, runner.manager, runner);
+  }
+
+  async insertOne(row: Values<Row>): Promise<Row> {
+    return (await this.insertReturning(row, { orIgnore: false }))!;
+  }
+
+  insertIfAbsent(row: Values<Row>): Promise<Row | undefined> {
+    return this.insertReturning(row, { orIgnore: true });
+  }
+
+  async updateWhere(where: FindOptionsWhere<Row>, changes: Values<Row>): Promise<Row[]> {
+    const update = this.createQueryBuilder().update(changes as Changes<Row>);
+    return toRows(this.entity, (await update.where(where).returning('*').updateEntity(false).execute()).raw);
+  }
+
+  async insertMany(rows: readonly Partial<Row>[], onConflict?: 'skip' | 'replace'): Promise<void> {
+    for (const { columns, json } of this.batchesOf(rows)) {
+      const settings = columns.map((column) => `${column} = excluded.${column}`);
+      const action = onConflict === 'skip' ? 'NOTHING' : `UPDATE SET ${settings}`;
+      await this.query(
+        `INSERT INTO ${this.metadata.tableName} (${columns}) SELECT ${columns} FROM ${this.sent}
+         ${onConflict ? `ON CONFLICT (${this.keyColumns}) DO ${action}` : ''}`,
+        [json],
+      );
+    }
+  }
+
+  async updateMany(rows: readonly Partial<Row>[], computed: Computed<Row> = {}): Promise<void> {
+    const expressions = Object.entries<() => string>(computed as never).map(
+      ([name, sql]) => `${this.columnOf(name)} = ${sql()}`,
+    );
+    for (const { columns, json, members } of this.batchesOf(rows)) {
+      const edited = columns.filter((column) => !this.keyColumns.includes(column));
+      const settings = [...edited.map((column) => `${column} = sent.${column}`), ...expressions];
+      const [sameKey, parameters] = this.matching(members);
+      await this.query(
+        `UPDATE ${this.metadata.tableName} stored SET ${settings} FROM (SELECT ${columns} FROM ${this.sent}) sent WHERE ${sameKey}`,
+        [json, ...parameters],
+      );
+    }
+  }
+
+  async deleteMany(keys: readonly Partial<Row>[]): Promise<void> {
+    const onlyKeys = keys.map((row) => this.metadata.getEntityIdMap(row) as Partial<Row>);
+    for (const { json, members } of this.batchesOf(onlyKeys)) {
+      const [sameKey, parameters] = this.matching(members);
+      await this.query(`DELETE FROM ${this.metadata.tableName} stored USING ${this.sent} sent WHERE ${sameKey}`, [
+        json,
+        ...parameters,
+      ]);
+    }
+  }
+
+  private async insertReturning(row: Values<Row>, { orIgnore }: { orIgnore: boolean }): Promise<Row | undefined> {
+    const insert = this.createQueryBuilder()
+      .insert()
+      .values(row as Changes<Row>);
+    return toRows(this.entity, (await insert.orIgnore(orIgnore).returning('*').updateEntity(false).execute()).raw)[0];
+  }
+
+  /** Many rows travel as one JSON value, since a statement takes only 65,535 parameters. */
+  private get sent(): string {
+    return `json_populate_recordset(null::${this.metadata.tableName}, $1)`;
+  }
+
+  private get keyColumns(): string[] {
+    return this.metadata.primaryColumns.map(({ propertyName }) => this.columnOf(propertyName));
+  }
+
+  /** The planner takes any JSON for a hundred rows, and may scan the table for them, unless it also has a list of keys. */
+  private matching(rows: readonly Partial<Row>[]): [condition: string, parameters: unknown[]] {
+    const sameKey = this.keyColumns.map((column) => `stored.${column} = sent.${column}`).join(' AND ');
+    const [key, ...others] = this.metadata.primaryColumns;
+    if (others.length > 0) return [sameKey, []];
+    const keys = rows.map((row) => row[key!.propertyName as keyof Row]);
+    return [`${sameKey} AND stored.${this.keyColumns[0]} = ANY($2)`, [keys]];
+  }
+
+  /** One batch for each set of columns. Properties that are not stored columns are left out. */
+  private batchesOf(rows: readonly Partial<Row>[]): { columns: string[]; json: string; members: Partial<Row>[] }[] {
+    const writable = this.metadata.columns.filter((column) => column.isInsert);
+    const setIn = (row: Partial<Row>): typeof writable =>
+      writable.filter(({ propertyName }) => row[propertyName as keyof Row] !== undefined);
+    const groups = groupBy(rows, (row) => String(setIn(row).map(({ propertyName }) => propertyName)));
+    return [...groups.values()].map((members) => {
+      const columns = setIn(members[0]!);
+      const records = members.map((row) =>
+        Object.fromEntries(
+          columns.map(({ databaseName, propertyName }) => [databaseName, row[propertyName as keyof Row]]),
+        ),
+      );
+      return {
+        columns: columns.map(({ databaseName }) => `"${databaseName}"`),
+        json: JSON.stringify(records),
+        members,
+      };
+    });
+  }
+
+  private columnOf(property: string): string {
+    return `"${this.metadata.findColumnWithPropertyName(property)!.databaseName}"`;
+  }
+}
