@@ -1,7 +1,7 @@
 // Brings a clone up to date. It runs before anything is installed, so it uses only what Node has.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -12,17 +12,18 @@ const NODE = `"${process.execPath}"`;
 const PARTS = {
   server: {
     sources: ['src'],
+    output: 'dist/main.js',
     build() {
       const ours = existsSync(join(ROOT, 'dist')) ? readdirSync(join(ROOT, 'dist')) : [];
       for (const name of ours.filter((entry) => !/^\.?web$/.test(entry)))
         rmSync(join(ROOT, 'dist', name), { recursive: true });
-      // Types are for `npm run typecheck`; checking them here would hold up every start.
-      run('Building Throughline', `${NODE} node_modules/typescript/bin/tsc --noCheck`);
+      run('Building Throughline', `${NODE} node_modules/@nestjs/cli/bin/nest.js build`);
       chmodSync(join(ROOT, 'dist/main.js'), 0o755);
     },
   },
   web: {
     sources: ['web', 'contracts', 'src/shared'],
+    output: 'dist/web/index.html',
     build: () =>
       run('Building the web app', `${NODE} web/codegen.js && ${NODE} node_modules/vite/bin/vite.js build web -l warn`),
   },
@@ -36,7 +37,7 @@ export function prepareCheckout({ install = true, dev = false, parts = Object.ke
       stamp: join(ROOT, `dist/.${name}`),
       fingerprint: fingerprintOf(PARTS[name].sources),
     }))
-    .filter(({ stamp, fingerprint }) => !existsSync(stamp) || readFileSync(stamp, 'utf8') !== fingerprint);
+    .filter((part) => !isCurrent(part));
   if (install && !isInstalled({ dev: dev || stale.length > 0 })) {
     // No dependency needs its install script, and ours is this.
     run('Installing Throughline', 'npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error');
@@ -45,6 +46,12 @@ export function prepareCheckout({ install = true, dev = false, parts = Object.ke
     build();
     writeFileSync(stamp, fingerprint);
   }
+}
+
+/** Output that is newer than its stamp came from another build, such as `nest build`, of sources that are unknown. */
+function isCurrent({ stamp, fingerprint, output }) {
+  const [stamped, built] = [stamp, join(ROOT, output)].map((file) => statSync(file, { throwIfNoEntry: false }));
+  return stamped && built && built.mtimeMs <= stamped.mtimeMs && readFileSync(stamp, 'utf8') === fingerprint;
 }
 
 /** Compares the lock with npm's own record of what it installed. */
@@ -62,7 +69,7 @@ function fingerprintOf(folders) {
     .flatMap((folder) => readdirSync(join(ROOT, folder), { recursive: true }).map((name) => join(folder, name)))
     .filter((name) => /\.\w+$/.test(name) && !/\.(test|generated)\.ts$|node_modules/.test(name));
   const hash = createHash('sha256');
-  for (const file of ['tsconfig.json', 'package-lock.json', ...sources.toSorted()]) {
+  for (const file of ['tsconfig.json', 'nest-cli.json', 'package-lock.json', ...sources.toSorted()]) {
     hash.update(`${file}\0`).update(readFileSync(join(ROOT, file)));
   }
   return hash.digest('hex');

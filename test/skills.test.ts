@@ -184,7 +184,7 @@ describe('skills', () => {
   test('a worker is given the skills meant for it', async () => {
     await inForce('all');
     await inForce('whole', [boardId], { agents: ['map-worker'] });
-    const principal = await server.app.get(Authenticator).admit(`Bearer ${assistant.secret}`);
+    const principal = await server.app.get(Authenticator).authenticate(`Bearer ${assistant.secret}`);
     const given = (agent) =>
       server.app
         .get(Executor)

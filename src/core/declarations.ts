@@ -94,7 +94,7 @@ export interface Relation<Parent extends object = object, Service = unknown> ext
   load(service: Service, context: Context, parents: readonly Parent[]): Promise<unknown[]>;
 }
 
-/** A GraphQL subscription. Its permission and `admit` are checked at the start and again for every event. */
+/** A GraphQL subscription. Its permission and `requireAccess` are checked at the start and again for every event. */
 export interface Watch<
   Input extends object = object,
   Output extends object = object,
@@ -103,7 +103,7 @@ export interface Watch<
   input: Shape<Input>;
   output: Shape<Output>;
   /** Refuses an actor who may not see what the input names. */
-  admit?(service: Service, context: Context, input: Input): Promise<unknown>;
+  requireAccess?(service: Service, context: Context, input: Input): Promise<unknown>;
   /** Picks among the events of the subscriber's workspace. */
   matches(event: DomainEvent, input: Input): boolean;
   /** What to deliver, or undefined to pass over an event that the actor may not see. */

@@ -10,7 +10,7 @@ import { decode, type RawInput } from './fields/decode.js';
 import { Optional } from './fields/field.js';
 import { line } from './fields/value-types.js';
 import { LongRuns } from './long-runs.js';
-import { enterWorkspace, objectionTo } from './permission.js';
+import { enterWorkspace, reasonToRefuse } from './permission.js';
 import { Authenticator, ChangeRecorder, Outbox, ReplyStore, Transactions, type Attempt, type Change } from './ports.js';
 import { Refusal, type RefusalCode } from './refusal.js';
 
@@ -140,8 +140,8 @@ export class Executor implements OnModuleDestroy {
 
   private authorize({ permission }: Declaration, { principal, input }: Call, isWrite: boolean): Actor {
     const actor = enterWorkspace(principal, decode(WorkspaceInput, { workspace: input.workspace }).workspace);
-    const objection = objectionTo(actor, permission, isWrite);
-    if (objection) throw new Refusal('forbidden', objection);
+    const reason = reasonToRefuse(actor, permission, isWrite);
+    if (reason) throw new Refusal('forbidden', reason);
     return actor;
   }
 
@@ -170,13 +170,13 @@ export class Executor implements OnModuleDestroy {
 
   private stepsOf<Output>(
     declaration: Declaration,
-    admitted: Actor,
+    caller: Actor,
     once: Once<Output>,
     signal: AbortSignal,
   ): Omit<Steps<Output>, 'report'> {
     const write = async <T>(work: Work<T>): Promise<T> => {
-      const principal = await this.authenticator.refresh(admitted);
-      const actor = this.authorize(declaration, { principal, input: { workspace: admitted.workspace.id } }, true);
+      const principal = await this.authenticator.refresh(caller);
+      const actor = this.authorize(declaration, { principal, input: { workspace: caller.workspace.id } }, true);
       return this.write(actor, declaration.name, work);
     };
     const tryToFinish: Steps<Output>['tryToFinish'] = (work) => {

@@ -27,7 +27,7 @@ const BEYOND_REACH: Record<Exclude<Reach, 'full'>, string> = {
 };
 
 /** Why the actor is turned away, or undefined when it may go ahead. */
-export function objectionTo(actor: Actor, permission: Permission, writes: boolean): string | undefined {
+export function reasonToRefuse(actor: Actor, permission: Permission, writes: boolean): string | undefined {
   const { key, role, workspace } = actor;
   const reach = reachOf(key);
   if (reach !== 'full' && REACHES.indexOf(reach) < REACHES.indexOf(permission.reach)) {

@@ -15,8 +15,8 @@ export abstract class Authenticator {
    * Identifies the sender of an Authorization header, and counts the call against its rate limit. OAuth's tokens
    * count only where they are asked for, since their audience is MCP alone.
    */
-  abstract admit(authorization: string | undefined, options?: { takesTokens: boolean }): Promise<Principal>;
-  /** Looks a principal up again, for work that outlives the request that admitted it. */
+  abstract authenticate(authorization: string | undefined, options?: { takesTokens: boolean }): Promise<Principal>;
+  /** Looks a principal up again, for work that outlives the request that it came with. */
   abstract refresh(principal: Principal): Promise<Principal>;
 }
 

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { ExtensionPoint, Extensions, objectionTo, type Context, type Permission } from '../../core/index.js';
+import { ExtensionPoint, Extensions, reasonToRefuse, type Context, type Permission } from '../../core/index.js';
 import type { Entry, ItemLabel, RecordedTable } from './tables.js';
 import type { Plan } from './undoing/plan.js';
 
@@ -42,7 +42,7 @@ export class HistoryDomains {
   async scopes(context: Context): Promise<string[]> {
     const scopes: string[][] = [];
     for (const domain of this.all) {
-      if (objectionTo(context.actor, domain.permissions.read, false)) continue;
+      if (reasonToRefuse(context.actor, domain.permissions.read, false)) continue;
       scopes.push((await domain.scopes?.(context)) ?? []);
     }
     return scopes.flat();

@@ -3,7 +3,7 @@ import {
   ExtensionPoint,
   Extensions,
   groupBy,
-  objectionTo,
+  reasonToRefuse,
   quote,
   Refusal,
   type Context,
@@ -64,8 +64,8 @@ export class Items {
       const forms = "a card's ref such as ACME-42, block:UUID, or a node's key such as manual/decision/use-postgres";
       throw new Refusal('invalid', `\`${argument}\` ${quote(name)} must be ${forms}.`);
     }
-    const objection = objectionTo(context.actor, source.permission, false);
-    if (objection) throw new Refusal('forbidden', objection);
+    const reason = reasonToRefuse(context.actor, source.permission, false);
+    if (reason) throw new Refusal('forbidden', reason);
     const ref = await source.refOf(context, name);
     return ref === undefined ? undefined : { kind: source.kind, ref };
   }
@@ -82,7 +82,7 @@ export class Items {
     const known = new Map<string, KnownItem>();
     for (const [kind, group] of groupBy(refs, (item) => item.kind)) {
       const source = this.sourceOf({ kind });
-      if (objectionTo(context.actor, source.permission, false)) continue;
+      if (reasonToRefuse(context.actor, source.permission, false)) continue;
       const found = await source.describe(context, [...new Set(group.map(({ ref }) => ref))]);
       for (const item of found) known.set(identityOf(item), item);
     }

@@ -3,7 +3,7 @@ import {
   ExtensionPoint,
   Extensions,
   groupBy,
-  objectionTo,
+  reasonToRefuse,
   type Context,
   type Permission,
   type Toolset,
@@ -45,7 +45,7 @@ export class Subjects {
   /** Whether the actor's role and key allow subjects of this one's kind at all. */
   reaches({ actor }: Context, subject: string): boolean {
     const kind = this.visibilityOf(kindOf(subject));
-    return kind !== undefined && objectionTo(actor, kind.permission, false) === undefined;
+    return kind !== undefined && reasonToRefuse(actor, kind.permission, false) === undefined;
   }
 
   /** Those that the actor may see, among subjects that were read from this workspace's own rows. */

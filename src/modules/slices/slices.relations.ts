@@ -52,7 +52,7 @@ export const sliceChanged = watch({
   input: WatchSlicesInput,
   output: SliceChange,
   service: SliceReader,
-  admit: async (slices, context, { id }) => id !== undefined && slices.get(context, String(id)),
+  requireAccess: async (slices, context, { id }) => id !== undefined && slices.get(context, String(id)),
   matches: ({ type, subject, data }, { id }) =>
     subject.startsWith('slice:') && type !== 'slice.deleted' && (id === undefined || data.id === id),
   present: async (slices, context, { type, data }) => ({ type, slice: await slices.get(context, String(data.id)) }),

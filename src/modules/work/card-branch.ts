@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { objectionTo, type Context } from '../../core/index.js';
+import { reasonToRefuse, type Context } from '../../core/index.js';
 import { BranchesService, READ_KNOWLEDGE } from '../knowledge-base/index.js';
 
 /** Where the knowledge that a card changes is to be written. */
@@ -9,7 +9,7 @@ export class CardBranch {
 
   /** Nothing for a key that does not reach knowledge. */
   async of(context: Context, ref: string): Promise<{ branch?: string; advice?: string }> {
-    if (objectionTo(context.actor, READ_KNOWLEDGE, false)) return {};
+    if (reasonToRefuse(context.actor, READ_KNOWLEDGE, false)) return {};
     const workItem = `cards/slice/${ref}`;
     const branch = await this.branches.openFor(context, workItem);
     const advice = branch

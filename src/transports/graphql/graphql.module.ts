@@ -8,7 +8,7 @@ import { Settings } from '../../platform/index.js';
 import { callerGone } from '../http/caller-gone.js';
 import { idempotencyKeyOf } from '../http/idempotency-key.js';
 import { SessionCookie, WORKSPACE_HEADER } from '../http/session-cookie.js';
-import { admit, type Credentials } from './admission.js';
+import { authenticate, type Credentials } from './authentication.js';
 import { formatErrors, sendErrors } from './errors.js';
 import { GraphqlCall, type CallServices } from './graphql-call.js';
 import { HOOKS } from './hooks.js';
@@ -32,7 +32,8 @@ function driverOptions(
   services: CallServices,
   cookie: SessionCookie,
 ): MercuriusDriverConfig {
-  const identify = (credentials: Credentials): Promise<Principal> => admit(services.authenticator, cookie, credentials);
+  const identify = (credentials: Credentials): Promise<Principal> =>
+    authenticate(services.authenticator, cookie, credentials);
   const calls = new WeakMap<object, GraphqlCall>();
 
   function openCall(caller: Caller): GraphqlCall {
@@ -52,7 +53,7 @@ function driverOptions(
     schema: buildSchema(apis, callOf),
     graphiql: false,
     errorFormatter: formatErrors,
-    // Mercurius's own handler would admit the caller a second time.
+    // Mercurius's own handler would authenticate the caller a second time.
     errorHandler: false,
     additionalRouteOptions: { errorHandler: sendErrors },
     context: async (request: FastifyRequest, reply: FastifyReply): Promise<Caller> => ({
@@ -76,7 +77,7 @@ function driverOptions(
         const key = authorization ?? Authorization;
         // Mercurius does not show the request here, so a session is first checked with its first operation.
         if (key === undefined && workspace !== undefined) return { workspace };
-        await services.authenticator.admit(String(key));
+        await services.authenticator.authenticate(String(key));
         return { authorization: String(key) };
       },
     },

@@ -14,7 +14,7 @@ export async function openWatch(
   const { workspace: _workspace, ...raw } = call.input;
   const input = decode(watch.input, raw);
   const workspaceId = await executor.consult(watch, call, async (service, context) => {
-    await watch.admit?.(service, context, input);
+    await watch.requireAccess?.(service, context, input);
     return context.actor.workspace.id;
   });
 
@@ -39,7 +39,7 @@ export async function openWatch(
     const principal = await authenticator.refresh(call.principal);
     onDelivery(principal);
     return executor.consult(watch, { principal, input: { workspace: workspaceId } }, async (service, context) => {
-      await watch.admit?.(service, context, input);
+      await watch.requireAccess?.(service, context, input);
       return isWanted(event) ? watch.present(service, context, event) : undefined;
     });
   }

@@ -7,7 +7,7 @@ const LOOPBACK_NAMES = new Set(['localhost', '127.0.0.1', '[::1]']);
 const NAME_AND_PORT = /^[\w.:[\]-]+$/;
 
 /** Keeps other sites' pages from calling a server on the reader's machine, directly or by DNS rebinding. */
-export function objectionToAddress({ host, origin }: IncomingHttpHeaders, publicUrl?: string): Refusal | undefined {
+export function reasonToRefuseAddress({ host, origin }: IncomingHttpHeaders, publicUrl?: string): Refusal | undefined {
   const ours = publicUrl ? new URL(publicUrl) : undefined;
   const hostname = (NAME_AND_PORT.test(host ?? '') && URL.parse(`http://${host}`)?.hostname) || '';
   // Rebinding needs a name, so a bare address is safe.

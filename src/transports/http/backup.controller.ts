@@ -15,7 +15,7 @@ export class BackupController {
 
   @Get('backup')
   async download(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
-    const principal = await this.authenticator.admit(request.headers.authorization);
+    const principal = await this.authenticator.authenticate(request.headers.authorization);
     const { bytes, size } = await this.backups.download(principal, callerGone(reply).signal);
     await reply.type('application/gzip').headers({ 'content-length': size, 'cache-control': 'no-store' }).send(bytes);
   }

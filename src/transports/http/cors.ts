@@ -1,6 +1,6 @@
 import type { FastifyAdapter } from '@nestjs/platform-fastify';
 import type { FastifyRequest } from 'fastify';
-import { objectionToAddress } from './address-guard.js';
+import { reasonToRefuseAddress } from './address-guard.js';
 
 /** What an MCP client calls. None of these reads a cookie, and the session's routes must never join them. */
 const CLIENT_ROUTES = /^\/(mcp|oauth\/(register|token|revoke)|\.well-known\/oauth-[\w/-]+)(\?|$)/;
@@ -10,7 +10,8 @@ const OPEN = { origin: true, exposedHeaders: ['www-authenticate', 'retry-after']
 export function allowClientPages(adapter: FastifyAdapter, publicUrl: string | undefined): void {
   adapter.enableCors({
     delegator({ url, headers }: Pick<FastifyRequest, 'url' | 'headers'>, answer) {
-      const isOpen = headers.origin !== undefined && CLIENT_ROUTES.test(url) && !objectionToAddress(headers, publicUrl);
+      const isOpen =
+        headers.origin !== undefined && CLIENT_ROUTES.test(url) && !reasonToRefuseAddress(headers, publicUrl);
       answer(null, isOpen ? OPEN : { origin: false });
     },
   });

@@ -17,7 +17,7 @@ export class DoctorController {
   async examine(@Req() { headers }: FastifyRequest): Promise<{ findings: Finding[] }> {
     await requireOperator(
       this.store,
-      await this.authenticator.admit(headers.authorization),
+      await this.authenticator.authenticate(headers.authorization),
       'This checks every workspace',
     );
     return { findings: await examine(this.settings, (work) => this.store.read(work)) };

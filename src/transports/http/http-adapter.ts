@@ -1,7 +1,7 @@
 import { FastifyAdapter } from '@nestjs/platform-fastify';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { Refusal } from '../../core/index.js';
-import { objectionToAddress } from './address-guard.js';
+import { reasonToRefuseAddress } from './address-guard.js';
 import { allowClientPages } from './cors.js';
 import { MAX_REQUEST_BYTES, toRefusal } from './failure.js';
 import { sendProblem } from './problem.filter.js';
@@ -35,10 +35,10 @@ export function createHttpAdapter(publicUrl: string | undefined): FastifyAdapter
   logRequests(fastify);
   fastify.addHook('onRequest', (request, reply, next) => {
     // Probes and scrapers come by whatever name the platform knows the process under, and learn nothing without a key.
-    const objection = /^\/(health\/|metrics$)/.test(request.url)
+    const reason = /^\/(health\/|metrics$)/.test(request.url)
       ? undefined
-      : objectionToAddress(request.headers, publicUrl);
-    if (objection) sendProblem(reply, objection);
+      : reasonToRefuseAddress(request.headers, publicUrl);
+    if (reason) sendProblem(reply, reason);
     else next();
   });
   fastify.removeAllContentTypeParsers();

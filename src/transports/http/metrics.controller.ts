@@ -62,7 +62,7 @@ export class MetricsController implements OnModuleInit {
     if (!this.isScraper(headers.authorization)) {
       await requireOperator(
         this.store,
-        await this.authenticator.admit(headers.authorization),
+        await this.authenticator.authenticate(headers.authorization),
         'Metrics span every workspace',
       );
     }

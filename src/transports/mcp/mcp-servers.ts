@@ -17,7 +17,7 @@ import { VERSION } from '../../platform/index.js';
 import { INSTRUCTIONS } from './instructions.js';
 import { callWithProgress } from './progress.js';
 import { getPrompt, listPrompts } from './prompts.js';
-import { objectionToParams, withArgumentsRead } from './request-params.js';
+import { reasonToRefuseParams, withArgumentsRead } from './request-params.js';
 import { listResources, readResource } from './resources.js';
 import type { Toolbox } from './toolbox.js';
 
@@ -31,8 +31,8 @@ const OPTIONS = {
 
 export async function answerMcp(request: Request, body: unknown, toolbox: Toolbox): Promise<Response> {
   const parsedBody = Array.isArray(body) ? body.map(withArgumentsRead) : withArgumentsRead(body);
-  const objection = objectionToParams(parsedBody);
-  if (objection) return Response.json(objection);
+  const reason = reasonToRefuseParams(parsedBody);
+  if (reason) return Response.json(reason);
   // The transports fill a stream's silences with keep-alive comments.
   const streams = toolbox.isSlow((parsedBody as { params?: { name?: unknown } } | undefined)?.params?.name);
   if (!(await isLegacyRequest(request, parsedBody))) {
@@ -50,8 +50,8 @@ function screenBatch(transport: WebStandardStreamableHTTPServerTransport): void 
   const deliver = transport.onmessage;
   // oxlint-disable-next-line unicorn/prefer-add-event-listener -- a transport has only this callback
   transport.onmessage = (message, extra) => {
-    const objection = objectionToParams(message);
-    if (objection) transport.send(objection).catch((error: Error) => transport.onerror?.(error));
+    const reason = reasonToRefuseParams(message);
+    if (reason) transport.send(reason).catch((error: Error) => transport.onerror?.(error));
     else deliver?.(message, extra);
   };
 }

@@ -39,7 +39,7 @@ export class McpController {
 
   @All()
   async handle(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<FastifyReply> {
-    const principal = await this.admit(request, reply);
+    const principal = await this.authenticate(request, reply);
     // There is no session to end, and no standing stream to open.
     if (request.method !== 'POST') return reply.status(405).header('allow', 'POST').send();
     const { toolsets } = decode(Address, { toolsets: (request.query as RawInput).toolsets });
@@ -53,9 +53,9 @@ export class McpController {
     return reply.send(await this.openCalls.during(principal.key, request.body, gone, answer));
   }
 
-  private admit(request: FastifyRequest, reply: FastifyReply): Promise<Principal> {
+  private authenticate(request: FastifyRequest, reply: FastifyReply): Promise<Principal> {
     const { authorization } = request.headers;
-    return this.authenticator.admit(authorization, { takesTokens: true }).catch((error: unknown) => {
+    return this.authenticator.authenticate(authorization, { takesTokens: true }).catch((error: unknown) => {
       const needsSignIn = error instanceof Refusal && error.code === 'unauthenticated';
       const challenge = challengeOf(issuerFor(request, this.settings.publicUrl), { sentToken: Boolean(authorization) });
       if (needsSignIn) reply.header('www-authenticate', challenge);

@@ -22,7 +22,7 @@ const METHODS = new Map([
 ] as [string, typeof LIST][]);
 
 /** The answer to a request whose `params` are malformed, which the SDK would call a fault of the server's. */
-export function objectionToParams(message: unknown): JSONRPCMessage | undefined {
+export function reasonToRefuseParams(message: unknown): JSONRPCMessage | undefined {
   if (!isJSONRPCRequest(message)) return undefined;
   const { id, method } = message;
   const expected = METHODS.get(method);

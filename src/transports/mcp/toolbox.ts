@@ -1,4 +1,4 @@
-import { enterWorkspace, objectionTo, quote, reachOf, Refusal, writes } from '../../core/index.js';
+import { enterWorkspace, reasonToRefuse, quote, reachOf, Refusal, writes } from '../../core/index.js';
 import type { Call, Executor, JsonSchema, Operation, Principal, RawInput, Toolset } from '../../core/index.js';
 import { toRefusal } from '../http/failure.js';
 import { withinBudget } from './reply-budget.js';
@@ -104,7 +104,8 @@ export class Toolbox {
   private mayUse(operation: Operation): boolean {
     const { principal } = this.caller;
     return principal.memberships.some(
-      ({ workspace }) => !objectionTo(enterWorkspace(principal, workspace.id), operation.permission, writes(operation)),
+      ({ workspace }) =>
+        !reasonToRefuse(enterWorkspace(principal, workspace.id), operation.permission, writes(operation)),
     );
   }
 }

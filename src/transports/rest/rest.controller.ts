@@ -16,7 +16,7 @@ export function restController(operations: readonly Operation[]): Type {
     ) {}
 
     async handle(operation: Operation, request: FastifyRequest, reply: FastifyReply): Promise<object> {
-      const principal = await this.authenticator.admit(request.headers.authorization);
+      const principal = await this.authenticator.authenticate(request.headers.authorization);
       const input = gatherInput(operation, request);
       const executor = this.executor.until(callerGone(reply).signal);
       const call = { principal, input, idempotencyKey: idempotencyKeyOf(request) };

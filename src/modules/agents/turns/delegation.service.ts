@@ -3,7 +3,7 @@ import {
   count,
   Executor,
   Extensions,
-  objectionTo,
+  reasonToRefuse,
   Refusal,
   type Actor,
   type Context,
@@ -65,8 +65,8 @@ export class DelegationService {
 
   private async begin(context: Context, input: DelegateInput): Promise<Begun> {
     const { actor } = context;
-    const objection = objectionTo(actor, READ_BRANCH, false);
-    if (objection) throw new Refusal('forbidden', objection);
+    const reason = reasonToRefuse(actor, READ_BRANCH, false);
+    if (reason) throw new Refusal('forbidden', reason);
     const place = await this.places.take(context, input);
     const model = await this.models.forTurn(context, [place.seat?.id ?? actor.key.id, actor.key.id]);
     const skills = await this.skills.forWorker(context, place.boardId, place.branchId ? 'branch-worker' : 'map-worker');

@@ -35,7 +35,7 @@ export const turnChanged = watch({
   input: PlaceInput,
   output: Turn,
   service: MapChat,
-  admit: (chat, context, { id }) => chat.requireOwner(context, id),
+  requireAccess: (chat, context, { id }) => chat.requireOwner(context, id),
   matches: ({ subject, data }, { id, branchId = null }) => subject === chatOf(id) && data.branchId === branchId,
   present: (chat, context, { data }) => chat.turn(context, data.turnId as string),
 });

@@ -75,7 +75,7 @@ export const boardChanged = watch({
   input: BoardIdInput,
   output: BoardChange,
   service: BoardsService,
-  admit: (boards, context, { id }) => boards.get(context, id),
+  requireAccess: (boards, context, { id }) => boards.get(context, id),
   matches: (event, { id }) => event.subject === `board:${id}`,
   present: (boards, context, event) => boards.describeChange(context, event),
 });

@@ -89,7 +89,7 @@ export class MapHistory implements HistoryDomain {
   }
 
   lockForUndo(context: Context, entries: readonly Entry[]): Promise<void> {
-    return this.undo.admit(context, entries);
+    return this.undo.lockForUndo(context, entries);
   }
 
   revert(context: Context, plan: Plan): Promise<void> {

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { groupBy, objectionTo, Refusal, type Context, type Permission } from '../../../core/index.js';
+import { groupBy, reasonToRefuse, Refusal, type Context, type Permission } from '../../../core/index.js';
 import { collideOn, differences, idsOfKind, type Entry, type Plan, type Step } from '../../history/index.js';
 import { blocksOn, sizeOf } from '../blocks/block-rows.js';
 import { BlockEntity, BlockFrameEntity } from '../blocks/block.entity.js';
@@ -23,7 +23,7 @@ export class MapUndo {
   ) {}
 
   /** History has checked that the actor sees each map, so one that is missing here is a deleted map of their own. */
-  async admit(context: Context, entries: readonly Entry[]): Promise<void> {
+  async lockForUndo(context: Context, entries: readonly Entry[]): Promise<void> {
     const { db, actor } = context;
     const byMap = groupBy(entries.filter(isDirect), mapOf);
     if (entries.some(isOfMapItself)) await db.lock(`maps:${actor.workspace.id}:${actor.userId}`);
@@ -106,6 +106,6 @@ function requirePermitted({ actor }: Context, { from, to }: Step<BoardEntity>): 
     !to && deleteBoard.permission,
     from && to && differences({ ...from }, { ...to }).includes('workspaceRole') && SHARE,
   ];
-  const objection = needed.map((permission) => permission && objectionTo(actor, permission, true)).find(Boolean);
-  if (objection) throw new Refusal('forbidden', `That undo would add, delete or share a whole map. ${objection}`);
+  const reason = needed.map((permission) => permission && reasonToRefuse(actor, permission, true)).find(Boolean);
+  if (reason) throw new Refusal('forbidden', `That undo would add, delete or share a whole map. ${reason}`);
 }

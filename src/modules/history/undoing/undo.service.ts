@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { objectionTo, Refusal, type Context } from '../../../core/index.js';
+import { reasonToRefuse, Refusal, type Context } from '../../../core/index.js';
 import { HistoryDomains, type HistoryDomain } from '../domain.js';
 import type { UndoInput, UndoOutcome } from '../history.dto.js';
 import { Outlines } from '../reading/outlines.js';
@@ -85,8 +85,8 @@ export class UndoService {
       entries.filter((entry) => domain.tables.some(({ name }) => name === entry.table));
     const involved = this.domains.all.filter((domain) => entriesIn(domain).length > 0);
     for (const domain of involved) {
-      const objection = objectionTo(context.actor, domain.permissions.write, true);
-      if (objection) throw new Refusal('forbidden', objection);
+      const reason = reasonToRefuse(context.actor, domain.permissions.write, true);
+      if (reason) throw new Refusal('forbidden', reason);
       await domain.lockForUndo(context, entriesIn(domain));
     }
     const plan = await Plan.draw(context.db, entries, this.domains.tables, terms);

@@ -30,7 +30,7 @@ export class KeyAuthenticator implements Authenticator {
     private readonly rateLimit: RateLimit,
   ) {}
 
-  async admit(authorization: string | undefined, { takesTokens = false } = {}): Promise<Principal> {
+  async authenticate(authorization: string | undefined, { takesTokens = false } = {}): Promise<Principal> {
     const secret = /^Bearer +(\S.*)$/i.exec(authorization?.trim() ?? '')?.[1];
     if (!secret) {
       throw new Refusal(

@@ -82,7 +82,7 @@ export class NodeWriter {
     const target = await this.aim(context, input);
     const { home, key, current, supervision, name, type } = target;
     const node = current ?? (await home.get(key));
-    await supervision?.admit({ key, kind: name.kind, isPointer: !type });
+    await supervision?.countNode({ key, kind: name.kind, isPointer: !type });
     const links = await home.deleteNode(node);
     announce(context, 'node.deleted', { branch: home.branch, keys: [key], title: node.title });
     const notices = [links > 0 && `${count(links, 'link')} went with it.`, unbranchedNotice(target)];
@@ -128,7 +128,7 @@ export class NodeWriter {
   private async write(target: Target, snapshot: Snapshot): Promise<SavedNode> {
     const { name, key, type, home, current, supervision } = target;
     if (current && isDeepStrictEqual(snapshot, snapshotOf(current))) return this.reply(target, 'unchanged');
-    await supervision?.admit({ key, kind: name.kind, isPointer: !type });
+    await supervision?.countNode({ key, kind: name.kind, isPointer: !type });
     const state = current?.state ?? type?.states[0]?.id ?? null;
     const details = { ...current?.details, ...supervision?.details };
     await home.saveNode({ ...name, ...snapshot, key, state, details, version: (current?.version ?? 0) + 1 });

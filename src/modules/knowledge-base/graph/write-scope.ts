@@ -15,7 +15,7 @@ export interface Supervision {
   /** The work item that each node is linked `about`. */
   workItem: string | null;
   /** Counts a node as the run's, or refuses one that is outside its types or past its limit. */
-  admit(node: { key: string; kind: string; isPointer: boolean }): Promise<void>;
+  countNode(node: { key: string; kind: string; isPointer: boolean }): Promise<void>;
 }
 
 /** Checks that a run is live, and renews it. Runs belong to a module above this one. */

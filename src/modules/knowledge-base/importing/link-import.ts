@@ -81,8 +81,8 @@ export class LinkImport {
   private consider(link: Link, where: Place | undefined): void {
     const { tally } = this.log;
     if (this.exists(link)) return tally.count('link', 'unchanged');
-    const objection = this.objectionTo(link);
-    if (objection) return tally.skip('link', where, `The link ${describeLink(link)} was left out: ${objection}.`);
+    const reason = this.reasonToRefuse(link);
+    if (reason) return tally.skip('link', where, `The link ${describeLink(link)} was left out: ${reason}.`);
     tally.count('link', 'created');
     this.added.push(link);
     this.bySlot.set(slotOf(link), link);
@@ -91,7 +91,7 @@ export class LinkImport {
     this.parents.add(link.src);
   }
 
-  private objectionTo(link: Link): string | undefined {
+  private reasonToRefuse(link: Link): string | undefined {
     const { present, created } = this.nodes;
     const ends = [link.src, link.dst];
     if (link.src === link.dst) return 'a node cannot link to itself';

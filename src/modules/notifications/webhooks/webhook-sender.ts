@@ -85,7 +85,7 @@ export class WebhookSender {
     const request = { method: 'POST', ...signed(parcel), timeoutMs: TIMEOUT_MS, signal } as const;
     try {
       const { statusCode = 0 } = (await this.outbound.send(parcel.url, request)).destroy();
-      return { responseStatus: statusCode, error: objectionToStatus(statusCode) };
+      return { responseStatus: statusCode, error: reasonToRefuseStatus(statusCode) };
     } catch (error) {
       signal.throwIfAborted();
       const { message, code } = error as NodeJS.ErrnoException;
@@ -121,7 +121,7 @@ function signed({ id, event, secret }: Parcel): { headers: Record<string, string
   return { headers, body };
 }
 
-function objectionToStatus(status: number): string | null {
+function reasonToRefuseStatus(status: number): string | null {
   if (status >= 200 && status < 300) return null;
   const isRedirect = status >= 300 && status < 400;
   return `The receiver answered ${status}.${isRedirect ? ' Redirects are not followed.' : ''}`;

@@ -27,7 +27,7 @@ export const chatChanged = watch({
   input: ChatCodeInput,
   output: ChatChange,
   service: ChatsService,
-  admit: (chats, context, { code }) => chats.get(context, code),
+  requireAccess: (chats, context, { code }) => chats.get(context, code),
   matches: ({ type, subject }, { code }) => subject === subjectOf(code) && type !== 'chat.opened',
   present: (chats, context, event) => chats.changeOf(context, event),
 });

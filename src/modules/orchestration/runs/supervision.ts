@@ -10,7 +10,7 @@ export function supervise(context: Context, { id, flow, branch, workItem }: RunR
     branch,
     workItem,
     details: { provenance: { run: id, flow: flow.id, by: context.actor.email, at: new Date().toISOString() } },
-    async admit({ key, kind, isPointer }) {
+    async countNode({ key, kind, isPointer }) {
       if (!isPointer && nodeTypes.length > 0 && !nodeTypes.includes(kind)) {
         throw new Refusal(
           'refused',

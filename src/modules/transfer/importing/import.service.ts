@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { objectionTo, Refusal, type Context, type Steps } from '../../../core/index.js';
+import { reasonToRefuse, Refusal, type Context, type Steps } from '../../../core/index.js';
 import { Formats } from './formats.js';
 import type { ImportInput, ImportReport } from './import.dto.js';
 import { Source } from './source.js';
@@ -42,8 +42,8 @@ export class ImportService {
     steps: Steps<ImportReport>,
   ): Promise<ImportReport> {
     const { id, name, into, load } = await this.formats.of(source, input.format);
-    const objection = objectionTo(context.actor, { role: 'editor', reach: 'workspace', toolset: into }, true);
-    if (objection) throw new Refusal('forbidden', objection);
+    const reason = reasonToRefuse(context.actor, { role: 'editor', reach: 'workspace', toolset: into }, true);
+    if (reason) throw new Refusal('forbidden', reason);
     const tally = new Tally();
     const progress = (done: string): void => (steps.signal.aborted ? interrupted() : steps.report(done));
     await load({ context, source, tally, progress, dateOrder: input.dateOrder });

@@ -1,5 +1,5 @@
 // A card, as the knowledge base sees it.
-import { objectionTo, type Actor } from '../../../core/index.js';
+import { reasonToRefuse, type Actor } from '../../../core/index.js';
 import type { Work } from '../../knowledge-base/index.js';
 import { isRef, READ_CARDS, type SliceSummary } from '../../slices/index.js';
 
@@ -17,7 +17,7 @@ export function refIn(name: string): string | undefined {
 }
 
 export function seesCards(actor: Actor): boolean {
-  return objectionTo(actor, READ_CARDS, false) === undefined;
+  return reasonToRefuse(actor, READ_CARDS, false) === undefined;
 }
 
 /** It has no `states`, so no flow or orchestration can move it. */

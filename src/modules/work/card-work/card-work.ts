@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Extends, MAX_PAGE_SIZE, objectionTo, Refusal, type Context } from '../../../core/index.js';
+import { Extends, MAX_PAGE_SIZE, reasonToRefuse, Refusal, type Context } from '../../../core/index.js';
 import { ItemLinks } from '../../items/index.js';
 import { WorkItemProvider } from '../../knowledge-base/index.js';
 import { ActivityService, READ_CARDS, SliceReader, type SliceSummary } from '../../slices/index.js';
@@ -36,8 +36,8 @@ export class CardWork implements WorkItemProvider {
 
   /** The open cards, in the order of their list. */
   async ofKind(context: Context): Promise<CardItem[]> {
-    const objection = objectionTo(context.actor, READ_CARDS, false);
-    if (objection) throw new Refusal('forbidden', objection);
+    const reason = reasonToRefuse(context.actor, READ_CARDS, false);
+    if (reason) throw new Refusal('forbidden', reason);
     const cards: SliceSummary[] = [];
     let cursor: string | undefined;
     do {

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { count, objectionTo, oneForEach, quote, Refusal, type Context } from '../../../core/index.js';
+import { count, reasonToRefuse, oneForEach, quote, Refusal, type Context } from '../../../core/index.js';
 import { BoardAccess, BoardContents, READ_BRANCH, type Block } from '../../boards/index.js';
 import { ItemLinks, Items, PROMOTED_TO, type KnownItem } from '../../items/index.js';
 import { MAX_TEXT_LENGTH, SliceReader, SlicesService, WRITE_CARDS } from '../../slices/index.js';
@@ -20,8 +20,9 @@ export class PromotionService {
   ) {}
 
   async promote(context: Context, input: PromoteBlockInput): Promise<Promotion> {
-    const objection = objectionTo(context.actor, READ_BRANCH, false) ?? objectionTo(context.actor, WRITE_CARDS, true);
-    if (objection) throw new Refusal('forbidden', objection);
+    const reason =
+      reasonToRefuse(context.actor, READ_BRANCH, false) ?? reasonToRefuse(context.actor, WRITE_CARDS, true);
+    if (reason) throw new Refusal('forbidden', reason);
     // The map's lock is also what makes a simultaneous repeat find this call's cards.
     await this.access.write(context, { by: 'block', id: input.id });
     const blocks = await this.chosen(context, input);

@@ -10,15 +10,15 @@ export interface Credentials {
 }
 
 /** GraphQL is the one transport that takes a session in place of a key. */
-export async function admit(
+export async function authenticate(
   authenticator: Authenticator,
   cookie: SessionCookie,
   { authorization, headers, workspace }: Credentials,
 ): Promise<Principal> {
   const secret = authorization === undefined ? cookie.read(headers) : undefined;
-  if (!secret) return authenticator.admit(authorization);
+  if (!secret) return authenticator.authenticate(authorization);
   cookie.requireOwnPage(headers);
-  const principal = await authenticator.admit(`Bearer ${secret}`).catch((error: unknown) => {
+  const principal = await authenticator.authenticate(`Bearer ${secret}`).catch((error: unknown) => {
     const hasEnded = error instanceof Refusal && error.code === 'unauthenticated';
     throw hasEnded ? new Refusal('unauthenticated', 'Your session has ended. Sign in again.') : error;
   });
