@@ -48,3 +48,8 @@ export interface Table<Row extends object> extends Repository<Row> {
   updateMany(rows: readonly Partial<Row>[], computed?: Computed<Row>): Promise<void>;
   deleteMany(keys: readonly Partial<Row>[]): Promise<void>;
 }
+
+/** SQL for the end of a lease. It counts from this statement, since a transaction may have waited long for its locks. */
+export function secondsFromNow(seconds: string | number): string {
+  return `clock_timestamp() + (${seconds})::float8 * interval '1 second'`;
+}

@@ -41,9 +41,9 @@ export function oneOf<const Value extends string>(values: readonly Value[]): Col
   return checkedBy((value) => values.includes(value as Value));
 }
 
-/** A JSON object or array. What it holds is not checked. */
-export function jsonOf<Value extends object>(): ColumnCheck<Value> {
-  return checkedBy((value) => typeof value === 'object' && value !== null);
+/** A JSON value other than null. What it holds is not checked. */
+export function jsonOf<Value>(): ColumnCheck<Value> {
+  return checkedBy((value) => value !== null);
 }
 
 /** The named columns of an entity or a DTO, or with no names all of them. */
@@ -90,7 +90,7 @@ function orNullIf(isNullable: boolean | undefined, type: ColumnType): ColumnType
   return isNullable ? nullable(type) : type;
 }
 
-const NOT_NULL = checkedBy((value) => value !== null);
+const NOT_NULL = jsonOf();
 
 function typeOfField(type: ValueType): ColumnType {
   if (type.kind === 'list') return [typeOfField(type.item)];
