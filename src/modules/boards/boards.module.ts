@@ -8,6 +8,7 @@ import * as blockOperations from './blocks/blocks.operations.js';
 import { BlocksService } from './blocks/blocks.service.js';
 import { Portals } from './blocks/portals.js';
 import { BoardContents } from './board-contents.js';
+import { BOARD_EVENTS } from './boards.events.js';
 import { BOARD_RELATIONS } from './boards.relations.js';
 import { ApplyService } from './documents/apply.service.js';
 import * as documentOperations from './documents/documents.operations.js';
@@ -42,6 +43,7 @@ export const boardsApi: ModuleApi = {
   ],
   relations: BOARD_RELATIONS,
   watches: [boardChanged],
+  events: BOARD_EVENTS,
 };
 
 @Module({

@@ -21,7 +21,6 @@ export { Snapshots, type BlockLook, type MapBlock, type MapLink, type MapSnapsho
 export { BoardAccess } from './maps/board-access.js';
 export { noSuch, type OpenBoard } from './maps/open-board.js';
 export { BoardSkills } from './documents/board-skills.js';
-export { boardEvent } from './maps/open-board.js';
 export { BoardContents } from './board-contents.js';
 export { ReadService } from './documents/read.service.js';
 export { Portals } from './blocks/portals.js';

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { quote, Refusal, type Context } from '../../../core/index.js';
-import { BoardAccess, boardEvent, noSuch } from '../../boards/index.js';
+import { BoardAccess, noSuch } from '../../boards/index.js';
 import type { Skill } from './skills.dto.js';
 
 /** Every skill in force goes into a delegated worker's prompt. */
@@ -29,8 +29,8 @@ export class Placements {
 
   /** Tells the readers of these maps that what is in force there has changed. */
   async announce(context: Context, boardIds: string[]): Promise<void> {
-    for (const board of await this.access.visible(context, boardIds)) {
-      context.emitUntyped(boardEvent(board, 'board.skills_changed', {}));
+    for (const { id, name } of await this.access.visible(context, boardIds)) {
+      context.emit({ type: 'board.skills_changed', subject: `board:${id}`, data: { boardId: id, name } });
     }
   }
 
