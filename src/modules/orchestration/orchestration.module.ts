@@ -13,6 +13,7 @@ import { WaitingMerges } from './instances/waiting-merges.js';
 import { WorkerService } from './instances/worker.service.js';
 import * as machineOperations from './machines/machines.operations.js';
 import { MachinesService } from './machines/machines.service.js';
+import { ORCHESTRATION_EVENTS } from './orchestration.events.js';
 import { ORCHESTRATION_RELATIONS, orchestrationChanged } from './orchestration.relations.js';
 import * as runOperations from './runs/runs.operations.js';
 import { RunReader } from './runs/run-reader.js';
@@ -26,6 +27,7 @@ export const orchestrationApi: ModuleApi = {
   operations: [flowOperations, runOperations, machineOperations, instanceOperations].flatMap(Object.values),
   relations: ORCHESTRATION_RELATIONS,
   watches: [orchestrationChanged],
+  events: ORCHESTRATION_EVENTS,
 };
 
 @Module({

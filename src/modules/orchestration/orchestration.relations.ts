@@ -1,6 +1,6 @@
 import { list, manyForEach, NoInput, relation, shape, watch, type Relation } from '../../core/index.js';
 import { READ_KNOWLEDGE, WorkItem, WorkItems } from '../knowledge-base/index.js';
-import { ORCHESTRATION_SUBJECT } from './events.js';
+import { ORCHESTRATION_SUBJECT } from './orchestration.events.js';
 import { Instance, Step } from './instances/instances.dto.js';
 import { InstancesService } from './instances/instances.service.js';
 import { OrchestrationChange } from './machines/machines.dto.js';

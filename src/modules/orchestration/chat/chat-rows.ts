@@ -1,22 +1,11 @@
-import { atLeast, quote, Refusal, type Context, type UntypedEvent } from '../../../core/index.js';
+import { atLeast, quote, Refusal, type Context } from '../../../core/index.js';
 import { MAIN } from '../../knowledge-base/index.js';
 import type { Chat } from './chat.dto.js';
+import { subjectOf } from './chat.events.js';
 
 export const CHAT_COLUMNS = `c.code, c.title, c.node, c.opened_by, c.created_at,
   coalesce((SELECT id FROM kb_branches WHERE (workspace_id, id) = (c.workspace_id, c.branch) AND status <> 'merged'), '${MAIN}') AS branch,
   EXISTS (SELECT FROM kb_chat_hosts WHERE chat = c.code) AS host_present`;
-
-export function subjectOf(code: string): string {
-  return `chat:${code.toLowerCase()}`;
-}
-
-export function chatEvent(type: string, code: string, more = {}): UntypedEvent {
-  return { type, subject: subjectOf(code), data: { code, ...more } };
-}
-
-export function announce(context: Context, type: string, code: string, more = {}): void {
-  context.emitUntyped(chatEvent(type, code, more));
-}
 
 export async function findChat({ db, actor }: Context, code: string, argument = 'code'): Promise<Chat> {
   const chat = await db.first<Chat>(`SELECT ${CHAT_COLUMNS} FROM kb_chats c WHERE workspace_id = $1 AND code = $2`, [

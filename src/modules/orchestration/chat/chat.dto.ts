@@ -21,8 +21,8 @@ export const MAX_PIECES = 4;
 /** Clients commonly give up on a call after a minute. */
 export const MAX_WAIT_SECONDS = 50;
 
-const CHAT_CODE = id('chat', 'text');
-const TITLE = line(500);
+export const CHAT_CODE = id('chat', 'text');
+export const TITLE = line(500);
 const MESSAGE_TEXT = text({ max: 8000 });
 const SIDE = choice('ChatSide', ['person', 'assistant']);
 const MESSAGES = list(shape(() => ChatMessage));

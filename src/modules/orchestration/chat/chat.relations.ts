@@ -1,8 +1,8 @@
 import { relation, shape, watch } from '../../../core/index.js';
 import { MembersService, Person } from '../../identity/index.js';
 import { READ_KNOWLEDGE } from '../../knowledge-base/index.js';
-import { subjectOf } from './chat-rows.js';
 import { ChatChange, ChatCodeInput, ChatMessage } from './chat.dto.js';
+import { subjectOf } from './chat.events.js';
 import { ChatsService } from './chats.service.js';
 
 export const messageAuthor = relation({

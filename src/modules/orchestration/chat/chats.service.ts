@@ -10,7 +10,7 @@ import {
   type PageInput,
 } from '../../../core/index.js';
 import { BranchChats, MAIN, Views } from '../../knowledge-base/index.js';
-import { announce, CHAT_COLUMNS, enterChat, findChat } from './chat-rows.js';
+import { CHAT_COLUMNS, enterChat, findChat } from './chat-rows.js';
 import type {
   Chat,
   ChatChange,
@@ -22,6 +22,7 @@ import type {
   OpenChatInput,
   SendChatMessageInput,
 } from './chat.dto.js';
+import { announce } from './chat.events.js';
 import { appendMessage, messagesAfter } from './message-rows.js';
 import { findNode } from './pieces.js';
 
@@ -59,7 +60,7 @@ export class ChatsService implements BranchChats {
         [newCode(), actor.workspace.id, title, key, view.branch, actor.userId],
       );
     }
-    announce(context, 'chat.opened', opened.code, { title });
+    announce(context, 'chat.opened', { code: opened.code, title });
     return findChat(context, opened.code);
   }
 
@@ -68,7 +69,7 @@ export class ChatsService implements BranchChats {
     const { branch } = await this.views.read(context, input.branch);
     if (branch === chat.branch) return chat;
     await context.db.rows(`UPDATE kb_chats SET branch = nullif($2, '${MAIN}') WHERE code = $1`, [chat.code, branch]);
-    announce(context, 'chat.moved', chat.code, { branch });
+    announce(context, 'chat.moved', { code: chat.code, branch });
     return { ...chat, branch };
   }
 

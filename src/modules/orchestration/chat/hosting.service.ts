@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { EventFeed, type Context, type Steps } from '../../../core/index.js';
 import { Views } from '../../knowledge-base/index.js';
 import { Alarm } from './alarm.js';
-import { enterChat, subjectOf } from './chat-rows.js';
+import { enterChat } from './chat-rows.js';
 import { MAX_WAIT_SECONDS } from './chat.dto.js';
 import type {
   Chat,
@@ -13,8 +13,9 @@ import type {
   ShownPiece,
   WaitInChatInput,
 } from './chat.dto.js';
+import { subjectOf } from './chat.events.js';
 import { guidanceFor } from './guidance.js';
-import { appendMessage, ASKED, latestMessages, takeUndelivered } from './message-rows.js';
+import { appendMessage, latestMessages, takeUndelivered } from './message-rows.js';
 import { checkPiece } from './pieces.js';
 import { Presence } from './presence.js';
 
@@ -47,7 +48,7 @@ export class HostingService {
     steps.signal.addEventListener('abort', () => alarm.ring());
     // Listening starts before the first look, so that no message falls between the two.
     const stopListening = this.feed.listen(({ type, subject }) => {
-      if (type === ASKED && subject === subjectOf(code)) alarm.ring();
+      if (type === 'chat.asked' && subject === subjectOf(code)) alarm.ring();
     });
     try {
       while (!steps.signal.aborted) {

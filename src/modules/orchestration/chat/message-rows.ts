@@ -1,9 +1,6 @@
 import type { Context } from '../../../core/index.js';
-import { announce } from './chat-rows.js';
 import type { ChatMessage } from './chat.dto.js';
-
-export const ASKED = 'chat.asked';
-const ANSWERED = 'chat.answered';
+import { announce } from './chat.events.js';
 
 const COLUMNS = 'seq, side AS from, text, show, user_id, at';
 const BATCH_ROWS = 50;
@@ -18,7 +15,7 @@ export async function appendMessage(context: Context, code: string, { from, text
      SELECT $1, coalesce(max(seq), 0) + 1, $2, $3, $4, $5 FROM kb_chat_messages WHERE chat = $1 RETURNING ${COLUMNS}`,
     [code, from, text, JSON.stringify(show), context.actor.userId],
   );
-  announce(context, from === 'person' ? ASKED : ANSWERED, code, { seq: message.seq });
+  announce(context, from === 'person' ? 'chat.asked' : 'chat.answered', { code, seq: message.seq });
   return message;
 }
 

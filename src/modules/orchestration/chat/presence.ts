@@ -1,7 +1,7 @@
 import { Injectable, type BeforeApplicationShutdown, type OnModuleInit } from '@nestjs/common';
 import type { Context } from '../../../core/index.js';
 import { BackgroundTask, Database, EventLog } from '../../../platform/index.js';
-import { announce, chatEvent } from './chat-rows.js';
+import { announce, subjectOf } from './chat.events.js';
 
 /** Outlasts the longest wait, with time to think of an answer. */
 const LEASE = `interval '2 minutes'`;
@@ -32,7 +32,7 @@ export class Presence implements OnModuleInit, BeforeApplicationShutdown {
     );
     if (renewed) return;
     await context.db.rows(`INSERT INTO kb_chat_hosts (chat, lapses_at) VALUES ($1, now() + ${LEASE})`, [code]);
-    announce(context, 'chat.joined', code);
+    announce(context, 'chat.joined', { code });
   }
 
   /** Of several processes, the one that deletes the row tells of the lapse. */
@@ -46,7 +46,9 @@ export class Presence implements OnModuleInit, BeforeApplicationShutdown {
         'DELETE FROM kb_chat_hosts USING kb_chats WHERE code = chat AND lapses_at < now() RETURNING workspace_id, code',
       );
       for (const { workspaceId, code } of lapsed) {
-        await this.events.appendAsServer(db, workspaceId, [chatEvent('chat.lapsed', code)]);
+        await this.events.appendAsServer(db, workspaceId, [
+          { type: 'chat.lapsed', subject: subjectOf(code), data: { code } },
+        ]);
       }
     });
     this.events.wake();

@@ -1,6 +1,6 @@
 import { choices, requireSlug, type Persona, type Types } from '../../knowledge-base/index.js';
 import { requireDistinctIds } from '../definitions.js';
-import type { FlowDefinition, FlowWorkItem } from './flows.dto.js';
+import type { FlowDefinition, FlowWorkItem, StoredFlow } from './flows.dto.js';
 
 /** What a flow's names must be found in. */
 export interface Catalog {
@@ -11,7 +11,7 @@ export interface Catalog {
 }
 
 /** With every id as a slug, which is how the things that it names are known. */
-export function normaliseFlow(flow: FlowDefinition): FlowDefinition {
+export function normaliseFlow(flow: FlowDefinition): StoredFlow {
   const { targets, workItem, prompt } = flow;
   const slugOf = (name: string): string => requireSlug(name, 'flow');
   const optional = (name?: string): string | undefined => name && slugOf(name);

@@ -70,6 +70,9 @@ export class FlowDefinition {
   @Optional(shape(() => FlowLimits)) limits?: FlowLimits;
 }
 
+/** A flow as it is stored: ids are slugs, and the name is filled in. */
+export type StoredFlow = FlowDefinition & { name: string };
+
 export class Flow extends FlowDefinition {
   @Field(boolean) ready!: boolean;
   @Field(list(text()), 'What keeps it from being run') problems!: string[];

@@ -2,12 +2,12 @@ import { Injectable } from '@nestjs/common';
 import { Refusal, type Context } from '../../../core/index.js';
 import { choices, lockKnowledge, PersonasService, TypesService, WorkItems } from '../../knowledge-base/index.js';
 import { Definitions } from '../definitions.js';
-import { announce } from '../events.js';
+import { announce } from '../orchestration.events.js';
 import { MACHINES } from '../machines/machine-rules.js';
 import { flowProblems, normaliseFlow, type Catalog } from './flow-rules.js';
-import type { Flow, FlowDefinition, FlowList } from './flows.dto.js';
+import type { Flow, FlowDefinition, FlowList, StoredFlow } from './flows.dto.js';
 
-export const FLOWS = new Definitions<FlowDefinition>('flows', 'a flow');
+export const FLOWS = new Definitions<StoredFlow>('flows', 'a flow');
 
 @Injectable()
 export class FlowsService {

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { count, type Context } from '../../../core/index.js';
 import { choices, labelOf, WorkItems } from '../../knowledge-base/index.js';
-import { announce } from '../events.js';
+import { announce } from '../orchestration.events.js';
 import { exitsOf, stateOf, targetOf, type Machine } from '../machines/machine-rules.js';
 import type { MachineState } from '../machines/machines.dto.js';
 import { saveStep, type Happening, type InstanceRow, type Moving } from './instance-rows.js';

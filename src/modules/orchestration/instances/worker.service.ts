@@ -111,12 +111,7 @@ export class WorkerService {
 
   private async end(context: Context, run: RunRow, ending: Ending): Promise<Instance | undefined> {
     const instance = run.instance ? await findInstance(context, run.instance) : undefined;
-    await this.runs.close(
-      context,
-      run,
-      ending,
-      instance && { instance: instance.id, orchestration: instance.orchestration, startedBy: instance.startedBy },
-    );
+    await this.runs.close(context, run, ending, instance);
     if (!instance) return undefined;
     const what = { event: 'finished' as const, signal: ending.outcome, message: ending.message, run: run.id };
     return toInstance(

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { count, Refusal, type Context } from '../../../core/index.js';
 import { choices, lockKnowledge } from '../../knowledge-base/index.js';
-import { announce } from '../events.js';
+import { announce } from '../orchestration.events.js';
 import { FlowsService } from '../flows/flows.service.js';
 import { Engine } from '../instances/engine.js';
 import { liveInstances } from '../instances/instance-rows.js';

@@ -1,9 +1,9 @@
 import { Refusal, type Actor, type Context } from '../../../core/index.js';
-import type { FlowDefinition } from '../flows/flows.dto.js';
+import type { StoredFlow } from '../flows/flows.dto.js';
 import type { Run, RunStatus } from './runs.dto.js';
 
 export interface RunRow extends Pick<Run, 'id' | 'status' | 'branch' | 'workItem' | 'instance' | 'message'> {
-  flow: FlowDefinition;
+  flow: StoredFlow;
   holder: Actor;
   leaseSeconds: number;
   expiresAt: string;

@@ -19,7 +19,7 @@ import { FLOW_ID, FlowIdInput, NAME } from '../flows/flows.dto.js';
 export const DEFAULT_LEASE_SECONDS = 1800;
 export const INSTANCE_ID = id('instance');
 export const MESSAGE = text({ max: 4000 });
-const RUN_STATUS = choice('RunStatus', ['running', 'ok', 'failed', 'error']);
+export const RUN_STATUS = choice('RunStatus', ['running', 'ok', 'failed', 'error']);
 const OUTCOME = choice('RunOutcome', ['ok', 'failed']);
 
 export type RunStatus = ValueOf<typeof RUN_STATUS>;

@@ -15,10 +15,11 @@ import {
   type Supervision,
 } from '../../knowledge-base/index.js';
 import type { Work } from '../../knowledge-base/index.js';
-import { announce } from '../events.js';
+import { announce } from '../orchestration.events.js';
 import { flowProblems } from '../flows/flow-rules.js';
 import type { FlowDefinition } from '../flows/flows.dto.js';
 import { FLOWS, FlowsService } from '../flows/flows.service.js';
+import type { Instance } from '../instances/instances.dto.js';
 import { quoted, writeBrief, type Placing } from './brief.js';
 import { RunReader } from './run-reader.js';
 import { insertRun, renewRun, type RunRow } from './run-rows.js';
@@ -114,7 +115,7 @@ export class RunsService implements RunSupervisor {
   }
 
   /** Ends a run, and does what its flow asks then. Telling its instance is the caller's job. */
-  async close(context: Context, run: RunRow, { outcome, message, commit }: Ending, about: object = {}): Promise<void> {
+  async close(context: Context, run: RunRow, { outcome, message, commit }: Ending, instance?: Instance): Promise<void> {
     const { id, flow, branch, workItem, holder } = run;
     context.partOf(id);
     await context.db.rows('UPDATE runs SET status = $2, message = $3, commit = $4, finished_at = now() WHERE id = $1', [
@@ -130,7 +131,7 @@ export class RunsService implements RunSupervisor {
     const state = outcome === 'ok' ? flow.workItem?.onFinish : flow.workItem?.onFail;
     if (workItem && state) await this.workItems.move(context, workItem, state, id);
     const [item] = await this.workItems.find(context, [workItem]);
-    const facts = {
+    announce(context, outcome === 'ok' ? 'run.finished' : 'run.failed', {
       run: id,
       flow: flow.id,
       flowName: flow.name,
@@ -139,12 +140,9 @@ export class RunsService implements RunSupervisor {
       commit,
       workItem,
       title: item ? labelOf(item) : null,
-    };
-    announce(context, outcome === 'ok' ? 'run.finished' : 'run.failed', {
-      ...facts,
-      orchestration: null,
-      startedBy: holder.userId,
-      ...about,
+      instance: instance?.id,
+      orchestration: instance?.orchestration ?? null,
+      startedBy: instance?.startedBy ?? holder.userId,
     });
   }
 
