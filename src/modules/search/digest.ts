@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 
-/** 48 bits, which a JavaScript number and a bigint column both hold exactly. */
+/** Returns 48 bits, which a JavaScript number and a bigint column both hold exactly. */
 export function shortDigest(text: string): number {
   return hash('sha1', text, 'buffer').readIntBE(0, 6);
 }

@@ -1,16 +1,17 @@
 import { Injectable } from '@nestjs/common';
 import { oneForEach, type Context, type ItemKind } from '../../core/index.js';
-import { resolveCorpus } from './corpus.js';
+import { findDocumentNames, indexingProgress, resolveCorpus } from './corpus.repository.js';
 import { Embedder } from './embedders/embedder.js';
 import { fuse } from './fusion.js';
-import { rankByKeywords } from './keywords/bm25.js';
+import { rankByKeywords } from './keywords/bm25.repository.js';
 import { snippetOf } from './keywords/snippet.js';
 import { queryTerms } from './keywords/tokens.js';
-import { Meanings, notYetEmbedded, type NearDocument, type QueryMeaning } from './meaning/meanings.js';
+import { Meanings, notYetEmbedded, type QueryMeaning } from './meaning/meanings.js';
+import { countUnembedded, type NearDocument } from './meaning/vectors.repository.js';
 import type { Match, Ranked, SearchInput, SearchResults, SearchStatus } from './search.dto.js';
-import { SearchSources, type DocumentName, type Reach, type SearchDocument } from './sources.js';
+import { SearchSources, type Reach, type SearchDocument } from './sources.js';
 
-/** How far down each ranking fusion looks, at the least. */
+/** Each ranking gives fusion at least this many documents. */
 const FUSION_DEPTH = 50;
 
 export interface Question {
@@ -47,7 +48,7 @@ export class SearchService {
     };
   }
 
-  /** Searches within what the caller has worked out to be in reach. */
+  /** Searches only within `reaches`. The caller has already checked access to them. */
   async rank(
     context: Context,
     reaches: readonly Reach[],
@@ -60,24 +61,20 @@ export class SearchService {
     const byKeyword = await rankByKeywords(db, corpus, terms, depth);
     const near = 'vector' in meaning ? await this.meanings.nearest(db, corpus, meaning.vector, depth) : [];
     const best = fuse([byKeyword, near.map(({ document }) => document)]).slice(0, limit);
-    const hits = await this.present(context, best, terms, near);
+    const hits = await this.loadHits(context, best, terms, near);
     if ('failure' in meaning)
       return { mode: 'keyword', hits, notice: `Ranked by keyword only, because ${meaning.failure}.` };
-    const unembedded = await this.meanings.countUnembedded(db, corpus);
+    const unembedded = await countUnembedded(db, corpus);
     return { mode: 'hybrid', hits, notice: unembedded > 0 ? notYetEmbedded(unembedded) : undefined };
   }
 
   async status(context: Context): Promise<SearchStatus> {
-    const { scopes, documents } = await resolveCorpus(context, await this.reachOf(context, {}));
+    const corpus = await resolveCorpus(context, await this.reachOf(context, {}));
     const { model } = this.embedder;
-    const progress = await context.db.one<Pick<SearchStatus, 'embedded' | 'settled'>>(
-      `SELECT count(*) FILTER (WHERE embedded_with = $2) AS embedded, coalesce(bool_and(posted), true) AS settled
-       FROM search_documents WHERE scope = ANY($1)`,
-      [scopes, model],
-    );
+    const progress = await indexingProgress(context.db, corpus, model);
     const failure = this.embedder.whyNotReady();
     return {
-      items: documents,
+      items: corpus.documents,
       ...progress,
       model,
       notice: failure && `Searches rank by keyword only, because ${failure}.`,
@@ -96,12 +93,8 @@ export class SearchService {
   }
 
   /** The index keeps no text, so a hit's title and snippet are always as they are now. */
-  private async present({ db }: Context, ids: number[], terms: string[], near: NearDocument[]): Promise<Found[]> {
-    const rows = await db.rows<DocumentName & { id: number }>(
-      'SELECT id, workspace_id, kind, ref FROM search_documents WHERE id = ANY($1)',
-      [ids],
-    );
-    const names = oneForEach(ids, rows, (row) => row.id).filter((row) => row !== null);
+  private async loadHits({ db }: Context, ids: number[], terms: string[], near: NearDocument[]): Promise<Found[]> {
+    const names = oneForEach(ids, await findDocumentNames(db, ids), (row) => row.id).filter((row) => row !== null);
     const documents = await this.sources.load(db, names);
     return names.flatMap(({ id, kind }, index) => {
       if (!documents[index]) return [];

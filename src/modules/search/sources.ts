@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { ExtensionPoint, Extensions, type Context, type Db, type ItemKind, type Toolset } from '../../core/index.js';
+import { ExtensionPoint, Extensions, ITEM_KIND, oneOf } from '../../core/index.js';
+import type { Context, Db, ItemKind, RowOf, Toolset } from '../../core/index.js';
 
 export interface SearchDocument {
   /** The source's own name for it, as its trigger writes it to `search_pending`. */
@@ -16,7 +17,7 @@ export interface SearchDocument {
 export interface Reach {
   kind: ItemKind;
   scopes: string[];
-  /** Refs, where a whole scope is too much. */
+  /** Refs that narrow the scopes, for a caller who may see only part of one. */
   only?: string[];
   except?: string[];
 }
@@ -26,19 +27,17 @@ export interface SearchSource {
   kind: ItemKind;
   /** A key without this toolset finds nothing of this kind. */
   toolset: Toolset;
-  /** Those of the refs that still exist, with no check of access. */
+  /** Returns the documents that still exist. It does not check access. */
   load(db: Db, workspaceId: string, refs: readonly string[]): Promise<SearchDocument[]>;
-  /** All that the actor may see. */
+  /** Returns everything that the actor may see. */
   reach(context: Context, options: { branch?: string }): Promise<Reach>;
 }
 
 export const SearchSource = new ExtensionPoint<SearchSource>('SearchSource');
 
-export interface DocumentName {
-  workspaceId: string;
-  kind: ItemKind;
-  ref: string;
-}
+/** The columns that identify a document in the index. */
+export const DOCUMENT_NAME = { workspaceId: String, kind: oneOf(ITEM_KIND.values), ref: String };
+export type DocumentName = RowOf<typeof DOCUMENT_NAME>;
 
 @Injectable()
 export class SearchSources {
@@ -48,7 +47,7 @@ export class SearchSources {
     return this.extensions.all(SearchSource);
   }
 
-  /** The document of each name, or undefined where it is gone. One statement for each workspace and kind. */
+  /** Returns each name's document, or undefined if it is gone. Sends one statement for each workspace and kind. */
   async load(db: Db, names: readonly DocumentName[]): Promise<(SearchDocument | undefined)[]> {
     const found = new Map<string, SearchDocument>();
     for (const workspaceId of new Set(names.map((name) => name.workspaceId))) {

@@ -1,26 +1,32 @@
 import { Injectable, type BeforeApplicationShutdown, type OnApplicationBootstrap } from '@nestjs/common';
-import { EventFeed, prepared, type Actor, type Db } from '../../../core/index.js';
+import { EventFeed, type Actor, type Db } from '../../../core/index.js';
 import { BackgroundTask, Database } from '../../../platform/index.js';
 import { digestOf } from '../digest.js';
 import { EmbeddingQueue } from '../meaning/embedding-queue.js';
-import { SearchSources, type DocumentName } from '../sources.js';
-import { findIndexed, post, store, withdraw } from './index-rows.js';
+import { SearchSources } from '../sources.js';
+import {
+  addPostings,
+  deleteDocuments,
+  findBacklog,
+  findIndexed,
+  lastPendingId,
+  removePostings,
+  takePending,
+  upsertDocuments,
+  type PendingRange,
+} from './index.repository.js';
 
 // Each batch holds the embedded database's one connection, so they are kept to about a tenth of a second.
 const READ_BATCH = 200;
 const POST_BATCH = 50;
-/** Lets a burst of edits to one item be indexed once. */
-const SETTLE_MS = 300;
+/** Indexing waits this long, so that a burst of edits to one item is indexed once. */
+const DEBOUNCE_MS = 300;
 const POLL_MS = 10_000;
-
-// By `min`, which goes straight to an index where EXISTS may hope for an early match in the table.
-const BACKLOG = `SELECT (SELECT min(id) FROM search_pending) IS NOT NULL AS pending,
-                        (SELECT min(scope) FROM search_documents WHERE NOT posted) IS NOT NULL AS unposted`;
 
 /** Brings the index up to date: in the background, and at once for whoever is about to search. */
 @Injectable()
 export class SearchIndexer implements OnApplicationBootstrap, BeforeApplicationShutdown {
-  private readonly task = new BackgroundTask(SearchIndexer.name, () => this.advance(), POLL_MS);
+  private readonly task = new BackgroundTask(SearchIndexer.name, () => this.indexNextBatch(), POLL_MS);
 
   constructor(
     private readonly database: Database,
@@ -30,7 +36,7 @@ export class SearchIndexer implements OnApplicationBootstrap, BeforeApplicationS
   ) {}
 
   onApplicationBootstrap(): void {
-    this.feed.listen(() => this.task.soon(SETTLE_MS));
+    this.feed.listen(() => this.task.soon(DEBOUNCE_MS));
     this.task.soon();
   }
 
@@ -38,31 +44,22 @@ export class SearchIndexer implements OnApplicationBootstrap, BeforeApplicationS
     return this.task.stop();
   }
 
-  /** Indexes all that had been committed in the actor's workspace when it was called, and no later flood. */
+  /** Indexes what was committed in the actor's workspace before the call. Later writes cannot prolong it. */
   async catchUp({ workspace }: Actor): Promise<void> {
-    const { last } = await this.database.autocommit((db) =>
-      db.one<{ last: number | null }>(prepared('SELECT max(id) AS last FROM search_pending WHERE workspace_id = $1'), [
-        workspace.id,
-      ]),
-    );
-    if (last === null) return;
+    const lastId = await this.database.autocommit((db) => lastPendingId(db, workspace.id));
+    if (lastId === null) return;
+    const range = { workspaceId: workspace.id, lastId };
     let indexed = READ_BATCH;
-    while (indexed === READ_BATCH)
-      indexed = await this.locked((db) =>
-        this.indexPending(db, 'workspace_id = $1 AND id <= $2', [workspace.id, last]),
-      );
+    while (indexed === READ_BATCH) indexed = await this.locked((db) => this.indexPending(db, range));
   }
 
   /** Only a full batch is followed at once by the next, so a steady trickle of writes is still indexed in batches. */
-  private async advance(): Promise<void> {
-    const { pending, unposted } = await this.database.autocommit((db) =>
-      db.one<{ pending: boolean; unposted: boolean }>(BACKLOG),
-    );
+  private async indexNextBatch(): Promise<void> {
+    const { pending, unposted } = await this.database.autocommit(findBacklog);
     if (!pending && !unposted) return;
     // Reading comes first, since a search has to wait for that and not for posting.
     const isBehind = await this.locked(
-      async (db) =>
-        (await this.indexPending(db, 'true', [])) === READ_BATCH || (await post(db, POST_BATCH)) === POST_BATCH,
+      async (db) => (await this.indexPending(db)) === READ_BATCH || (await addPostings(db, POST_BATCH)) === POST_BATCH,
     );
     if (isBehind) this.task.soon();
   }
@@ -74,31 +71,22 @@ export class SearchIndexer implements OnApplicationBootstrap, BeforeApplicationS
     });
   }
 
-  /** The marks are taken before the text is read, so a write in between leaves a mark of its own. */
-  private async indexPending(db: Db, condition: string, parameters: unknown[]): Promise<number> {
-    const marks = await db.rows<DocumentName>(
-      `DELETE FROM search_pending WHERE id = ANY(ARRAY(SELECT id FROM search_pending WHERE ${condition} ORDER BY id LIMIT ${READ_BATCH}))
-       RETURNING workspace_id, kind, ref`,
-      parameters,
-    );
-    const names = [...new Map(marks.map((name) => [JSON.stringify(name), name])).values()];
+  /** Entries leave the queue before the text is read, so a write in between adds an entry of its own. */
+  private async indexPending(db: Db, range?: PendingRange): Promise<number> {
+    const entries = await takePending(db, READ_BATCH, range);
+    const names = [...new Map(entries.map((name) => [JSON.stringify(name), name])).values()];
     const [documents, indexed] = [await this.sources.load(db, names), await findIndexed(db, names)];
     const changed = names
-      .map((name, index) => ({ name, document: documents[index], was: indexed[index]! }))
-      .filter(({ document, was }) => (document && digestOf(document)) !== (was.id === null ? undefined : was.digest));
+      .map((name, index) => ({ name, document: documents[index], ...indexed[index]! }))
+      .filter(({ document, digest }) => (document ? digestOf(document) : null) !== digest);
 
-    await withdraw(
-      db,
-      changed.flatMap(({ was }) => was.id ?? []),
-    );
-    await db.rows('DELETE FROM search_documents WHERE id = ANY($1)', [
-      changed.filter(({ document }) => !document).map(({ was }) => was.id),
-    ]);
-    await store(
-      db,
-      changed.flatMap(({ name, document }) => (document ? { ...name, ...document } : [])),
-    );
+    const outdated = changed.flatMap(({ id }) => id ?? []);
+    const deleted = changed.flatMap(({ id, document }) => (document ? [] : id!));
+    const current = changed.flatMap(({ name, document }) => (document ? { ...name, ...document } : []));
+    await removePostings(db, outdated);
+    await deleteDocuments(db, deleted);
+    await upsertDocuments(db, current);
     if (changed.length > 0) this.embeddings.wake();
-    return marks.length;
+    return entries.length;
   }
 }

@@ -1,13 +1,13 @@
 /** About 225 tokens of English, which with a title fits the 256 that the local model reads. */
 const PASSAGE_LENGTH = 900;
-/** So that a sentence on a boundary is whole in one of the two. */
+/** Passages overlap, so that a sentence on a boundary is whole in one of the two. */
 const OVERLAP_SHARE = 0.12;
 const MAX_TITLE_LENGTH = 120;
 export const MAX_PASSAGES = 100;
 
 export interface Passage {
   start: number;
-  /** Led by the title, which says what a passage from the middle is about. */
+  /** It begins with the title, which says what a passage from the middle is about. */
   text: string;
 }
 

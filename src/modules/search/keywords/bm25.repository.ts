@@ -1,5 +1,5 @@
 import { groupBy, type Db } from '../../../core/index.js';
-import { filterValues, IN_CORPUS, type Corpus } from '../corpus.js';
+import { filterValues, IN_CORPUS, type Corpus } from '../corpus.repository.js';
 import { shortDigest } from '../digest.js';
 
 // The textbook values: how soon repeats of a word stop counting, and how much length counts against a document.
@@ -24,7 +24,7 @@ const RANKING = `
   ) asked, LATERAL (SELECT * FROM ${MATCHES} matches OFFSET 0) matches
   GROUP BY document ORDER BY sum(weight * count / (count + $7::float8 + $8::float8 * words)) DESC, document LIMIT $9`;
 
-/** The best documents by BM25. Rarity is judged within the corpus, so what the caller cannot see has no bearing on it. */
+/** Returns the best documents by BM25. Rarity is judged within the corpus, so what the caller cannot see has no bearing on it. */
 export async function rankByKeywords(
   db: Db,
   corpus: Corpus,
@@ -34,7 +34,7 @@ export async function rankByKeywords(
   if (corpus.documents === 0) return [];
   const asked = groupBy(terms, shortDigest);
   const averageLength = Math.max(1, corpus.words / corpus.documents);
-  const ranked = await db.rows<{ document: number }>(RANKING, [
+  return db.values(Number, RANKING, [
     ...filterValues(corpus),
     [...asked.keys()],
     [...asked.values()].map((repeats) => repeats.length),
@@ -43,5 +43,4 @@ export async function rankByKeywords(
     (K1 * B) / averageLength,
     limit,
   ]);
-  return ranked.map((row) => row.document);
 }

@@ -1,22 +1,54 @@
-// The writes that keep the keyword index. The caller holds the index's lock.
-import type { Db } from '../../../core/index.js';
+// The keyword index and its queue of pending documents. Whoever writes to them holds the index's lock.
+import { nullable, prepared, type Db } from '../../../core/index.js';
 import { digestOf, shortDigest } from '../digest.js';
 import { tokenize } from '../keywords/tokens.js';
-import type { DocumentName, SearchDocument } from '../sources.js';
+import { DOCUMENT_NAME, type DocumentName, type SearchDocument } from '../sources.js';
 
 /** A word in the title counts as this many in the text. */
 const TITLE_WEIGHT = 2;
 
-export interface IndexedDocument extends DocumentName {
-  id: number;
-  digest: string;
+/** Uses `min`, which goes straight to an index. With EXISTS the planner may scan the table in hope of an early match. */
+export function findBacklog(db: Db): Promise<{ pending: boolean; unposted: boolean }> {
+  return db.one(
+    { pending: Boolean, unposted: Boolean },
+    `SELECT (SELECT min(id) FROM search_pending) IS NOT NULL AS pending,
+            (SELECT min(scope) FROM search_documents WHERE NOT posted) IS NOT NULL AS unposted`,
+  );
 }
 
-export function findIndexed(db: Db, names: readonly DocumentName[]): Promise<(IndexedDocument | { id: null })[]> {
+export function lastPendingId(db: Db, workspaceId: string): Promise<number | null> {
+  return db.value(nullable(Number), prepared('SELECT max(id) FROM search_pending WHERE workspace_id = $1'), [
+    workspaceId,
+  ]);
+}
+
+/** One workspace's part of the queue, up to and including `lastId`. */
+export interface PendingRange {
+  workspaceId: string;
+  lastId: number;
+}
+
+/** Removes the oldest entries from the queue and returns them. A document can appear more than once. */
+export function takePending(db: Db, limit: number, range?: PendingRange): Promise<DocumentName[]> {
   return db.rows(
+    DOCUMENT_NAME,
+    `DELETE FROM search_pending WHERE id = ANY(ARRAY(
+       SELECT id FROM search_pending ${range ? 'WHERE workspace_id = $2 AND id <= $3' : ''} ORDER BY id LIMIT $1))
+     RETURNING workspace_id, kind, ref`,
+    range ? [limit, range.workspaceId, range.lastId] : [limit],
+  );
+}
+
+/** Returns one row for each name, in order. Its columns are null if the document is not indexed. */
+export function findIndexed(
+  db: Db,
+  names: readonly DocumentName[],
+): Promise<{ id: number | null; digest: string | null }[]> {
+  return db.rows(
+    { id: nullable(Number), digest: nullable(String) },
     `SELECT d.* FROM unnest($1::uuid[], $2::text[], $3::text[]) WITH ORDINALITY AS named (workspace_id, kind, ref, place)
      LEFT JOIN LATERAL (
-       SELECT id, workspace_id, kind, ref, digest FROM search_documents
+       SELECT id, digest FROM search_documents
        WHERE workspace_id = named.workspace_id AND kind = named.kind AND ref = named.ref LIMIT 1) d ON true
      ORDER BY place`,
     [names.map((name) => name.workspaceId), names.map((name) => name.kind), names.map((name) => name.ref)],
@@ -24,9 +56,9 @@ export function findIndexed(db: Db, names: readonly DocumentName[]): Promise<(In
 }
 
 /** Takes documents out of the postings and the totals, ahead of replacing or deleting their rows. */
-export async function withdraw(db: Db, ids: readonly number[]): Promise<void> {
+export async function removePostings(db: Db, ids: readonly number[]): Promise<void> {
   if (ids.length === 0) return;
-  await db.rows(
+  await db.run(
     `WITH leaving AS (SELECT * FROM search_documents WHERE id = ANY($1)),
      unposted AS (
        DELETE FROM search_postings WHERE ctid = ANY(ARRAY(
@@ -39,8 +71,12 @@ export async function withdraw(db: Db, ids: readonly number[]): Promise<void> {
   );
 }
 
-/** A document keeps its id, and with it its passages, which go on serving until it is embedded again. */
-export async function store(db: Db, documents: readonly (DocumentName & SearchDocument)[]): Promise<void> {
+export async function deleteDocuments(db: Db, ids: readonly number[]): Promise<void> {
+  if (ids.length > 0) await db.run('DELETE FROM search_documents WHERE id = ANY($1)', [ids]);
+}
+
+/** A changed document keeps its id, so its old passages are still searched until it is embedded again. */
+export async function upsertDocuments(db: Db, documents: readonly (DocumentName & SearchDocument)[]): Promise<void> {
   if (documents.length === 0) return;
   const rows = documents.map(({ workspaceId, kind, ref, scope, ...text }) => ({
     workspace_id: workspaceId,
@@ -50,7 +86,7 @@ export async function store(db: Db, documents: readonly (DocumentName & SearchDo
     digest: digestOf(text),
     ...countTerms(text),
   }));
-  await db.rows(
+  await db.run(
     `WITH arriving AS (
        SELECT * FROM json_to_recordset($1) AS sent (workspace_id uuid, kind text, ref text, name text, digest text, words int, terms text, counts text)
      ), scopes AS (
@@ -67,18 +103,18 @@ export async function store(db: Db, documents: readonly (DocumentName & SearchDo
   );
 }
 
-/** Moves some documents' terms into the postings, and says how many documents that was. */
-export async function post(db: Db, limit: number): Promise<number> {
-  const { posted } = await db.one<{ posted: number }>(
+/** Copies the terms of up to `limit` documents into the postings, and returns how many documents that was. */
+export function addPostings(db: Db, limit: number): Promise<number> {
+  return db.value(
+    Number,
     `WITH marked AS (
        UPDATE search_documents SET posted = true WHERE id = ANY(ARRAY(SELECT id FROM search_documents WHERE NOT posted LIMIT $1))
        RETURNING id, scope, words, terms, counts
      ), added AS (
        INSERT INTO search_postings SELECT term, scope, id, count, words FROM marked, unnest(terms, counts) AS own (term, count) ORDER BY 1, 2, 3
-     ) SELECT count(*) AS posted FROM marked`,
+     ) SELECT count(*) FROM marked`,
     [limit],
   );
-  return posted;
 }
 
 function countTerms({ title, text }: Pick<SearchDocument, 'title' | 'text'>): {
@@ -97,7 +133,7 @@ function countTerms({ title, text }: Pick<SearchDocument, 'title' | 'text'>): {
       if (role === 'word') words += weight;
     }
   }
-  // By digest, since two terms that share one must share a posting.
+  // The key is the digest, since two terms that share a digest must share a posting.
   const counts = new Map([...byTerm].map(([term, count]) => [shortDigest(term), count]));
   return { words, terms: `{${[...counts.keys()].join()}}`, counts: `{${[...counts.values()].join()}}` };
 }
