@@ -18,9 +18,9 @@ export interface ImportJob {
 }
 
 export interface ImportFormat extends TransferFormat {
-  /** Where formats share an extension: whether the file's beginning shows it to be this one. */
+  /** Tells from a file's beginning whether it is in this format, for formats that share an extension. */
   recognises?(head: string): boolean;
-  /** Throws a `fault` for a file that it cannot read, which takes back all that it wrote. */
+  /** Throws a `fault` for a file that it cannot read, which rolls back all that it wrote. */
   load(job: ImportJob): Promise<void>;
 }
 
@@ -43,8 +43,8 @@ export class Formats {
     return { formats: this.formats.map(({ recognises: _recognises, load: _load, ...format }) => format) };
   }
 
-  /** Refuses by name and size alone, before a byte has been sent. */
-  requireRoomFor({ name, size, isFolder }: { name: string; size: number; isFolder: boolean }): void {
+  /** Refuses a file that is too large for any format of its extension, before a byte has been sent. */
+  requireAllowedSize({ name, size, isFolder }: { name: string; size: number; isFolder: boolean }): void {
     const likely = this.forName(name, isFolder);
     requireWithin(Math.max(...(likely.length > 0 ? likely : this.formats).map(({ maxBytes }) => maxBytes)), size);
   }
@@ -75,7 +75,7 @@ export class Formats {
     const recognised = candidates.filter((format) => format.recognises?.(head));
     const matches = recognised.length > 0 ? recognised : candidates.filter((format) => !format.recognises);
     if (matches.length === 1) return matches[0]!;
-    // Its own reader says best what is wrong with it.
+    // The only candidate's reader gives a more exact error than the one below.
     if (candidates.length === 1) return candidates[0]!;
     const [problem, choices] = matches.length > 0 ? ['fit more than one', matches] : ['fit none', candidates];
     throw fault(

@@ -11,7 +11,7 @@ import {
 import { ImportService } from './import.service.js';
 import { UploadsService } from './uploads.service.js';
 
-/** Each format then asks for the toolset of what it writes. */
+/** `ImportService` checks the toolset later, once the file's format shows what it writes. */
 const IMPORT: Permission = { role: 'editor', reach: 'workspace', toolset: 'any' };
 
 export const listFormats = operation({

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { reasonToRefuse, Refusal, type Context, type Steps } from '../../../core/index.js';
 import { Formats } from './formats.js';
 import type { ImportInput, ImportReport } from './import.dto.js';
+import { recordedChangeId } from './importing.repository.js';
 import { Source } from './source.js';
 import { Tally } from './tally.js';
 import { UploadsService } from './uploads.service.js';
@@ -15,15 +16,17 @@ export class ImportService {
 
   /** A dry run does all the work and is then rolled back, so that its report is the one that the import will give. */
   async run(steps: Steps<ImportReport>, input: ImportInput): Promise<ImportReport> {
-    let rehearsal: ImportReport | undefined;
+    let dryRunReport: ImportReport | undefined;
     const report = await steps.tryToFinish(async (context) => {
       const source = await this.sourceOf(context, input);
-      const loaded = await this.load(context, source, input, steps).catch((error) => rethrowNaming(source, error));
-      if (input.dryRun) return void (rehearsal = { ...loaded, boardId: null, change: null });
+      const loaded = await this.load(context, source, input, steps).catch((error) =>
+        rethrowWithFileName(source, error),
+      );
+      if (input.dryRun) return void (dryRunReport = { ...loaded, boardId: null, change: null });
       if (input.upload) await this.uploads.discard(context, input.upload);
       return loaded;
     });
-    return report ?? rehearsal ?? interrupted();
+    return report ?? dryRunReport ?? interrupted();
   }
 
   private async sourceOf(context: Context, { upload, name, content }: ImportInput): Promise<Source> {
@@ -47,9 +50,6 @@ export class ImportService {
     const tally = new Tally();
     const progress = (done: string): void => (steps.signal.aborted ? interrupted() : steps.report(done));
     await load({ context, source, tally, progress, dateOrder: input.dateOrder });
-    const written = await context.db.first<{ change: string }>(
-      `SELECT change_id AS change FROM change_entries WHERE change_id = current_setting('throughline.change')::uuid LIMIT 1`,
-    );
     const { dryRun } = input;
     return {
       name: source.name,
@@ -58,7 +58,7 @@ export class ImportService {
       into,
       dryRun,
       ...tally.summary,
-      change: written?.change ?? null,
+      change: await recordedChangeId(context.db),
     };
   }
 }
@@ -67,7 +67,7 @@ function interrupted(): never {
   throw new Refusal('unavailable', 'The import was interrupted, and nothing of it was kept. Send it again.');
 }
 
-function rethrowNaming({ name }: Source, error: unknown): never {
+function rethrowWithFileName({ name }: Source, error: unknown): never {
   if (!(error instanceof Refusal)) throw error;
   const { where } = error.details ?? {};
   throw new Refusal(error.code, `${name}${where ? `, ${String(where)}` : ''}: ${error.message}`, error.details);

@@ -1,7 +1,7 @@
 import { extname } from 'node:path';
 import { Refusal } from '../../../core/index.js';
 
-/** A fault in a file's contents. The file's own name is put before it later. */
+/** Returns the refusal for a mistake in a file's contents. `ImportService` puts the file's name before it. */
 export function fault(where: Where | undefined, sentence: string): Refusal {
   return new Refusal('invalid', sentence, { where: where && describeWhere(where) });
 }
@@ -24,12 +24,12 @@ export class Source {
     private readonly bytesOf: (path: string) => AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
   ) {}
 
-  /** In lower case, with its dot. */
+  /** Returns the extension in lower case, with its dot. */
   get extension(): string {
     return extname(this.name).toLowerCase();
   }
 
-  /** The text in pieces of any length, without a byte-order mark. Each call reads it from the start. */
+  /** Yields the text in pieces of any length, without a byte-order mark. Each call reads it from the start. */
   async *pieces(path = ''): AsyncGenerator<string> {
     const decoder = new TextDecoder('utf-8', { fatal: true });
     const decode = (bytes?: Uint8Array): string => {
@@ -37,7 +37,7 @@ export class Source {
         const text = decoder.decode(bytes, { stream: bytes !== undefined });
         if (!text.includes('\0')) return text;
       } catch {
-        // Refused below, like the zeros that give away UTF-16 and binary files.
+        // Invalid UTF-8 is refused below, as are zero bytes, which indicate UTF-16 or a binary file.
       }
       throw fault(
         path ? { path } : undefined,
@@ -54,7 +54,7 @@ export class Source {
     return text;
   }
 
-  /** At least this much of the beginning, if there is that much. */
+  /** Returns up to `length` characters from the start of a file, and nothing for a folder. */
   async head(length = 65_536): Promise<string> {
     let text = '';
     if (!this.paths) for await (const piece of this.pieces()) if ((text += piece).length >= length) break;

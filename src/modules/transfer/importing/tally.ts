@@ -4,9 +4,9 @@ import { describeWhere, type Where } from './source.js';
 const REMARKS_SHOWN = 100;
 const EXAMPLES_SHOWN = 8;
 
-/** What an import did, as it goes. */
+/** Collects the counts, remarks and examples for an import's report. */
 export class Tally {
-  /** The map that it made, if it did. */
+  /** The map that the import made, if it made one. */
   boardId: string | null = null;
   private readonly counts = new Map<string, ImportCount>();
   private readonly remarks: ImportRemark[] = [];
@@ -31,7 +31,7 @@ export class Tally {
     else this.moreRemarks++;
   }
 
-  /** The title of something created or updated, for the preview. */
+  /** Records the title of something created or updated, for the preview. */
   example(title: string): void {
     if (this.examples.length < EXAMPLES_SHOWN) this.examples.push(title);
   }

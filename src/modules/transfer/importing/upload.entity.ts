@@ -9,6 +9,7 @@ export class UploadEntity {
   @Column('uuid') userId!: string;
   @Column('text') name!: string;
   @Column('boolean') isFolder!: boolean;
+  /** The bytes that were announced. For a folder, it is the total of its files. */
   @Column('integer') size!: number;
   @TimeColumn() createdAt!: string;
 }
@@ -17,6 +18,7 @@ export class UploadEntity {
 @Entity('upload_parts')
 export class UploadPartEntity {
   @PrimaryColumn('uuid') uploadId!: string;
+  /** It is empty unless the upload is a folder. */
   @PrimaryColumn('text') path!: string;
   @PrimaryColumn('integer') start!: number;
   @Column('bytea') bytes!: Buffer;

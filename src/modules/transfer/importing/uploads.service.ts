@@ -1,15 +1,22 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
+import { MoreThan } from 'typeorm';
 import { count, Refusal, type Context, type Db } from '../../../core/index.js';
 import { Pruner } from '../../../platform/index.js';
 import { Formats, MEGABYTE } from './formats.js';
 import type { BeginUploadInput, Upload, UploadPartsInput } from './import.dto.js';
+import {
+  listUploadedFiles,
+  lockUpload,
+  pruneExpiredUploads,
+  trimUploads,
+  type UploadRow,
+} from './importing.repository.js';
 import { Source } from './source.js';
+import { UploadEntity, UploadPartEntity } from './upload.entity.js';
 
-/** What one person's waiting uploads may come to. Past it, their oldest make way. */
+/** The most that one person's waiting uploads may total. Beyond it, their oldest are deleted. */
 const MOST_KEPT_BYTES = 1000 * MEGABYTE;
-
-type UploadRow = Upload & BeginUploadInput;
 
 @Injectable()
 export class UploadsService {
@@ -17,31 +24,21 @@ export class UploadsService {
     private readonly formats: Formats,
     pruner: Pruner,
   ) {
-    pruner.deleteFrom('uploads', `created_at < now() - interval '2 hours'`);
+    pruneExpiredUploads(pruner);
   }
 
   async begin({ db, actor }: Context, input: BeginUploadInput): Promise<Upload> {
-    this.formats.requireRoomFor(input);
+    this.formats.requireAllowedSize(input);
     const { name, isFolder, size } = input;
     const id = randomUUID();
-    await db.rows('INSERT INTO uploads VALUES ($1, $2, $3, $4, $5, $6)', [
-      id,
-      actor.workspace.id,
-      actor.userId,
-      name,
-      isFolder,
-      size,
-    ]);
-    await db.rows(
-      `DELETE FROM uploads WHERE id IN (SELECT id FROM (
-         SELECT id, sum(size) OVER (ORDER BY created_at DESC) AS kept FROM uploads WHERE user_id = $1) mine WHERE kept > $2)`,
-      [actor.userId, MOST_KEPT_BYTES],
-    );
+    const { workspace, userId } = actor;
+    await db.table(UploadEntity).insert({ id, workspaceId: workspace.id, userId, name, isFolder, size });
+    await trimUploads(db, userId, MOST_KEPT_BYTES);
     return { id, size, received: 0 };
   }
 
   async receive(context: Context, { id, parts }: UploadPartsInput): Promise<Upload> {
-    const { isFolder, size } = await find(context, id, 'id');
+    const { isFolder, size } = await requireUpload(context, id, 'id');
     for (const [index, { path, start, base64 }] of parts.entries()) {
       const bytes = Buffer.from(base64, 'base64');
       if (bytes.toString('base64') !== base64)
@@ -52,12 +49,11 @@ export class UploadsService {
           `\`parts[${index}].path\` is for the files of a folder, and needed for each of them.`,
         );
       }
-      await context.db.rows(
-        'INSERT INTO upload_parts VALUES ($1, $2, $3, $4) ON CONFLICT (upload_id, path, start) DO UPDATE SET bytes = $4',
-        [id, path, start, bytes],
-      );
+      await context.db
+        .table(UploadPartEntity)
+        .upsert({ uploadId: id, path, start, bytes }, ['uploadId', 'path', 'start']);
     }
-    const { received } = await find(context, id, 'id');
+    const { received } = await requireUpload(context, id, 'id');
     if (received <= size) return { id, size, received };
     throw new Refusal(
       'too_large',
@@ -67,13 +63,8 @@ export class UploadsService {
 
   async open(context: Context, id: string): Promise<Source> {
     const { db } = context;
-    const { name, isFolder, size, received } = await find(context, id, 'upload');
-    const files = await db.rows<{ path: string; isWhole: boolean }>(
-      `SELECT path, bool_and(start = expected) AS is_whole FROM (
-         SELECT path, start, sum(length(bytes)) OVER (PARTITION BY path ORDER BY start) - length(bytes) AS expected
-         FROM upload_parts WHERE upload_id = $1) parts GROUP BY path ORDER BY path`,
-      [id],
-    );
+    const { name, isFolder, size, received } = await requireUpload(context, id, 'upload');
+    const files = await listUploadedFiles(db, id);
     if (received < size || !files.every(({ isWhole }) => isWhole)) {
       throw new Refusal(
         'refused',
@@ -86,16 +77,12 @@ export class UploadsService {
   }
 
   async discard({ db }: Context, id: string): Promise<void> {
-    await db.rows('DELETE FROM uploads WHERE id = $1', [id]);
+    await db.table(UploadEntity).delete({ id });
   }
 }
 
-async function find({ db, actor }: Context, id: string, argument: string): Promise<UploadRow> {
-  const upload = await db.first<UploadRow>(
-    `SELECT id, name, is_folder, size, (SELECT coalesce(sum(length(bytes)), 0) FROM upload_parts WHERE upload_id = id) AS received
-     FROM uploads WHERE id = $1 AND workspace_id = $2 AND user_id = $3 FOR UPDATE`,
-    [id, actor.workspace.id, actor.userId],
-  );
+async function requireUpload({ db, actor }: Context, id: string, argument: string): Promise<UploadRow> {
+  const upload = await lockUpload(db, actor, id);
   if (upload) return upload;
   throw new Refusal(
     'not_found',
@@ -103,11 +90,11 @@ async function find({ db, actor }: Context, id: string, argument: string): Promi
   );
 }
 
-/** One part in memory at a time. */
-async function* partsOf(db: Db, id: string, path: string): AsyncGenerator<Uint8Array> {
-  const sql = `SELECT start, bytes FROM upload_parts WHERE upload_id = $1 AND path = $2 AND start > $3 ORDER BY start LIMIT 1`;
+/** Holds one part in memory at a time. */
+async function* partsOf(db: Db, uploadId: string, path: string): AsyncGenerator<Uint8Array> {
+  const parts = db.table(UploadPartEntity);
   for (let after = -1; ;) {
-    const part = await db.first<{ start: number; bytes: Buffer }>(sql, [id, path, after]);
+    const part = await parts.findOne({ where: { uploadId, path, start: MoreThan(after) }, order: { start: 'ASC' } });
     if (!part) return;
     yield part.bytes;
     after = part.start;
