@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { Refusal } from '../core/refusal.js';
 import { count } from '../core/text.js';
 import type { Settings } from '../platform/config/settings.js';
-import { doubtsAbout } from '../platform/doctor/setting-checks.js';
+import { settingWarnings } from '../platform/doctor/setting-checks.js';
 import { warning, type Finding } from '../platform/doctor/finding.js';
 import { Api } from './api.js';
 import { Connection } from './connection.js';
@@ -26,7 +26,7 @@ async function askServer(settings: Settings): Promise<Finding[]> {
 async function examineHere(settings: Settings): Promise<Finding[]> {
   if (!settings.databaseUrl && !existsSync(join(settings.dataDirectory, 'database'))) {
     return [
-      ...doubtsAbout(settings),
+      ...settingWarnings(settings),
       warning(`There is no store in ${settings.dataDirectory} yet. The first start makes one.`),
     ];
   }

@@ -1,6 +1,6 @@
 import type { OperatorService } from '../modules/identity/index.js';
 import type { Settings } from '../platform/config/settings.js';
-import { doubtsAbout } from '../platform/doctor/setting-checks.js';
+import { settingWarnings } from '../platform/doctor/setting-checks.js';
 import { FolderInUseError } from '../platform/startup-error.js';
 import type { RunningServer } from '../server.js';
 import { clientSetup } from '../shared/client-setup.js';
@@ -34,7 +34,7 @@ export async function serve(settings: Settings, { background = false, secrets = 
       firstStart && secrets && !background ? await operator.issueKey('First assistant', 'assistant') : undefined;
     const link = secret && (await operator.issueLink());
     if (claimed) folder.announce({ pid: process.pid, url, publicUrl: settings.publicUrl });
-    for (const { text } of doubtsAbout(settings)) console.error(text);
+    for (const { text } of settingWarnings(settings)) console.error(text);
     console.log(greeting(settings, url, secret, link));
   } catch (error) {
     await stop();

@@ -6,12 +6,12 @@ import { unknownAmong } from '../database/migrate.js';
 import { MIGRATIONS } from '../database/migrations/index.js';
 import { Vault } from '../vault.js';
 import { ok, problem, warning, type Finding } from './finding.js';
-import { ACYCLIC, caughtInCycles, RULES, type Arrow } from './invariants.js';
-import { doubtsAbout } from './setting-checks.js';
+import { ACYCLIC, nodesInCycles, RULES } from './invariants.js';
+import { settingWarnings } from './setting-checks.js';
 
 export type { Finding };
 
-const NAMED = 5;
+const MOST_NAMED = 5;
 
 /** Checks the settings, what they point at, and one snapshot of the store. It changes nothing. */
 export async function examine(
@@ -20,7 +20,7 @@ export async function examine(
 ): Promise<Finding[]> {
   return [
     ok('The settings are valid.'),
-    ...doubtsAbout(settings),
+    ...settingWarnings(settings),
     ...(settings.redisUrl ? [await examineRedis(settings.redisUrl)] : []),
     ...(await read((db) => examineStore(db, settings))),
   ];
@@ -42,23 +42,18 @@ async function examineStore(db: Db, settings: Settings): Promise<Finding[]> {
   const schema = await examineSchema(db);
   if (schema.level !== 'ok') return [schema];
   const findings = [schema, await examineDurability(db), await examineSecrets(db, settings), await examineJobs(db)];
-  for (const [rule, sql] of Object.entries(RULES)) {
-    const breaking = await db.rows<{ name: string }>(`${sql} LIMIT ${NAMED + 1}`);
-    findings.push(
-      verdict(
-        rule,
-        breaking.map(({ name }) => name),
-      ),
-    );
-  }
+  for (const [rule, sql] of Object.entries(RULES))
+    findings.push(verdict(rule, await db.values(String, `${sql} LIMIT ${MOST_NAMED + 1}`)));
   for (const [rule, sql] of Object.entries(ACYCLIC))
-    findings.push(verdict(rule, caughtInCycles(await db.rows<Arrow>(sql))));
+    findings.push(verdict(rule, await nodesInCycles(await db.rows({ source: String, target: String }, sql))));
   return findings;
 }
 
 function verdict(rule: string, names: string[]): Finding {
   if (names.length === 0) return ok(`${rule}.`);
-  return problem(`${rule}: not so for ${names.slice(0, NAMED).join(', ')}${names.length > NAMED ? ' and more' : ''}.`);
+  return problem(
+    `${rule}: not so for ${names.slice(0, MOST_NAMED).join(', ')}${names.length > MOST_NAMED ? ' and more' : ''}.`,
+  );
 }
 
 async function examineSchema(db: Db): Promise<Finding> {
@@ -73,20 +68,21 @@ async function examineSchema(db: Db): Promise<Finding> {
 }
 
 async function examineDurability(db: Db): Promise<Finding> {
-  const off = await db.first<{ name: string }>(
+  const [off] = await db.values(
+    String,
     `SELECT name FROM pg_settings WHERE name IN ('fsync', 'synchronous_commit') AND setting = 'off'`,
   );
   return off
-    ? warning(`PostgreSQL has ${off.name} off, so a power cut can lose acknowledged writes.`)
+    ? warning(`PostgreSQL has ${off} off, so a power cut can lose acknowledged writes.`)
     : ok('Commits are synced to disk.');
 }
 
 async function examineSecrets(db: Db, settings: Settings): Promise<Finding> {
   const vault = new Vault(settings);
-  const shut = (await sealedValues(db)).filter((sealed) => !vault.canOpen(sealed));
-  if (shut.length === 0) return ok('Stored provider keys and bot tokens open.');
+  const unreadable = (await sealedValues(db)).filter((sealed) => !vault.canOpen(sealed));
+  if (unreadable.length === 0) return ok('Stored provider keys and bot tokens open.');
   return problem(
-    `${count(shut.length, 'stored secret')} cannot be opened. Set the THROUGHLINE_SECRET that was in use, or enter them again.`,
+    `${count(unreadable.length, 'stored secret')} cannot be opened. Set the THROUGHLINE_SECRET that was in use, or enter them again.`,
   );
 }
 

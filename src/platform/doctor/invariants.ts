@@ -1,6 +1,6 @@
 // What every write keeps true, beyond what the schema's own constraints hold.
 
-/** Each statement names, as `name`, the things that break its rule. */
+/** Each statement selects the names of the things that break its rule. */
 export const RULES: Record<string, string> = {
   'Every workspace has an admin': `
     SELECT slug AS name FROM workspaces w WHERE NOT EXISTS (SELECT FROM members WHERE workspace_id = w.id AND role = 'admin')`,
@@ -10,9 +10,9 @@ export const RULES: Record<string, string> = {
     SELECT e.id AS name FROM edges e JOIN blocks s ON s.id = e.source JOIN blocks t ON t.id = e.target
     WHERE e.board_id <> s.board_id OR e.board_id <> t.board_id`,
   'Cards are filed in areas of their own workspace': `
-    SELECT s.id AS name FROM slices s JOIN areas a ON a.id = s.area_id WHERE a.workspace_id <> s.workspace_id`,
+    SELECT s.id::text AS name FROM slices s JOIN areas a ON a.id = s.area_id WHERE a.workspace_id <> s.workspace_id`,
   "No card's number can be issued again": `
-    SELECT s.id AS name FROM slices s LEFT JOIN card_numbers n USING (workspace_id) WHERE s.number > coalesce(n.last_number, 0)`,
+    SELECT s.id::text AS name FROM slices s LEFT JOIN card_numbers n USING (workspace_id) WHERE s.number > coalesce(n.last_number, 0)`,
   'The counts of cards agree with the cards': `
     SELECT concat_ws(' ', workspace_id, lane, status) AS name
     FROM slice_counts FULL JOIN (SELECT workspace_id, lane, status, count(*) FROM slices GROUP BY 1, 2, 3) counted
@@ -29,7 +29,7 @@ export const RULES: Record<string, string> = {
     SELECT DISTINCT change_id AS name FROM change_entries e WHERE NOT EXISTS (SELECT FROM changes WHERE id = e.change_id)`,
 };
 
-/** Each statement lists arrows, which must form no cycle. */
+/** Each statement selects the edges of a graph that must have no cycle. */
 export const ACYCLIC: Record<string, string> = {
   'No block hangs under itself': `SELECT source, target FROM edges WHERE kind = 'default'`,
   'No map is inside itself': `SELECT parent_board_id AS source, id AS target FROM boards WHERE parent_board_id IS NOT NULL`,
@@ -39,26 +39,20 @@ export const ACYCLIC: Record<string, string> = {
     WHERE branch = 'main' AND relation = 'contains'`,
 };
 
-export interface Arrow {
-  source: string;
-  target: string;
-}
-
-/** What is on a cycle, or beyond one: all that is left once the things with no arrow into them are peeled away. */
-export function caughtInCycles(arrows: Arrow[]): string[] {
-  const incoming = new Map<string, number>();
-  const onward = new Map<string, string[]>();
-  for (const { source, target } of arrows) {
-    incoming.set(target, (incoming.get(target) ?? 0) + 1);
-    if (!onward.has(source)) onward.set(source, []);
-    onward.get(source)!.push(target);
+/**
+ * Returns the nodes that are on a cycle or are reached from one, which are those that a topological sort never visits.
+ * graphology's strongly connected components would be more exact, but recurse, and overflow the stack on a long chain.
+ */
+export async function nodesInCycles(edges: { source: string; target: string }[]): Promise<string[]> {
+  // Imported here, so that a server's start does not pay for them.
+  const [{ DirectedGraph }, dag] = await Promise.all([import('graphology'), import('graphology-dag')]);
+  const graph = new DirectedGraph();
+  for (const { source, target } of edges) graph.mergeEdge(source, target);
+  const unvisited = new Set(edges.map(({ target }) => target));
+  try {
+    dag.forEachNodeInTopologicalOrder(graph, (node) => void unvisited.delete(node));
+  } catch {
+    // It throws if there is a cycle, but only after it has visited every node that it can.
   }
-  const free = [...onward.keys()].filter((source) => !incoming.has(source));
-  for (const source of free) {
-    for (const target of onward.get(source) ?? []) {
-      incoming.set(target, incoming.get(target)! - 1);
-      if (incoming.get(target) === 0) free.push(target);
-    }
-  }
-  return [...incoming].filter(([, left]) => left > 0).map(([name]) => name);
+  return [...unvisited];
 }

@@ -3,10 +3,10 @@ import { warning, type Finding } from './finding.js';
 
 const LOOPBACK = new Set(['127.0.0.1', 'localhost', '::1', '[::1]']);
 
-/** What is allowed, but is seldom meant. */
-export function doubtsAbout({ unknownNames, host, publicUrl, databaseUrl, redisUrl, secret }: Settings): Finding[] {
+/** Returns a warning for each setting that is valid but is probably a mistake. */
+export function settingWarnings({ unknownNames, host, publicUrl, databaseUrl, redisUrl, secret }: Settings): Finding[] {
   const address = publicUrl === undefined ? undefined : new URL(publicUrl);
-  const doubts = [
+  const texts = [
     ...unknownNames.map((name) => `${name} is not a setting, and is ignored. Check its spelling.`),
     !LOOPBACK.has(host) &&
       !address &&
@@ -22,5 +22,5 @@ export function doubtsAbout({ unknownNames, host, publicUrl, databaseUrl, redisU
       !secret &&
       'Without THROUGHLINE_SECRET, an instance with another data folder cannot open stored provider keys and bot tokens.',
   ];
-  return doubts.flatMap((doubt) => (doubt ? warning(doubt) : []));
+  return texts.flatMap((text) => (text ? warning(text) : []));
 }

@@ -2,9 +2,10 @@ import { Controller, Get, type OnModuleDestroy } from '@nestjs/common';
 import { firstValueFrom, from, throwError, timeout } from 'rxjs';
 import { Refusal, Transactions } from '../../core/index.js';
 import { VERSION } from '../../platform/index.js';
+import { ping } from './health.repository.js';
 
 /** A database that has gone silent gives no error, and a probe should not have to wait for one. */
-const PATIENCE_MS = 3000;
+const TIMEOUT_MS = 3000;
 
 interface Health {
   status: 'ok';
@@ -29,9 +30,9 @@ export class HealthController implements OnModuleDestroy {
   @Get('ready')
   async ready(): Promise<Health> {
     if (this.isStopping) throw new Refusal('unavailable', 'This instance is stopping.');
-    const answer = from(this.transactions.read((db) => db.rows('SELECT 1')));
+    const answer = from(this.transactions.read(ping));
     const silence = throwError(() => new Refusal('unavailable', 'The database is not answering.'));
-    await firstValueFrom(answer.pipe(timeout({ first: PATIENCE_MS, with: () => silence })));
+    await firstValueFrom(answer.pipe(timeout({ first: TIMEOUT_MS, with: () => silence })));
     return this.live();
   }
 }
