@@ -34,19 +34,27 @@ export const actionsFor = (operation: Operation) =>
     tool.actions.filter((action) => action.operation === operation).map((action) => ({ tool: tool.name, ...action })),
   );
 
+type Action = ReturnType<typeof actionsFor>[number];
+
+export async function callTool(
+  client: Client,
+  { tool, name: action, offered }: Action,
+  { workspace, ...input }: Input,
+): Promise<Outcome> {
+  const args = Object.fromEntries(Object.entries(input).map(([field, value]) => [offered.get(field).name, value]));
+  const params = { name: tool, arguments: { ...args, action, workspace } };
+  const { body, text } = await client.http('POST', '/mcp', { jsonrpc: '2.0', id: 1, method: 'tools/call', params });
+  // A request can be turned away before any tool sees it.
+  return body?.result
+    ? { refused: Boolean(body.result.isError), text: body.result.content[0].text }
+    : { refused: true, text };
+}
+
 /** The tool calls that can carry the input. */
-function toolCallsFor(operation: Operation, { workspace, ...input }: Input) {
+function toolCallsFor(operation: Operation, input: Input) {
   return actionsFor(operation)
-    .filter(({ offered }) => Object.keys(input).every((field) => offered.has(field)))
-    .map(({ tool, name: action, offered }) => async (client: Client): Promise<Outcome> => {
-      const args = Object.fromEntries(Object.entries(input).map(([field, value]) => [offered.get(field).name, value]));
-      const params = { name: tool, arguments: { ...args, action, workspace } };
-      const { body, text } = await client.http('POST', '/mcp', { jsonrpc: '2.0', id: 1, method: 'tools/call', params });
-      // A request can be turned away before any tool sees it.
-      return body?.result
-        ? { refused: Boolean(body.result.isError), text: body.result.content[0].text }
-        : { refused: true, text };
-    });
+    .filter(({ offered }) => Object.keys(input).every((field) => field === 'workspace' || offered.has(field)))
+    .map((action) => (client: Client) => callTool(client, action, input));
 }
 
 export const mcp: Transport = async (client, operation, input) => {

@@ -63,6 +63,7 @@ const ADJUSTMENTS: Record<string, Adjustment> = {
     return { id: boardId, siblingOrder: [[ids.pond, ids.beds]] };
   },
   applyMap: () => ({ document: fragment(GARDEN, [{ source: 'pond', target: 'herbs', kind: 'goal' }]) }),
+  deleteBoard: async ({ admin }) => ({ id: (await newMap(admin)).boardId }),
   deleteBlock: async ({ admin }) => ({ id: (await newMap(admin)).ids.beds }),
   deleteEdge: async ({ admin }) => ({ id: (await newMap(admin)).parentLinks.herbs }),
   setBoardMember: () => ({ role: 'editor' }),
