@@ -35,8 +35,8 @@ afterAll(async () => {
   fs.rmSync(folder, { recursive: true });
 });
 
-async function emptyStore(options?: { embedded: boolean }) {
-  stores.push(await newStore({ ...options, migrated: false }));
+async function emptyStore(options?: Parameters<typeof newStore>[0]) {
+  stores.push(await newStore({ migrated: false, ...options }));
   return Object.assign(stores.at(-1), { settings: new Settings(stores.at(-1).env) });
 }
 
@@ -77,7 +77,7 @@ describe('a backup of the demo workspace, taken during writes', () => {
   let written = 0;
 
   beforeAll(async () => {
-    await server.start(await emptyStore({ embedded: true }));
+    await server.start(await emptyStore({ embedded: true, migrated: true }));
     await loadDemo(connectionOf(server.operator), 'demo');
     assistant = new Client(server.url, log.mock.calls.join().match(/tl_[\w-]{43}/)[0]);
     await eventually(async () => assert.equal((await server.sql('SELECT FROM search_postings LIMIT 1')).length, 1));

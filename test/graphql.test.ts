@@ -5,10 +5,10 @@ import { WebSocket } from 'ws';
 import { Client } from './support/client.js';
 import { eventually } from './support/eventually.js';
 import { newMap } from './support/maps.js';
-import { useServer } from './support/server.js';
+import { useSharedServer } from './support/server.js';
 import type { Team } from './support/team.js';
 
-const server = useServer();
+const server = useSharedServer();
 let team: Team;
 let admin: Client;
 

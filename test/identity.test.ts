@@ -1,9 +1,9 @@
 import { describe, expect, test } from '@jest/globals';
 import { Client, unique } from './support/client.js';
 import { newMap } from './support/maps.js';
-import { useServer } from './support/server.js';
+import { useSharedServer } from './support/server.js';
 
-const server = useServer();
+const server = useSharedServer();
 
 describe('workspaces', () => {
   test('the first admin has the default workspace, and may name any other of theirs', async () => {

@@ -1,10 +1,10 @@
 import { beforeAll, describe, expect, test } from '@jest/globals';
 import type { Client } from './support/client.js';
 import { childTitles, fragment, GARDEN, newMap, nodeOf, numbered, overlaps, titles } from './support/maps.js';
-import { useServer } from './support/server.js';
+import { useSharedServer } from './support/server.js';
 import type { Team } from './support/team.js';
 
-const server = useServer();
+const server = useSharedServer();
 let team: Team;
 let client: Client;
 

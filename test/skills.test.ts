@@ -9,10 +9,10 @@ import { listDocs, SkillsInForce } from '../src/modules/skills/index.js';
 import { TOOLS } from '../src/transports/mcp/tools/index.js';
 import type { Client } from './support/client.js';
 import { newMap } from './support/maps.js';
-import { useServer } from './support/server.js';
+import { useSharedServer } from './support/server.js';
 import type { Team } from './support/team.js';
 
-const server = useServer();
+const server = useSharedServer();
 const SECTIONS = ['overview', 'nodes', 'edges', 'layout', 'style'];
 const CATALOG = ['decision-record', 'incident-review', 'project-kickoff'];
 const META = { collect: ['goal', 'constructor'], estimatedSteps: 2 };

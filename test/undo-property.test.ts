@@ -3,9 +3,10 @@ import fc from 'fast-check';
 import { Client } from './support/client.js';
 import { section } from './support/knowledge.js';
 import { fragment, newMap } from './support/maps.js';
-import { useServer } from './support/server.js';
+import { WHOLE } from './support/depth.js';
+import { useSharedServer } from './support/server.js';
 
-const server = useServer({ THROUGHLINE_RATE_LIMIT: '0' });
+const server = useSharedServer();
 
 /** Each table with the way to its workspace. Stamps move on with every write, and a card's activity only grows. */
 const TABLES = {
@@ -117,7 +118,9 @@ test('random writes in all three domains, undone in reverse, give the first stat
     for (const change of changes) await team.admin.rest('POST', '/changes/undo', { id: change.id });
     expect(await stateOf(team.slug)).toEqual(first);
   });
-  await fc.assert(property, { seed: 7, numRuns: 4, endOnFailure: true });
+  await fc.assert(property, { seed: 7, numRuns: WHOLE ? 4 : 1, endOnFailure: true });
+  // A sample is too short to meet them all.
+  if (!WHOLE) return;
   expect([...operations]).toEqual(
     expect.arrayContaining(['deleteBoard', 'deleteBlock', 'updateSlice', 'deleteNode', 'linkNodes', 'mergeBranch']),
   );

@@ -2,9 +2,9 @@ import { describe, expect, test } from '@jest/globals';
 import { eventually } from './support/eventually.js';
 import { keyOf, Knowledge, markdown } from './support/knowledge.js';
 import { newMap, nodeOf } from './support/maps.js';
-import { useServer } from './support/server.js';
+import { useSharedServer } from './support/server.js';
 
-const server = useServer();
+const server = useSharedServer();
 
 async function project() {
   const team = await server.team();

@@ -4,12 +4,13 @@ import { beforeAll, describe, expect, jest, test } from '@jest/globals';
 import { APIS } from '../../src/app.module.js';
 import { writes, type Operation } from '../../src/core/index.js';
 import type { Client } from '../support/client.js';
+import { oneIn, seedFor, WHOLE } from '../support/depth.js';
 import { eventually } from '../support/eventually.js';
 import { newMap } from '../support/maps.js';
 import { useServer } from '../support/server.js';
 import { idsIn, samplesFor, type IdSource } from './sample-inputs.js';
-import { documentFor, graphql, mcp, rest, type Outcome } from './transports.js';
-import { furnishedWorld, INTERNAL, PRIVATE, type World } from './world.js';
+import { documentFor, graphql, mcp, rest, waysToSend, type Outcome, type Transport } from './transports.js';
+import { FOR_ADMINS, furnishedWorld, INTERNAL, OF_A_COLLEAGUE, PRIVATE, type World } from './world.js';
 
 const server = useServer();
 const OPERATIONS = APIS.flatMap((api) => api.operations);
@@ -42,14 +43,21 @@ interface Stranger {
   elsewhere?: boolean;
 }
 
+/** The admin's assistant reads what the admin wrote, but acts as an editor. */
+const BEYOND_ASSISTANTS = [FOR_ADMINS, OF_A_COLLEAGUE];
+
 const STRANGERS: Record<string, Stranger> = {
-  'an outsider': { client: async () => (await server.team()).admin, mustNotSee: [PRIVATE, INTERNAL], elsewhere: true },
-  'a viewer': { client: ({ team }) => team.member('viewer'), mustNotSee: [PRIVATE] },
+  'an outsider': {
+    client: async () => (await server.team()).admin,
+    mustNotSee: [PRIVATE, INTERNAL, ...BEYOND_ASSISTANTS],
+    elsewhere: true,
+  },
+  'a viewer': { client: ({ team }) => team.member('viewer'), mustNotSee: [PRIVATE, ...BEYOND_ASSISTANTS] },
   'a key narrowed to another map': {
     client: async ({ team }) => team.key({ boardId: (await newMap(team.admin)).boardId }),
-    mustNotSee: [PRIVATE, INTERNAL],
+    mustNotSee: [PRIVATE, INTERNAL, ...BEYOND_ASSISTANTS],
   },
-  'a read-only key': { client: ({ team }) => team.key({ readOnly: true }), mustNotSee: [] },
+  'a read-only key': { client: ({ team }) => team.key({ readOnly: true }), mustNotSee: BEYOND_ASSISTANTS },
 };
 
 /** A walk makes some hundreds of calls. */
@@ -80,7 +88,7 @@ test('the samples are real: the admin gets through with each', async () => {
   const deletes = (operation: Operation) => Number(operation.route.startsWith('DELETE'));
   let own = await furnishedWorld(server);
   const turnedAway = [];
-  for (const operation of OPERATIONS.toSorted((a, b) => deletes(a) - deletes(b))) {
+  for (const operation of oneIn(4, 'real samples', OPERATIONS).toSorted((a, b) => deletes(a) - deletes(b))) {
     if ((await unrealSamples(own, operation)).length === 0) continue;
     // Earlier operations may have used up what this one is aimed at.
     own = await furnishedWorld(server);
@@ -89,7 +97,15 @@ test('the samples are real: the admin gets through with each', async () => {
   expect(turnedAway).toEqual([]);
 });
 
-describe.each(Object.entries(STRANGERS))('%s', (_name, { client: clientIn, mustNotSee, elsewhere }) => {
+/** A sample still tries every operation as every stranger, but over one transport each. */
+const anyOne =
+  (subject: string): Transport =>
+  async (client, operation, input) => {
+    const ways = waysToSend(operation, input);
+    return [await ways.at(seedFor(`${subject} ${operation.name}`) % ways.length).send(client)];
+  };
+
+describe.each(Object.entries(STRANGERS))('%s', (name, { client: clientIn, mustNotSee, elsewhere }) => {
   let stranger: Client;
   beforeAll(async () => {
     stranger = await clientIn(world);
@@ -101,7 +117,7 @@ describe.each(Object.entries(STRANGERS))('%s', (_name, { client: clientIn, mustN
     ...(text.includes('The server failed') ? ['broke the server'] : []),
   ];
 
-  test.each(Object.entries({ mcp, rest, graphql }))(
+  test.each(Object.entries(WHOLE ? { mcp, rest, graphql } : { 'any one transport': anyOne(name) }))(
     'sees nothing hidden and changes nothing over %s',
     async (_via, send) => {
       const before = await viewOf(world);
@@ -158,7 +174,7 @@ test('what an outsider may not see answers exactly as what does not exist', asyn
     return typeof id === 'number' ? id + 1_000_000 : String(id).replace(/^.{8}/, '00000000');
   };
   const shapeOf = ([{ text }]: Outcome[]) => text.replaceAll(/[\da-f]{8}(-[\da-f]{4}){0,3}(-[\da-f]{12})?|\d+/g, '#');
-  for (const operation of OPERATIONS) {
+  for (const operation of oneIn(3, 'hidden or missing', OPERATIONS)) {
     const [hidden, missing] = [samplesFor(operation, idsIn(world)), samplesFor(operation, nothing)];
     for (const [index, { input, aimed }] of hidden.entries()) {
       if (!aimed) continue;

@@ -17,6 +17,10 @@ const telegram = useTelegram();
 export const PRIVATE = 'kept-to-the-owner';
 /** In everything that belongs to the workspace. */
 export const INTERNAL = 'kept-to-the-team';
+/** In what only an admin's full key may read. */
+export const FOR_ADMINS = 'kept-to-the-admins';
+/** In a map that another member has shared with nobody. */
+export const OF_A_COLLEAGUE = 'kept-to-a-colleague';
 
 /**
  * A workspace with one of everything. `ids` has an entry for each kind that an input can name with `id(kind)`,
@@ -46,6 +50,9 @@ export async function furnishedWorld(server: TestServer) {
   await admin.rest('PATCH', `/boards/${map.boardId}`, { name: PRIVATE });
   await admin.rest('PUT', `/boards/${map.boardId}/members/${colleague.userId}`, { role: 'viewer' });
   const folder = await admin.rest('POST', '/boards', { name: PRIVATE });
+
+  const colleaguesMap = await newMap(colleague, [{ ref: 'top', title: OF_A_COLLEAGUE }]);
+  await colleague.rest('PATCH', `/boards/${colleaguesMap.boardId}`, { name: OF_A_COLLEAGUE });
 
   const area = await admin.rest('POST', '/areas', { name: INTERNAL });
   const otherArea = await admin.rest('POST', '/areas', { name: `${INTERNAL} too` });
@@ -182,7 +189,7 @@ async function furnishUpload(admin: Client) {
 
 /** Comes last, and waits for its jobs, so that the world then stands still. */
 async function furnishNotifications(server: TestServer, admin: Client, assignToAdmin: () => Promise<unknown>) {
-  const hook = { url: webhookReceiver.url, description: PRIVATE, types: ['slice.assigned'] };
+  const hook = { url: webhookReceiver.url, description: `${PRIVATE} ${FOR_ADMINS}`, types: ['slice.assigned'] };
   const { id: webhook } = await admin.rest('POST', '/webhooks', hook);
   await assignToAdmin();
   return eventually(async () => {
@@ -208,7 +215,7 @@ export const SAMPLE_VALUES: Record<string, unknown> = {
   question: 'Why?',
   parts: [{ base64: OUTLINE.toString('base64') }],
   timeout: 0,
-  // A word of both markers, which a search would find in everything.
+  // A word of every marker, which a search would find in everything.
   query: 'kept',
   form: 'unstructured',
   relation: 'relates-to',

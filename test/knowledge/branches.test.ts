@@ -1,10 +1,10 @@
 import { beforeEach, describe, expect, test } from '@jest/globals';
 import { eventually } from '../support/eventually.js';
 import { keyOf, Knowledge, markdown, section } from '../support/knowledge.js';
-import { useServer } from '../support/server.js';
+import { useSharedServer } from '../support/server.js';
 import type { Team } from '../support/team.js';
 
-const server = useServer();
+const server = useSharedServer();
 let team: Team;
 let main: Knowledge;
 let branch: Knowledge;

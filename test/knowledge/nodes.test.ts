@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { beforeEach, describe, expect, test } from '@jest/globals';
 import { keyOf, Knowledge, section } from '../support/knowledge.js';
-import { useServer } from '../support/server.js';
+import { useSharedServer } from '../support/server.js';
 import type { Team } from '../support/team.js';
 
-const server = useServer();
+const server = useSharedServer();
 let team: Team;
 let kb: Knowledge;
 const admin = (action: string, more = {}) => kb.client.tool('kb_admin', { action, ...more });

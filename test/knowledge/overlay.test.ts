@@ -1,10 +1,11 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { Knowledge } from '../support/knowledge.js';
-import { useServer } from '../support/server.js';
+import { WHOLE } from '../support/depth.js';
+import { useSharedServer } from '../support/server.js';
 import { Model } from './overlay-model.js';
 
-const server = useServer();
+const server = useSharedServer();
 const IDS = ['a', 'b', 'c', 'd'];
 
 const id = fc.constantFrom(...IDS);
@@ -96,7 +97,8 @@ test('random edits on main and two branches read as a simple model does, and mer
       expect(IDS.filter((node) => mainModel.ancestorsOf(node).includes(node))).toEqual([]);
     }
   });
-  await fc.assert(property, { seed: 3, numRuns: Number(process.env.PROPERTY_RUNS ?? 8), endOnFailure: true });
+  const numRuns = Number(process.env.PROPERTY_RUNS ?? (WHOLE ? 8 : 1));
+  await fc.assert(property, { seed: 3, numRuns, endOnFailure: true });
 }, 600_000);
 
 function expectSameAt(ids: string[], actual: object, expected: object) {

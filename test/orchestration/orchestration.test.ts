@@ -1,10 +1,10 @@
 import { beforeEach, describe, expect, test } from '@jest/globals';
 import { keyOf, Knowledge, section } from '../support/knowledge.js';
 import { Worker } from '../support/orchestration.js';
-import { useServer } from '../support/server.js';
+import { useSharedServer } from '../support/server.js';
 import type { Team } from '../support/team.js';
 
-const server = useServer();
+const server = useSharedServer();
 let team: Team;
 let kb: Knowledge;
 let worker: Worker;

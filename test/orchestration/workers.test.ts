@@ -1,23 +1,28 @@
-import { expect, test } from '@jest/globals';
+import { afterAll, expect, test } from '@jest/globals';
 import { Client } from '../support/client.js';
+import { WHOLE } from '../support/depth.js';
 import { Knowledge } from '../support/knowledge.js';
 import { Worker } from '../support/orchestration.js';
 import { useInstallations } from '../support/process.js';
+import { OWNER_KEY, TestServer } from '../support/server.js';
 import { onPostgres } from '../support/store.js';
 
+const inProcess = new TestServer();
+afterAll(() => inProcess.stop());
 const install = useInstallations();
-const THROUGHLINE_OWNER_KEY = 'a-key-for-the-workers-test-0123456789';
 
 // The embedded database takes one process and has no races to show, so there the same drain is run small.
-const [processes, items] = onPostgres ? [2, 200] : [1, 20];
+const [processes, items] = onPostgres ? [2, WHOLE ? 200 : 40] : [1, 20];
+
+async function startServers() {
+  const installation = await install();
+  if (!onPostgres) return [(await inProcess.start(installation.store)).operator];
+  const start = async () => new Client((await installation.serve({ THROUGHLINE_OWNER_KEY: OWNER_KEY })).url, OWNER_KEY);
+  return [await start(), await start()];
+}
 
 test(`16 workers on ${processes} server processes drain ${items} instances, finishing each step once`, async () => {
-  const installation = await install();
-  const clients = [];
-  for (let n = 0; n < processes; n++) {
-    const { url } = await installation.serve({ THROUGHLINE_OWNER_KEY });
-    clients.push(new Client(url, THROUGHLINE_OWNER_KEY));
-  }
+  const clients = await startServers();
   const lead = new Worker(clients[0]);
   for (let n = 0; n < items; n++) await new Knowledge(clients[0]).add(`item-${n}`, {}, { kind: 'feature' });
   const flow = await lead.newFlow();

@@ -1,11 +1,12 @@
 // Spoils a small file of every import format in many ways. A new format fails this until seed-files.ts has a file for it.
 import { expect, jest, test } from '@jest/globals';
 import type { Client } from '../support/client.js';
+import { WHOLE } from '../support/depth.js';
 import { settled } from '../support/jobs.js';
 import { useServer } from '../support/server.js';
 import { mutationsOf } from './mutations.js';
 import { SEED_FILES, type SeedFile } from './seed-files.js';
-import { draw, ROUNDS, TIMEOUT_MS, useBreakages } from './sweep.js';
+import { draw, ROUNDS, some, TIMEOUT_MS, useBreakages } from './sweep.js';
 
 const server = useServer();
 const breakages = useBreakages(server);
@@ -51,7 +52,8 @@ test.each(Object.entries(SEED_FILES))('a spoilt %s file is imported or refused',
   const whole = await admin.rest('POST', '/imports', { upload: await upload(admin, written(seeds)) });
   expect(whole).toMatchObject({ format, change: expect.any(String) });
 
-  for (const { what, files } of mutantsOf(format, seeds)) {
+  const mutants = mutantsOf(format, seeds);
+  for (const { what, files } of WHOLE ? mutants : some(format, mutants, 2 * ROUNDS)) {
     const id = await upload(admin, files);
     // The preview has to tell the format by itself. The import is told, so that its reader sees every file.
     for (const [step, options] of Object.entries({ preview: { dryRun: true }, import: { format } }))

@@ -1,15 +1,17 @@
 // Puts awkward values in every field of every operation, over every transport. A new operation is covered without being
-// named here. SWEEP_ROUNDS=100 tries every value in every field.
+// named here. With SWEEP_DEPTH=whole, SWEEP_ROUNDS=100 tries every value in every field.
 import { beforeAll, describe, expect, jest, test } from '@jest/globals';
 import { fieldsOf, Refusal, WorkspaceInput, writes, type Operation } from '../../src/core/index.js';
+import { Settings } from '../../src/platform/index.js';
 import { idsIn, sampleValue } from '../access/sample-inputs.js';
 import { actionsFor, rest, waysToSend, type Input } from '../access/transports.js';
 import { furnishedWorld, type World } from '../access/world.js';
+import { oneIn } from '../support/depth.js';
 import { settled } from '../support/jobs.js';
 import { useServer } from '../support/server.js';
 import { spotsOf, type Spot } from './awkward-values.js';
 import { brief, intercepting, ROUNDS, some, TIMEOUT_MS, useBreakages } from './sweep.js';
-import { deletes, OPERATIONS, workingInput, WRITES } from './working-inputs.js';
+import { deletes, OPERATIONS, workingInput } from './working-inputs.js';
 
 const server = useServer();
 const breakages = useBreakages(server);
@@ -70,33 +72,58 @@ function attempt(operation: Operation, valid: Input, { spot, value, turn }: Case
   return breakages.watch(what, () => send(world.team.admin));
 }
 
-const accepted = new Map<Operation, Case[]>();
+/** Does the work once for each operation, for whichever test needs it first. */
+function once<T>(work: (operation: Operation) => Promise<T>) {
+  const results = new Map<Operation, Promise<T>>();
+  return (operation: Operation) => results.get(operation) ?? results.set(operation, work(operation)).get(operation);
+}
 
-test.each(OPERATIONS)('$name answers awkward values without breaking', async (operation) => {
+/** Tries the operation's cases without keeping any. */
+const rehearse = once(async (operation) => {
   const valid = await workingInput(operation, world);
-  accepted.set(operation, []);
-  await rehearsing(operation, async () => {
-    const [{ refused, text }] = await rest(world.team.admin, operation, valid);
-    expect(refused ? text : REHEARSED).toContain(REHEARSED);
+  return rehearsing(operation, async () => {
+    const [ordinary] = await rest(world.team.admin, operation, valid);
+    const accepted: Case[] = [];
     for (const awkward of casesFor(operation, valid))
-      if ((await attempt(operation, valid, awkward)).includes(REHEARSED)) accepted.get(operation).push(awkward);
+      if ((await attempt(operation, valid, awkward)).includes(REHEARSED)) accepted.push(awkward);
+    return { ordinary, accepted, broken: breakages.take() };
   });
-  expect(breakages.take()).toEqual([]);
-  expect({}).not.toHaveProperty('polluted');
 });
 
-describe('what was accepted above', () => {
-  async function keep(operation: Operation) {
-    for (const awkward of accepted.get(operation) ?? [])
-      await attempt(operation, await workingInput(operation, world), awkward);
-    // A small quota is among what is accepted, and later operations need new maps.
-    await world.team.admin.rest('PATCH', '/workspace', { maxMapsPerPerson: null });
-    expect(breakages.take()).toEqual([]);
-  }
+/** Commits the cases that were accepted in rehearsal, and returns what broke. */
+const keep = once(async (operation) => {
+  for (const awkward of (await rehearse(operation)).accepted)
+    await attempt(operation, await workingInput(operation, world), awkward);
+  // A small quota is among what is accepted, and later operations need new maps.
+  await world.team.admin.rest('PATCH', '/workspace', { maxMapsPerPerson: null });
+  return breakages.take();
+});
 
-  test.each(WRITES.filter((operation) => !deletes(operation)))('can be kept by $name', keep);
+const SWEPT = oneIn(4, 'bad input', OPERATIONS);
+
+test.each(SWEPT)('$name answers awkward values without breaking', async (operation) => {
+  const { ordinary, broken } = await rehearse(operation);
+  expect(ordinary.refused ? ordinary.text : REHEARSED).toContain(REHEARSED);
+  expect(broken).toEqual([]);
+  // The test's own objects have another prototype than the server's.
+  expect(server.app.get(Settings)).not.toHaveProperty('polluted');
+});
+
+describe('what is accepted', () => {
+  const edits = SWEPT.filter((operation) => writes(operation) && !deletes(operation));
+  const expectKept = async (operation: Operation) => expect(await keep(operation)).toEqual([]);
+
+  // Every rehearsal comes before the first commit, which may change what the others aim at.
+  beforeAll(async () => {
+    const accepted = [];
+    for (const operation of SWEPT) accepted.push(...(await rehearse(operation)).accepted);
+    expect(accepted.length).toBeGreaterThan(edits.length / 2);
+  });
+
+  test.each(edits)('can be kept by $name', expectKept);
 
   test('can be read back by every read', async () => {
+    for (const operation of edits) await keep(operation);
     for (const operation of OPERATIONS.filter((candidate) => !writes(candidate)))
       for (const { via, send } of waysToSend(operation, await workingInput(operation, world)))
         await breakages.watch(`${operation.name} over ${via}`, () => send(world.team.admin));
@@ -104,5 +131,5 @@ describe('what was accepted above', () => {
     expect(breakages.take()).toEqual([]);
   });
 
-  test.each(WRITES.filter(deletes))('can be carried out by $name', keep);
+  test.each(SWEPT.filter(deletes))('can be carried out by $name', expectKept);
 });

@@ -2,12 +2,13 @@ import { isDeepStrictEqual } from 'node:util';
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { Client } from '../support/client.js';
+import { WHOLE } from '../support/depth.js';
 import { useInstallations, type Command } from '../support/process.js';
 import { OWNER_KEY } from '../support/server.js';
 import { footprintsIn, TABLES, Writer, type Footprint } from './crash-writer.js';
 import { complaintsAbout } from './doctor.js';
 
-const KILLS = Number(process.env.TEST_KILLS ?? 3);
+const KILLS = Number(process.env.TEST_KILLS ?? (WHOLE ? 20 : 1));
 const WRITERS = 8;
 /** How many writes each server acknowledges before it is killed. */
 const LIFETIMES = fc.sample(fc.noBias(fc.integer({ min: 10, max: 90 })), { seed: 1, numRuns: KILLS });

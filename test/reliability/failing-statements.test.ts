@@ -5,6 +5,7 @@ import { beforeAll, expect, test } from '@jest/globals';
 import type { Operation } from '../../src/core/index.js';
 import { waysToSend } from '../access/transports.js';
 import { furnishedWorld, type World } from '../access/world.js';
+import { oneIn } from '../support/depth.js';
 import { useServer } from '../support/server.js';
 import { useSnapshots } from './snapshot.js';
 import { intercepting, some, useErrorLog } from './sweep.js';
@@ -76,7 +77,9 @@ async function walkStatements(operation: Operation) {
   }
 }
 
-test.each(WRITES)('$name leaves nothing behind, whichever statement fails', async (operation) => {
+const SWEPT = oneIn(8, 'failing statements', WRITES);
+
+test.each(SWEPT)('$name leaves nothing behind, whichever statement fails', async (operation) => {
   let last = await walkStatements(operation);
   if (last.refused || !last.wrote) {
     // Earlier operations may have used up what this one is aimed at.

@@ -3,18 +3,19 @@ import fc from 'fast-check';
 import { APIS } from '../../src/app.module.js';
 import { graphql, mcp, rest } from '../access/transports.js';
 import type { Client } from '../support/client.js';
-import { useServer } from '../support/server.js';
+import { WHOLE } from '../support/depth.js';
+import { useSharedServer } from '../support/server.js';
 import type { Team } from '../support/team.js';
 import { CardModel } from './model/cards.js';
 import { KnowledgeModel } from './model/knowledge.js';
 import { MapModel } from './model/maps.js';
 import { Dice, type Model, type Move, type Via } from './model/move.js';
 
-const server = useServer();
+const server = useSharedServer();
 const TRANSPORTS = { mcp, rest, graphql };
 const VIAS = Object.keys(TRANSPORTS) as Via[];
 const OPERATIONS = new Map(APIS.flatMap((api) => api.operations).map((operation) => [operation.name, operation]));
-const STEPS = 120;
+const STEPS = WHOLE ? 120 : 60;
 
 const MODELS: Record<string, (dice: Dice, team: Team) => Promise<Model>> = {
   maps: async (dice, { admin }) => new MapModel(dice, admin, (await admin.rest('POST', '/boards', { name: 'Map' })).id),
@@ -61,9 +62,10 @@ test.each(Object.keys(MODELS))(
         expect({ after: name, via, state: found }).toEqual({ after: name, via, state: expected });
       }
     });
-    const numRuns = Number(process.env.PROPERTY_RUNS ?? 4);
+    const numRuns = Number(process.env.PROPERTY_RUNS ?? (WHOLE ? 4 : 1));
     await fc.assert(walk, { seed: 1, numRuns, unbiased: true, endOnFailure: true });
-    expect([...wanted].filter((outcome) => !seen.has(outcome))).toEqual([]);
+    // A sample is too short to meet them all.
+    if (WHOLE) expect([...wanted].filter((outcome) => !seen.has(outcome))).toEqual([]);
   },
   600_000,
 );

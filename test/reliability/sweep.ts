@@ -1,12 +1,11 @@
-// What the walks in this folder share. SWEEP_SEED and SWEEP_ROUNDS choose other cases, and more of them.
-import { createHash } from 'node:crypto';
+// What the walks in this folder share. SWEEP_ROUNDS chooses more cases.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll } from '@jest/globals';
 import fc from 'fast-check';
 import { backgroundTaskName, Database } from '../../src/platform/index.js';
+import { seedFor } from '../support/depth.js';
 import type { TestServer } from '../support/server.js';
 
-const SEED = process.env.SWEEP_SEED ?? '1';
 export const ROUNDS = Number(process.env.SWEEP_ROUNDS ?? 1);
 /** Far beyond any honest reply on a busy machine. It is there to name the call that hangs. */
 const HANG_MS = 60_000;
@@ -14,10 +13,8 @@ export const TIMEOUT_MS = 300_000 * ROUNDS;
 
 const BROKEN = /The server failed|Internal Server Error|"code":("internal"|-32603)/;
 
-/** Each subject has a seed of its own, so that adding one changes no other's cases. */
 export function draw<T>(subject: string, arbitrary: fc.Arbitrary<T>, amount = 1): T[] {
-  const seed = createHash('sha256').update(`${SEED} ${subject}`).digest().readInt32BE();
-  return fc.sample(fc.noBias(arbitrary), { seed, numRuns: amount });
+  return fc.sample(fc.noBias(arbitrary), { seed: seedFor(subject), numRuns: amount });
 }
 
 /** So many of the items, or all where there are fewer. */

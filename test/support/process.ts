@@ -1,11 +1,16 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterAll } from '@jest/globals';
 import { newStore, type Store } from './store.js';
 
 /** The built command, which the global set-up has brought up to date. */
 export const MAIN = fileURLToPath(new URL('../../dist/main.js', import.meta.url));
+
+/** A short-lived process would spend a third of its time on optimising the embedded database's WebAssembly. */
+const NODE_FLAGS = ['--liftoff-only'];
 
 type Env = Record<string, string>;
 
@@ -17,7 +22,7 @@ export class Command {
   readonly ended: Promise<{ code: number | null; stdout: string; stderr: string }>;
 
   constructor(args: string[], env: Env) {
-    this.child = spawn(process.execPath, [MAIN, ...args], { env });
+    this.child = spawn(process.execPath, [...NODE_FLAGS, MAIN, ...args], { env });
     this.child.stdout.setEncoding('utf8').on('data', (text) => (this.stdout += text));
     this.child.stderr.setEncoding('utf8').on('data', (text) => (this.stderr += text));
     this.ended = once(this.child, 'close').then(([code]) => ({ code, stdout: this.stdout, stderr: this.stderr }));
@@ -77,7 +82,7 @@ export class Installation {
   /** Ends its processes, and the server that one of them may have left in the background. */
   async remove() {
     await Promise.all(this.commands.map((command) => command.kill()));
-    await this.run(['stop']);
+    if (existsSync(join(this.folder, 'server.log'))) await this.run(['stop']);
     await this.store.remove();
   }
 }

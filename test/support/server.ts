@@ -7,6 +7,9 @@ import { Team } from './team.js';
 
 export const OWNER_KEY = 'an-owner-key-that-only-tests-use-0123456789';
 
+/** Set by jest/environment.js. */
+declare const worker: { sharedServer?: TestServer; stopSharedServer(): Promise<void> };
+
 /** The real application in this process, on a real database and a loopback port. */
 export class TestServer {
   app;
@@ -15,6 +18,8 @@ export class TestServer {
   operator: Client;
 
   async start(store: Store, env = {}) {
+    // Nest has one logger for a process, so the shared server would write into this one's log.
+    await worker.stopSharedServer();
     const { app, url } = await startServer(new Settings({ ...store.env, THROUGHLINE_OWNER_KEY: OWNER_KEY, ...env }));
     return Object.assign(this, { app, url, store, operator: new Client(url, OWNER_KEY) });
   }
@@ -41,7 +46,21 @@ export class TestServer {
   }
 }
 
-/** One server for the tests of the calling file or block. */
+/**
+ * A server with the default settings, which other files use before and after this one. It is for tests that touch
+ * only workspaces of their own, from `server.team()`.
+ */
+export function useSharedServer() {
+  const server = new TestServer();
+  beforeAll(async () => {
+    worker.sharedServer ??= await new TestServer().start(await newStore());
+    const { app, url, store } = worker.sharedServer;
+    Object.assign(server, { app, url, store, operator: new Client(url, OWNER_KEY) });
+  });
+  return server;
+}
+
+/** A server for the calling file or block alone: for other settings, a restart, or SQL on whole tables. */
 export function useServer(env = {}) {
   const server = new TestServer();
   let store: Store;

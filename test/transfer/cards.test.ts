@@ -1,11 +1,11 @@
 import { beforeEach, describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import type { Client } from '../support/client.js';
-import { useServer } from '../support/server.js';
+import { useSharedServer } from '../support/server.js';
 import type { Team } from '../support/team.js';
 import { countsOf, exported, importRefusal, importText } from '../support/transfer.js';
 
-const server = useServer();
+const server = useSharedServer();
 let team: Team;
 let admin: Client;
 

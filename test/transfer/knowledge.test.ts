@@ -2,10 +2,10 @@ import { beforeEach, describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import type { Client } from '../support/client.js';
 import { markdown, section } from '../support/knowledge.js';
-import { useServer } from '../support/server.js';
+import { useSharedServer } from '../support/server.js';
 import { countsOf, exported, importRefusal, importText, uploadFolder } from '../support/transfer.js';
 
-const server = useServer();
+const server = useSharedServer();
 let client: Client;
 
 const newClient = async () => (await server.team()).key();

@@ -2,12 +2,12 @@ import { beforeAll, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import type { Client } from '../support/client.js';
 import { newMap } from '../support/maps.js';
-import { useServer } from '../support/server.js';
+import { useSharedServer } from '../support/server.js';
 import { useStandIn } from '../support/stand-in.js';
 import type { Team } from '../support/team.js';
 import { exported, importRefusal, importText } from '../support/transfer.js';
 
-const server = useServer();
+const server = useSharedServer();
 const outside = useStandIn();
 let team: Team;
 let admin: Client;

@@ -2,11 +2,11 @@ import { mkdirSync, readdirSync, readFileSync, truncateSync, writeFileSync } fro
 import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
 import { Command } from '../support/process.js';
-import { useServer } from '../support/server.js';
+import { useSharedServer } from '../support/server.js';
 import type { Team } from '../support/team.js';
 import { importRefusal } from '../support/transfer.js';
 
-const server = useServer();
+const server = useSharedServer();
 let team: Team;
 beforeAll(async () => void (team = await server.team()));
 

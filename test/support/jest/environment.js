@@ -1,17 +1,39 @@
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
+import { setFlagsFromString } from 'node:v8';
 import { TestEnvironment } from 'jest-environment-node';
 
+const IDLE_MS = 250;
 const { fsyncSync } = fs;
 
-/** Outlives a test file. Tests see it as the global `worker`. */
-const worker = { require: createRequire(import.meta.url) };
+// Optimising the embedded database's WebAssembly costs more than it saves, except over the whole sweeps.
+if (process.env.SWEEP_DEPTH !== 'whole') setFlagsFromString('--liftoff-only');
+
+/** What outlives a test file. Tests see it as the global `worker`. */
+const worker = {
+  require: createRequire(import.meta.url),
+  sharedServer: undefined,
+  async stopSharedServer() {
+    const server = worker.sharedServer;
+    worker.sharedServer = undefined;
+    await server?.stop();
+    await server?.store.remove();
+  },
+};
+let idle;
 
 export default class Environment extends TestEnvironment {
   constructor(config, context) {
     super(config, context);
+    clearTimeout(idle);
     this.global.worker = worker;
     // Servers in this process skip fsync, unless the file begins with a `@durable` docblock. Spawned ones never do.
     fs.fsyncSync = 'durable' in context.docblockPragmas ? fsyncSync : () => {};
+  }
+
+  async teardown() {
+    await super.teardown();
+    // Jest does not say which file is a worker's last, so the shared server stops when no other follows.
+    idle = setTimeout(worker.stopSharedServer, IDLE_MS);
   }
 }
