@@ -105,7 +105,7 @@ const anyOne =
     return [await ways.at(seedFor(`${subject} ${operation.name}`) % ways.length).send(client)];
   };
 
-describe.each(Object.entries(STRANGERS))('%s', (name, { client: clientIn, mustNotSee, elsewhere }) => {
+describe.each(Object.entries(STRANGERS))('%s', (who, { client: clientIn, mustNotSee, elsewhere }) => {
   let stranger: Client;
   beforeAll(async () => {
     stranger = await clientIn(world);
@@ -117,7 +117,7 @@ describe.each(Object.entries(STRANGERS))('%s', (name, { client: clientIn, mustNo
     ...(text.includes('The server failed') ? ['broke the server'] : []),
   ];
 
-  test.each(Object.entries(WHOLE ? { mcp, rest, graphql } : { 'any one transport': anyOne(name) }))(
+  test.each(Object.entries(WHOLE ? { mcp, rest, graphql } : { 'any one transport': anyOne(who) }))(
     'sees nothing hidden and changes nothing over %s',
     async (_via, send) => {
       const before = await viewOf(world);
