@@ -11,6 +11,7 @@ import {
   type Context,
   type ItemKind,
 } from '../../core/index.js';
+import { ItemLinkEntity } from './item-link.entity.js';
 import type { LinkedItem, LinkedItemPage, ListLinksInput } from './items.dto.js';
 import { identityOf, Items, type ItemRef } from './items.js';
 
@@ -68,6 +69,10 @@ export class ItemLinks {
       [actor.workspace.id, from.kind, from.ref, to.kind, to.ref],
     );
     return links.map(({ relation }) => relation);
+  }
+
+  async removeAll({ db, actor }: Context, links: readonly LinkDraft[]): Promise<void> {
+    await db.table(ItemLinkEntity).deleteMany(links.map((link) => ({ id: idOf(actor.workspace.id, link) })));
   }
 
   /** Whoever adds a blocker, or acts on there being none, takes this before any card's row. */
