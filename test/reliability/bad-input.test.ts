@@ -115,9 +115,12 @@ describe('what is accepted', () => {
 
   // Every rehearsal comes before the first commit, which may change what the others aim at.
   beforeAll(async () => {
-    const accepted = [];
-    for (const operation of SWEPT) accepted.push(...(await rehearse(operation)).accepted);
-    expect(accepted.length).toBeGreaterThan(edits.length / 2);
+    for (const operation of SWEPT) await rehearse(operation);
+  });
+
+  test('is enough to be worth keeping', async () => {
+    const rehearsals = await Promise.all(edits.map(rehearse));
+    expect(rehearsals.flatMap(({ accepted }) => accepted).length).toBeGreaterThan(edits.length / 2);
   });
 
   test.each(edits)('can be kept by $name', expectKept);

@@ -65,7 +65,8 @@ test.each(Object.keys(MODELS))(
     const numRuns = Number(process.env.PROPERTY_RUNS ?? (WHOLE ? 4 : 1));
     await fc.assert(walk, { seed: 1, numRuns, unbiased: true, endOnFailure: true });
     // A sample is too short to meet them all.
-    if (WHOLE) expect([...wanted].filter((outcome) => !seen.has(outcome))).toEqual([]);
+    if (!WHOLE) return;
+    expect([...wanted].filter((outcome) => !seen.has(outcome))).toEqual([]);
   },
   600_000,
 );
