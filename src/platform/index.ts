@@ -17,6 +17,5 @@ export { Vault } from './vault.js';
 export { Throttle } from './throttle.js';
 export { examine, type Finding } from './doctor/examine.js';
 export { createLogger, requestId } from './logging.js';
-export { requireOperator } from './operator-only.js';
 export { backlogOf } from './backlog.js';
 export { RateLimit } from './rate-limit.js';

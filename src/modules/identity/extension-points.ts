@@ -1,4 +1,4 @@
-// What modules that build on identity may add to it.
+// Modules that build on identity extend it through these points.
 import { ExtensionPoint, type Context, type Db } from '../../core/index.js';
 
 /** Gives every new workspace what it starts with. */
@@ -20,7 +20,7 @@ export interface KeyPlace {
   branchId?: string;
 }
 
-/** Checks that the person may see the map or branch that a key is narrowed to, and says which map that is. */
+/** Checks that the person may see the map or branch that a key is narrowed to, and returns which map that is. */
 export interface KeyPlaceResolver {
   resolveKeyPlace(context: Context, userId: string, place: Partial<KeyPlace>): Promise<KeyPlace>;
 }

@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { Authenticator, type ModuleApi } from '../../core/index.js';
+import { IDENTITY_EVENTS } from './identity.events.js';
 import { KeyAuthenticator } from './keys/key-authenticator.js';
 import { createKey, getCaller, keyCreator, listKeys, revokeKey } from './keys/keys.operations.js';
 import { KeysService } from './keys/keys.service.js';
@@ -29,6 +30,7 @@ export const identityApi: ModuleApi = {
     ...Object.values(consentOperations),
   ],
   relations: [keyCreator],
+  events: IDENTITY_EVENTS,
 };
 
 const services = [

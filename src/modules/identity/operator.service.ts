@@ -1,14 +1,18 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
+import { IsNull } from 'typeorm';
 import type { Db, KeyKind } from '../../core/index.js';
 import { Database, PublicAddress, Settings } from '../../platform/index.js';
-import { insertKey } from './keys/key-rows.js';
+import { KeyEntity } from './keys/key.entity.js';
+import { insertKey } from './keys/stored-key.js';
 import { hashSecret, newSecret } from './keys/secrets.js';
+import { UserEntity } from './members/member.entity.js';
 import { issueInvitation } from './sign-in/invitations.service.js';
 import { FIRST_WORKSPACE } from './workspaces/first-workspace.js';
+import { WorkspaceEntity } from './workspaces/workspace.entity.js';
 import { WorkspacesService } from './workspaces/workspaces.service.js';
 
-/** The first admin, who runs the server. No operation leads here: it is for the process that holds the database. */
+/** Acts for the first admin, who runs the server. Only the process that holds the database calls it; no operation does. */
 @Injectable()
 export class OperatorService {
   constructor(
@@ -18,15 +22,15 @@ export class OperatorService {
     private readonly address: PublicAddress,
   ) {}
 
-  /** Gives an empty store its operator and first workspace. Says whether this call was the one that did. */
+  /** Gives an empty store its operator and first workspace. Returns false if it already had them. */
   ensureFounded(): Promise<boolean> {
     return this.database.write(async (db) => {
       await db.lock('first start');
-      if (await db.first('SELECT FROM users WHERE is_operator')) return false;
+      if (await db.table(UserEntity).existsBy({ isOperator: true })) return false;
       const { email, secret } = this.settings.owner;
       const userId = randomUUID();
-      await db.rows('INSERT INTO users (id, email, is_operator) VALUES ($1, $2, true)', [userId, email]);
-      await this.workspaces.found(db, FIRST_WORKSPACE, { userId, name: 'Owner' });
+      await db.table(UserEntity).insert({ id: userId, email, isOperator: true });
+      await this.workspaces.createWithAdmin(db, FIRST_WORKSPACE, { userId, name: 'Owner' });
       if (secret) await insertOperatorKey(db, { name: 'Owner', kind: 'full', secret });
       return true;
     });
@@ -38,18 +42,17 @@ export class OperatorService {
     return secret;
   }
 
-  /** A one-time link at which the operator chooses a password. */
+  /** Returns a one-time link at which the operator chooses a password. */
   issueLink(): Promise<string> {
     return this.database.write(
       async (db) => (await issueInvitation(db, this.address, { ...(await operatorIn(db)), bound: false })).url,
     );
   }
 
-  async isLive(secret: string): Promise<boolean> {
-    const key = await this.database.autocommit((db) =>
-      db.first('SELECT FROM keys WHERE secret_hash = $1 AND revoked_at IS NULL', [hashSecret(secret)]),
+  isLive(secret: string): Promise<boolean> {
+    return this.database.autocommit((db) =>
+      db.table(KeyEntity).existsBy({ secretHash: hashSecret(secret), revokedAt: IsNull() }),
     );
-    return key !== undefined;
   }
 }
 
@@ -58,9 +61,8 @@ async function insertOperatorKey(db: Db, key: { name: string; kind: KeyKind; sec
   await insertKey(db, { ...key, userId, workspaceId, createdBy: userId, bound: key.kind === 'assistant' });
 }
 
-function operatorIn(db: Db): Promise<{ userId: string; workspaceId: string }> {
-  return db.one(
-    'SELECT u.id AS user_id, w.id AS workspace_id FROM users u, workspaces w WHERE u.is_operator AND w.slug = $1',
-    [FIRST_WORKSPACE.slug],
-  );
+async function operatorIn(db: Db): Promise<{ userId: string; workspaceId: string }> {
+  const user = await db.table(UserEntity).findOneByOrFail({ isOperator: true });
+  const workspace = await db.table(WorkspaceEntity).findOneByOrFail({ slug: FIRST_WORKSPACE.slug });
+  return { userId: user.id, workspaceId: workspace.id };
 }

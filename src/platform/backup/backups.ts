@@ -3,10 +3,9 @@ import { mkdir, open, unlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { Injectable, type BeforeApplicationShutdown, type OnApplicationBootstrap } from '@nestjs/common';
-import { Refusal, Transactions, type Principal } from '../../core/index.js';
+import { Refusal, Transactions } from '../../core/index.js';
 import { BackgroundTask } from '../background-task.js';
 import { Settings } from '../config/settings.js';
-import { requireOperator } from '../operator-only.js';
 import { BackupFolder } from './backup-folder.js';
 import { dump } from './dump.js';
 import { OWNER_ONLY } from './whole-file.js';
@@ -32,8 +31,7 @@ export class Backups implements OnApplicationBootstrap, BeforeApplicationShutdow
   ) {}
 
   /** The archive is finished in a file before any of it is sent, so a slow reader holds that file and no connection. */
-  async download(principal: Principal, callerGone: AbortSignal): Promise<Download> {
-    await requireOperator(this.store, principal, 'A backup holds every workspace');
+  async download(callerGone: AbortSignal): Promise<Download> {
     await mkdir(this.settings.dataDirectory, { recursive: true, mode: 0o700 });
     const path = join(this.settings.dataDirectory, `download-${randomUUID()}`);
     const file = await open(path, 'wx+', OWNER_ONLY);

@@ -1,7 +1,8 @@
 import { Controller, Get, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { Authenticator, Transactions } from '../../core/index.js';
-import { examine, requireOperator, Settings, type Finding } from '../../platform/index.js';
+import { requireOperator } from '../../modules/identity/index.js';
+import { examine, Settings, type Finding } from '../../platform/index.js';
 import { API_PREFIX } from '../rest/routes.js';
 
 /** Not an operation: it belongs to no workspace. */

@@ -4,7 +4,8 @@ import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
 import { Authenticator, Executor, Transactions } from '../../core/index.js';
-import { backlogOf, requireOperator, Settings } from '../../platform/index.js';
+import { requireOperator } from '../../modules/identity/index.js';
+import { backlogOf, Settings } from '../../platform/index.js';
 
 const BUCKETS = [0.005, 0.025, 0.1, 0.5, 2.5, 10];
 

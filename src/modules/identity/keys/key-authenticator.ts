@@ -1,27 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { prepared, Refusal, type ActingKey, type Authenticator, type Db, type Principal } from '../../../core/index.js';
+import { NOW, Refusal, type Authenticator, type Db, type Principal } from '../../../core/index.js';
 import { Database, RateLimit } from '../../../platform/index.js';
+import { KeyEntity } from './key.entity.js';
+import { findLiveKey, type KeyLookup } from './keys.repository.js';
 import { ACCESS_TOKEN_PREFIX, hashSecret } from './secrets.js';
-
-type KeyRow = ActingKey & Omit<Principal, 'key'> & { useIsNews: boolean };
-
-// One statement, because it runs before every call. Nothing is cached, so a revocation takes effect at once.
-const LIVE_KEY = `
-  SELECT k.id, k.name, k.kind, k.workspace_id, k.bound, k.read_only, k.toolsets, k.board_id, k.branch_id, k.user_id,
-    u.email, coalesce(k.last_used_at < now() - interval '5 minutes', true) AS use_is_news,
-    (SELECT coalesce(json_agg(json_build_object('role', m.role, 'workspace', json_build_object(
-              'id', w.id, 'slug', w.slug, 'name', w.name,
-              'peopleDecide', w.people_decide, 'maxMapsPerPerson', w.max_maps_per_person)) ORDER BY m.created_at), '[]')
-     FROM members m JOIN workspaces w ON w.id = m.workspace_id
-     WHERE m.user_id = k.user_id AND (m.workspace_id = k.workspace_id OR NOT k.bound OR m.workspace_id = ANY(k.also_reaches))) AS memberships
-  FROM keys k JOIN users u ON u.id = k.user_id
-  WHERE k.revoked_at IS NULL AND coalesce(k.session_until > now(), true)`;
-
-const KNOWN_BY = {
-  id: 'k.id = $1',
-  secret: 'k.secret_hash = $1',
-  token: `k.id = (SELECT key_id FROM oauth_tokens WHERE id = $1 AND kind = 'access' AND expires_at > now())`,
-};
 
 @Injectable()
 export class KeyAuthenticator implements Authenticator {
@@ -52,13 +34,13 @@ export class KeyAuthenticator implements Authenticator {
     return { ...current, key: { ...current.key, workspaceId: key.workspaceId } };
   }
 
-  private lookUp(by: keyof typeof KNOWN_BY, value: string): Promise<Principal> {
+  private lookUp(by: KeyLookup, value: string): Promise<Principal> {
     return this.database.autocommit((db) => principalBy(db, by, value));
   }
 }
 
-export async function principalBy(db: Db, by: keyof typeof KNOWN_BY, value: string): Promise<Principal> {
-  const row = await db.first<KeyRow>(prepared(`${LIVE_KEY} AND ${KNOWN_BY[by]}`), [value]);
+export async function principalBy(db: Db, by: KeyLookup, value: string): Promise<Principal> {
+  const row = await findLiveKey(db, by, value);
   // A key is good only while its person belongs to the workspace where it was made.
   if (!row?.memberships.some(({ workspace }) => workspace.id === row.workspaceId)) {
     throw new Refusal(
@@ -66,7 +48,7 @@ export async function principalBy(db: Db, by: keyof typeof KNOWN_BY, value: stri
       'This key is unknown or was revoked. "throughline key create" makes a new one.',
     );
   }
-  const { userId, email, memberships, useIsNews, ...key } = row;
-  if (useIsNews) await db.rows('UPDATE keys SET last_used_at = now() WHERE id = $1', [key.id]);
+  const { userId, email, memberships, isLastUseStale, ...key } = row;
+  if (isLastUseStale) await db.table(KeyEntity).update({ id: key.id }, { lastUsedAt: NOW });
   return { userId, email, memberships, key };
 }

@@ -1,4 +1,5 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
+import type { KeyKind, Toolset } from '../../../core/index.js';
 import { OutsideHistory, TimeColumn } from '../../../platform/index.js';
 
 @OutsideHistory()
@@ -8,19 +9,23 @@ export class KeyEntity {
   @Column('bigint') seq!: number;
   @Column('text') secretHash!: string;
   @Column('text') name!: string;
-  @Column('text') kind!: string;
+  @Column('text') kind!: KeyKind;
   @Column('uuid') userId!: string;
   @Column('uuid') workspaceId!: string;
   @Column('boolean') bound!: boolean;
   @Column('boolean') readOnly!: boolean;
-  @Column('text', { array: true, nullable: true }) toolsets!: string[] | null;
+  @Column('text', { array: true, nullable: true }) toolsets!: Toolset[] | null;
+  /** The map and the branch are not foreign keys: when they are deleted, the key must reach nothing, not everything. */
   @Column('uuid', { nullable: true }) boardId!: string | null;
   @Column('uuid', { nullable: true }) branchId!: string | null;
   @Column('uuid') createdBy!: string;
   @TimeColumn() createdAt!: string;
   @TimeColumn({ nullable: true }) lastUsedAt!: string | null;
   @TimeColumn({ nullable: true }) revokedAt!: string | null;
+  /** Only a session has this. A session is a full key that expires. */
   @TimeColumn({ nullable: true }) sessionUntil!: string | null;
+  /** A bound session also reaches the other workspaces that its password opened. */
   @Column('uuid', { array: true, nullable: true }) alsoReaches!: string[] | null;
+  /** Only an OAuth connection has this. Nobody has the secret of such a key; its tokens are used instead. */
   @Column('text', { nullable: true }) clientId!: string | null;
 }

@@ -1,23 +1,15 @@
 import { Injectable } from '@nestjs/common';
-import {
-  cutPage,
-  Extensions,
-  pageSize,
-  Refusal,
-  resumeAfter,
-  type Context,
-  type Db,
-  type Principal,
-} from '../../../core/index.js';
+import { cutPage, Extensions, pageSize, Refusal, resumeAfter } from '../../../core/index.js';
+import type { Context, Db, Principal } from '../../../core/index.js';
 import { KeyPlaceResolver } from '../extension-points.js';
+import { isOperator } from '../members/is-operator.js';
 import { MembersService } from '../members/members.service.js';
 import { principalBy } from './key-authenticator.js';
-import { insertKey, KEY_COLUMNS } from './key-rows.js';
+import { KeyEntity } from './key.entity.js';
 import type { Caller, CreateKeyInput, Key, KeyPage, ListKeysInput, NewKey } from './keys.dto.js';
+import { manageableKeys, revokeManageableKey } from './keys.repository.js';
 import { newSecret } from './secrets.js';
-
-/** A person's own keys, and for an admin ($3) all that were made in the workspace. A bound key ($4) sees no others. */
-const MANAGEABLE = '(workspace_id = $1 AND (user_id = $2 OR $3) OR user_id = $2 AND NOT bound AND NOT $4)';
+import { insertKey, toKey } from './stored-key.js';
 
 @Injectable()
 export class KeysService {
@@ -28,7 +20,7 @@ export class KeysService {
 
   async caller(context: Context): Promise<Caller> {
     const { db, actor } = context;
-    const key = await db.one<Key>(`SELECT ${KEY_COLUMNS} FROM keys WHERE id = $1`, [actor.key.id]);
+    const key = toKey(await db.table(KeyEntity).findOneByOrFail({ id: actor.key.id }));
     return {
       ...(await this.members.get(context, actor.userId)),
       role: actor.role,
@@ -39,13 +31,9 @@ export class KeysService {
 
   async list(context: Context, input: ListKeysInput): Promise<KeyPage> {
     const [after] = resumeAfter(input, [0]);
-    const found = await context.db.rows<Key & { seq: number }>(
-      `SELECT seq, ${KEY_COLUMNS} FROM keys
-       WHERE ${MANAGEABLE} AND session_until IS NULL AND (revoked_at IS NULL OR $5) AND seq > $6 ORDER BY seq LIMIT $7`,
-      [...manager(context), input.revoked, after, pageSize(input) + 1],
-    );
+    const found = await manageableKeys(context, { revoked: input.revoked, after, limit: pageSize(input) + 1 });
     const { rows, cursor } = cutPage(found, input, (key) => [key.seq]);
-    return { keys: rows.map(({ seq: _seq, ...key }) => key), cursor };
+    return { keys: rows.map(toKey), cursor };
   }
 
   async create(context: Context, input: CreateKeyInput): Promise<NewKey> {
@@ -66,21 +54,18 @@ export class KeysService {
     const secret = newSecret();
     const owners = { userId, workspaceId: actor.workspace.id, createdBy: actor.userId };
     const key = await insertKey(db, { ...options, ...place, ...owners, bound, secret });
-    context.emitUntyped({ type: 'key.created', subject: `user:${userId}`, data: { keyId: key.id } });
+    context.emit({ type: 'key.created', subject: `user:${userId}`, data: { keyId: key.id } });
     return { ...key, secret };
   }
 
   async revoke(context: Context, id: string): Promise<Key> {
-    const key = await context.db.first<Key>(
-      `UPDATE keys SET revoked_at = coalesce(revoked_at, now()) WHERE ${MANAGEABLE} AND id = $5 RETURNING ${KEY_COLUMNS}`,
-      [...manager(context), id],
-    );
+    const key = await revokeManageableKey(context, id);
     if (!key) throw new Refusal('not_found', `No key that you manage has the \`id\` ${id}. List the keys to find it.`);
-    context.emitUntyped({ type: 'key.revoked', subject: `user:${key.userId}`, data: { keyId: id } });
+    context.emit({ type: 'key.revoked', subject: `user:${key.userId}`, data: { keyId: id } });
     return key;
   }
 
-  /** For a key that the server itself holds, such as a bot's. Refuses one that was revoked. */
+  /** Authenticates a key that the server itself holds, such as a bot's. It refuses one that was revoked. */
   principalOf(db: Db, keyId: string): Promise<Principal> {
     return principalBy(db, 'id', keyId);
   }
@@ -92,11 +77,6 @@ export class KeysService {
    */
   async mayReachEveryWorkspaceOf({ db, actor }: Context, userId: string): Promise<boolean> {
     if (actor.key.bound) return false;
-    if (userId === actor.userId) return true;
-    return (await db.first('SELECT FROM users WHERE id = $1 AND is_operator', [actor.userId])) !== undefined;
+    return userId === actor.userId || isOperator(db, actor.userId);
   }
-}
-
-function manager({ actor }: Context): unknown[] {
-  return [actor.workspace.id, actor.userId, actor.role === 'admin', actor.key.bound];
 }

@@ -1,6 +1,6 @@
 import { createHash, randomBytes } from 'node:crypto';
 
-/** Tells an OAuth access token from a key, which works on more than MCP. */
+/** Distinguishes an OAuth access token, which works only on MCP, from a key. */
 export const ACCESS_TOKEN_PREFIX = 'tl_oauth.';
 
 export function newSecret(prefix = 'tl_'): string {

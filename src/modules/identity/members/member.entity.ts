@@ -7,8 +7,10 @@ import { OutsideHistory, TimeColumn } from '../../../platform/index.js';
 export class UserEntity {
   @PrimaryColumn('uuid') id!: string;
   @Column('text') email!: string;
+  /** The operator is the first admin, who runs the server. */
   @Column('boolean') isOperator!: boolean;
   @TimeColumn() createdAt!: string;
+  /** All of a person's passwords share it, so that a sign-in costs one hash however many they have. */
   @Column('uuid') salt!: string;
 }
 
@@ -17,7 +19,7 @@ export class UserEntity {
 export class MemberEntity {
   @PrimaryColumn('uuid') workspaceId!: string;
   @PrimaryColumn('uuid') userId!: string;
-  /** Kept for each workspace, so that one workspace's admin cannot name a person in another. */
+  /** Each workspace keeps its own, so that one workspace's admin cannot name a person in another. */
   @Column('text') name!: string;
   @Column('text') role!: Role;
   @TimeColumn() createdAt!: string;

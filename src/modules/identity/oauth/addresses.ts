@@ -1,4 +1,4 @@
-// Which addresses a client may be sent back to, and which resource it may ask for.
+// These rules say which addresses a client may be sent back to, and which resource it may ask for.
 
 const LOOPBACK = new Set(['localhost', '127.0.0.1', '[::1]']);
 /** A browser would run or show these itself, instead of handing them to an app. */
@@ -6,14 +6,14 @@ const BROWSER_SCHEMES = /^(javascript|vbscript|data|blob|file|filesystem|about|v
 
 export const isLoopback = ({ protocol, hostname }: URL): boolean => protocol === 'http:' && LOOPBACK.has(hostname);
 
-/** https, this machine, or an app's own scheme. */
+/** Accepts https, http on this machine, and an app's own scheme. */
 export function isSafeRedirect(address: string): boolean {
   const url = URL.parse(address);
   if (!url || address.includes('#') || url.username || url.password) return false;
   return url.protocol === 'http:' ? isLoopback(url) : !BROWSER_SCHEMES.test(url.protocol);
 }
 
-/** Exactly, except that an app on this machine listens on whichever port is free (RFC 8252). */
+/** The match is exact, except for the port of an app on this machine, which takes whichever is free (RFC 8252). */
 export function isRegistered(asked: string, registered: readonly string[]): boolean {
   const portless = (address: string): string => {
     const url = new URL(address);
@@ -30,7 +30,7 @@ export function isOurResource(resource: string | undefined, issuer: string): boo
 }
 
 /** `iss` tells a client of several servers which one is answering (RFC 9207). */
-export function answerAt(
+export function redirectWith(
   { redirectUri, state, issuer }: { redirectUri: string; state?: string | null; issuer: string },
   answer: Record<string, string>,
 ): string {

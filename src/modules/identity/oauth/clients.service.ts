@@ -1,23 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import type { Db } from '../../../core/index.js';
-import { Database, OutboundHttp, Pruner, Settings, Throttle } from '../../../platform/index.js';
+import { Database, OutboundHttp, Settings, Throttle } from '../../../platform/index.js';
 import { hashSecret, newSecret } from '../keys/secrets.js';
 import { isSafeRedirect } from './addresses.js';
 import { OAuthError } from './oauth-error.js';
 import { ClientDescription, decodeKnown, Registration } from './oauth.dto.js';
+import type { OAuthClientEntity } from './oauth.entity.js';
+import { findClient, saveClient } from './oauth.repository.js';
 
 const REGISTRATIONS_FROM_AN_ADDRESS = 100;
-const DOCUMENT = { maxBytes: 20_000, timeoutMs: 5000, keptFor: '10 minutes' };
+const DOCUMENT = { maxBytes: 20_000, timeoutMs: 5000 };
 
-export interface OAuthClient {
-  id: string;
-  name: string;
-  redirectUris: string[];
-  secretHash: string | null;
-}
-
-/** The programs that may ask people for a connection. Being known gives a client nothing: only a person's consent does. */
+/** Keeps the programs that may ask people for a connection. Being known gives a client nothing: only consent does. */
 @Injectable()
 export class OAuthClients {
   constructor(
@@ -25,13 +19,9 @@ export class OAuthClients {
     private readonly outbound: OutboundHttp,
     private readonly throttle: Throttle,
     private readonly settings: Settings,
-    pruner: Pruner,
-  ) {
-    const isUnused = 'NOT EXISTS (SELECT FROM keys WHERE client_id = oauth_clients.id)';
-    pruner.deleteFrom('oauth_clients', `saved_at < now() - interval '30 days' AND ${isUnused}`);
-  }
+  ) {}
 
-  /** RFC 7591. */
+  /** Registers a client as RFC 7591 describes. */
   async register(sent: unknown, address: string): Promise<object> {
     await this.throttle.attempt(`register ${address}`, REGISTRATIONS_FROM_AN_ADDRESS);
     const registration = decodeKnown(Registration, sent, 'invalid_client_metadata');
@@ -48,14 +38,9 @@ export class OAuthClients {
     };
   }
 
-  async get(id: string): Promise<OAuthClient> {
+  async get(id: string): Promise<OAuthClientEntity> {
     const isDocument = URL.canParse(id);
-    const stored = await this.database.autocommit((db) =>
-      db.first<OAuthClient>(
-        `SELECT * FROM oauth_clients WHERE id = $1 AND (NOT $2 OR saved_at > now() - interval '${DOCUMENT.keptFor}')`,
-        [id, isDocument],
-      ),
-    );
+    const stored = await this.database.autocommit((db) => findClient(db, id, isDocument));
     if (stored) return stored;
     if (!isDocument)
       throw new OAuthError(
@@ -96,7 +81,7 @@ export class OAuthClients {
     return new Response(bytes).json().catch(() => Promise.reject(new Error('It is not JSON.'))) as Promise<object>;
   }
 
-  private save(id: string, description: ClientDescription, secret?: string): Promise<OAuthClient> {
+  private save(id: string, description: ClientDescription, secret?: string): Promise<OAuthClientEntity> {
     const { redirect_uris: redirectUris, client_name: name = 'An unnamed assistant' } = description;
     if (!redirectUris.every(isSafeRedirect)) {
       throw new OAuthError(
@@ -104,24 +89,7 @@ export class OAuthClients {
         "A redirect URI must be https, http on this machine, or an app's own scheme, with no fragment.",
       );
     }
-    return this.database.autocommit((db) =>
-      db.one(
-        `INSERT INTO oauth_clients VALUES ($1, left($2, 100), $3, $4)
-         ON CONFLICT (id) DO UPDATE SET name = excluded.name, redirect_uris = $3, saved_at = now() RETURNING *`,
-        [id, name, redirectUris, secret && hashSecret(secret)],
-      ),
-    );
+    const secretHash = secret ? hashSecret(secret) : null;
+    return this.database.autocommit((db) => saveClient(db, { id, name, redirectUris, secretHash }));
   }
-}
-
-/** The client with that id, if it has no secret or this is it. */
-export async function authenticClient(
-  db: Db,
-  id: string,
-  secret: string | undefined,
-): Promise<OAuthClient | undefined> {
-  return db.first('SELECT * FROM oauth_clients WHERE id = $1 AND (secret_hash IS NULL OR secret_hash = $2)', [
-    id,
-    secret && hashSecret(secret),
-  ]);
 }

@@ -1,4 +1,4 @@
-/** A refusal in OAuth's own vocabulary, which clients act on. */
+/** Words a refusal with OAuth's own error codes, which clients act on. */
 export class OAuthError extends Error {
   constructor(
     readonly error: string,

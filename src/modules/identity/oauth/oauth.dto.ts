@@ -27,7 +27,7 @@ export class Registration extends ClientDescription {
   @Optional(AUTH_METHOD) token_endpoint_auth_method: ValueOf<typeof AUTH_METHOD> = 'none';
 }
 
-/** What must be right before anything, even an error, may be sent to the client. */
+/** These must be right before anything, even an error, may be sent to the client. */
 export class ReturnAddress {
   @Field(line(600)) client_id!: string;
   @Optional(ADDRESS) redirect_uri?: string;

@@ -1,19 +1,21 @@
 import { hash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import OAuth2Server from '@node-oauth/oauth2-server';
-import type { Db } from '../../../core/index.js';
+import { IsNull } from 'typeorm';
+import { NOW, type Db } from '../../../core/index.js';
 import { Database, Pruner } from '../../../platform/index.js';
-import { ACCESS_TOKEN_PREFIX, newSecret } from '../keys/secrets.js';
-import { authenticClient } from './clients.service.js';
+import { KeyEntity } from '../keys/key.entity.js';
+import { ACCESS_TOKEN_PREFIX, hashSecret, newSecret } from '../keys/secrets.js';
 import { requireOurResource } from './consent.service.js';
 import { OAuthError } from './oauth-error.js';
-import { endConnection, findToken, saveToken, spendCode, spendRefreshToken } from './token-rows.js';
+import { OAuthClientEntity, OAuthTokenEntity } from './oauth.entity.js';
+import { findToken, schedulePruning, spendRefreshToken, type FoundToken } from './oauth.repository.js';
 
 const GRANTS = ['authorization_code', 'refresh_token'];
-const TERMS = {
+const TOKEN_OPTIONS = {
   accessTokenLifetime: 3600,
   refreshTokenLifetime: 90 * 86_400,
-  // A client that has a secret is still asked for it, by `authenticClient`.
+  // A client that has a secret is still asked for it, by `isAuthenticClient`.
   requireClientAuthentication: { authorization_code: false, refresh_token: false },
 };
 
@@ -26,11 +28,7 @@ export class TokensService {
     private readonly database: Database,
     pruner: Pruner,
   ) {
-    pruner.deleteFrom('oauth_tokens', 'expires_at < now()');
-    pruner.repeat(
-      `UPDATE keys SET revoked_at = now() WHERE client_id IS NOT NULL AND revoked_at IS NULL
-       AND NOT EXISTS (SELECT FROM oauth_tokens WHERE key_id = keys.id) RETURNING 1`,
-    );
+    schedulePruning(pruner);
   }
 
   /** There are no scopes, since the person chooses the limits, so any that a client asks for are ignored. */
@@ -46,7 +44,7 @@ export class TokensService {
     // A refusal commits too, because it may have used a code up or ended a connection.
     await this.database.write((db) =>
       new OAuth2Server({ model: modelOn(db, form) })
-        .token(request, response, TERMS)
+        .token(request, response, TOKEN_OPTIONS)
         .catch((error: Error & { inner?: Error }) => {
           if (error instanceof OAuth2Server.ServerError) throw error.inner ?? error;
         }),
@@ -56,7 +54,7 @@ export class TokensService {
     return body;
   }
 
-  /** RFC 7009. Whoever holds a token may give it up, and that ends its whole connection. */
+  /** Whoever holds a token may give it up (RFC 7009), and that ends its whole connection. */
   async revoke({ token }: Form): Promise<void> {
     if (!token) throw new OAuthError('invalid_request', 'Send the token.');
     await this.database.write(async (db) => {
@@ -68,25 +66,27 @@ export class TokensService {
 
 /** The library's "user" is the connection's key. */
 function modelOn(db: Db, form: Form): OAuth2Server.AuthorizationCodeModel & OAuth2Server.RefreshTokenModel {
+  const tokens = db.table(OAuthTokenEntity);
   const model: Partial<ReturnType<typeof modelOn>> = {
     generateAccessToken: async () => newSecret(ACCESS_TOKEN_PREFIX),
     generateRefreshToken: async () => newSecret(''),
-    getClient: async (id, secret) => (await authenticClient(db, id, secret)) && { id, grants: GRANTS },
+    getClient: async (id, secret) => (await isAuthenticClient(db, id, secret)) && { id, grants: GRANTS },
     async getAuthorizationCode(authorizationCode) {
       const found = await findToken(db, ['code'], authorizationCode);
       if (!found) return undefined;
       // OAuth 2.1 lets a client leave its callback out here, since PKCE ties the code to it. One that is sent must match.
-      const redirectUri = form.redirect_uri ? found.redirectUri : '';
-      const terms = { redirectUri, codeChallenge: found.codeChallenge, codeChallengeMethod: 'S256' };
-      return { ...partiesOf(found), ...terms, authorizationCode, expiresAt: new Date(found.expiresAt) };
+      const redirectUri = form.redirect_uri ? found.redirectUri! : '';
+      const terms = { redirectUri, codeChallenge: found.codeChallenge!, codeChallengeMethod: 'S256' };
+      return { ...clientAndUserOf(found), ...terms, authorizationCode, expiresAt: new Date(found.expiresAt) };
     },
     async getRefreshToken(refreshToken) {
       const found = await findToken(db, ['refresh'], refreshToken);
-      return found && { ...partiesOf(found), refreshToken, refreshTokenExpiresAt: new Date(found.expiresAt) };
+      return found && { ...clientAndUserOf(found), refreshToken, refreshTokenExpiresAt: new Date(found.expiresAt) };
     },
     // A second use means that two parties have the grant, and there is no telling which is the client.
     async revokeAuthorizationCode({ authorizationCode, codeChallenge, user }) {
-      if (await spendCode(db, authorizationCode)) return true;
+      const unused = { id: hashSecret(authorizationCode), retiresAt: IsNull() };
+      if ((await tokens.update(unused, { retiresAt: NOW })).affected) return true;
       // The code alone is in a browser's history, and must not be enough to end the connection.
       if (hash('sha256', form.code_verifier ?? '', 'base64url') === codeChallenge) await endConnection(db, user.keyId);
       return false;
@@ -97,16 +97,10 @@ function modelOn(db: Db, form: Form): OAuth2Server.AuthorizationCodeModel & OAut
       return false;
     },
     async saveToken(token, client, user) {
-      await saveToken(db, user.keyId, {
-        kind: 'access',
-        token: token.accessToken,
-        expiresAt: token.accessTokenExpiresAt!,
-      });
-      await saveToken(db, user.keyId, {
-        kind: 'refresh',
-        token: token.refreshToken!,
-        expiresAt: token.refreshTokenExpiresAt!,
-      });
+      const save = (kind: OAuthTokenEntity['kind'], secret: string, expiry: Date): Promise<unknown> =>
+        tokens.insert({ id: hashSecret(secret), kind, keyId: user.keyId, expiresAt: expiry.toISOString() });
+      await save('access', token.accessToken, token.accessTokenExpiresAt!);
+      await save('refresh', token.refreshToken!, token.refreshTokenExpiresAt!);
       return { ...token, accessToken: token.accessToken, client, user };
     },
   };
@@ -114,12 +108,16 @@ function modelOn(db: Db, form: Form): OAuth2Server.AuthorizationCodeModel & OAut
   return model as ReturnType<typeof modelOn>;
 }
 
-function partiesOf({
-  clientId,
-  keyId,
-}: {
-  clientId: string;
-  keyId: string;
-}): Pick<OAuth2Server.Token, 'client' | 'user'> {
+async function isAuthenticClient(db: Db, id: string, secret: string | undefined): Promise<boolean> {
+  const client = await db.table(OAuthClientEntity).findOneBy({ id });
+  if (!client) return false;
+  return client.secretHash === null || (!!secret && client.secretHash === hashSecret(secret));
+}
+
+async function endConnection(db: Db, keyId: string): Promise<void> {
+  await db.table(KeyEntity).update({ id: keyId, revokedAt: IsNull() }, { revokedAt: NOW });
+}
+
+function clientAndUserOf({ clientId, keyId }: FoundToken): Pick<OAuth2Server.Token, 'client' | 'user'> {
   return { client: { id: clientId, grants: GRANTS }, user: { keyId } };
 }

@@ -6,13 +6,7 @@ import { KeysService } from '../keys/keys.service.js';
 import { hashSecret } from '../keys/secrets.js';
 import { MembersService } from '../members/members.service.js';
 import type { Invitation, InviteInput } from './sign-in.dto.js';
-
-export interface Grant {
-  workspaceId: string;
-  userId: string;
-  /** Whether the password will open this workspace only. */
-  bound: boolean;
-}
+import { saveInvitation, type Grant } from './sign-in.repository.js';
 
 @Injectable()
 export class InvitationsService {
@@ -37,13 +31,9 @@ export class InvitationsService {
 export async function issueInvitation(
   db: Db,
   address: PublicAddress,
-  { workspaceId, userId, bound }: Grant,
+  grant: Grant,
 ): Promise<{ url: string; expiresAt: string }> {
   const token = randomBytes(24).toString('base64url');
-  const { expiresAt } = await db.one<{ expiresAt: string }>(
-    `INSERT INTO invitations VALUES ($1, $2, $3, $4, now() + interval '7 days') ON CONFLICT (workspace_id, user_id)
-     DO UPDATE SET token_hash = $3, bound = $4, expires_at = excluded.expires_at RETURNING expires_at`,
-    [workspaceId, userId, hashSecret(token), bound],
-  );
+  const expiresAt = await saveInvitation(db, grant, hashSecret(token));
   return { url: address.of(`/join#${token}`), expiresAt };
 }

@@ -1,7 +1,7 @@
 import { scrypt, type ScryptOptions } from 'node:crypto';
 import { promisify } from 'node:util';
 
-/** One of OWASP's settings for scrypt. Stored hashes depend on it. */
+/** This is one of OWASP's settings for scrypt. Stored hashes depend on it. */
 const COST = { N: 2 ** 15, r: 8, p: 3, maxmem: 2 ** 26 };
 
 const derive = promisify<string, string, number, ScryptOptions, Buffer>(scrypt);
