@@ -1,26 +1,22 @@
-import { quote, Refusal, type Context, type Db } from '../../core/index.js';
+import { quote, Refusal, type Context, type Db, type Shape } from '../../core/index.js';
+import { tableOf } from '../../platform/index.js';
 import { choices, slug } from '../knowledge-base/index.js';
 
 /** Flows and orchestrations are both stored whole, as one JSON document under a slug. */
 export class Definitions<Definition extends { id: string }> {
   constructor(
-    private readonly table: 'flows' | 'orchestrations',
+    private readonly entity: Shape<{ workspaceId: string; id: string; definition: Definition }>,
     private readonly noun: string,
   ) {}
 
   async all({ db, actor }: Context): Promise<Definition[]> {
-    const rows = await db.rows<{ definition: Definition }>(
-      `SELECT definition FROM ${this.table} WHERE workspace_id = $1 ORDER BY id`,
-      [actor.workspace.id],
-    );
+    const where = { workspaceId: actor.workspace.id };
+    const rows = await db.table(this.entity).find({ where, order: { id: 'ASC' } });
     return rows.map((row) => row.definition);
   }
 
   async find({ db, actor }: Context, id: string): Promise<Definition | undefined> {
-    const row = await db.first<{ definition: Definition }>(
-      `SELECT definition FROM ${this.table} WHERE workspace_id = $1 AND id = $2`,
-      [actor.workspace.id, slug(id)],
-    );
+    const row = await db.table(this.entity).findOneBy({ workspaceId: actor.workspace.id, id: slug(id) });
     return row?.definition;
   }
 
@@ -30,19 +26,16 @@ export class Definitions<Definition extends { id: string }> {
     const known = choices((await this.all(context)).map((other) => other.id));
     throw new Refusal(
       'not_found',
-      `\`${argument}\` ${quote(id)} is not ${this.noun}. The ${this.table} are: ${known}.`,
+      `\`${argument}\` ${quote(id)} is not ${this.noun}. The ${tableOf(this.entity)} are: ${known}.`,
     );
   }
 
   async put(db: Db, workspaceId: string, definition: Definition): Promise<void> {
-    await db.rows(
-      `INSERT INTO ${this.table} (workspace_id, id, definition) VALUES ($1, $2, $3) ON CONFLICT (workspace_id, id) DO UPDATE SET definition = $3`,
-      [workspaceId, definition.id, JSON.stringify(definition)],
-    );
+    await db.table(this.entity).insertMany([{ workspaceId, id: definition.id, definition }], 'replace');
   }
 
   async remove({ db, actor }: Context, id: string): Promise<void> {
-    await db.rows(`DELETE FROM ${this.table} WHERE workspace_id = $1 AND id = $2`, [actor.workspace.id, id]);
+    await db.table(this.entity).delete({ workspaceId: actor.workspace.id, id });
   }
 }
 

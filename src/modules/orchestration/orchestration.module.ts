@@ -19,8 +19,6 @@ import * as runOperations from './runs/runs.operations.js';
 import { RunReader } from './runs/run-reader.js';
 import { RunsService } from './runs/runs.service.js';
 import { StarterFlows } from './starter-set.js';
-import './flows/flow.entity.js';
-import './machines/machine.entity.js';
 
 export const orchestrationApi: ModuleApi = {
   title: 'Flows and orchestrations',

@@ -1,4 +1,4 @@
-import { list, manyForEach, NoInput, relation, shape, watch, type Relation } from '../../core/index.js';
+import { list, NoInput, relation, shape, watch, type Relation } from '../../core/index.js';
 import { READ_KNOWLEDGE, WorkItem, WorkItems } from '../knowledge-base/index.js';
 import { ORCHESTRATION_SUBJECT } from './orchestration.events.js';
 import { Instance, Step } from './instances/instances.dto.js';
@@ -25,12 +25,7 @@ export const ORCHESTRATION_RELATIONS: Relation[] = [
     summary: 'Its runs, oldest first',
     type: list(shape(() => Run)),
     service: RunReader,
-    load: async (runs, context, instances) =>
-      manyForEach<Run, string | null>(
-        idsOf(instances),
-        await runs.ofInstances(context, idsOf(instances)),
-        (run) => run.instance,
-      ),
+    load: (runs, context, instances) => runs.ofInstances(context, idsOf(instances)),
   }),
   relation({
     ...onInstance,

@@ -7,7 +7,6 @@ import { chatChanged, messageAuthor } from './chat.relations.js';
 import { ChatsService } from './chats.service.js';
 import { HostingService } from './hosting.service.js';
 import { Presence } from './presence.js';
-import './chat.entity.js';
 
 export const chatApi: ModuleApi = {
   title: 'Chat',

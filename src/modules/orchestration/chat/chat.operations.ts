@@ -18,7 +18,7 @@ import {
 import { ChatsService } from './chats.service.js';
 import { HostingService } from './hosting.service.js';
 
-/** Talking changes no knowledge, so viewers may. `enterChat` keeps them to their own chats. */
+/** Talking changes no knowledge, so viewers may. `lockChat` keeps them to their own chats. */
 const TAKE_PART: Permission = READ_KNOWLEDGE;
 const SPEAK_AS_PERSON: Permission = { ...TAKE_PART, reach: 'full' };
 

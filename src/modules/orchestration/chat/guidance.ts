@@ -1,7 +1,7 @@
 import { MAIN } from '../../knowledge-base/index.js';
 import { MAX_PIECES, MAX_WAIT_SECONDS, type Chat } from './chat.dto.js';
 
-/** All that an assistant needs to host a chat, when it has been given nothing but the code. */
+/** Returns all that an assistant needs to host a chat, when it has been given nothing but the code. */
 export function guidanceFor(chat: Chat, openerMayEdit: boolean): string {
   const { code, node, branch } = chat;
   const subject = node

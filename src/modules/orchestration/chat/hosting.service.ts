@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { EventFeed, type Context, type Steps } from '../../../core/index.js';
 import { Views } from '../../knowledge-base/index.js';
 import { Alarm } from './alarm.js';
-import { enterChat } from './chat-rows.js';
+import { lockChat } from './chat-access.js';
 import { MAX_WAIT_SECONDS } from './chat.dto.js';
 import type {
   Chat,
@@ -14,8 +14,9 @@ import type {
   WaitInChatInput,
 } from './chat.dto.js';
 import { subjectOf } from './chat.events.js';
+import { openerMayEdit } from './chats.repository.js';
 import { guidanceFor } from './guidance.js';
-import { appendMessage, latestMessages, takeUndelivered } from './message-rows.js';
+import { appendMessage, latestMessages, takeUndelivered } from './messages.js';
 import { checkPiece } from './pieces.js';
 import { Presence } from './presence.js';
 
@@ -29,14 +30,14 @@ export class HostingService {
   ) {}
 
   async join(context: Context, code: string): Promise<JoinedChat> {
-    const chat = await this.attend(context, code);
-    const messages = await latestMessages(context, chat.code);
-    const guidance = guidanceFor(chat, await mayEdit(context, chat.openedBy));
+    const chat = await this.lockAsHost(context, code);
+    const messages = await latestMessages(context.db, chat.code);
+    const guidance = guidanceFor(chat, await openerMayEdit(context, chat));
     return { chat, guidance, messages, earlier: (messages[0]?.seq ?? 1) - 1 };
   }
 
   async say(context: Context, { code, text, show: pieces = [] }: SayInChatInput): Promise<ChatMessage> {
-    const chat = await this.attend(context, code);
+    const chat = await this.lockAsHost(context, code);
     const view = await this.views.read(context, chat.branch);
     const show: ShownPiece[] = [];
     for (const [index, piece] of pieces.entries()) show.push(await checkPiece(view, piece, `show[${index}]`));
@@ -54,7 +55,7 @@ export class HostingService {
       while (!steps.signal.aborted) {
         const delivery = await steps.tryToFinish((context) => this.deliver(context, code, alarm.timeIsUp));
         if (delivery) return delivery;
-        await steps.write((context) => this.attend(context, code));
+        await steps.write((context) => this.lockAsHost(context, code));
         await alarm.sleep();
       }
       return { messages: [] };
@@ -65,20 +66,15 @@ export class HostingService {
   }
 
   private async deliver(context: Context, code: string, timeIsUp: boolean): Promise<ChatDelivery | undefined> {
-    const chat = await this.attend(context, code);
-    const messages = await takeUndelivered(context, chat.code);
+    const chat = await this.lockAsHost(context, code);
+    const messages = await takeUndelivered(context.db, chat.code);
     if (messages.length > 0) return { messages, branch: chat.branch };
     return timeIsUp ? { messages } : undefined;
   }
 
-  private async attend(context: Context, code: string): Promise<Chat> {
-    const chat = await enterChat(context, code);
+  private async lockAsHost(context: Context, code: string): Promise<Chat> {
+    const chat = await lockChat(context, code);
     await this.presence.renew(context, chat.code);
     return { ...chat, hostPresent: true };
   }
-}
-
-async function mayEdit({ db, actor }: Context, userId: string): Promise<boolean> {
-  const sql = `SELECT role FROM members WHERE workspace_id = $1 AND user_id = $2 AND role <> 'viewer'`;
-  return (await db.first(sql, [actor.workspace.id, userId])) !== undefined;
 }

@@ -10,7 +10,7 @@ export interface Catalog {
   otherWork: string[];
 }
 
-/** With every id as a slug, which is how the things that it names are known. */
+/** Turns every id into a slug, which is how the things that it names are known. */
 export function normaliseFlow(flow: FlowDefinition): StoredFlow {
   const { targets, workItem, prompt } = flow;
   const slugOf = (name: string): string => requireSlug(name, 'flow');
@@ -33,7 +33,7 @@ export function normaliseFlow(flow: FlowDefinition): StoredFlow {
   };
 }
 
-/** What keeps a flow from being run. It is worked out on each read, since types and personas come and go. */
+/** Returns what keeps a flow from being run. It is worked out on each read, since types and personas come and go. */
 export function flowProblems(flow: FlowDefinition, catalog: Catalog): string[] {
   const { types, personas } = catalog;
   const { kind, targets } = flow;

@@ -5,9 +5,10 @@ import { Definitions } from '../definitions.js';
 import { announce } from '../orchestration.events.js';
 import { MACHINES } from '../machines/machine-rules.js';
 import { flowProblems, normaliseFlow, type Catalog } from './flow-rules.js';
-import type { Flow, FlowDefinition, FlowList, StoredFlow } from './flows.dto.js';
+import { FlowEntity } from './flow.entity.js';
+import type { Flow, FlowDefinition, FlowList } from './flows.dto.js';
 
-export const FLOWS = new Definitions<StoredFlow>('flows', 'a flow');
+export const FLOWS = new Definitions(FlowEntity, 'a flow');
 
 @Injectable()
 export class FlowsService {
@@ -24,11 +25,11 @@ export class FlowsService {
 
   async list(context: Context): Promise<FlowList> {
     const catalog = await this.catalog(context);
-    return { flows: (await FLOWS.all(context)).map((flow) => judged(flow, catalog)) };
+    return { flows: (await FLOWS.all(context)).map((flow) => withProblems(flow, catalog)) };
   }
 
   async get(context: Context, id: string): Promise<Flow> {
-    return judged(await FLOWS.get(context, id), await this.catalog(context));
+    return withProblems(await FLOWS.get(context, id), await this.catalog(context));
   }
 
   /** A flow with problems is saved all the same, so that it can be finished later. */
@@ -56,7 +57,7 @@ export class FlowsService {
   }
 }
 
-function judged(flow: FlowDefinition, catalog: Catalog): Flow {
+function withProblems(flow: FlowDefinition, catalog: Catalog): Flow {
   const problems = flowProblems(flow, catalog);
   return { ...flow, ready: problems.length === 0, problems };
 }

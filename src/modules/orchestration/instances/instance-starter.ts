@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
+import { In, IsNull, Not } from 'typeorm';
 import { head, Refusal, type Context } from '../../../core/index.js';
 import {
   BranchesService,
@@ -12,10 +13,11 @@ import {
   WorkItems,
   type Work,
 } from '../../knowledge-base/index.js';
-import type { Machine } from '../machines/machine-rules.js';
+import type { Machine } from '../machines/machines.dto.js';
 import { MachinesService } from '../machines/machines.service.js';
 import { Engine } from './engine.js';
-import { ENDED, selectInstances, toInstance } from './instance-rows.js';
+import { ENDED, toInstance } from './instance-lookup.js';
+import { InstanceEntity, type InstanceDraft } from './instance.entity.js';
 import type { Instance, StartedInstances, StartInstancesInput } from './instances.dto.js';
 
 /** Starting holds the knowledge lock, so one call does only so much. */
@@ -41,20 +43,17 @@ export class InstanceStarter {
     const instances: Instance[] = [];
     for (const subject of subjects.slice(0, MAX_STARTED_AT_ONCE)) {
       const branch = chosenBranch ?? (await this.branchFor(context, machine, subject));
-      const place = {
+      const fresh: InstanceDraft = {
         id: randomUUID(),
         orchestration: machine.id,
         state: machine.initial,
         subject: subject?.key ?? null,
         branch,
-      };
-      const fresh = {
-        ...place,
-        status: 'ready' as const,
+        status: 'ready',
         run: null,
         reason: null,
         visits: [],
-        awaitsWork: false,
+        mergesAs: null,
         startedBy: context.actor.userId,
       };
       instances.push(toInstance(await this.engine.enter(context, machine, fresh, { event: 'started' })));
@@ -62,20 +61,23 @@ export class InstanceStarter {
     return { instances, remaining: subjects.length - instances.length || undefined };
   }
 
-  /** One entry for each instance to start; undefined for one that has no subject. */
+  /** Returns one entry for each instance to start, which is undefined for one that has no subject. */
   private async subjectsFor(
     context: Context,
     machine: Machine,
     named: string | undefined,
   ): Promise<(Work | undefined)[]> {
     const subject = named === undefined ? undefined : await this.subjectNamed(context, machine, named);
-    const existing = await selectInstances(
-      context,
-      'orchestration = $2 AND subject = ANY(coalesce($3, ARRAY[subject]))',
-      [machine.id, subject && keysOf(subject)],
-    );
+    if (!subject && machine.mode === 'single') return [undefined];
+    const existing = await context.db.table(InstanceEntity).find({
+      select: { id: true, subject: true, status: true },
+      where: {
+        workspaceId: context.actor.workspace.id,
+        orchestration: machine.id,
+        subject: subject ? In(keysOf(subject)) : Not(IsNull()),
+      },
+    });
     if (!subject) {
-      if (machine.mode === 'single') return [undefined];
       const served = new Set(existing.map((instance) => instance.subject));
       const isType = (await this.types.find(context, machine.subjectType!))?.category === 'work';
       const items = await this.workItems.ofKind(context, machine.subjectType!, isType);

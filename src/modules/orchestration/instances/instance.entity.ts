@@ -1,5 +1,7 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
+import type { Actor } from '../../../core/index.js';
 import { OutsideHistory, TimeColumn } from '../../../platform/index.js';
+import type { InstanceStatus, Step } from './instances.dto.js';
 
 @OutsideHistory()
 @Entity('instances')
@@ -9,29 +11,38 @@ export class InstanceEntity {
   @Column('uuid') workspaceId!: string;
   @Column('text') orchestration!: string;
   @Column('text') state!: string;
-  @Column('text') status!: string;
+  @Column('text') status!: InstanceStatus;
+  /** A work item's key. It is no foreign key, since the item may belong to another module. */
   @Column('text', { nullable: true }) subject!: string | null;
   @Column('text') branch!: string;
   @Column('uuid', { nullable: true }) run!: string | null;
   @Column('text', { nullable: true }) reason!: string | null;
-  @Column('jsonb') visits!: object;
+  /** How often it has entered each state, as pairs: a state may be called anything, even "constructor". */
+  @Column('jsonb') visits!: [state: string, times: number][];
   @Column('uuid') startedBy!: string;
   @TimeColumn() createdAt!: string;
   @TimeColumn() updatedAt!: string;
-  @Column('jsonb', { nullable: true }) mergesAs!: object | null;
+  /** In whose name it will merge. It is set only while it waits for work to be finished, and not for a signal. */
+  @Column('jsonb', { nullable: true }) mergesAs!: Actor | null;
 }
+
+/** An instance as it is about to be saved. */
+export type InstanceDraft = Omit<InstanceEntity, 'seq' | 'workspaceId' | 'createdAt' | 'updatedAt'>;
 
 @OutsideHistory()
 @Entity('instance_steps')
 export class InstanceStepEntity {
   @PrimaryColumn('uuid') instanceId!: string;
   @PrimaryColumn('bigint') seq!: number;
-  @Column('text') event!: string;
+  @Column('text') event!: Step['event'];
   @Column('text', { nullable: true }) signal!: string | null;
   @Column('text', { nullable: true }) message!: string | null;
-  @Column('text') state!: string;
-  @Column('text') status!: string;
   @Column('uuid', { nullable: true }) run!: string | null;
+  @Column('text') state!: string;
+  @Column('text') status!: InstanceStatus;
   @Column('uuid') userId!: string;
   @TimeColumn() at!: string;
 }
+
+/** What made an instance move. */
+export type StepCause = Pick<Step, 'event' | 'signal' | 'message' | 'run'>;

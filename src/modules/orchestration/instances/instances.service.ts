@@ -1,6 +1,8 @@
 import { Injectable } from '@nestjs/common';
+import { Any, MoreThan } from 'typeorm';
 import {
   cutPage,
+  given,
   manyForEach,
   pageSize,
   Refusal,
@@ -9,10 +11,12 @@ import {
   type Context,
 } from '../../../core/index.js';
 import { lockKnowledge, requireSlug, WorkItems } from '../../knowledge-base/index.js';
-import { MACHINES, type Machine } from '../machines/machine-rules.js';
+import { MACHINES } from '../machines/machine-rules.js';
+import type { Machine } from '../machines/machines.dto.js';
 import { RunsService } from '../runs/runs.service.js';
 import { Engine } from './engine.js';
-import { findInstance, INSTANCE_COLUMNS, STEP_COLUMNS, toInstance, type InstanceRow } from './instance-rows.js';
+import { requireInstance, toInstance } from './instance-lookup.js';
+import { InstanceEntity, InstanceStepEntity } from './instance.entity.js';
 import type {
   Instance,
   InstanceDetail,
@@ -23,7 +27,7 @@ import type {
   Step,
 } from './instances.dto.js';
 
-/** What people do to instances: watch them and steer them. */
+/** Lets people read instances, and signal, retry or cancel them. */
 @Injectable()
 export class InstancesService {
   constructor(
@@ -33,46 +37,39 @@ export class InstancesService {
   ) {}
 
   async list(context: Context, input: ListInstancesInput): Promise<InstancePage> {
-    const machine = input.orchestration && (await MACHINES.get(context, input.orchestration, 'orchestration'));
-    const found = await context.db.rows<Instance & { seq: number }>(
-      `SELECT seq, ${INSTANCE_COLUMNS} FROM instances
-       WHERE workspace_id = $1 AND ($2::text IS NULL OR orchestration = $2) AND ($3::text IS NULL OR status = $3) AND seq > $4
-         AND ($6::text IS NULL OR state = $6)
-       ORDER BY seq LIMIT $5`,
-      [
-        context.actor.workspace.id,
-        machine ? machine.id : null,
-        input.status,
-        ...resumeAfter(input, [0]),
-        pageSize(input) + 1,
-        input.state,
-      ],
-    );
+    const { status, state } = input;
+    const orchestration = input.orchestration && (await MACHINES.get(context, input.orchestration, 'orchestration')).id;
+    const [after] = resumeAfter<[number]>(input, [0]);
+    const found = await context.db.table(InstanceEntity).find({
+      where: {
+        workspaceId: context.actor.workspace.id,
+        seq: MoreThan(after),
+        ...given({ orchestration, status, state }),
+      },
+      order: { seq: 'ASC' },
+      take: pageSize(input) + 1,
+    });
     const { rows, cursor } = cutPage(found, input, (instance) => [instance.seq]);
-    const instances = rows.map(({ seq: _seq, ...instance }) => instance);
-    return { instances: await this.withCurrentKeys(context, instances), cursor };
+    return { instances: await this.withCurrentKeys(context, rows), cursor };
   }
 
   async get(context: Context, id: string): Promise<InstanceDetail> {
-    const [instance] = await this.withCurrentKeys(context, [toInstance(await findInstance(context, id))]);
+    const [instance] = await this.withCurrentKeys(context, [await requireInstance(context, id)]);
     const [history = []] = await this.historyOf(context, [id]);
     return { ...instance!, history };
   }
 
   async historyOf({ db }: Context, ids: readonly string[]): Promise<Step[][]> {
-    const steps = await db.rows<Step & { instanceId: string }>(
-      `SELECT instance_id, ${STEP_COLUMNS} FROM instance_steps WHERE instance_id = ANY($1) ORDER BY seq`,
-      [ids],
-    );
+    const steps = await db.table(InstanceStepEntity).find({ where: { instanceId: Any(ids) }, order: { seq: 'ASC' } });
     return manyForEach(ids, steps, (step) => step.instanceId).map((group) =>
-      group.map(({ instanceId: _id, ...step }) => step),
+      group.map(({ instanceId: _id, seq: _seq, ...step }) => step),
     );
   }
 
   async signal(context: Context, { id, signal, message }: SignalInput): Promise<Instance> {
     const { machine, instance } = await this.lock(context, id, ['waiting'], 'takes a signal');
     requirePersonIfReserved(context.actor, 'signal an instance');
-    if (instance.awaitsWork)
+    if (instance.mergesAs)
       throw new Refusal('refused', `The instance takes no signal until it has merged. ${instance.reason}`);
     return toInstance(
       await this.engine.follow(context, machine, instance, {
@@ -96,9 +93,9 @@ export class InstancesService {
       ['ready', 'running', 'waiting', 'stuck'],
       'can be cancelled',
     );
-    await this.runs.withdraw(context, [id], 'Its instance was cancelled.');
+    await this.runs.stopForInstances(context, [id], 'Its instance was cancelled.');
     return toInstance(
-      await this.engine.rest(
+      await this.engine.save(
         context,
         machine,
         { ...instance, status: 'cancelled', run: null, reason: null },
@@ -108,25 +105,28 @@ export class InstancesService {
   }
 
   /** A subject may have been given a new key since its instance last moved. */
-  private async withCurrentKeys(context: Context, instances: Instance[]): Promise<Instance[]> {
+  private async withCurrentKeys(context: Context, instances: InstanceEntity[]): Promise<Instance[]> {
     const subjects = instances.map(({ subject }) => subject);
     const items = await this.workItems.find(context, subjects);
-    return instances.map((instance, index) => ({ ...instance, subject: items[index]?.key ?? instance.subject }));
+    return instances.map((instance, index) => ({
+      ...toInstance(instance),
+      subject: items[index]?.key ?? instance.subject,
+    }));
   }
 
   private async lock(
     context: Context,
     id: string,
     allowed: InstanceStatus[],
-    deed: string,
-  ): Promise<{ machine: Machine; instance: InstanceRow }> {
+    action: string,
+  ): Promise<{ machine: Machine; instance: InstanceEntity }> {
     await lockKnowledge(context);
-    const instance = await findInstance(context, id);
+    const instance = await requireInstance(context, id);
     if (allowed.includes(instance.status))
       return { instance, machine: await MACHINES.get(context, instance.orchestration) };
     throw new Refusal(
       'refused',
-      `The instance is ${instance.status} in '${instance.state}'. Only one that is ${allowed.join(' or ')} ${deed}.`,
+      `The instance is ${instance.status} in '${instance.state}'. Only one that is ${allowed.join(' or ')} ${action}.`,
     );
   }
 }

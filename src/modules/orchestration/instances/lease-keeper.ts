@@ -1,7 +1,7 @@
 import { Injectable, type BeforeApplicationShutdown, type OnApplicationBootstrap } from '@nestjs/common';
 import { Executor, type Actor } from '../../../core/index.js';
 import { BackgroundTask, Database } from '../../../platform/index.js';
-import { IS_LAPSED, type RunRow } from '../runs/run-rows.js';
+import { lapsedRuns } from '../runs/runs.repository.js';
 import { WaitingMerges } from './waiting-merges.js';
 import { WorkerService } from './worker.service.js';
 
@@ -29,12 +29,7 @@ export class LeaseKeeper implements OnApplicationBootstrap, BeforeApplicationShu
 
   /** Ends lapsed runs and makes the merges that are due: in the actor's workspace, or without an actor in all. */
   async catchUp(actor?: Actor): Promise<void> {
-    const lapsed = await this.database.autocommit((db) =>
-      db.rows<Pick<RunRow, 'id' | 'holder'>>(
-        `SELECT id, holder FROM runs WHERE ${IS_LAPSED} AND workspace_id = coalesce($1, workspace_id) ORDER BY expires_at`,
-        [actor?.workspace.id],
-      ),
-    );
+    const lapsed = await this.database.autocommit((db) => lapsedRuns(db, actor?.workspace.id));
     for (const { id, holder } of lapsed)
       await this.executor.writeAs(holder, 'lapseRun', (context) => this.worker.lapse(context, id));
     await this.merges.catchUp(actor?.workspace.id);

@@ -1,13 +1,13 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { Executor, Extensions, groupBy, type Actor, type Context } from '../../../core/index.js';
+import { IsNull, Not } from 'typeorm';
+import { Executor, Extensions, groupBy, type Context } from '../../../core/index.js';
 import { Database, Jobs } from '../../../platform/index.js';
 import { lockKnowledge, WorkItemProvider } from '../../knowledge-base/index.js';
 import { MACHINES } from '../machines/machine-rules.js';
 import { Engine } from './engine.js';
-import { selectInstances, type InstanceRow } from './instance-rows.js';
-import { MergeStep } from './merge-step.js';
-
-type Waiting = Pick<InstanceRow, 'id' | 'subject' | 'branch'> & { mergesAs: Actor };
+import { InstanceEntity } from './instance.entity.js';
+import { waitingMerges, workspacesWithWaitingMerges } from './instances.repository.js';
+import { MergeStep, type Merging } from './merge-step.js';
 
 /**
  * Moves on the instances whose merge waited for work. The transaction that finishes the work cannot do it, since it
@@ -29,11 +29,9 @@ export class WaitingMerges implements OnModuleInit {
       name: 'resume-merges',
       types: this.extensions.all(WorkItemProvider).flatMap(({ endingEvents = [] }) => endingEvents),
       select: async (db, events) => {
-        const waiting = await db.rows<{ workspaceId: string }>(
-          'SELECT DISTINCT workspace_id FROM instances WHERE merges_as IS NOT NULL AND workspace_id = ANY($1)',
-          [events.map((event) => event.workspaceId)],
-        );
-        return events.filter((event) => waiting.some(({ workspaceId }) => workspaceId === event.workspaceId));
+        const workspaceIds = events.map((event) => event.workspaceId);
+        const waiting = await workspacesWithWaitingMerges(db, workspaceIds);
+        return events.filter((event) => waiting.includes(event.workspaceId));
       },
       run: async (events) => {
         for (const workspaceId of new Set(events.map((event) => event.workspaceId))) await this.catchUp(workspaceId);
@@ -41,15 +39,9 @@ export class WaitingMerges implements OnModuleInit {
     });
   }
 
-  /** In one workspace, or else in all. */
+  /** Makes the merges that are due in one workspace, or else in all. */
   async catchUp(workspaceId?: string): Promise<void> {
-    const waiting = await this.database.autocommit((db) =>
-      db.rows<Waiting>(
-        `SELECT id, subject, branch, merges_as FROM instances
-         WHERE merges_as IS NOT NULL AND workspace_id = coalesce($1, workspace_id) ORDER BY seq`,
-        [workspaceId],
-      ),
-    );
+    const waiting = await this.database.autocommit((db) => waitingMerges(db, workspaceId));
     for (const group of groupBy(waiting, ({ mergesAs }) => mergesAs.workspace.id).values()) {
       const due = await this.executor.writeAs(group[0]!.mergesAs, 'findDueMerges', (context) =>
         this.due(context, group),
@@ -59,18 +51,16 @@ export class WaitingMerges implements OnModuleInit {
     }
   }
 
-  private async due<Row extends Omit<Waiting, 'mergesAs'>>(context: Context, waiting: Row[]): Promise<Row[]> {
-    const holdUps = await this.mergeStep.holdUpsOf(context, waiting);
-    return waiting.filter((_instance, index) => !holdUps[index]?.obstacle?.isTemporary);
+  private async due<Row extends Merging>(context: Context, waiting: Row[]): Promise<Row[]> {
+    const blockers = await this.mergeStep.blockingWork(context, waiting);
+    return waiting.filter((_instance, index) => !blockers[index]?.obstacle?.isTemporary);
   }
 
   /** Does nothing if another call got there while this one waited for the lock. */
   private async resume(context: Context, id: string): Promise<void> {
     await lockKnowledge(context);
-    const [instance] = await this.due(
-      context,
-      await selectInstances(context, 'id = $2 AND merges_as IS NOT NULL', [id]),
-    );
+    const waiting = await context.db.table(InstanceEntity).findBy({ id, mergesAs: Not(IsNull()) });
+    const [instance] = await this.due(context, waiting);
     if (!instance) return;
     const machine = await MACHINES.get(context, instance.orchestration);
     await this.engine.enter(context, machine, instance, { event: 'resumed' }, { counts: false });

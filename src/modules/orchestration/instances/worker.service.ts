@@ -2,19 +2,22 @@ import { Injectable } from '@nestjs/common';
 import { Refusal, type Context } from '../../../core/index.js';
 import { lockKnowledge, Views, WorkItems } from '../../knowledge-base/index.js';
 import { FLOWS } from '../flows/flows.service.js';
-import { MACHINES, stateOf, targetOf, type Machine } from '../machines/machine-rules.js';
+import { MACHINES, stateOf, targetOf } from '../machines/machine-rules.js';
+import type { Machine } from '../machines/machines.dto.js';
 import { RunReader } from '../runs/run-reader.js';
-import { quoted, type Placing } from '../runs/brief.js';
-import { IS_LAPSED, LAPSE, type RunRow } from '../runs/run-rows.js';
+import { quoted, type Position } from '../runs/brief.js';
+import { LAPSE_MESSAGE } from '../runs/run-lease.js';
+import { RunEntity } from '../runs/run.entity.js';
 import type { Briefing, FinishRunInput } from '../runs/runs.dto.js';
+import { findLapsedRun } from '../runs/runs.repository.js';
 import { RunsService, type Ending } from '../runs/runs.service.js';
 import { Engine } from './engine.js';
-import { findInstance, selectInstances, toInstance, type InstanceRow } from './instance-rows.js';
+import { requireInstance, toInstance } from './instance-lookup.js';
+import type { InstanceEntity } from './instance.entity.js';
 import type { FinishedRun, Instance, NextInput, NextWork } from './instances.dto.js';
+import { lastMessages, readyInstances } from './instances.repository.js';
 
-const CANDIDATES_AT_ONCE = 100;
-
-/** A worker's loop: take the next piece of work, and hand it back. The knowledge lock makes each take atomic. */
+/** Lets a worker take the next piece of work, and hand it back. The knowledge lock makes each take atomic. */
 @Injectable()
 export class WorkerService {
   constructor(
@@ -31,12 +34,7 @@ export class WorkerService {
     const paused = await pausedStates(context);
     const tried: string[] = [];
     for (;;) {
-      const ready = await selectInstances(
-        context,
-        `status = 'ready' AND orchestration = coalesce($2, orchestration) AND orchestration || ' ' || state <> ALL($3)
-         AND id <> ALL($4) ORDER BY seq LIMIT ${CANDIDATES_AT_ONCE}`,
-        [only, paused, tried],
-      );
+      const ready = await readyInstances(context, { orchestration: only, pausedStates: paused, exceptIds: tried });
       if (ready.length === 0) return { run: null };
       const unavailable = await this.workItems.unavailable(
         context,
@@ -66,31 +64,31 @@ export class WorkerService {
   /** Does nothing if the run was renewed or ended while this waited for the lock. */
   async lapse(context: Context, id: string): Promise<void> {
     await lockKnowledge(context);
-    const run = await context.db.first<RunRow>(`SELECT * FROM runs WHERE id = $1 AND ${IS_LAPSED}`, [id]);
-    if (run) await this.end(context, run, { outcome: 'error', message: LAPSE });
+    const run = await findLapsedRun(context.db, id);
+    if (run) await this.end(context, run, { outcome: 'error', message: LAPSE_MESSAGE });
   }
 
-  /** Ends a run as a lapse would, if it is still going. Hold the knowledge lock. */
+  /** Ends a run as a lapse would, if it is still going. The caller holds the knowledge lock. */
   async stop(context: Context, id: string, message: string): Promise<void> {
-    const run = await context.db.first<RunRow>(`SELECT * FROM runs WHERE id = $1 AND status = 'running'`, [id]);
+    const run = await context.db.table(RunEntity).findOneBy({ id, status: 'running' });
     if (run) await this.end(context, run, { outcome: 'error', message });
   }
 
   /** An instance whose run cannot start is set aside as stuck, so that it does not hold up the queue. */
-  private async take(context: Context, instance: InstanceRow): Promise<Briefing | undefined> {
+  private async take(context: Context, instance: InstanceEntity): Promise<Briefing | undefined> {
     const machine = await MACHINES.get(context, instance.orchestration);
-    const sponsor = {
+    const options = {
       instance: instance.id,
       leaseSeconds: machine.leaseSeconds,
-      placing: placingOf(machine, instance),
+      position: positionOf(machine, instance),
       notes: await notesFor(context, instance),
     };
     // Once an earlier state has merged its branch, it reads as main, and later runs write there.
     const { branch } = await this.views.read(context, instance.branch);
     const input = { id: stateOf(machine, instance.state)!.flow!, workItem: instance.subject ?? undefined, branch };
     try {
-      const briefing = await this.runs.start(context, input, sponsor);
-      await this.engine.rest(
+      const briefing = await this.runs.start(context, input, options);
+      await this.engine.save(
         context,
         machine,
         { ...instance, status: 'running', run: briefing.run },
@@ -104,23 +102,23 @@ export class WorkerService {
       const [subject] = await this.workItems.find(context, [instance.subject]);
       const reason =
         instance.subject && !subject ? `Its subject ${instance.subject} no longer exists. Cancel it.` : error.message;
-      await this.engine.stick(context, machine, instance, { event: 'blocked' }, reason);
+      await this.engine.markStuck(context, machine, instance, { event: 'blocked' }, reason);
       return undefined;
     }
   }
 
-  private async end(context: Context, run: RunRow, ending: Ending): Promise<Instance | undefined> {
-    const instance = run.instance ? await findInstance(context, run.instance) : undefined;
+  private async end(context: Context, run: RunEntity, ending: Ending): Promise<Instance | undefined> {
+    const instance = run.instance ? await requireInstance(context, run.instance) : undefined;
     await this.runs.close(context, run, ending, instance);
     if (!instance) return undefined;
-    const what = { event: 'finished' as const, signal: ending.outcome, message: ending.message, run: run.id };
+    const cause = { event: 'finished' as const, signal: ending.outcome, message: ending.message, run: run.id };
     return toInstance(
-      await this.engine.follow(context, await MACHINES.get(context, instance.orchestration), instance, what),
+      await this.engine.follow(context, await MACHINES.get(context, instance.orchestration), instance, cause),
     );
   }
 }
 
-/** Each as `orchestration state`. Disabling a flow is a pause: its instances stay ready, and nobody takes them. */
+/** Returns each as `orchestration state`. Disabling a flow is a pause: its instances stay ready, and nobody takes them. */
 async function pausedStates(context: Context): Promise<string[]> {
   const disabled = new Set<string | undefined>(
     (await FLOWS.all(context)).filter((flow) => !flow.enabled).map((flow) => flow.id),
@@ -132,16 +130,8 @@ async function pausedStates(context: Context): Promise<string[]> {
   );
 }
 
-async function notesFor({ db }: Context, { id }: InstanceRow): Promise<string[]> {
-  // The last failure, and the last word of any other kind, such as a reviewer's or the previous step's.
-  const words = await db.rows<{ event: string; signal: string; message: string }>(
-    `SELECT * FROM (
-       SELECT DISTINCT ON (signal = 'failed') seq, event, signal, message FROM instance_steps
-       WHERE instance_id = $1 AND message IS NOT NULL AND signal <> 'error' ORDER BY signal = 'failed', seq DESC
-     ) latest ORDER BY seq`,
-    [id],
-  );
-  return words.map(({ event, signal, message }) => {
+async function notesFor({ db }: Context, { id }: InstanceEntity): Promise<string[]> {
+  return (await lastMessages(db, id)).map(({ event, signal, message }) => {
     const source =
       event === 'signalled'
         ? `The signal "${signal}" came with`
@@ -150,7 +140,7 @@ async function notesFor({ db }: Context, { id }: InstanceRow): Promise<string[]>
   });
 }
 
-function placingOf(machine: Machine, { state }: InstanceRow): Placing {
+function positionOf(machine: Machine, { state }: InstanceEntity): Position {
   const leadsTo = (outcome: string): string => {
     const target = targetOf(machine, state, outcome);
     return target ? `That leads to "${target}".` : 'That leaves the instance stuck, for a person to look at.';

@@ -2,14 +2,12 @@ import { requireSlug } from '../../knowledge-base/index.js';
 import { Definitions, requireDistinctIds } from '../definitions.js';
 import type { Catalog } from '../flows/flow-rules.js';
 import type { Flow } from '../flows/flows.dto.js';
-import type { MachineState, OrchestrationDefinition, Transition } from './machines.dto.js';
+import { MachineEntity } from './machine.entity.js';
+import type { Machine, MachineState, OrchestrationDefinition, Transition } from './machines.dto.js';
 
 const ANY_STATE = '*';
 
-/** An orchestration as it is stored: ids are slugs, and the defaults are filled in. */
-export type Machine = OrchestrationDefinition & { name: string; initial: string };
-
-export const MACHINES = new Definitions<Machine>('orchestrations', 'an orchestration');
+export const MACHINES = new Definitions(MachineEntity, 'an orchestration');
 
 export function normaliseMachine(sent: OrchestrationDefinition): Machine {
   const slugOf = (name: string): string => requireSlug(name, 'orchestration');
@@ -38,7 +36,7 @@ export function stateOf({ states }: Machine, id: string): MachineState | undefin
   return states.find((state) => state.id === id);
 }
 
-/** The ways out of a state: its own, and those from `*` for signals that it has none for. A final state has none. */
+/** Returns the ways out of a state: its own, and those from `*` for signals that it has none for. A final state has none. */
 export function exitsOf(machine: Machine, id: string): Transition[] {
   if (stateOf(machine, id)?.final) return [];
   const own = machine.transitions.filter(({ state }) => state === id);
@@ -52,7 +50,7 @@ export function targetOf(machine: Machine, state: string, signal: string): strin
   return exitsOf(machine, state).find(({ on }) => on === signal)?.to;
 }
 
-/** What would break an instance, and so keeps any from being started. */
+/** Returns what would break an instance, and so keeps any from being started. */
 export function faultsOf(machine: Machine, flows: readonly Flow[], { types, otherWork }: Catalog): string[] {
   const { initial, states, transitions, mode, subjectType } = machine;
   const named = transitions.flatMap(({ state, to }) => (state === ANY_STATE ? [to] : [state, to]));
@@ -72,7 +70,7 @@ export function faultsOf(machine: Machine, flows: readonly Flow[], { types, othe
   return faults.filter((fault) => fault !== false);
 }
 
-/** What is probably a mistake, though instances can run in spite of it. */
+/** Returns what is probably a mistake, though instances can run in spite of it. */
 export function warningsOf(machine: Machine): string[] {
   const nextOf = new Map(machine.states.map(({ id }) => [id, exitsOf(machine, id).map(({ to }) => to)]));
   const reachableFrom = (start: string): Set<string> => {

@@ -58,6 +58,9 @@ export class OrchestrationDefinition {
   transitions: Transition[] = [];
 }
 
+/** An orchestration as it is stored: ids are slugs, and the defaults are filled in. */
+export type Machine = OrchestrationDefinition & { name: string; initial: string };
+
 export class InstanceCount {
   @Field(NAME) state!: string;
   @Field(NAME) status!: string;

@@ -4,10 +4,12 @@ import { choices, lockKnowledge } from '../../knowledge-base/index.js';
 import { announce } from '../orchestration.events.js';
 import { FlowsService } from '../flows/flows.service.js';
 import { Engine } from '../instances/engine.js';
-import { liveInstances } from '../instances/instance-rows.js';
+import { liveInstances } from '../instances/instance-lookup.js';
+import { InstanceEntity } from '../instances/instance.entity.js';
+import { countInstances } from '../instances/instances.repository.js';
 import { RunsService } from '../runs/runs.service.js';
-import { faultsOf, MACHINES, normaliseMachine, stateOf, warningsOf, type Machine } from './machine-rules.js';
-import type { InstanceCount, Orchestration, OrchestrationDefinition, OrchestrationList } from './machines.dto.js';
+import { faultsOf, MACHINES, normaliseMachine, stateOf, warningsOf } from './machine-rules.js';
+import type { Machine, Orchestration, OrchestrationDefinition, OrchestrationList } from './machines.dto.js';
 import { toMermaid } from './mermaid.js';
 
 @Injectable()
@@ -41,7 +43,7 @@ export class MachinesService {
   async save(context: Context, definition: OrchestrationDefinition): Promise<Orchestration> {
     await lockKnowledge(context);
     const machine = normaliseMachine(definition);
-    const live = await liveInstances(context, machine.id);
+    const live = await liveInstances(context, { orchestration: machine.id });
     const stranded = live.filter((instance) => !stateOf(machine, instance.state));
     if (stranded.length > 0) {
       const states = choices([...new Set(stranded.map((instance) => instance.state))]);
@@ -67,27 +69,22 @@ export class MachinesService {
   async clear(context: Context, id: string): Promise<Orchestration> {
     await lockKnowledge(context);
     const orchestration = await this.get(context, id);
-    const live = await liveInstances(context, orchestration.id);
-    await this.runs.withdraw(
+    const live = await liveInstances(context, { orchestration: orchestration.id });
+    await this.runs.stopForInstances(
       context,
       live.map((instance) => instance.id),
       'Its instance was removed.',
     );
-    await context.db.rows('DELETE FROM instances WHERE workspace_id = $1 AND orchestration = $2', [
-      context.actor.workspace.id,
-      orchestration.id,
-    ]);
+    const workspaceId = context.actor.workspace.id;
+    await context.db.table(InstanceEntity).delete({ workspaceId, orchestration: orchestration.id });
     announce(context, 'orchestration.cleared', { orchestration: orchestration.id });
     return orchestration;
   }
 
   private async describe(context: Context, machines: Machine[]): Promise<Orchestration[]> {
     const [{ flows }, catalog] = [await this.flows.list(context), await this.flows.catalog(context)];
-    const counts = await context.db.rows<InstanceCount & { orchestration: string }>(
-      `SELECT orchestration, state, status, count(*) FROM instances WHERE workspace_id = $1 AND orchestration = ANY($2)
-       GROUP BY 1, 2, 3 ORDER BY 2, 3`,
-      [context.actor.workspace.id, machines.map((machine) => machine.id)],
-    );
+    const ids = machines.map(({ id }) => id);
+    const counts = await countInstances(context, ids);
     return machines.map((machine) => ({
       ...machine,
       problems: [...faultsOf(machine, flows, catalog), ...warningsOf(machine)],

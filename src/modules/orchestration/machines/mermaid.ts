@@ -1,4 +1,5 @@
-import { exitsOf, type Machine } from './machine-rules.js';
+import { exitsOf } from './machine-rules.js';
+import type { Machine } from './machines.dto.js';
 
 /** Ids and signals are slugs, which are safe as labels; as Mermaid's own ids their hyphens would not be. */
 export function toMermaid(machine: Machine): string {

@@ -2,14 +2,14 @@
 import { count, head } from '../../../core/index.js';
 import { livesInSection, MAIN, type NodeType, type WorkItem } from '../../knowledge-base/index.js';
 import type { Catalog } from '../flows/flow-rules.js';
-import type { RunRow } from './run-rows.js';
+import type { RunEntity } from './run.entity.js';
 
 const MAX_QUOTED_LENGTH = 8000;
 const MAX_WORK_LENGTH = 16_000;
 const MAX_TYPES_LENGTH = 20_000;
 
 /** Where a run stands in its orchestration. */
-export interface Placing {
+export interface Position {
   orchestration: string;
   state: string;
   /** Where each outcome leads. */
@@ -17,20 +17,20 @@ export interface Placing {
 }
 
 export interface BriefFacts {
-  run: RunRow;
+  run: RunEntity;
   catalog: Catalog;
   /** `hold` says on what terms the run has it to itself. */
   work?: WorkItem & { markdown: string; hold?: string };
   gitBranch?: string | null;
   /** What earlier runs and signals have passed on, oldest first. */
   notes: string[];
-  placing?: Placing;
+  position?: Position;
 }
 
 export function writeBrief(facts: BriefFacts): string {
-  const { run, notes, placing } = facts;
+  const { run, notes, position } = facts;
   const { flow } = run;
-  const place = placing && ` It is the step "${placing.state}" of the orchestration ${placing.orchestration}.`;
+  const place = position && ` It is the step "${position.state}" of the orchestration ${position.orchestration}.`;
   const parts = [
     `# ${flow.name}\n\nYou have taken on the run ${run.id}.${place ?? ''}`,
     `## Instructions\n\n${flow.prompt.instructions}`,
@@ -45,7 +45,7 @@ export function writeBrief(facts: BriefFacts): string {
   return parts.filter(Boolean).join('\n\n');
 }
 
-/** Set apart, so that what others wrote is not taken for the brief's own instructions. */
+/** Sets a text apart, so that what others wrote is not taken for the brief's own instructions. */
 export function quoted(text: string, maxLength = MAX_QUOTED_LENGTH): string {
   const shown = text.length > maxLength ? `${head(text, maxLength)}… (cut; kb_read has the rest)` : text;
   return shown.replaceAll(/^/gm, '> ');
@@ -100,15 +100,15 @@ function writingSection({ run, gitBranch }: BriefFacts): string {
   return `## How to write back\n\n${bullets(lines)}`;
 }
 
-function reportingSection({ run, placing }: BriefFacts): string {
+function reportingSection({ run, position }: BriefFacts): string {
   const { id, flow, leaseSeconds } = run;
   const stages = flow.prompt.stages.map((stage) => `${stage.id} (${stage.label})`).join(', ');
   const lease = leaseSeconds % 60 === 0 ? count(leaseSeconds / 60, 'minute') : count(leaseSeconds, 'second');
   const lines = [
     `As you begin each stage, call kb_flow(action="progress", id="${id}", stage="…", message="one line"). ${stages ? `The stages are: ${stages}.` : 'Name the stages yourself.'}`,
     `Progress and writes renew your lease. After ${lease} without either, the run is closed and your calls are refused.`,
-    `When the work is done, call kb_flow(action="finish", id="${id}", outcome="ok", message="what you did"), with commit="HASH" if you made a git commit.${placing ? ` ${placing.outcomes.ok}` : ''}`,
-    `If you cannot do it, finish with outcome="failed" and a message that says why.${placing ? ` ${placing.outcomes.failed}` : ''}`,
+    `When the work is done, call kb_flow(action="finish", id="${id}", outcome="ok", message="what you did"), with commit="HASH" if you made a git commit.${position ? ` ${position.outcomes.ok}` : ''}`,
+    `If you cannot do it, finish with outcome="failed" and a message that says why.${position ? ` ${position.outcomes.failed}` : ''}`,
   ];
   return `## Report and finish\n\n${bullets(lines)}`;
 }

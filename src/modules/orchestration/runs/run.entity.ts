@@ -1,15 +1,21 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
+import type { Actor } from '../../../core/index.js';
 import { OutsideHistory, TimeColumn } from '../../../platform/index.js';
+import type { StoredFlow } from '../flows/flows.dto.js';
+import type { RunStatus } from './runs.dto.js';
 
+/** A run outlives its flow and its instance, because nodes cite it as their provenance. */
 @OutsideHistory()
 @Entity('runs')
 export class RunEntity {
   @PrimaryColumn('uuid') id!: string;
   @Column('bigint') seq!: number;
   @Column('uuid') workspaceId!: string;
-  @Column('jsonb') flow!: object;
-  @Column('jsonb') holder!: object;
-  @Column('text') status!: string;
+  /** The flow as it was when the run was briefed. */
+  @Column('jsonb') flow!: StoredFlow;
+  /** Who took it. A lapse is handled in their name. */
+  @Column('jsonb') holder!: Actor;
+  @Column('text') status!: RunStatus;
   @Column('text') branch!: string;
   @Column('text', { nullable: true }) workItem!: string | null;
   @Column('uuid', { nullable: true }) instance!: string | null;

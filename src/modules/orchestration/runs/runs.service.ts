@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { Extends, quote, Refusal, type Context } from '../../../core/index.js';
+import { Any } from 'typeorm';
+import { Extends, NOW, quote, Refusal, secondsFromNow, type Context } from '../../../core/index.js';
 import {
   BranchesService,
   choices,
@@ -12,26 +13,28 @@ import {
   slug,
   Views,
   WorkItems,
-  type Supervision,
 } from '../../knowledge-base/index.js';
-import type { Work } from '../../knowledge-base/index.js';
+import type { Supervision, Work } from '../../knowledge-base/index.js';
 import { announce } from '../orchestration.events.js';
 import { flowProblems } from '../flows/flow-rules.js';
 import type { FlowDefinition } from '../flows/flows.dto.js';
 import { FLOWS, FlowsService } from '../flows/flows.service.js';
 import type { Instance } from '../instances/instances.dto.js';
-import { quoted, writeBrief, type Placing } from './brief.js';
+import { storedActor } from '../stored-actor.js';
+import { quoted, writeBrief, type Position } from './brief.js';
 import { RunReader } from './run-reader.js';
-import { insertRun, renewRun, type RunRow } from './run-rows.js';
+import { renewLease } from './run-lease.js';
+import { RunEntity, RunStageEntity } from './run.entity.js';
 import { DEFAULT_LEASE_SECONDS } from './runs.dto.js';
 import type { Briefing, ProgressInput, Run, RunStatus, StartRunInput } from './runs.dto.js';
+import { lastFinishedRun } from './runs.repository.js';
 import { supervise } from './supervision.js';
 
 /** What an instance adds to the run that it starts. */
-export interface Sponsor {
+export interface InstanceOptions {
   instance: string;
   leaseSeconds: number;
-  placing: Placing;
+  position: Position;
   notes: string[];
 }
 
@@ -57,7 +60,7 @@ export class RunsService implements RunSupervisor {
   }
 
   /** Any refusal comes before the first write, so that an orchestration may catch it and go on to other work. */
-  async start(context: Context, input: StartRunInput, sponsor?: Sponsor): Promise<Briefing> {
+  async start(context: Context, input: StartRunInput, options?: InstanceOptions): Promise<Briefing> {
     await lockKnowledge(context);
     const [flow, catalog] = [await FLOWS.get(context, input.id), await this.flows.catalog(context)];
     const problems = flowProblems(flow, catalog);
@@ -67,29 +70,39 @@ export class RunsService implements RunSupervisor {
       context,
       input.branch ?? (item && (await this.branches.openFor(context, item.key))),
     );
-    const [id, leaseSeconds] = [randomUUID(), sponsor?.leaseSeconds ?? DEFAULT_LEASE_SECONDS];
+    const [id, leaseSeconds] = [randomUUID(), options?.leaseSeconds ?? DEFAULT_LEASE_SECONDS];
     const hold = item && (await this.workItems.hold(context, item, { run: id, leaseSeconds, claim: input.claim }));
 
     context.partOf(id);
-    const place = { branch, workItem: item?.key ?? null, instance: sponsor?.instance ?? null };
-    const run = await insertRun(context, { id, flow, leaseSeconds, ...place });
+    const run = await context.db.table(RunEntity).insertOne({
+      id,
+      workspaceId: context.actor.workspace.id,
+      flow,
+      holder: storedActor(context.actor),
+      status: 'running',
+      branch,
+      workItem: item?.key,
+      instance: options?.instance,
+      leaseSeconds,
+      expiresAt: () => secondsFromNow(leaseSeconds),
+    });
     await this.workItems.log(context, run.workItem, `Started the run ${id} of the flow ${flow.id}.`);
     if (item && flow.workItem?.onStart) await this.workItems.move(context, item.key, flow.workItem.onStart, run.id);
     announce(context, 'run.started', { run: run.id, flow: flow.id, workItem: run.workItem, instance: run.instance });
     const gitBranch = branch === MAIN ? null : (await this.branches.get(context, branch)).gitBranch;
     const work = item && { ...(await this.withContent(context, item)), hold };
-    const notes = sponsor?.notes ?? (await lastFailureBefore(context, run, item));
+    const notes = options?.notes ?? (await lastFailure(context, flow.id, item));
     return {
       run: run.id,
       branch,
       expiresAt: run.expiresAt,
-      prompt: writeBrief({ run, catalog, work, gitBranch, notes, placing: sponsor?.placing }),
+      prompt: writeBrief({ run, catalog, work, gitBranch, notes, position: options?.position }),
     };
   }
 
   /** Renews a run's lease, and with it the hold on its work item. */
-  async renew(context: Context, id: string, argument = 'id'): Promise<RunRow> {
-    const run = await renewRun(context, id, argument);
+  async renew(context: Context, id: string, argument = 'id'): Promise<RunEntity> {
+    const run = await renewLease(context, id, argument);
     await this.workItems.renewHold(context, run.workItem, id);
     return run;
   }
@@ -105,29 +118,25 @@ export class RunsService implements RunSupervisor {
       );
     }
     const reported = stages.length > 0 ? slug(stage) : stage;
-    await context.db.rows('INSERT INTO run_stages (run_id, stage, message) VALUES ($1, $2, $3)', [
-      id,
-      reported,
-      message,
-    ]);
+    await context.db.table(RunStageEntity).insert({ runId: id, stage: reported, message });
     announce(context, 'run.progressed', { run: id, flow: flow.id, stage: reported, message });
     return this.reader.get(context, id);
   }
 
-  /** Ends a run, and does what its flow asks then. Telling its instance is the caller's job. */
-  async close(context: Context, run: RunRow, { outcome, message, commit }: Ending, instance?: Instance): Promise<void> {
+  /** Ends a run, and does what its flow asks then. The caller moves its instance on. */
+  async close(
+    context: Context,
+    run: RunEntity,
+    { outcome, message, commit }: Ending,
+    instance?: Instance,
+  ): Promise<void> {
     const { id, flow, branch, workItem, holder } = run;
     context.partOf(id);
-    await context.db.rows('UPDATE runs SET status = $2, message = $3, commit = $4, finished_at = now() WHERE id = $1', [
-      id,
-      outcome,
-      message,
-      commit,
-    ]);
+    await context.db.table(RunEntity).update({ id }, { status: outcome, message, commit, finishedAt: NOW });
     if (commit && branch !== MAIN && (await this.branches.get(context, branch)).status === 'open') {
       await this.branches.recordCommit(context, { id: branch, commit, message });
     }
-    await this.leaveWork(context, run, { outcome, message, commit });
+    await this.releaseWorkItem(context, run, { outcome, message, commit });
     const state = outcome === 'ok' ? flow.workItem?.onFinish : flow.workItem?.onFail;
     if (workItem && state) await this.workItems.move(context, workItem, state, id);
     const [item] = await this.workItems.find(context, [workItem]);
@@ -146,16 +155,14 @@ export class RunsService implements RunSupervisor {
     });
   }
 
-  /** Takes their runs away from instances that are being stopped. Nobody has failed, so nobody is told. */
-  async withdraw(context: Context, instanceIds: readonly string[], message: string): Promise<void> {
-    const runs = await context.db.rows<RunRow>(
-      `UPDATE runs SET status = 'error', message = $2, finished_at = now() WHERE instance = ANY($1) AND status = 'running' RETURNING *`,
-      [instanceIds, message],
-    );
-    for (const run of runs) await this.leaveWork(context, run, { outcome: 'error', message });
+  /** Ends the runs of instances that are being stopped. It emits no event, since nobody has failed. */
+  async stopForInstances(context: Context, instanceIds: readonly string[], message: string): Promise<void> {
+    const where = { instance: Any(instanceIds), status: 'running' as const };
+    const runs = await context.db.table(RunEntity).updateWhere(where, { status: 'error', message, finishedAt: NOW });
+    for (const run of runs) await this.releaseWorkItem(context, run, { outcome: 'error', message });
   }
 
-  private async leaveWork(context: Context, { id, flow, workItem }: RunRow, ending: Ending): Promise<void> {
+  private async releaseWorkItem(context: Context, { id, flow, workItem }: RunEntity, ending: Ending): Promise<void> {
     const { outcome, message, commit } = ending;
     const verb = { ok: 'finished', failed: 'failed', error: 'was stopped' }[outcome];
     const details = `${commit ? ` at the commit ${commit}` : ''}${message ? `: ${message}` : '.'}`;
@@ -181,19 +188,15 @@ export class RunsService implements RunSupervisor {
     );
   }
 
-  /** Read again, since starting the run may have moved it. */
+  /** Reads the item again, since starting the run may have moved it. */
   private async withContent(context: Context, { key }: Work): Promise<Work & { markdown: string }> {
     const item = await this.workItems.get(context, key, 'workItem');
     return { ...item, markdown: await this.workItems.describe(context, item) };
   }
 }
 
-/** What the previous run of the same flow on the same work said, if it failed. */
-async function lastFailureBefore({ db, actor }: Context, { id, flow }: RunRow, item?: Work): Promise<string[]> {
-  const previous = await db.first<Pick<Run, 'status' | 'message'>>(
-    `SELECT status, message FROM runs WHERE workspace_id = $1 AND id <> $2 AND flow ->> 'id' = $3
-       AND coalesce(work_item, '') = ANY($4) AND status IN ('ok', 'failed') ORDER BY seq DESC LIMIT 1`,
-    [actor.workspace.id, id, flow.id, item ? keysOf(item) : ['']],
-  );
+/** Returns what the previous run of the same flow on the same work said, if it failed. */
+async function lastFailure(context: Context, flowId: string, item?: Work): Promise<string[]> {
+  const previous = await lastFinishedRun(context, flowId, item && keysOf(item));
   return previous?.status === 'failed' ? [`The last run that failed said:\n\n${quoted(previous.message ?? '')}`] : [];
 }

@@ -1,9 +1,9 @@
 import { count, Refusal, type Context } from '../../../core/index.js';
 import { choices, type Supervision } from '../../knowledge-base/index.js';
-import type { RunRow } from './run-rows.js';
+import { RunNodeEntity, type RunEntity } from './run.entity.js';
 
-/** The terms on which a run writes knowledge. */
-export function supervise(context: Context, { id, flow, branch, workItem }: RunRow): Supervision {
+/** Returns the terms on which a run writes knowledge. */
+export function supervise(context: Context, { id, flow, branch, workItem }: RunEntity): Supervision {
   const [{ nodeTypes }, maxNodes] = [flow.targets, flow.limits?.maxNodes];
   return {
     run: id,
@@ -17,12 +17,9 @@ export function supervise(context: Context, { id, flow, branch, workItem }: RunR
           `The flow ${flow.id} does not write '${kind}'. Its types are: ${choices(nodeTypes)}.`,
         );
       }
-      await context.db.rows('INSERT INTO run_nodes (run_id, key) VALUES ($1, $2) ON CONFLICT DO NOTHING', [id, key]);
-      const { nodes } = await context.db.one<{ nodes: number }>(
-        'SELECT count(*) AS nodes FROM run_nodes WHERE run_id = $1',
-        [id],
-      );
-      if (maxNodes === undefined || nodes <= maxNodes) return;
+      const written = context.db.table(RunNodeEntity);
+      await written.insertMany([{ runId: id, key }], 'skip');
+      if (maxNodes === undefined || (await written.countBy({ runId: id })) <= maxNodes) return;
       throw new Refusal(
         'refused',
         `A run of ${flow.id} may write ${count(maxNodes, 'node')} (max_nodes). Update those, or finish the run.`,
