@@ -6,24 +6,24 @@ import { Refusal } from '../../core/index.js';
 import { rethrowWithCode } from './errors.js';
 import { parseWithinLimits } from './query-size.js';
 
-/** Turns away what Mercurius would crash on, or refuse without a code. */
+/** Refuses the requests that Mercurius would crash on, or refuse without a code. */
 export const HOOKS: MercuriusDriverConfig['hooks'] = {
-  preParsing: (schema, query, context) => screen(schema, query, context).catch(rethrowWithCode),
-  preSubscriptionParsing: (schema, query, context) => screen(schema, query, context).catch(rethrowWithCode),
+  preParsing: (schema, query, context) => checkQuery(schema, query, context).catch(rethrowWithCode),
+  preSubscriptionParsing: (schema, query, context) => checkQuery(schema, query, context).catch(rethrowWithCode),
   preValidation: (_schema, document) => requireSentAsText(document).catch(rethrowWithCode),
   preSubscriptionExecution: (_schema, document) => requireSentAsText(document).catch(rethrowWithCode),
 };
 
-async function screen(schema: GraphQLSchema, query: string, { reply }: Partial<MercuriusContext>): Promise<void> {
-  const document = parseWithinLimits(query);
-  if (reply?.request.method === 'GET') requireFitForGet(document, reply.request);
+async function checkQuery(schema: GraphQLSchema, query: string, { reply }: Partial<MercuriusContext>): Promise<void> {
+  const document = parseWithinLimits(schema, query);
+  if (reply?.request.method === 'GET') requireValidGet(document, reply.request);
   if (reply) return;
   // On a socket Mercurius does not validate a subscription, and does not say what is wrong with a query.
   const [mistake] = validate(schema, document);
   if (mistake) throw mistake;
 }
 
-function requireFitForGet(document: DocumentNode, request: FastifyRequest): void {
+function requireValidGet(document: DocumentNode, request: FastifyRequest): void {
   const { operationName, variables } = request.query as { operationName?: string; variables?: string };
   // Mercurius has checked that it is JSON, but not of what kind.
   if (variables && typeof JSON.parse(variables) !== 'object')
@@ -35,7 +35,7 @@ function requireFitForGet(document: DocumentNode, request: FastifyRequest): void
   throw new Refusal('invalid', `GET runs only queries. Send a ${operation} by ${way}.`);
 }
 
-/** On a socket Mercurius also takes a ready-made syntax tree, which would pass by every limit on the text. */
+/** On a socket Mercurius also takes a ready-made syntax tree, which would bypass every limit on the text. */
 async function requireSentAsText(document: DocumentNode): Promise<void> {
   if (!(document.loc instanceof Location)) throw new Refusal('invalid', '`query` must be text.');
 }
