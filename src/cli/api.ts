@@ -27,7 +27,7 @@ export class Api {
     return (await (await this.request(method, route, body, query, 'application/json')).json()) as Reply;
   }
 
-  /** A long operation, whose progress comes as it is made. */
+  /** Calls a long operation, and reports its progress as it arrives. */
   async follow<Reply>(route: string, body: object, onProgress: (progress: string) => void): Promise<Reply> {
     const response = await this.request('POST', route, body, {}, 'application/x-ndjson');
     try {

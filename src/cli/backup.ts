@@ -57,7 +57,7 @@ function fileFor(target: string): string {
   return target;
 }
 
-/** A signal ends the process without running `finally`. Returns the way to stop watching. */
+/** A signal ends the process without running `finally`. Returns a function that removes the handlers. */
 function removeOnSignal(path: string): () => void {
   function remove(signal: NodeJS.Signals): void {
     rmSync(path, { force: true });

@@ -12,18 +12,18 @@ import {
 } from '@modelcontextprotocol/client';
 import { Unreachable, type Connection } from './connection.js';
 
-/** Together, how long a call waits for a server that is restarting. */
+/** These two decide how long a call waits for a server that is restarting. */
 const RETRIES = 40;
 const RETRY_MS = 250;
-/** What a closing server, or a proxy in front of one, answers. */
-const AWAY = new Set([502, 503]);
+/** The statuses that a closing server, or a proxy in front of one, sends. */
+const UNAVAILABLE = new Set([502, 503]);
 /** The transport wants an address, but the connection finds the real one for each request. */
 const PLACEHOLDER = new URL('http://throughline.invalid');
 
-/** Carries one client's messages to the server and the answers back, in either era of the protocol. */
+/** Forwards one client's messages to the server, and the responses back, in any revision of the protocol. */
 export class Bridge {
   private readonly inFlight = new Map<unknown, AbortController>();
-  /** Agreed in the 2025 handshake. A later client names its revision in each request, which the transport reads. */
+  /** It is agreed in the 2025 handshake. A later client names its revision in each request, which the transport reads. */
   private protocolVersion?: string;
 
   constructor(
@@ -33,7 +33,7 @@ export class Bridge {
   ) {}
 
   async forward(message: JSONRPCMessage): Promise<void> {
-    if (isJSONRPCRequest(message)) return this.answer(message);
+    if (isJSONRPCRequest(message)) return this.forwardRequest(message);
     // The server keeps no session, so hanging up is the way to cancel.
     if ('method' in message && message.method === 'notifications/cancelled') {
       return this.inFlight.get(message.params?.requestId)?.abort();
@@ -42,7 +42,7 @@ export class Bridge {
     await transport.send(message).catch((error: Error) => console.error(error.message));
   }
 
-  private async answer(request: JSONRPCRequest): Promise<void> {
+  private async forwardRequest(request: JSONRPCRequest): Promise<void> {
     const { id } = request;
     const cancel = new AbortController();
     this.inFlight.set(id, cancel);
@@ -78,7 +78,7 @@ export class Bridge {
       protocolVersion: this.protocolVersion,
       // With this, sending a write again after a dropped connection cannot make it twice.
       requestInit: { headers: { 'idempotency-key': randomUUID() } },
-      fetch: async (_url, init = {}) => this.unlessFailed(await this.send(init)),
+      fetch: async (_url, init = {}) => this.throwIfFailed(await this.send(init)),
     });
     await transport.start();
     return transport;
@@ -88,7 +88,7 @@ export class Bridge {
     for (let retries = RETRIES; retries > 0; retries--) {
       try {
         const response = await this.connection.fetch(this.path, init);
-        if (!AWAY.has(response.status)) return response;
+        if (!UNAVAILABLE.has(response.status)) return response;
         await response.body?.cancel();
       } catch (error) {
         if (!(error instanceof Unreachable)) throw error;
@@ -99,7 +99,7 @@ export class Bridge {
   }
 
   /** A JSON-RPC error passes as it is, since clients negotiate by its code; any other failure becomes its sentence. */
-  private async unlessFailed(response: Response): Promise<Response> {
+  private async throwIfFailed(response: Response): Promise<Response> {
     if (response.ok) return response;
     const body: unknown = await response
       .clone()

@@ -13,7 +13,7 @@ interface FailureBody {
   message?: string;
 }
 
-/** The server could not be reached, or went away before it had answered. */
+/** The server could not be reached, or went away before it had responded. */
 export class Unreachable extends Refusal {
   constructor(url: string, error: Error) {
     const cause = (error.cause ?? error) as NodeJS.ErrnoException;
@@ -21,7 +21,7 @@ export class Unreachable extends Refusal {
   }
 }
 
-/** Requests to THROUGHLINE_URL, or else to the local server, which is looked up each time because it may restart. */
+/** Sends requests to THROUGHLINE_URL, or else to the local server, which is looked up each time because it may restart. */
 export class Connection {
   private readonly local: LocalServer;
   private readonly given: Settings['client'];
@@ -38,14 +38,14 @@ export class Connection {
     this.given = client;
   }
 
-  /** The address to give to other clients. */
+  /** Returns the address to give to other clients. */
   async publicUrl(): Promise<string> {
     if (this.given.url) return this.given.url;
     const { url, publicUrl = url } = await this.local.ensureRunning();
     return publicUrl;
   }
 
-  /** With `secret`, as that key instead of the command's own. */
+  /** `secret` replaces the command's own key. */
   async fetch(path: string, init: RequestInit, secret?: string): Promise<Response> {
     const url = this.given.url ?? (await this.local.ensureRunning()).url;
     const headers = new Headers(init.headers);
@@ -55,7 +55,7 @@ export class Connection {
     });
   }
 
-  /** The server's own sentence about a failed request, where it sent one. */
+  /** Returns the server's own sentence about a failed request, where it sent one. */
   async explain(response: Response): Promise<string> {
     if (response.status === 401 && !this.given.secret) return `The local key was revoked. ${RENEW_LOCAL_KEYS}`;
     const body = (await response.json().catch(() => null)) as FailureBody | null;

@@ -20,8 +20,8 @@ export interface ServerRecord {
 }
 
 /**
- * What the local server leaves for the other commands. A killed server's record outlives it, and its port and process
- * id may pass to a stranger, so the record counts only while the server's lock, which the kernel keeps, is held.
+ * The files that the local server writes for the other commands. A killed server's record outlives it, and its port and
+ * process id may be reused, so the record counts only while the server's lock, which the kernel keeps, is held.
  */
 export class DataFolder {
   constructor(readonly path: string) {}
@@ -35,11 +35,11 @@ export class DataFolder {
     const descriptor = this.open(LOCK);
     for (let attempt = 0; attempt < CLAIM_ATTEMPTS; attempt++) {
       if (tryLock(descriptor)) {
-        this.announce({ pid: process.pid });
+        this.writeRecord({ pid: process.pid });
         process.once('exit', () => rmSync(join(this.path, RECORD), { force: true }));
         return true;
       }
-      // A command that is only looking holds the lock for an instant.
+      // A command that calls `isClaimed` holds the lock for an instant.
       await sleep(10);
     }
     closeSync(descriptor);
@@ -54,7 +54,7 @@ export class DataFolder {
     return !isFree;
   }
 
-  announce(record: ServerRecord): void {
+  writeRecord(record: ServerRecord): void {
     this.write(RECORD, JSON.stringify(record));
   }
 
@@ -67,11 +67,11 @@ export class DataFolder {
     return this.read(`${key}.key`);
   }
 
-  keepSecret(key: LocalKey, secret: string): void {
+  writeSecret(key: LocalKey, secret: string): void {
     this.write(`${key}.key`, secret);
   }
 
-  /** For appending. The caller closes it. */
+  /** Opens the log for appending. The caller closes it. */
   openLog(): number {
     return this.open('server.log');
   }
@@ -95,7 +95,7 @@ export class DataFolder {
     }
   }
 
-  /** Written aside and renamed, so that no reader sees half of it. */
+  /** Writes another file and renames it, so that no reader sees half of the text. */
   private write(name: string, text: string): void {
     const file = join(this.path, name);
     writeFileSync(`${file}.new`, `${text}\n`, { mode: OWNER_ONLY });

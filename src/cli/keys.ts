@@ -34,9 +34,9 @@ export async function createKey(server: Connection, name: string | undefined, op
     kind: options.full ? 'full' : 'assistant',
     userId: options.for === undefined ? undefined : await userIdOf(api, options.for),
     readOnly: options.readOnly,
-    toolsets: limit('--toolsets', options.toolsets),
-    boardId: limit('--board', options.board),
-    branchId: limit('--branch', options.branch),
+    toolsets: notEmpty('--toolsets', options.toolsets),
+    boardId: notEmpty('--board', options.board),
+    branchId: notEmpty('--branch', options.branch),
   });
   const setup = (options.full ? personSetup : clientSetup)(await server.publicUrl(), secret);
   console.log(options.quiet ? secret : `Made key ${id}.\n\n${setup}`);
@@ -66,7 +66,7 @@ function apiOf(server: Connection, { workspace }: Place): Api {
 }
 
 /** The server reads "" as left out, so an unset shell variable would quietly make a wider key than was meant. */
-function limit(option: string, value: string | undefined): string | undefined {
+function notEmpty(option: string, value: string | undefined): string | undefined {
   if (value?.trim() === '') throw new Refusal('invalid', `${option} is empty. Give it a value, or leave it out.`);
   return value;
 }

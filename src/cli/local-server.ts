@@ -7,7 +7,7 @@ import { DataFolder, type ServerRecord } from './data-folder.js';
 
 const MAIN = fileURLToPath(new URL('../main.js', import.meta.url));
 const POLL_MS = 50;
-const PATIENCE_SECONDS = 120;
+const TIMEOUT_SECONDS = 120;
 
 type Listening = ServerRecord & { url: string };
 
@@ -42,7 +42,7 @@ export class LocalServer {
       if (launch?.child.exitCode || launch?.child.signalCode) {
         throw new StartupError(launch.output() || `The local server did not start; see ${this.folder.logPath}.`);
       }
-      // A clean exit means that it gave way to a rival, which may since have failed.
+      // A clean exit means that another server held the folder, and that one may since have failed.
       if (!this.folder.isClaimed() && launch?.child.exitCode !== null) launch = this.launch();
       return undefined;
     });
@@ -65,11 +65,11 @@ export class LocalServer {
     return { child, output: () => readFileSync(logPath).subarray(logStart).toString().trim() };
   }
 
-  private async waitUntil<T>(goal: string, look: () => T | undefined): Promise<T> {
-    for (const deadline = Date.now() + PATIENCE_SECONDS * 1000; Date.now() < deadline; await sleep(POLL_MS)) {
-      const found = look();
+  private async waitUntil<T>(goal: string, check: () => T | undefined): Promise<T> {
+    for (const deadline = Date.now() + TIMEOUT_SECONDS * 1000; Date.now() < deadline; await sleep(POLL_MS)) {
+      const found = check();
       if (found !== undefined) return found;
     }
-    throw new StartupError(`The server on ${this.folder.path} did not ${goal} within ${PATIENCE_SECONDS} seconds.`);
+    throw new StartupError(`The server on ${this.folder.path} did not ${goal} within ${TIMEOUT_SECONDS} seconds.`);
   }
 }

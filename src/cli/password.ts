@@ -3,7 +3,7 @@ import { Api } from './api.js';
 import type { Connection } from './connection.js';
 import { userIdOf } from './keys.js';
 
-/** A link, so that no password passes through a shell's history. */
+/** Prints a link, so that no password passes through a shell's history. */
 export async function printPasswordLink(
   server: Connection,
   email: string | undefined,

@@ -76,7 +76,7 @@ function addServerCommands(program: Command): void {
 }
 
 function addBackupCommands(program: Command): void {
-  // Loaded on demand, so that the other commands do not wait for the database's libraries.
+  // This is loaded on demand, so that the other commands do not wait for the database's libraries.
   const commands = (): Promise<typeof import('./backup.js')> => import('./backup.js');
   program
     .command('backup')

@@ -18,7 +18,7 @@ const LOCAL_KEYS = [
   { file: 'bridge', name: 'Stdio bridge', kind: 'assistant' },
 ] as const;
 
-/** In the background, another command started it: the output goes to a log, and a rival that got there first will do. */
+/** `background` means that another command started it. It then prints no secrets, and exits if a server is already running. */
 export async function serve(settings: Settings, { background = false, secrets = true }): Promise<void> {
   const folder = new DataFolder(settings.dataDirectory);
   const claimed = await folder.claim();
@@ -33,7 +33,7 @@ export async function serve(settings: Settings, { background = false, secrets = 
     const secret =
       firstStart && secrets && !background ? await operator.issueKey('First assistant', 'assistant') : undefined;
     const link = secret && (await operator.issueLink());
-    if (claimed) folder.announce({ pid: process.pid, url, publicUrl: settings.publicUrl });
+    if (claimed) folder.writeRecord({ pid: process.pid, url, publicUrl: settings.publicUrl });
     for (const { text } of settingWarnings(settings)) console.error(text);
     console.log(greeting(settings, url, secret, link));
   } catch (error) {
@@ -53,7 +53,7 @@ async function start(settings: Settings): Promise<RunningServer & { operator: Op
 async function renewLocalKeys(folder: DataFolder, operator: OperatorService): Promise<void> {
   for (const { file, name, kind } of LOCAL_KEYS) {
     const kept = folder.secret(file);
-    if (!kept || !(await operator.isLive(kept))) folder.keepSecret(file, await operator.issueKey(name, kind));
+    if (!kept || !(await operator.isLive(kept))) folder.writeSecret(file, await operator.issueKey(name, kind));
   }
 }
 
@@ -62,17 +62,17 @@ function stopOnSignals(app: RunningServer['app']): () => Promise<void> {
   let stopping: Promise<void> | undefined;
   function stop(): Promise<void> {
     const http = app.getHttpServer();
-    // A connection that is kept alive after its last answer would otherwise use up the whole grace.
+    // A connection that is kept alive after its last response would otherwise use up the whole grace.
     setInterval(() => http.closeIdleConnections(), IDLE_SWEEP_MS).unref();
     setTimeout(() => http.closeAllConnections(), GRACE_MS).unref();
-    setTimeout(abandon, DEADLINE_MS).unref();
+    setTimeout(forceExit, DEADLINE_MS).unref();
     return (stopping ??= app.close());
   }
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => void stop().then(() => process.exit()));
   return stop;
 }
 
-function abandon(): never {
+function forceExit(): never {
   console.error(`Still not stopped after ${DEADLINE_MS / 1000} seconds, so leaving. Is the database answering?`);
   process.exit(1);
 }

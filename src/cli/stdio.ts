@@ -2,7 +2,7 @@ import { ReadBuffer, serializeMessage, type JSONRPCMessage } from '@modelcontext
 import { Bridge } from './bridge.js';
 import type { Connection } from './connection.js';
 
-/** How long answers may still arrive after the client has closed its end. */
+/** How long responses may still arrive after the client has closed its end. */
 const LINGER_MS = 60_000;
 
 /** Only JSON-RPC may reach stdout; anything for people goes to stderr. */

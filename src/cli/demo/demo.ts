@@ -14,7 +14,9 @@ export async function loadDemo(server: Connection, slug: string): Promise<void> 
   const { workspaces } = await operator.call<{ workspaces: { slug: string }[] }>('GET', '/workspaces');
   if (workspaces.some((workspace) => workspace.slug === slug)) {
     await requireWholeDemo(person, slug);
-    console.log(`The demo is already in the workspace ${slug}, so nothing was changed.\n\n${waysIn(address, slug)}`);
+    console.log(
+      `The demo is already in the workspace ${slug}, so nothing was changed.\n\n${connectionHelp(address, slug)}`,
+    );
     return;
   }
 
@@ -23,7 +25,7 @@ export async function loadDemo(server: Connection, slug: string): Promise<void> 
   await new Story(person, new Api(server, { workspace: slug, secret })).tell();
   const paragraphs = [
     `Loaded "${PROJECT.name}" into the workspace ${slug}.`,
-    waysIn(address, slug),
+    connectionHelp(address, slug),
     clientSetup(address, secret),
     'Then ask it: "Claim the next card, and read me its context."',
   ];
@@ -39,7 +41,7 @@ async function requireWholeDemo(person: Api, slug: string): Promise<void> {
   );
 }
 
-function waysIn(address: string, slug: string): string {
+function connectionHelp(address: string, slug: string): string {
   return `Open it:                 ${address}/w/${slug}
 No password yet?         ${OWN_NAME} password
 A key for an assistant:  ${OWN_NAME} key create --workspace ${slug}`;

@@ -72,7 +72,7 @@ export class Story {
 
   private async orchestrate(): Promise<void> {
     const starter = await this.person.call<object>('GET', `/orchestrations/${ORCHESTRATION}`);
-    // So that the run which is left going is still there when someone comes to look.
+    // This way the unfinished run is still there when someone comes to look.
     await this.person.call('POST', '/orchestrations', { ...starter, leaseSeconds: A_DAY_IN_SECONDS });
     for (const run of RUNS) await this.run(run);
     await this.startOn(QUEUED);

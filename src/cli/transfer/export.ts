@@ -14,7 +14,7 @@ interface ExportOptions {
   out?: string;
 }
 
-/** One file, to `--out` or else to stdout. */
+/** Writes one file, to `--out` or else to stdout. */
 export async function exportFile(server: Connection, route: string, options: ExportOptions): Promise<void> {
   const { out } = options;
   let isFirst = true;
@@ -26,7 +26,7 @@ export async function exportFile(server: Connection, route: string, options: Exp
   if (out) console.log(`Wrote ${out}.`);
 }
 
-/** Only into an empty folder, where it can overwrite nothing and no stale file can pass for a part of it. */
+/** Writes only into an empty folder, where it can overwrite nothing and no stale file can pass for a part of it. */
 export async function exportFolder(
   server: Connection,
   route: string,

@@ -1,11 +1,11 @@
-/** Text from a file must not be able to steer the terminal. */
+/** Text from a file must not be able to send control sequences to the terminal. */
 export function printable(text: string): string {
   return text.replaceAll(/\p{Cc}/gu, ' ');
 }
 
 const LOG_EVERY_MS = 2000;
 
-/** Progress on stderr: one line that is rewritten on a terminal, and a line now and then in a log. */
+/** Shows progress on stderr: one line that is rewritten on a terminal, and a line now and then in a log. */
 export class StatusLine {
   private loggedAt = Date.now();
 

@@ -5,7 +5,7 @@ import { Refusal } from '../../core/refusal.js';
 import type { TransferFormats } from '../../modules/transfer/index.js';
 import type { Api } from '../api.js';
 
-/** With base64's extra third, well within one request. */
+/** With base64's extra third, this is still well within one request. */
 const BATCH_BYTES = 2 ** 20;
 const BATCH_PARTS = 500;
 
@@ -16,7 +16,7 @@ interface LocalFile {
   size: number;
 }
 
-/** Sends a file or folder in parts, and answers the upload's id. */
+/** Sends a file or folder in parts, and returns the upload's id. */
 export async function upload(api: Api, location: string, onProgress: (progress: string) => void): Promise<string> {
   const found = await stat(location);
   const isFolder = found.isDirectory();
@@ -24,7 +24,7 @@ export async function upload(api: Api, location: string, onProgress: (progress: 
     throw new Refusal('invalid', 'It is neither a file nor a folder. Save it as a file first.');
   const files = isFolder ? await filesIn(api, location) : [{ path: '', location, size: found.size }];
   const size = files.reduce((sum, file) => sum + file.size, 0);
-  // Larger than any limit, and still a number that the server takes.
+  // The size is capped at a number that is over every limit, but that the server still accepts as an integer.
   const announced = { name: basename(resolve(location)), size: Math.min(size, 2 ** 31 - 1), isFolder };
   const { id } = await api.call<{ id: string }>('POST', '/uploads', announced);
 

@@ -8,7 +8,7 @@ import type { ListType, Shape, ValueType } from './value-types.js';
 
 export type RawInput = Record<string, unknown>;
 
-// class-validator looks through every class that it knows for each object that it checks, though the answer never changes.
+// class-validator looks through every class that it knows for each object that it checks, though the result never changes.
 const storage = getMetadataStorage();
 storage.getTargetValidationMetadatas = memoized(storage.getTargetValidationMetadatas.bind(storage));
 
@@ -28,7 +28,8 @@ export function decode<T extends object>(target: Shape<T>, raw: RawInput, path =
   // Sizes are checked before items are looked at, so that an oversized list is refused at once.
   check(instance, pathOf);
   for (const { name, type } of fields) {
-    if (values[name] !== undefined && values[name] !== null) values[name] = descend(type, values[name], pathOf(name));
+    if (values[name] !== undefined && values[name] !== null)
+      values[name] = decodeNested(type, values[name], pathOf(name));
   }
   return instance;
 }
@@ -66,7 +67,7 @@ function check(instance: object, pathOf: (name: string) => string): void {
   if (sentences.length > 0) throw new Refusal('invalid', sentences.join(' '));
 }
 
-function descend(type: ValueType, value: unknown, path: string): unknown {
+function decodeNested(type: ValueType, value: unknown, path: string): unknown {
   if (type.kind === 'shape') return decode(type.shape(), value as RawInput, path);
   if (type.kind !== 'list') return value;
   return (value as unknown[]).map((item, index) => decodeItem(type, item, `${path}[${index}]`));
@@ -82,5 +83,5 @@ const holderOf = memoized(({ item }: ListType): Shape => {
 function decodeItem(type: ListType, item: unknown, path: string): unknown {
   const value = readField({ name: 'item', type: type.item, presence: 'required' }, item, path);
   check(Object.assign(new (holderOf(type))(), { item: value }), () => path);
-  return descend(type.item, value, path);
+  return decodeNested(type.item, value, path);
 }

@@ -14,7 +14,7 @@ export interface FieldSpec {
 const FIELDS = Symbol('fields');
 const IGNORED = Symbol('ignored');
 
-/** A shape's fields in the order declared, inherited ones first. */
+/** Returns a shape's fields in the order declared, inherited ones first. */
 export function fieldsOf(target: Shape): readonly FieldSpec[] {
   return Reflect.getMetadata(FIELDS, target) ?? [];
 }

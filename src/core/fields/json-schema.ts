@@ -11,7 +11,7 @@ export interface JsonSchema {
   [keyword: string]: unknown;
 }
 
-/** What differs between the documents that describe fields: MCP inlines and stays terse, OpenAPI refers and says all. */
+/** What differs between the documents that describe fields: MCP inlines shapes and omits bounds, and OpenAPI uses `$ref`. */
 export interface SchemaStyle {
   nested(target: Shape): JsonSchema;
   finish(schema: JsonSchema, field: FieldSpec): JsonSchema;

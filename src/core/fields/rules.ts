@@ -35,7 +35,7 @@ const MAX_TEXT_ID_LENGTH = 600;
 const READABLE_TIME =
   /^(?!0000)\d{4}(-\d\d-\d\d|\d{4}|-\d{3})([T ]\d\d:?\d\d(:?\d\d(\.\d{1,30})?)?(Z|[+-](0\d|1[0-5])(:?\d\d)?)?)?$/i;
 
-/** The class-validator rules of a type, first to last. Each message completes a sentence that starts with the argument. */
+/** Returns the class-validator rules of a type, first to last. Each message completes a sentence that starts with the argument. */
 export function rulesFor(type: ValueType): PropertyDecorator[] {
   switch (type.kind) {
     case 'text':

@@ -14,7 +14,7 @@ interface Failure extends Error {
   errors?: Failure[];
 }
 
-/** Gives every error a `code`. A request that never ran gets its HTTP status; one that did answers 200. */
+/** Gives every error a `code`. A request that never ran gets its HTTP status; one that ran gets 200. */
 export function formatErrors(
   execution: ExecutionResult,
   { reply }: Pick<MercuriusContext, 'reply'>,
@@ -34,7 +34,7 @@ export function formatErrors(
   };
 }
 
-/** Answers, in GraphQL's own form, a request that failed before it could run. */
+/** Sends a GraphQL error response for a request that failed before it could run. */
 export function sendErrors(error: Error, _request: unknown, reply: FastifyReply): void {
   const { statusCode, response } = formatErrors({ errors: [error as GraphQLError] }, { reply });
   reply.status(statusCode).send(response);

@@ -12,7 +12,7 @@ import type {
   Watch,
 } from '../../core/index.js';
 import { toRefusal } from '../http/failure.js';
-import { MAX_NESTED_OBJECTS, requireAffordable } from './limits.js';
+import { MAX_NESTED_OBJECTS, requireCostWithinLimit } from './limits.js';
 import { openWatch } from './watch-stream.js';
 
 export interface CallServices {
@@ -47,9 +47,9 @@ export class GraphqlCall {
   }
 
   async load(relation: Relation, parent: object, info: GraphQLResolveInfo): Promise<unknown> {
-    this.spend(1);
+    this.countObjects(1);
     const loaded = await this.loaderFor(relation, info).load(parent);
-    if (Array.isArray(loaded)) this.spend(loaded.length);
+    if (Array.isArray(loaded)) this.countObjects(loaded.length);
     return loaded;
   }
 
@@ -64,8 +64,8 @@ export class GraphqlCall {
   }
 
   private openScope({ workspace }: RawInput, info: GraphQLResolveInfo): void {
-    // The whole operation is priced before its first field runs; while it is refused, no scope ever opens.
-    if (this.scopes.size === 0) requireAffordable(info);
+    // The whole operation's cost is checked before its first field runs. If it is refused, no scope opens, so every field is.
+    if (this.scopes.size === 0) requireCostWithinLimit(info);
     this.scopes.set(info.path.key, { workspace, loaders: new Map() });
   }
 
@@ -79,13 +79,13 @@ export class GraphqlCall {
         .consult(relation, call, (service, context) => relation.load(service, context, parents))
         .catch(rethrowAsRefusal);
     };
-    // Batched but not cached: a subscription must not be served what an earlier event saw.
+    // Nothing is cached, because a subscription must not be served what an earlier event saw.
     const loader = loaders.get(relation) ?? new DataLoader(loadBatch, { cache: false });
     loaders.set(relation, loader);
     return loader;
   }
 
-  private spend(objects: number): void {
+  private countObjects(objects: number): void {
     this.nestedObjects += objects;
     if (this.nestedObjects <= MAX_NESTED_OBJECTS) return;
     throw new Refusal(

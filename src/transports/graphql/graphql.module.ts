@@ -14,7 +14,7 @@ import { GraphqlCall, type CallServices } from './graphql-call.js';
 import { HOOKS } from './hooks.js';
 import { buildSchema } from './schema.js';
 
-/** A request is admitted before it is parsed. A socket outlives that, so each operation on it is admitted in turn. */
+/** A request is authenticated before it is parsed. A socket lasts longer, so each operation on it is authenticated again. */
 type Caller = ({ principal: Principal; idempotencyKey?: string } | Credentials) & { gone: AbortSignal };
 
 export function graphqlModule(apis: readonly ModuleApi[]): DynamicModule {

@@ -5,19 +5,19 @@ import { count, Refusal } from '../../core/index.js';
 /** The standard introspection query needs 15. */
 export const MAX_DEPTH = 20;
 export const MAX_TOKENS = 10_000;
-/** Room for the deepest selection with the deepest JSON argument. */
+/** This leaves room for the deepest selection with the deepest JSON argument. */
 export const MAX_BRACKETS = 100;
 export const MAX_SELECTIONS = 10_000;
 /** The standard introspection query needs under 250. */
 export const MAX_INTROSPECTION_FIELDS = 500;
 export const MAX_COST = 50_000;
-/** The cost is a guess made before anything runs. This bounds what the guess cannot see, such as a huge map. */
+/** The cost is estimated before anything runs. This bounds what the estimate cannot see, such as a huge map. */
 export const MAX_NESTED_OBJECTS = 200_000;
 
 const ROOT_FIELD_COST = 500;
 const ASSUMED_LIST_LENGTH = 5;
 
-export function requireAffordable({
+export function requireCostWithinLimit({
   schema,
   operation,
   fragments,

@@ -10,49 +10,49 @@ import {
 import type { Session, SessionsService } from '../../modules/identity/index.js';
 import { TypeTranslator } from './types.js';
 
-export interface Visit {
+export interface SessionRequest {
   sessions: SessionsService;
   /** Where the request came from. */
   address: string;
-  /** From the cookie. */
+  /** The session's secret, from the cookie. */
   secret?: string;
   /** Sets the cookie, or without a session clears it. */
-  remember(session?: Session): void;
+  setCookie(session?: Session): void;
 }
 
-/** All that a visitor can do without a key. It is a schema of its own, so that the main one never runs for a stranger. */
+/** Builds what can be called without a key. It is a separate schema, so that the main one never runs unauthenticated. */
 export function buildSessionSchema(): GraphQLSchema {
   const types = new TypeTranslator(() => ({}));
   const field = <Input extends object>(
     input: Shape<Input>,
     output: Shape,
-    resolve: (visit: Visit, input: Input) => Promise<object>,
-  ): GraphQLFieldConfig<unknown, Visit> => ({
+    resolve: (request: SessionRequest, input: Input) => Promise<object>,
+  ): GraphQLFieldConfig<unknown, SessionRequest> => ({
     type: types.output(
       shape(() => output),
       true,
     ),
     args: types.inputFields(fieldsOf(input)),
-    resolve: (_root, raw, visit) => resolve(visit, decode(input, raw)),
+    resolve: (_root, raw, request) => resolve(request, decode(input, raw)),
   });
-  const begun = (visit: Visit, session: Session): SignedIn => {
-    visit.remember(session);
+  const signedIn = (request: SessionRequest, session: Session): SignedIn => {
+    request.setCookie(session);
     return { workspace: session.workspace };
   };
 
   const queries = { invitee: field(InvitationInput, Invitee, ({ sessions }, { token }) => sessions.invitee(token)) };
-  const mutations: Record<string, GraphQLFieldConfig<unknown, Visit>> = {
-    signIn: field(SignInInput, SignedIn, async (visit, input) =>
-      begun(visit, await visit.sessions.signIn(input, visit.address)),
+  const mutations: Record<string, GraphQLFieldConfig<unknown, SessionRequest>> = {
+    signIn: field(SignInInput, SignedIn, async (request, input) =>
+      signedIn(request, await request.sessions.signIn(input, request.address)),
     ),
-    acceptInvitation: field(AcceptInvitationInput, SignedIn, async (visit, input) =>
-      begun(visit, await visit.sessions.accept(input)),
+    acceptInvitation: field(AcceptInvitationInput, SignedIn, async (request, input) =>
+      signedIn(request, await request.sessions.accept(input)),
     ),
     signOut: {
       type: new GraphQLNonNull(GraphQLBoolean),
-      async resolve(_root, _input, { sessions, secret, remember }) {
+      async resolve(_root, _input, { sessions, secret, setCookie }) {
         if (secret) await sessions.signOut(secret);
-        remember();
+        setCookie();
         return true;
       },
     },

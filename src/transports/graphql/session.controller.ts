@@ -6,10 +6,10 @@ import { SessionsService } from '../../modules/identity/index.js';
 import { Settings } from '../../platform/index.js';
 import { SessionCookie } from '../http/session-cookie.js';
 import { formatErrors } from './errors.js';
-import { buildSessionSchema, type Visit } from './session-schema.js';
+import { buildSessionSchema, type SessionRequest } from './session-schema.js';
 
 class GraphqlRequest {
-  // Short, which also bounds how deep it nests and how many fields it can repeat.
+  // The length limit also bounds how deep it nests and how many fields it can repeat.
   @Field(text({ max: 600 })) query!: string;
   @Optional(json()) variables?: RawInput;
   @Optional(line(100)) operationName?: string;
@@ -35,11 +35,11 @@ export class SessionController {
       variables: variableValues,
       operationName,
     } = decode(GraphqlRequest, (body ?? {}) as RawInput);
-    const contextValue: Visit = {
+    const contextValue: SessionRequest = {
       sessions: this.sessions,
       address: ip,
       secret: this.cookie.read(headers),
-      remember: (session) => void reply.header('set-cookie', this.cookie.header(headers, session?.secret)),
+      setCookie: (session) => void reply.header('set-cookie', this.cookie.header(headers, session?.secret)),
     };
     const result = await graphql({ schema: this.schema, source, variableValues, operationName, contextValue });
     if (!result.errors) return reply.status(200).send(result);

@@ -81,7 +81,7 @@ export class TypeTranslator {
   private object(target: Shape): GraphQLNamedType {
     const fields = (): Fields => {
       const own = mapFields(fieldsOf(target), (type, optional) => this.output(type, optional));
-      // A fuller shape may already hold what its summary has to load.
+      // A shape's own field wins over an inherited relation of the same name, and own fields come first.
       return { ...own, ...this.relationsOf(target), ...own };
     };
     return this.once(target.name, target, () => new GraphQLObjectType({ name: target.name, fields }));

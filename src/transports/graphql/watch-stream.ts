@@ -62,7 +62,7 @@ export async function openWatch(
     return rethrowWithCode(error);
   }
 
-  // Not a generator: one that is waiting for an event cannot be closed until the event comes.
+  // This is not a generator, because one that is waiting for an event cannot be closed until the event comes.
   return {
     [Symbol.asyncIterator]() {
       return this;

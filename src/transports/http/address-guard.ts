@@ -12,14 +12,14 @@ export function reasonToRefuseAddress({ host, origin }: IncomingHttpHeaders, pub
   const hostname = (NAME_AND_PORT.test(host ?? '') && URL.parse(`http://${host}`)?.hostname) || '';
   // Rebinding needs a name, so a bare address is safe.
   const isBareAddress = isIP(hostname.replace(/^\[(.*)\]$/, '$1')) !== 0;
-  if (!isBareAddress && !LOOPBACK_NAMES.has(hostname) && hostname !== ours?.hostname) return foreign('Host', host);
+  if (!isBareAddress && !LOOPBACK_NAMES.has(hostname) && hostname !== ours?.hostname) return wrongAddress('Host', host);
   if (origin === undefined) return undefined;
   const page = URL.parse(origin);
   const isOurs = page && (page.origin === ours?.origin || page.host === host || LOOPBACK_NAMES.has(page.hostname));
-  return isOurs ? undefined : foreign('Origin', origin);
+  return isOurs ? undefined : wrongAddress('Origin', origin);
 }
 
-function foreign(header: string, value: string | undefined): Refusal {
+function wrongAddress(header: string, value: string | undefined): Refusal {
   return new Refusal(
     'forbidden',
     `The ${header} ${quote(value)} is not this server's. If people reach it by that address, set THROUGHLINE_PUBLIC_URL to it.`,

@@ -6,7 +6,7 @@ import { Backups } from '../../platform/index.js';
 import { API_PREFIX } from '../rest/routes.js';
 import { callerGone } from './caller-gone.js';
 
-/** Not an operation: it belongs to no workspace, and its answer is a file. */
+/** This is not an operation, because it belongs to no workspace and its response is a file. */
 @Controller(API_PREFIX)
 export class BackupController {
   constructor(

@@ -5,7 +5,7 @@ import { requireOperator } from '../../modules/identity/index.js';
 import { examine, Settings, type Finding } from '../../platform/index.js';
 import { API_PREFIX } from '../rest/routes.js';
 
-/** Not an operation: it belongs to no workspace. */
+/** This is not an operation, because it belongs to no workspace. */
 @Controller(API_PREFIX)
 export class DoctorController {
   constructor(

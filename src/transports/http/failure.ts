@@ -18,7 +18,7 @@ export const HTTP_STATUS: Record<RefusalCode, number> = {
 
 const logger = new Logger('Request');
 
-/** What a caller may be told of any error. A fault of ours is logged whole and reported without detail. */
+/** Returns what a caller may be told of an error. A fault of the server's is logged whole and reported without detail. */
 export function toRefusal(error: unknown): Refusal {
   if (error instanceof Refusal) return error;
   const status = error instanceof HttpException ? error.getStatus() : (error as { statusCode?: number }).statusCode;

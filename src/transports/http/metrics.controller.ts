@@ -1,4 +1,4 @@
-import { createHash, timingSafeEqual } from 'node:crypto';
+import { hash, timingSafeEqual } from 'node:crypto';
 import { Controller, Get, Req, Res, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
@@ -9,7 +9,7 @@ import { backlogOf, Settings } from '../../platform/index.js';
 
 const BUCKETS = [0.005, 0.025, 0.1, 0.5, 2.5, 10];
 
-/** This process's figures, for Prometheus. Every label comes from a closed list, never from a caller. */
+/** Serves this process's metrics to Prometheus. Every label comes from a closed list, never from a caller. */
 @Controller('metrics')
 export class MetricsController implements OnModuleInit {
   private readonly registry = new Registry();
@@ -67,9 +67,9 @@ export class MetricsController implements OnModuleInit {
         'Metrics span every workspace',
       );
     }
-    // They sample the event loop for as long as the process lives, so they begin with the first scrape.
+    // The default metrics sample the event loop for as long as the process lives, so they begin with the first scrape.
     if (!this.registry.getSingleMetric('nodejs_version_info')) collectDefaultMetrics({ register: this.registry });
-    // While the database is away, the rest is still worth having.
+    // If the database is down, the other metrics are still served.
     const waiting = await this.store.read(backlogOf).catch(() => ({}));
     this.backlog.reset();
     for (const [queue, length] of Object.entries<number>(waiting)) this.backlog.set({ queue }, length);
@@ -83,5 +83,5 @@ export class MetricsController implements OnModuleInit {
 }
 
 function digestOf(text: string): Buffer {
-  return createHash('sha256').update(text).digest();
+  return hash('sha256', text, 'buffer');
 }

@@ -11,7 +11,7 @@ export function setRefusalStatus(reply: FastifyReply, { code }: Refusal): Fastif
   return reply.status(HTTP_STATUS[code]);
 }
 
-/** Answers with RFC 9457 problem details. */
+/** Sends RFC 9457 problem details. */
 export function sendProblem(reply: FastifyReply, refusal: Refusal): FastifyReply {
   const { code, message, details } = refusal;
   const status = HTTP_STATUS[code];

@@ -15,10 +15,10 @@ export function logRequests(fastify: FastifyInstance): void {
     reply.header(HEADER, request.id);
     next();
   });
-  // Here and not earlier, because reading the body leaves the context behind.
+  // An earlier hook would not do, because reading the body loses the async context.
   fastify.addHook('preValidation', (request, _reply, next) => requestId.run(request.id, next));
   fastify.addHook('onResponse', ({ id, method, routeOptions }, { statusCode: status, elapsedTime }, next) => {
-    // The route's pattern, never the address, which can hold a search or an OAuth code.
+    // This logs the route's pattern and never the URL, which can hold a search or an OAuth code.
     const fields = {
       msg: 'Answered',
       requestId: id,

@@ -28,7 +28,7 @@ export class SessionCookie {
     return serialize(NAME, secret ?? '', { httpOnly: true, sameSite: 'lax', path: '/', secure, maxAge });
   }
 
-  /** Stricter than the guard on every request: to a cookie, another port of this machine is the same site. */
+  /** This is stricter than the address guard, because for a cookie another port of this machine is the same site. */
   requireOwnPage({ origin, host, upgrade, [WORKSPACE_HEADER]: workspace }: Headers): void {
     const isOurs = origin !== undefined && (origin === this.publicOrigin || URL.parse(origin)?.host === host);
     // A socket can carry no header of ours, but a browser always says where it was opened.

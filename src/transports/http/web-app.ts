@@ -3,10 +3,10 @@ import { fileURLToPath } from 'node:url';
 import fastifyStatic from '@fastify/static';
 import type { FastifyInstance } from 'fastify';
 
-/** From `dist` and from `src` alike. */
+/** The path is the same from `dist` and from `src`. */
 const BUILT = fileURLToPath(new URL('../../../dist/web', import.meta.url));
 
-/** The app's own router takes it from these. */
+/** Each of these serves index.html, and the app's own router does the rest. */
 const PAGES = ['/', '/sign-in', '/join', '/consent', '/w/*'];
 
 // Inline styles are how the canvas places blocks and how Mermaid draws. No inline script runs.

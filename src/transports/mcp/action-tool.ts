@@ -11,7 +11,7 @@ interface ActionToolDeclaration extends Pick<Tool, 'name' | 'description' | 'des
   describe?: Record<string, string>;
 }
 
-/** One tool for several operations, chosen by its `action` argument. */
+/** Returns one tool for several operations, chosen by its `action` argument. */
 export function actionTool({ actions, describe = {}, ...wording }: ActionToolDeclaration): Tool {
   const byName = new Map(Object.entries(actions));
   const names = [...byName.keys()];
@@ -32,10 +32,10 @@ export function actionTool({ actions, describe = {}, ...wording }: ActionToolDec
       throw new Refusal('invalid', `\`action\` ${problem}.`);
     }
     const own = [...action.argumentMap.offered.values()].map((field) => field.name);
-    // Models fill in the arguments of other actions. A read can pass over them; a write must not seem to have used one.
-    const isSpare = ([key, value]: [string, unknown]): boolean =>
+    // Models fill in the arguments of other actions. A read can ignore them; a write must not seem to have used one.
+    const isIgnorable = ([key, value]: [string, unknown]): boolean =>
       fields.has(key) && !own.includes(key) && (!writes(action.operation) || isBlank(value));
-    const kept = Object.fromEntries(Object.entries(input).filter((entry) => !isSpare(entry)));
+    const kept = Object.fromEntries(Object.entries(input).filter((entry) => !isIgnorable(entry)));
     refuseUnknown(kept, own, { of: name });
     return action.call(kept, run);
   }

@@ -12,7 +12,7 @@ export interface Spelling {
   nested: boolean;
 }
 
-/** Every tool's schema is paid for in every conversation, so bounds that a refusal can teach are left out. */
+/** Every tool's schema costs tokens in every conversation, so it leaves out the bounds that a refusal would state. */
 export const TERSE: SchemaStyle = {
   nested: (target) => shapeSchema(target, TERSE),
   finish: (schema) => withoutBounds(schema),
@@ -58,6 +58,7 @@ export class ArgumentMap {
     );
   }
 
+  /** Replaces the operation's field names in a refusal with the tool's argument names. */
   respell(error: unknown): unknown {
     if (!(error instanceof Refusal)) return error;
     const message = error.message.replaceAll(/`(\w+)([^`\s]*`)/g, (_match, field: string, tail: string) => {

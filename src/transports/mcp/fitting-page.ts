@@ -5,7 +5,7 @@ import type { Run } from './tool.js';
 interface PagedList<Fetched> {
   lengthOf(page: Fetched): number;
   render(page: Fetched): object;
-  /** The same list from the same place, with fewer rows. */
+  /** Fetches the same list from the same place, with fewer rows. */
   fetch(limit: number): Promise<Fetched>;
 }
 
@@ -22,7 +22,7 @@ export async function fittingPage<Fetched>(page: Fetched, list: PagedList<Fetche
   return limit < list.lengthOf(page) ? fittingPage(await list.fetch(limit), list, PAGE_CUT) : reply;
 }
 
-/** The reply of a tool whose operation returns one list and a cursor. */
+/** Returns the `reply` function for a tool whose operation returns one list and a cursor. */
 export function pagedReply<Name extends string, Output extends Page & Record<Name, unknown[]>>(
   operation: Operation<object, Output>,
   name: Name,

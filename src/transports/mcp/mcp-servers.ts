@@ -1,4 +1,4 @@
-// One endpoint, two eras of the protocol: the SDK speaks the 2025 revisions, and its successor 2026-07-28.
+// One endpoint serves two versions of the protocol: the SDK handles the 2025 revisions, and its successor 2026-07-28.
 // Each request gets a server of its own, so nothing is remembered between calls and a restart loses nothing.
 import { Server as SdkServer } from '@modelcontextprotocol/sdk/server/index.js';
 import { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js';
@@ -17,7 +17,7 @@ import { VERSION } from '../../platform/index.js';
 import { INSTRUCTIONS } from './instructions.js';
 import { callWithProgress } from './progress.js';
 import { getPrompt, listPrompts } from './prompts.js';
-import { reasonToRefuseParams, withArgumentsRead } from './request-params.js';
+import { reasonToRefuseParams, withParsedArguments } from './request-params.js';
 import { listResources, readResource } from './resources.js';
 import type { Toolbox } from './toolbox.js';
 
@@ -25,12 +25,12 @@ const INFO = { name: 'throughline', title: 'Throughline', version: VERSION };
 const OPTIONS = {
   instructions: INSTRUCTIONS,
   capabilities: { tools: {}, prompts: {}, resources: {} },
-  // Shared, because making one costs more than most calls.
+  // The validator is shared, because making one costs more than most calls.
   jsonSchemaValidator: new AjvJsonSchemaValidator(),
 };
 
-export async function answerMcp(request: Request, body: unknown, toolbox: Toolbox): Promise<Response> {
-  const parsedBody = Array.isArray(body) ? body.map(withArgumentsRead) : withArgumentsRead(body);
+export async function handleMcp(request: Request, body: unknown, toolbox: Toolbox): Promise<Response> {
+  const parsedBody = Array.isArray(body) ? body.map(withParsedArguments) : withParsedArguments(body);
   const reason = reasonToRefuseParams(parsedBody);
   if (reason) return Response.json(reason);
   // The transports fill a stream's silences with keep-alive comments.
@@ -41,12 +41,12 @@ export async function answerMcp(request: Request, body: unknown, toolbox: Toolbo
   }
   const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: !streams });
   await server2025(toolbox).connect(transport);
-  screenBatch(transport);
+  checkEachInBatch(transport);
   return transport.handleRequest(request, { parsedBody });
 }
 
 /** A malformed request in a batch gets its own error, and the others their results. */
-function screenBatch(transport: WebStandardStreamableHTTPServerTransport): void {
+function checkEachInBatch(transport: WebStandardStreamableHTTPServerTransport): void {
   const deliver = transport.onmessage;
   // oxlint-disable-next-line unicorn/prefer-add-event-listener -- a transport has only this callback
   transport.onmessage = (message, extra) => {
@@ -58,7 +58,7 @@ function screenBatch(transport: WebStandardStreamableHTTPServerTransport): void 
 
 function server2025(toolbox: Toolbox): SdkServer {
   const server = new SdkServer(INFO, OPTIONS);
-  // It could only name a request in its own batch, whose answer the SDK would then withhold and wait for.
+  // A cancellation could only name a request in its own batch, whose response the SDK would then withhold and wait for.
   server.removeNotificationHandler('notifications/cancelled');
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: toolbox.list() }));
   server.setRequestHandler(CallToolRequestSchema, ({ params }, { sendNotification }) =>

@@ -16,7 +16,7 @@ import { Settings } from '../../platform/index.js';
 import { callerGone } from '../http/caller-gone.js';
 import { idempotencyKeyOf } from '../http/idempotency-key.js';
 import { challengeOf, issuerFor } from '../oauth/metadata.js';
-import { answerMcp } from './mcp-servers.js';
+import { handleMcp } from './mcp-servers.js';
 import { OpenCalls } from './open-calls.js';
 import { Toolbox } from './toolbox.js';
 import { TOOLS } from './tools/index.js';
@@ -24,7 +24,7 @@ import { TOOLS } from './tools/index.js';
 /** The SDK wants a URL and reads nothing from it. */
 const PLACEHOLDER_URL = 'http://localhost/mcp';
 
-class Address {
+class McpQuery {
   @Optional(list(TOOLSET)) toolsets?: Toolset[];
 }
 
@@ -42,15 +42,15 @@ export class McpController {
     const principal = await this.authenticate(request, reply);
     // There is no session to end, and no standing stream to open.
     if (request.method !== 'POST') return reply.status(405).header('allow', 'POST').send();
-    const { toolsets } = decode(Address, { toolsets: (request.query as RawInput).toolsets });
+    const { toolsets } = decode(McpQuery, { toolsets: (request.query as RawInput).toolsets });
     const gone = callerGone(reply);
     const toolbox = new Toolbox(TOOLS, this.executor.until(gone.signal), {
       principal,
       toolsets,
       idempotencyKey: idempotencyKeyOf(request),
     });
-    const answer = (): Promise<Response> => answerMcp(toWebRequest(request), request.body, toolbox);
-    return reply.send(await this.openCalls.during(principal.key, request.body, gone, answer));
+    const respond = (): Promise<Response> => handleMcp(toWebRequest(request), request.body, toolbox);
+    return reply.send(await this.openCalls.during(principal.key, request.body, gone, respond));
   }
 
   private authenticate(request: FastifyRequest, reply: FastifyReply): Promise<Principal> {
@@ -65,7 +65,7 @@ export class McpController {
 }
 
 function toWebRequest({ method, headers }: FastifyRequest): Request {
-  // The SDK turns away clients that do not list both, though a plain call is answered in JSON.
+  // The SDK refuses clients that do not list both, though a plain call is answered in JSON.
   const accept = 'application/json, text/event-stream';
   return new Request(PLACEHOLDER_URL, { method, headers: { ...(headers as Record<string, string>), accept } });
 }

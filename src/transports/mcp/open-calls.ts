@@ -3,8 +3,14 @@ import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Transactions, type ActingKey } from '../../core/index.js';
 import { EventLog, Settings } from '../../platform/index.js';
 
-/** No kind of subject is registered for it, so it shows in nobody's feed. */
-const CANCELLED = { type: 'call.cancelled', subject: 'call' };
+declare module '../../core/events.js' {
+  interface Events {
+    'call.cancelled': { keyId: string; requestId: string };
+  }
+}
+
+/** This event only passes between instances. Its subject is of no registered kind, so no feed or contract shows it. */
+const CANCELLED = { type: 'call.cancelled', subject: 'call' } as const;
 const LONGEST_RELAYED_ID = 200;
 
 interface CallName {
@@ -33,14 +39,19 @@ export class OpenCalls implements OnModuleInit {
     );
   }
 
-  /** Answers a message, and aborts its controller if it is cancelled meanwhile. */
-  async during<T>(key: ActingKey, message: unknown, controller: AbortController, answer: () => Promise<T>): Promise<T> {
+  /** Runs `respond` for a message, and aborts `controller` if the client cancels the message meanwhile. */
+  async during<T>(
+    key: ActingKey,
+    message: unknown,
+    controller: AbortController,
+    respond: () => Promise<T>,
+  ): Promise<T> {
     const { id, method } = (message ?? {}) as { id?: unknown; method?: unknown };
     if (method === 'notifications/cancelled') await this.cancel(key, message);
-    if (id === undefined) return answer();
+    if (id === undefined) return respond();
     const call = { keyId: key.id, requestId: JSON.stringify(id), controller };
     this.calls.add(call);
-    return answer().finally(() => this.calls.delete(call));
+    return respond().finally(() => this.calls.delete(call));
   }
 
   /** Behind a proxy the call may be on another instance, where an abandoned `wait` would swallow the next message. */

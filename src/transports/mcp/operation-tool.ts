@@ -14,7 +14,7 @@ export interface Binding<Input extends object, Output extends object, Options ex
   options?: Shape<Options>;
   /** Adjusts or refuses the input, which is in the operation's spelling and not yet validated. */
   prepare?(input: RawInput, call: { options: Options; run: Run }): RawInput | Promise<RawInput>;
-  /** Words the result for an assistant. By default it is sent as it is. */
+  /** Formats the result for an assistant. By default it is sent as it is. */
   reply?(output: Output, call: { input: RawInput; options: Options; run: Run }): Reply | Promise<Reply>;
 }
 
@@ -48,7 +48,7 @@ export function bind<Input extends object, Output extends object, Options extend
   return { operation, argumentMap, call };
 }
 
-/** One action of an action tool. */
+/** Declares one action of an `actionTool`. */
 export function snakeAction<Input extends object, Output extends object, Options extends object = NoInput>(
   binding: Binding<Input, Output, Options>,
 ): BoundOperation {
@@ -57,7 +57,7 @@ export function snakeAction<Input extends object, Output extends object, Options
 
 type Wording = Pick<Tool, 'name' | 'description' | 'rest'> & Partial<Pick<Tool, 'destructive'>>;
 
-/** Returns the way to declare the tools of one toolset, each of which is one operation. */
+/** Returns a function that declares the tools of one toolset, each of which is one operation. */
 export function toolsOf(
   toolset: Toolset,
   spelling: Spelling,

@@ -5,6 +5,6 @@ export interface Prompt<Arguments extends object = object> {
   title: string;
   description: string;
   arguments: Shape<Arguments>;
-  /** The message that the person sends by choosing it. */
+  /** Returns the message that the person sends by choosing it. */
   text(given: Arguments): string;
 }

@@ -11,7 +11,7 @@ export function fits(reply: Reply): boolean {
   return textOf(reply).length <= MAX_REPLY_LENGTH;
 }
 
-/** The greatest amount, up to `most`, whose rendering fits a reply; 0 when none does. Longer must mean more. */
+/** Returns the greatest amount, up to `most`, whose rendering fits a reply, or 0. A greater amount must not render shorter. */
 export function mostThatFits(most: number, render: (amount: number) => Reply): number {
   let [low, high] = [0, most];
   while (low < high) {
@@ -22,7 +22,7 @@ export function mostThatFits(most: number, render: (amount: number) => Reply): n
   return low;
 }
 
-/** One reply's worth of a long document, from `offset`, ending with the offset to ask for next. */
+/** Returns as much of a document from `offset` as fits a reply, followed by the offset to ask for next. */
 export function pageOfText(document: string, offset: number, howToContinue: (next: number) => string): string {
   const remaining = document.slice(offset);
   if (fits(remaining)) return remaining;
@@ -32,7 +32,7 @@ export function pageOfText(document: string, offset: number, howToContinue: (nex
   return page + notice(offset + page.length);
 }
 
-/** The last line of defence: tools whose replies can grow page them themselves, and this cuts whatever else overflows. */
+/** Truncates a reply that is still too long. Tools whose replies can grow page them before this. */
 export function withinBudget(reply: Reply, rest = 'Ask for less at a time.'): string {
   const whole = textOf(reply);
   if (whole.length <= MAX_REPLY_LENGTH) return whole;

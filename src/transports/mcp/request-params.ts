@@ -21,7 +21,7 @@ const METHODS = new Map([
   ...['tools', 'prompts', 'resources', 'resources/templates'].map((kind) => [`${kind}/list`, LIST] as const),
 ] as [string, typeof LIST][]);
 
-/** The answer to a request whose `params` are malformed, which the SDK would call a fault of the server's. */
+/** Returns the error for a request whose `params` are malformed, which the SDK would report as an internal error. */
 export function reasonToRefuseParams(message: unknown): JSONRPCMessage | undefined {
   if (!isJSONRPCRequest(message)) return undefined;
   const { id, method } = message;
@@ -33,7 +33,7 @@ export function reasonToRefuseParams(message: unknown): JSONRPCMessage | undefin
 }
 
 /** Some clients send a tool's arguments as JSON text, or as null when there are none. */
-export function withArgumentsRead(message: unknown): unknown {
+export function withParsedArguments(message: unknown): unknown {
   if (!isJSONRPCRequest(message) || message.method !== 'tools/call' || !message.params) return message;
   return { ...message, params: { ...message.params, arguments: fromText(message.params.arguments) ?? {} } };
 }

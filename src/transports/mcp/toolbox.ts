@@ -17,7 +17,7 @@ export type ToolResult = { content: Content[]; isError?: boolean };
 
 export interface ToolCaller {
   principal: Principal;
-  /** From the address; undefined is all of them. */
+  /** The toolsets that the URL names. Undefined means all of them. */
   toolsets?: readonly Toolset[];
   idempotencyKey?: string;
   /** The delegated turn that is calling. */
@@ -61,7 +61,7 @@ export class Toolbox {
     });
   }
 
-  /** Whether a tool may take minutes, and so answers in a stream. */
+  /** Tells whether a tool may take minutes, in which case its response is streamed. */
   isSlow(name: unknown): boolean {
     const { actions = [] } = this.tools.find((tool) => tool.name === name) ?? {};
     return actions.some(({ operation }) => 'runInSteps' in operation && operation.outlivesCaller);

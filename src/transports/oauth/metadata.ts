@@ -4,19 +4,19 @@ import { AUTH_METHOD } from '../../modules/identity/index.js';
 export const RESOURCE_METADATA = '/.well-known/oauth-protected-resource';
 export const SERVER_METADATA = '/.well-known/oauth-authorization-server';
 
-/** With no public address, the one that the client used, which the address guard has let through. */
+/** Returns the public address, or else the one that the client used, which the address guard has accepted. */
 export function issuerFor({ headers }: FastifyRequest, publicUrl: string | undefined): string {
-  // Spelled as a URL parser would, with no capitals or default port, because clients compare it with what theirs gives.
+  // It is spelled as a URL parser would, with no capitals or default port, because clients compare it with what theirs gives.
   return new URL(publicUrl ?? `http://${headers.host}`).href.replace(/\/$/, '');
 }
 
-/** What a 401 from MCP says, so that a client with no key can find where to sign in. */
+/** Returns the WWW-Authenticate header of a 401 from MCP, so that a client with no key can find where to sign in. */
 export function challengeOf(issuer: string, { sentToken }: { sentToken: boolean }): string {
   const fault = sentToken ? ', error="invalid_token"' : '';
   return `Bearer realm="throughline", resource_metadata="${issuer}${RESOURCE_METADATA}/mcp"${fault}`;
 }
 
-/** RFC 9728. */
+/** Follows RFC 9728. */
 export function resourceMetadata(issuer: string): object {
   return {
     resource: `${issuer}/mcp`,
@@ -26,7 +26,7 @@ export function resourceMetadata(issuer: string): object {
   };
 }
 
-/** RFC 8414. */
+/** Follows RFC 8414. */
 export function serverMetadata(issuer: string): object {
   return {
     issuer,

@@ -7,7 +7,7 @@ import { issuerFor, RESOURCE_METADATA, resourceMetadata, SERVER_METADATA, server
 
 const SMALL = { bodyLimit: 64 * 1024 };
 
-/** A plugin and not a controller, so that forms and OAuth's own errors stay within these routes. */
+/** This is a plugin and not a controller, so that forms and OAuth's own errors stay within these routes. */
 export function oauthRoutes(app: INestApplication): FastifyPluginAsync {
   const [clients, consents, tokens] = [app.get(OAuthClients), app.get(ConsentService), app.get(TokensService)];
   const issuerOf = (request: FastifyRequest): string => issuerFor(request, app.get(Settings).publicUrl);

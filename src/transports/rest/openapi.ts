@@ -48,7 +48,7 @@ export function openApiDocument(apis: readonly ModuleApi[]): OpenAPIObject {
   const style: SchemaStyle = {
     nested(target) {
       if (!(target.name in schemas)) {
-        // Reserved first, since a shape may hold itself.
+        // The name is reserved first, since a shape may hold itself.
         schemas[target.name] = {};
         schemas[target.name] = shapeSchema(target, style);
       }

@@ -6,7 +6,7 @@ import { idempotencyKeyOf } from '../http/idempotency-key.js';
 import { NDJSON, streamProgress } from './progress-stream.js';
 import { API_PREFIX, routeOf } from './routes.js';
 
-/** A controller with one handler for each operation, at the route that the operation declares. */
+/** Returns a controller with one handler for each operation, at the route that the operation declares. */
 export function restController(operations: readonly Operation[]): Type {
   @Controller(API_PREFIX)
   class RestController {

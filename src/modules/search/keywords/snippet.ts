@@ -4,12 +4,12 @@ const LENGTH = 240;
 /** How much to show before the first matching word. */
 const LEAD = 40;
 
-/** The stretch of the text with the most different terms of the query; without any, the one that starts at `otherwise`. */
-export function snippetOf(text: string, terms: readonly string[], otherwise = 0): string {
+/** Returns the part of the text with the most distinct query terms, or if it has none, the part at `fallbackStart`. */
+export function snippetOf(text: string, terms: readonly string[], fallbackStart = 0): string {
   if (text.length <= LENGTH) return oneLine(text);
   const wanted = new Set(terms);
   const matches = tokenize(text).filter((token) => wanted.has(token.term));
-  let best = { at: Math.min(otherwise, text.length - 1), terms: 0 };
+  let best = { at: Math.min(fallbackStart, text.length - 1), terms: 0 };
   matches.forEach(({ at }, first) => {
     const seen = new Set<string>();
     for (let next = first; next < matches.length && matches[next]!.at < at + LENGTH - 2 * LEAD; next++)

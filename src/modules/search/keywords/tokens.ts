@@ -34,9 +34,9 @@ export function tokenize(text: string): Token[] {
 /** Any of the words will do, so a whole question can be asked. One that is repeated counts again. */
 export function queryTerms(query: string): string[] {
   const tokens = tokenize(query);
-  const telling = tokens.filter(({ role }) => role === 'word' || role === 'whole');
+  const meaningful = tokens.filter(({ role }) => role === 'word' || role === 'whole');
   const stopWords = tokens.filter(({ term }) => STOP_WORDS.has(term));
-  const chosen = [telling, stopWords].find((group) => group.length > 0) ?? tokens;
+  const chosen = [meaningful, stopWords].find((group) => group.length > 0) ?? tokens;
   return chosen.map((token) => token.term);
 }
 

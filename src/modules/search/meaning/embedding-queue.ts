@@ -1,5 +1,5 @@
 import { Injectable, type BeforeApplicationShutdown, type OnApplicationBootstrap } from '@nestjs/common';
-import type { Db } from '../../../core/index.js';
+import { inChunks, type Db } from '../../../core/index.js';
 import { BackgroundTask, Database, Jobs, TryAgain, type Enqueue } from '../../../platform/index.js';
 import { digestOf, shortDigest } from '../digest.js';
 import { Embedder } from '../embedders/embedder.js';
@@ -57,10 +57,7 @@ export class EmbeddingQueue implements OnApplicationBootstrap, BeforeApplication
     if (this.embedder.whyNotReady()) return;
     await this.database.write(async (db) => {
       const ids = await markQueued(db, MOST_QUEUED);
-      const batches = Array.from({ length: Math.ceil(ids.length / DOCUMENTS_IN_A_JOB) }, () =>
-        ids.splice(0, DOCUMENTS_IN_A_JOB),
-      );
-      await this.enqueue(db, batches);
+      await this.enqueue(db, inChunks(ids, DOCUMENTS_IN_A_JOB));
     });
   }
 

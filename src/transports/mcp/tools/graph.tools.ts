@@ -16,7 +16,7 @@ export const GRAPH_TOOLS: Tool[] = [
     description: "A map's structure without its text: counts, islands, unlinked blocks, density and hubs.",
     operation: graph.getGraph,
     arguments: paged,
-    reply: (output, { input }) => fitted(output, ['isolated', 'edges'], input),
+    reply: (output, { input }) => cutToFit(output, ['isolated', 'edges'], input),
   }),
   tool({
     name: 'find_missing_links',
@@ -31,7 +31,7 @@ export const GRAPH_TOOLS: Tool[] = [
       "Measure a map's links, highest first: by the weight set on them, by the sittings in which both ends were edited (coEdit), or by closeness in meaning. An absent link is unmeasured, not weak.",
     operation: graph.getEdgeSignal,
     arguments: paged,
-    reply: (output, { input }) => fitted(output, ['edges'], input),
+    reply: (output, { input }) => cutToFit(output, ['edges'], input),
   }),
   tool({
     name: 'review_map',
@@ -47,11 +47,11 @@ export const GRAPH_TOOLS: Tool[] = [
 function reviewReply(review: graph.MapReview, input: RawInput): Reply {
   const { drawing, ...findings } = review;
   if (drawing && input.format === 'png') {
-    return new Illustrated(fitted(findings, REVIEW_LISTS, input), { mimeType: 'image/png', data: drawing });
+    return new Illustrated(cutToFit(findings, REVIEW_LISTS, input), { mimeType: 'image/png', data: drawing });
   }
-  if (!drawing || fits(review)) return fitted(review, REVIEW_LISTS, input);
+  if (!drawing || fits(review)) return cutToFit(review, REVIEW_LISTS, input);
   const leftOut = `The drawing is too long for one reply. Ask for format "png", for a part with branchOf, or for all of it from GET /api/v1/boards/${String(input.id)}/review.`;
-  return fitted(truncated(findings, leftOut), REVIEW_LISTS, input);
+  return cutToFit(truncated(findings, leftOut), REVIEW_LISTS, input);
 }
 
 interface PagedReply {
@@ -60,7 +60,7 @@ interface PagedReply {
 }
 
 /** Cuts the named lists to one length that fits a reply, and says where to go on. */
-function fitted<Page extends PagedReply>(page: Page, names: readonly (keyof Page)[], input: RawInput): object {
+function cutToFit<Page extends PagedReply>(page: Page, names: readonly (keyof Page)[], input: RawInput): object {
   if (page.nextOffset === undefined && fits(page)) return page;
   const lists = names.filter((name) => page[name]).map((name) => [name, page[name] as unknown[]] as const);
   const render = (length: number): object => ({

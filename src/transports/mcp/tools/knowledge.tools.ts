@@ -22,7 +22,7 @@ import { splitKeys } from './node-keys.js';
 
 export const KNOWLEDGE_TOOL = { toolset: 'knowledge', refusalPrefix: 'Not done: ', destructive: true } as const;
 
-/** Declared as text, as clients expect of these; an object is accepted too. */
+/** These arguments are declared as text, as clients expect, but an object is accepted too. */
 export const asJsonText = (name: string): ArgumentStyle => ({ name, declaredAs: text() });
 
 const NODE_FORMAT = choice('NodeFormat', ['json', 'markdown']);

@@ -4,7 +4,7 @@ import { fits, mostThatFits } from '../reply-budget.js';
 const ALL_WRITTEN =
   'Everything was written: do not send it again. Only this reply is cut. get_board has the ids and kinds of cross links, and Board.edges in GraphQL those of every link.';
 
-/** What apply_map made, within one reply. The id of every block is kept, whatever else has to go. */
+/** Returns what apply_map made, cut to fit one reply. The id of every block is always kept. */
 export function appliedReply(applied: AppliedMap, sent: () => MapFragment): object {
   if (fits(applied)) return applied;
   const [parentLinks, edges] = [Object.entries(applied.parentLinks), Object.entries(applied.edges)];

@@ -20,7 +20,7 @@ interface Extent {
   links?: number;
 }
 
-/** As much of a document as one reply holds, with the arguments that fetch the rest. */
+/** Returns as much of a document as one reply holds, with the arguments that fetch the rest. */
 export function mapPage(document: FlatDocument, request: PageRequest): Reply {
   const page = (extent: Extent): Reply => render(document, request, extent);
   const fullest = (most: number, extentOf: (amount: number) => Extent): Reply =>

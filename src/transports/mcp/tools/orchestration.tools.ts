@@ -119,7 +119,7 @@ With the id of an instance: signal (signal, message), retry, cancel, history.`,
 
 export const ORCHESTRATION_TOOLS: Tool[] = [flow, orchestrate];
 
-/** At every depth, which is safe because no key in these replies is a user's own. */
+/** Renames keys at every depth, which is safe because no key in these replies is a user's own. */
 function inSnakeCase(reply: object): object {
   const respell = (value: unknown): unknown => {
     if (Array.isArray(value)) return value.map(respell);

@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { inChunks } from '../../../../core/index.js';
 import { Embedder, type EmbedOptions } from '../embedder.js';
 import { codeInBrackets } from '../error-code.js';
 import { vectorsInReply } from './reply.js';
 
 const TEXTS_PER_REQUEST = 32;
 const LONGEST_WAIT_MS = 30_000;
-const PATIENCE = { attempts: 4, firstWaitMs: 500, timeoutMs: 60_000, urgentTimeoutMs: 5000 };
+const TIMING = { attempts: 4, firstWaitMs: 500, timeoutMs: 60_000, urgentTimeoutMs: 5000 };
 
 const CHECK_KEY = '; check THROUGHLINE_EMBEDDINGS_KEY';
 const ADVICE: Record<number, string> = {
@@ -14,8 +15,7 @@ const ADVICE: Record<number, string> = {
   404: '; check THROUGHLINE_EMBEDDINGS_URL and THROUGHLINE_EMBEDDINGS_MODEL',
 };
 
-/** A failure that another attempt may get past. */
-class Setback extends Error {
+class RetryableError extends Error {
   constructor(
     message: string,
     readonly retryAfterMs?: number,
@@ -29,55 +29,53 @@ export class EndpointEmbedder extends Embedder {
   readonly model: string;
   private readonly url: URL;
   private readonly headers: Record<string, string>;
-  private readonly patience: typeof PATIENCE;
+  private readonly timing: typeof TIMING;
 
   constructor(
     { url, model, secret }: { url: string; model: string; secret?: string },
-    patience: Partial<typeof PATIENCE> = {},
+    timing: Partial<typeof TIMING> = {},
   ) {
     super();
     this.model = model;
     this.url = embeddingsUrl(url);
     this.headers = { 'content-type': 'application/json', ...(secret && { authorization: `Bearer ${secret}` }) };
-    this.patience = { ...PATIENCE, ...patience };
+    this.timing = { ...TIMING, ...timing };
   }
 
-  /** Only asking can tell whether the endpoint is up. */
+  /** Only a request can tell whether the endpoint is up. */
   whyNotReady(): undefined {
     return undefined;
   }
 
   async embed(texts: readonly string[], options: EmbedOptions = {}): Promise<Float32Array[]> {
     const vectors: Float32Array[] = [];
-    for (let start = 0; start < texts.length; start += TEXTS_PER_REQUEST) {
-      vectors.push(...(await this.embedBatch(texts.slice(start, start + TEXTS_PER_REQUEST), options)));
-    }
+    for (const batch of inChunks(texts, TEXTS_PER_REQUEST)) vectors.push(...(await this.embedBatch(batch, options)));
     return vectors;
   }
 
   private async embedBatch(texts: string[], { signal, urgent }: EmbedOptions): Promise<Float32Array[]> {
-    const { attempts, firstWaitMs, timeoutMs, urgentTimeoutMs } = this.patience;
+    const { attempts, firstWaitMs, timeoutMs, urgentTimeoutMs } = this.timing;
     for (let attempt = 1; ; attempt++) {
       try {
-        return await this.ask(texts, urgent ? urgentTimeoutMs : timeoutMs, signal);
+        return await this.requestVectors(texts, urgent ? urgentTimeoutMs : timeoutMs, signal);
       } catch (error) {
         signal?.throwIfAborted();
-        if (!(error instanceof Setback) || urgent || attempt === attempts) throw error;
+        if (!(error instanceof RetryableError) || urgent || attempt === attempts) throw error;
         const waitMs = error.retryAfterMs ?? firstWaitMs * 2 ** (attempt - 1);
         await sleep(Math.min(waitMs, LONGEST_WAIT_MS), undefined, { signal });
       }
     }
   }
 
-  private async ask(texts: string[], timeoutMs: number, signal?: AbortSignal): Promise<Float32Array[]> {
+  private async requestVectors(texts: string[], timeoutMs: number, signal?: AbortSignal): Promise<Float32Array[]> {
     // OpenAI refuses a whole request over one empty text, or half of a surrogate pair.
     const input = texts.map((text) => text.toWellFormed() || ' ');
     const { response, body } = await this.post(JSON.stringify({ model: this.model, input }), timeoutMs, signal);
     if (response.ok) return vectorsInReply(body, texts.length);
-    // Not the reply's own words, which may quote the key.
+    // The reply's own text is left out, because it may quote the key.
     const clause = `the embeddings endpoint answered ${response.status}${ADVICE[response.status] ?? ''}`;
-    const mayPass = response.status === 429 || response.status >= 500;
-    throw mayPass ? new Setback(clause, waitAskedFor(response)) : new Error(clause);
+    const isRetryable = response.status === 429 || response.status >= 500;
+    throw isRetryable ? new RetryableError(clause, retryAfterMsOf(response)) : new Error(clause);
   }
 
   private async post(
@@ -91,8 +89,9 @@ export class EndpointEmbedder extends Embedder {
       const response = await fetch(this.url, { method: 'POST', headers: this.headers, body, signal: either });
       return { response, body: await response.text() };
     } catch (error) {
-      if (deadline.aborted) throw new Setback(`the embeddings endpoint did not answer within ${timeoutMs / 1000} s`);
-      throw new Setback(`the embeddings endpoint could not be reached${codeInBrackets(error)}`);
+      if (deadline.aborted)
+        throw new RetryableError(`the embeddings endpoint did not answer within ${timeoutMs / 1000} s`);
+      throw new RetryableError(`the embeddings endpoint could not be reached${codeInBrackets(error)}`);
     }
   }
 }
@@ -106,7 +105,7 @@ function embeddingsUrl(address: string): URL {
   return url;
 }
 
-function waitAskedFor(response: Response): number | undefined {
+function retryAfterMsOf(response: Response): number | undefined {
   const seconds = response.headers.get('retry-after') ?? '';
   return /^\d+$/.test(seconds) ? Number(seconds) * 1000 : undefined;
 }

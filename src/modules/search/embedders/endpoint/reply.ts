@@ -1,6 +1,6 @@
 import { unitVector } from '../unit-vector.js';
 
-/** The unit vectors in a reply from `/v1/embeddings`, in the order of the texts. */
+/** Returns the unit vectors in a reply from `/v1/embeddings`, in the order of the texts. */
 export function vectorsInReply(body: string, textCount: number): Float32Array[] {
   const entries = entriesIn(body);
   if (entries.length !== textCount) throw unusable(`${entries.length} vectors for ${textCount} texts`);

@@ -22,7 +22,7 @@ export interface ModelFiles {
   readonly folder: string;
   /** Resolves once every file is in the folder. */
   provide(signal: AbortSignal, report: (clause: string) => void): Promise<void>;
-  /** For files that turned out not to be a model, such as a proxy's sign-in page. */
+  /** Deletes files that turned out not to be a model, such as a proxy's sign-in page. */
   discard(): Promise<void>;
 }
 
@@ -60,7 +60,7 @@ function filesInFolder(folder: string): ModelFiles {
       const missing = missingFrom(folder).join(' and ');
       if (missing) throw new Error(`the folder that THROUGHLINE_EMBEDDINGS_MODEL names lacks ${missing}`);
     },
-    // They are the user's.
+    // The files are the user's own, so they are never deleted.
     discard: () => Promise.resolve(),
   };
 }

@@ -2,16 +2,16 @@ import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import type { EmbedOptions } from '../embedder.js';
 import { codeInBrackets } from '../error-code.js';
-import { Turns } from './turns.js';
+import { WorkQueue } from './work-queue.js';
 import type { WorkerAnswer } from './worker.js';
 
-/** The thread is sound and the model is not. The cause is for the log: it may hold a path. */
+/** The thread works, but the model failed. The cause is for the log: it may hold a path. */
 export class ModelError extends Error {}
 
 /** The worker thread that holds the model. */
 export class ModelThread {
   private readonly worker: Worker;
-  private readonly turns = new Turns();
+  private readonly queue = new WorkQueue();
   private readonly life = new AbortController();
 
   constructor(folder: string) {
@@ -33,7 +33,7 @@ export class ModelThread {
   }
 
   embed(text: string, options: EmbedOptions): Promise<Float32Array> {
-    return this.turns.take(() => {
+    return this.queue.run(() => {
       this.worker.postMessage(text, []);
       return this.nextAnswer('the model failed on a text');
     }, options);

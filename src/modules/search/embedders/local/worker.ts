@@ -1,4 +1,4 @@
-// The worker thread's entry. It answers once when the model has loaded, then once for each text that it is sent.
+// The worker thread's entry. It replies once when the model has loaded, then once for each text that it is sent.
 import { parentPort, workerData } from 'node:worker_threads';
 import { SentenceModel } from './sentence-model.js';
 

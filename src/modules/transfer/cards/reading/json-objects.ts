@@ -4,7 +4,7 @@ import { fault, type Source } from '../../importing/source.js';
 
 const MAX_OBJECT_LENGTH = 50 * MEGABYTE;
 const MAX_DEPTH = 100;
-/** As GitHub's search, or a script, wraps a list. */
+/** The keys under which GitHub's search, or a script, may wrap the list. */
 const WRAPPERS = ['items', 'issues', 'cards', 'data'];
 
 export type Json = Record<string, unknown>;
@@ -15,8 +15,11 @@ export interface JsonRow {
 }
 
 /**
- * The outermost objects of a file, one in memory at a time. That reads JSON Lines, a list, and the lists one after another
- * that `gh api --paginate` prints. Only their ends are found here: `JSON.parse` reads each.
+ * Yields the outermost objects of a file, with one in memory at a time. That covers JSON Lines, a list, and the lists one
+ * after another that `gh api --paginate` prints. This only finds where each object ends, and `JSON.parse` reads it.
+ *
+ * stream-json does not fit: its tokens have no line numbers, and its strings are slices of the input, so keeping one id
+ * of each row keeps the whole file in memory. Copying them out makes it slower than this.
  */
 export async function* objectsOf(source: Source): AsyncGenerator<JsonRow> {
   const splitter = new Splitter();
@@ -111,7 +114,7 @@ export function isObject(value: unknown): value is Json {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-/** Whether the beginning of a file has this key, at any depth. */
+/** Tells whether the beginning of a file has this key, at any depth. */
 export function hasKey(head: string, key: string): boolean {
   return new RegExp(`(?<!\\\\)"${key}"\\s*:`).test(head);
 }

@@ -1,15 +1,15 @@
 import type { EmbedOptions } from '../embedder.js';
 
-type Turn = () => Promise<void>;
+type Task = () => Promise<void>;
 
 /** Runs one piece of work at a time, the urgent ones first. */
-export class Turns {
-  private readonly urgent: Turn[] = [];
-  private readonly background: Turn[] = [];
+export class WorkQueue {
+  private readonly urgent: Task[] = [];
+  private readonly background: Task[] = [];
   private isBusy = false;
 
   /** An abort rejects at once. Work that has begun still finishes before the next begins. */
-  take<T>(work: () => Promise<T>, { signal, urgent }: EmbedOptions): Promise<T> {
+  run<T>(work: () => Promise<T>, { signal, urgent }: EmbedOptions): Promise<T> {
     return new Promise((resolve, reject) => {
       signal?.throwIfAborted();
       const giveUp = (): void => reject(signal?.reason);
@@ -24,11 +24,11 @@ export class Turns {
 
   private async runAll(): Promise<void> {
     this.isBusy = true;
-    for (let turn = this.next(); turn; turn = this.next()) await turn();
+    for (let task = this.next(); task; task = this.next()) await task();
     this.isBusy = false;
   }
 
-  private next(): Turn | undefined {
+  private next(): Task | undefined {
     return this.urgent.shift() ?? this.background.shift();
   }
 }
