@@ -4,7 +4,7 @@ import ts from 'typescript';
 const SQL =
   /\b(SELECT|INSERT INTO|DELETE FROM|UPDATE \S+( \w+)? SET|SAVEPOINT|WHERE|ORDER BY|IS (NOT )?NULL)\b|\bnow\(\) [-+]/;
 const SENDS_SQL = new Set(['rows', 'first', 'one', 'values', 'value', 'run']);
-const MAY_HOLD_SQL = /\.repository\.ts$|^src\/platform\/(database|backup|doctor)\//;
+const MAY_HOLD_SQL = /\.repository\.ts$|^src\/core\/sql\.ts$|^src\/platform\/(database|backup|doctor)\//;
 /** These read the whole store, also when no server is running. */
 const READS_EVERY_TABLE = /^src\/platform\/(backup|doctor)\//;
 const MIGRATION = /^src\/platform\/database\/migrations\//;

@@ -21,6 +21,8 @@ export interface Db {
   value<const Type extends ColumnType>(type: Type, sql: string, parameters?: unknown[]): Promise<ColumnValue<Type>>;
   /** Returns how many rows the statement wrote or selected. */
   run(sql: string, parameters?: unknown[]): Promise<number>;
+  /** Returns the way to take back all that the transaction writes from now on. */
+  savepoint(): Promise<() => Promise<unknown>>;
   /** Queues up behind other transactions that hold the same name, until this one ends. */
   lock(name: string): Promise<void>;
 }
@@ -47,9 +49,4 @@ export interface Table<Row extends object> extends Repository<Row> {
   /** Each row has its primary key, and the columns to set. `computed` is set in all, as `NEXT_VERSION` is. */
   updateMany(rows: readonly Partial<Row>[], computed?: Computed<Row>): Promise<void>;
   deleteMany(keys: readonly Partial<Row>[]): Promise<void>;
-}
-
-/** SQL for the end of a lease. It counts from this statement, since a transaction may have waited long for its locks. */
-export function secondsFromNow(seconds: string | number): string {
-  return `clock_timestamp() + (${seconds})::float8 * interval '1 second'`;
 }

@@ -16,7 +16,7 @@ export * from './item-kind.js';
 export * from './paging.js';
 export * from './permission.js';
 export * from './ports.js';
-export * from './prepared.js';
 export * from './refusal.js';
 export * from './row-types.js';
+export * from './sql.js';
 export * from './text.js';

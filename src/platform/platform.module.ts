@@ -6,7 +6,7 @@ import { allEntities } from './database/columns.js';
 import { Database } from './database/database.js';
 import { EventLog } from './events/event-log.js';
 import { StoredReplies } from './idempotency/stored-replies.js';
-import { JobRows } from './jobs/job-rows.js';
+import { JobsRepository } from './jobs/jobs.repository.js';
 import { JobRunner } from './jobs/job-runner.js';
 import { Jobs } from './jobs/jobs.js';
 import { Pruner } from './jobs/pruner.js';
@@ -32,7 +32,7 @@ export class PlatformModule {
         { provide: Database, useFactory: () => Database.open(settings, entities) },
         { provide: Transactions, useExisting: Database },
         ...services,
-        JobRows,
+        JobsRepository,
         JobRunner,
         { provide: Outbox, useExisting: EventLog },
         { provide: EventFeed, useExisting: EventLog },

@@ -12,6 +12,7 @@ export class ChangeEntity {
   @Column('uuid', { nullable: true }) keyId!: string | null;
   @Column('boolean') byAssistant!: boolean;
   @TimeColumn() at!: string;
+  /** The delegated turn. A turn may work under a flow's run, so a change can have both. */
   @Column('uuid', { nullable: true }) run!: string | null;
   @Column('uuid', { nullable: true }) flowRun!: string | null;
   @Column('uuid', { nullable: true }) undoneBy!: string | null;
@@ -32,5 +33,6 @@ export class ChangeEntryEntity {
 @Entity('undos')
 export class UndoEntity {
   @PrimaryColumn('uuid') id!: string;
-  @Column('jsonb') overwritten!: object;
+  /** The `undoneBy` that the changes had before this undo, by their ids. */
+  @Column('jsonb') overwritten!: Record<string, string | null>;
 }

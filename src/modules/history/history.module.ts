@@ -1,12 +1,12 @@
 import { Module } from '@nestjs/common';
 import { ChangeRecorder } from '../../core/index.js';
 import { HistoryDomains } from './domain.js';
-import { HistoryRecorder } from './history.recorder.js';
+import { HistoryRecorder } from './recorder.repository.js';
 import { Placements } from './placing/placements.js';
 import { ChangeReader } from './reading/change-reader.js';
 import { Outlines } from './reading/outlines.js';
 import { Retention } from './retention.js';
-import { Sittings } from './sittings.js';
+import { Sittings } from './sittings.repository.js';
 import { UndoService } from './undoing/undo.service.js';
 
 @Module({

@@ -88,6 +88,7 @@ export function idsOfKind(kind: string, items: readonly string[]): string[] {
 }
 
 const propertyOf = memoized(camelCase);
+const columnOf = memoized(snakeCase);
 
 /** The triggers keep rows under the names of their columns. */
 export function toProperties(columns: object): Row {
@@ -95,5 +96,5 @@ export function toProperties(columns: object): Row {
 }
 
 export function toColumns(properties: object): Row {
-  return Object.fromEntries(Object.entries(properties).map(([name, value]) => [snakeCase(name), value]));
+  return Object.fromEntries(Object.entries(properties).map(([name, value]) => [columnOf(name), value]));
 }

@@ -1,4 +1,4 @@
-import type { Db } from '../../core/index.js';
+import { jsonOf, type Db } from '../../core/index.js';
 
 /**
  * Tables that would be most of an archive's rows, with the SQL that makes each again from the others. It runs on the
@@ -42,6 +42,7 @@ export interface Table {
 /** The store's tables, apart from any that an extension brought. */
 export function tablesIn(db: Db): Promise<Table[]> {
   return db.rows(
+    { name: String, identifier: String, columns: jsonOf<Column[]>() },
     `SELECT relname AS name, quote_ident(relname) AS identifier, (
        SELECT coalesce(json_agg(json_build_object(
          'name', attname, 'identifier', quote_ident(attname), 'type', format_type(atttypid, atttypmod)
@@ -57,13 +58,13 @@ export function tablesIn(db: Db): Promise<Table[]> {
 
 /** The names of the migrations that the store has had, in order. */
 export async function migrationsIn(db: Db): Promise<string[]> {
-  if (!(await db.first(`SELECT WHERE to_regclass('migrations') IS NOT NULL`))) return [];
-  return (await db.rows<{ name: string }>('SELECT name FROM migrations ORDER BY timestamp')).map(({ name }) => name);
+  if (!(await db.value(Boolean, `SELECT to_regclass('migrations') IS NOT NULL`))) return [];
+  return db.values(String, 'SELECT name FROM migrations ORDER BY timestamp');
 }
 
 /** For the rest of the transaction, values are written exactly, and alike whatever the server's own settings. */
 export async function useExactText(db: Db): Promise<void> {
-  await db.rows(
+  await db.run(
     `SET LOCAL extra_float_digits = 3; SET LOCAL DateStyle = ISO; SET LOCAL IntervalStyle = postgres;
      SET LOCAL TimeZone = UTC; SET LOCAL bytea_output = hex`,
   );
@@ -75,7 +76,7 @@ export async function sealedValues(db: Db): Promise<string[]> {
   for (const table of await tablesIn(db)) {
     for (const { identifier } of table.columns.filter(({ name }) => name.startsWith('sealed_'))) {
       const sql = `SELECT ${identifier} AS sealed FROM ${table.identifier} WHERE ${identifier} IS NOT NULL`;
-      for (const { sealed } of await db.rows<{ sealed: string }>(sql)) values.push(sealed);
+      for (const sealed of await db.values(String, sql)) values.push(sealed);
     }
   }
   return values;

@@ -1,7 +1,7 @@
 import { writeFile, type FileHandle } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import { constants, createGzip } from 'node:zlib';
-import type { Db, Transactions } from '../../core/index.js';
+import { jsonOf, type Db, type Transactions } from '../../core/index.js';
 import { VERSION } from '../config/package-info.js';
 import { FORMAT, FORMAT_VERSION, type Header, type Section, type Trailer } from './archive.js';
 import { LEFT_OUT, migrationsIn, tablesIn, useExactText, type Table } from './catalog.js';
@@ -39,7 +39,8 @@ async function* textOf(db: Db): AsyncGenerator<string> {
 
 async function headerOf(db: Db): Promise<Header> {
   // Not the highest id in use: undo can bring back a deleted row, whose id must not have been issued again.
-  const { takenAt, sequences } = await db.one<Pick<Header, 'takenAt' | 'sequences'>>(
+  const { takenAt, sequences } = await db.one(
+    { takenAt: String, sequences: jsonOf<Header['sequences']>() },
     `SELECT now() AS taken_at, coalesce(json_object_agg(sequencename, last_value::text), '{}') AS sequences
      FROM pg_sequences WHERE schemaname = current_schema() AND last_value IS NOT NULL`,
   );
@@ -58,16 +59,16 @@ async function headerOf(db: Db): Promise<Header> {
 async function* rowsOf(db: Db, table: Table): AsyncGenerator<string[]> {
   const values = table.columns.map(({ identifier }) => `${identifier}::text`);
   for (const { width, rowsAtOnce } of PASSES) {
-    await db.rows(
+    await db.run(
       `DECLARE backup NO SCROLL CURSOR FOR SELECT to_json(ARRAY[${values}]::text[])::text AS line
        FROM ONLY ${table.identifier} WHERE ${widthOf(table)} ${width}`,
     );
     for (;;) {
-      const rows = await db.rows<{ line: string }>(`FETCH ${rowsAtOnce} FROM backup`);
-      if (rows.length > 0) yield rows.map(({ line }) => line);
+      const rows = await db.values(String, `FETCH ${rowsAtOnce} FROM backup`);
+      if (rows.length > 0) yield rows;
       if (rows.length < rowsAtOnce) break;
     }
-    await db.rows('CLOSE backup');
+    await db.run('CLOSE backup');
   }
 }
 

@@ -15,9 +15,9 @@ export async function load(db: Db, archive: Archive, header: Header): Promise<st
   const all = await tablesIn(db);
   const tables = all.filter(({ name }) => !header.leftOut.includes(name));
   const suspensions = await suspensionsOf(db, tables);
-  for (const { suspend } of suspensions) await db.rows(suspend);
+  for (const { suspend } of suspensions) await db.run(suspend);
   // A migration may have put rows in, which the archive has too.
-  for (const { identifier } of tables) await db.rows(`DELETE FROM ${identifier}`);
+  for (const { identifier } of tables) await db.run(`DELETE FROM ${identifier}`);
   await useExactText(db);
 
   const unseen = new Set(tables);
@@ -31,10 +31,10 @@ export async function load(db: Db, archive: Archive, header: Header): Promise<st
   }
   for (const { name } of unseen) throw archive.damaged(`it lacks the table ${name}`);
 
-  for (const { name } of all) if (REBUILT[name] && header.leftOut.includes(name)) await db.rows(REBUILT[name]);
-  await db.rows(`ANALYZE ${all.map(({ identifier }) => identifier)}`);
-  for (const { resume } of suspensions) await db.rows(resume);
-  await db.rows(
+  for (const { name } of all) if (REBUILT[name] && header.leftOut.includes(name)) await db.run(REBUILT[name]);
+  await db.run(`ANALYZE ${all.map(({ identifier }) => identifier)}`);
+  for (const { resume } of suspensions) await db.run(resume);
+  await db.run(
     `SELECT setval(quote_ident(key), value::bigint) FROM json_each_text($1) WHERE to_regclass(quote_ident(key)) IS NOT NULL`,
     [JSON.stringify(header.sequences)],
   );
@@ -47,6 +47,7 @@ export async function load(db: Db, archive: Archive, header: Header): Promise<st
  */
 function suspensionsOf(db: Db, tables: Table[]): Promise<Suspension[]> {
   return db.rows(
+    { suspend: String, resume: String },
     `SELECT format('ALTER TABLE %s DROP CONSTRAINT %I', conrelid::regclass, conname) AS suspend,
             format('ALTER TABLE %s ADD CONSTRAINT %I %s', conrelid::regclass, conname, pg_get_constraintdef(oid)) AS resume
      FROM (SELECT * FROM pg_constraint WHERE contype = 'f' AND conrelid = ANY ($1::text[]::regclass[]) ORDER BY oid) foreign_keys
@@ -65,7 +66,7 @@ async function insert(db: Db, archive: Archive, table: Table, { columns, lines }
   }
   if (lines.length === 0) return;
   const values = table.columns.map(({ name, type }) => `(line ->> ${columns.indexOf(name)})::${type}`);
-  await db.rows(
+  await db.run(
     `INSERT INTO ${table.identifier} (${table.columns.map(({ identifier }) => identifier)}) OVERRIDING SYSTEM VALUE
      SELECT ${values} FROM jsonb_array_elements($1) line`,
     [`[${lines}]`],

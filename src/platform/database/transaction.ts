@@ -5,6 +5,8 @@ import { toRows, toValues, type SqlRecord } from './rows.js';
 import { EntityTable } from './table.js';
 
 export class Transaction implements Db {
+  private savepoints = 0;
+
   constructor(private readonly runner: QueryRunner) {}
 
   table<Row extends object>(entity: Shape<Row>): Table<Row> {
@@ -52,6 +54,12 @@ export class Transaction implements Db {
 
   async run(sql: string, parameters?: unknown[]): Promise<number> {
     return (await this.runner.query(sql, parameters, true)).affected ?? 0;
+  }
+
+  async savepoint(): Promise<() => Promise<unknown>> {
+    const name = `point_${++this.savepoints}`;
+    await this.run(`SAVEPOINT ${name}`);
+    return () => this.run(`ROLLBACK TO SAVEPOINT ${name}`);
   }
 
   async lock(name: string): Promise<void> {

@@ -1,5 +1,5 @@
 import { count, type Db } from '../../core/index.js';
-import { backlogOf } from '../backlog.js';
+import { backlogOf } from '../backlog.repository.js';
 import { migrationsIn, sealedValues } from '../backup/catalog.js';
 import type { Settings } from '../config/settings.js';
 import { unknownAmong } from '../database/migrate.js';

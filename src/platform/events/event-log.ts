@@ -11,9 +11,10 @@ import {
   eventsAfter,
   hasUnnumberedEvents,
   insertEvents,
+  latestNumber,
   numberCommittedEvents,
   PRUNE_EVENTS,
-} from './event-rows.js';
+} from './events.repository.js';
 import { WakeListener } from './wake-listener.js';
 
 /** Gathers a burst of writes into one numbering transaction. */
@@ -41,10 +42,7 @@ export class EventLog implements Outbox, EventFeed, OnApplicationBootstrap, Befo
 
   /** No sooner: events that the last run left must not be numbered until every module has registered its handlers. */
   async onApplicationBootstrap(): Promise<void> {
-    const { seq } = await this.database.autocommit((db) =>
-      db.one<{ seq: number }>('SELECT coalesce(max(seq), 0) AS seq FROM events'),
-    );
-    this.lastHeard = seq;
+    this.lastHeard = await this.database.autocommit(latestNumber);
     this.otherProcesses?.start();
     this.pump.soon();
   }

@@ -5,6 +5,7 @@ import type { Queue, QueueOptions } from 'bull';
 import { firstValueFrom, from, timeout } from 'rxjs';
 import { Database } from '../database/database.js';
 import { JobCarrier, type Ticket } from './job.js';
+import { JobsRepository } from './jobs.repository.js';
 
 const QUEUE = 'jobs';
 const ADD_TIMEOUT_MS = 1000;
@@ -57,7 +58,7 @@ class BullCarrier implements JobCarrier, BeforeApplicationShutdown {
 }
 
 async function queueOptions(url: string, database: Database): Promise<QueueOptions & { url: string }> {
-  const { id } = await database.autocommit((db) => db.one<{ id: string }>('SELECT id FROM job_queue'));
+  const id = await new JobsRepository(database).queueId();
   return {
     url,
     prefix: `throughline:${id}`,

@@ -1,6 +1,6 @@
 import { Injectable, Optional, type BeforeApplicationShutdown, type OnApplicationBootstrap } from '@nestjs/common';
 import { BackgroundTask } from '../background-task.js';
-import { JobRows, PATIENCE_SECONDS } from './job-rows.js';
+import { JobsRepository, PATIENCE_SECONDS } from './jobs.repository.js';
 import { JobWorker } from './job-worker.js';
 import { JobCarrier, type JobHandler, type Ticket } from './job.js';
 
@@ -14,7 +14,7 @@ export class JobRunner implements OnApplicationBootstrap, BeforeApplicationShutd
   private readonly sweeping = new BackgroundTask(JobRunner.name, () => this.sweep(), POLL_MS);
 
   constructor(
-    private readonly rows: JobRows,
+    private readonly rows: JobsRepository,
     @Optional() private readonly carrier?: JobCarrier,
   ) {}
 

@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { Logger } from '@nestjs/common';
 import { BackgroundTask, backgroundTaskName } from '../background-task.js';
 import { MAX_ATTEMPTS, secondsBeforeRetry } from './back-off.js';
-import { LEASE_SECONDS, type HeldJob, type JobRows } from './job-rows.js';
+import { LEASE_SECONDS, type HeldJob, type JobsRepository } from './jobs.repository.js';
 import { TryAgain, type JobHandler, type Ticket } from './job.js';
 
 const RENEW_EVERY_MS = (LEASE_SECONDS * 1000) / 3;
@@ -20,7 +20,7 @@ export class JobWorker {
 
   constructor(
     private readonly handler: JobHandler<unknown>,
-    private readonly rows: JobRows,
+    private readonly rows: JobsRepository,
     private readonly onFree: () => void,
   ) {
     this.name = handler.name;

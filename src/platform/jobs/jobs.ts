@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { inChunks, type Db } from '../../core/index.js';
-import { JobRows } from './job-rows.js';
+import { JobsRepository } from './jobs.repository.js';
 import { JobRunner } from './job-runner.js';
 import type { Enqueue, EventHandler, JobHandler, LoggedEvent } from './job.js';
 
@@ -14,7 +14,7 @@ export class Jobs {
   private readonly eventHandlers: EventHandler[] = [];
 
   constructor(
-    private readonly rows: JobRows,
+    private readonly rows: JobsRepository,
     private readonly runner: JobRunner,
   ) {}
 

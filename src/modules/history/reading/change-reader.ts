@@ -3,8 +3,9 @@ import { cutPage, pageSize, quote, Refusal, resumeAfter, type Context } from '..
 import { HistoryDomains } from '../domain.js';
 import type { ChangeDetail, GetChangeInput, ListChangesInput } from '../history.dto.js';
 import type { RecordedChange, RecordedChangePage } from '../history.dto.js';
-import { toProperties, type Entry, type Row, type TableRules } from '../tables.js';
-import { findChanges, getChangeRow, type ChangeRow } from './change-rows.js';
+import type { Row, TableRules } from '../tables.js';
+import { findChanges, getChangeRow, type ChangeRow } from './changes.repository.js';
+import { visibleEntries } from './entries.repository.js';
 import { Outlines } from './outlines.js';
 
 /** Columns that mean nothing outside the database. */
@@ -58,13 +59,8 @@ export class ChangeReader {
     scopes: string[],
   ): Promise<Pick<ChangeDetail, 'edits' | 'cursor'>> {
     const { tables } = this.domains;
-    const found = await context.db.rows<Pick<Entry, 'table' | 'key' | 'before' | 'after' | 'items'> & { seq: number }>(
-      `SELECT e.seq, e.table_name AS "table", e.row_key AS key, e.before, e.after, place.items
-       FROM change_entries e, place_of(e) place
-       WHERE e.change_id = $1 AND e.seq > $2 AND e.table_name = ANY($3) AND place.scopes <> '{}' AND place.scopes <@ $4::text[]
-       ORDER BY e.seq LIMIT $5`,
-      [input.id, ...resumeAfter(input, [0]), Object.keys(tables), scopes, pageSize(input) + 1],
-    );
+    const [afterSeq] = resumeAfter(input, [0]);
+    const found = await visibleEntries(context.db, { id: input.id, scopes, afterSeq, limit: pageSize(input) + 1 });
     const { rows, cursor } = cutPage(found, input, (entry) => [entry.seq]);
     const labelOf = await this.domains.labels(
       context,
@@ -73,7 +69,7 @@ export class ChangeReader {
     const readable = new Set(scopes);
     const edits = rows.map(({ table, key, before, after, items }) => {
       const rules = tables[table]!;
-      const show = (columns: Row | null): Row | null => columns && shown(toProperties(columns), rules, readable);
+      const show = (columns: Row | null): Row | null => columns && shown(columns, rules, readable);
       const branch = key.branch as string | undefined;
       return { item: labelOf(items[0]!).item, part: rules.noun, branch, before: show(before), after: show(after) };
     });

@@ -1,49 +1,33 @@
 import { Injectable } from '@nestjs/common';
 import { manyForEach, type Context } from '../../../core/index.js';
 import { HistoryDomains } from '../domain.js';
-import { EFFECT, ITEMS_SHOWN, type ChangeOutline, type Effect } from '../history.dto.js';
-import { editedFields, type LoneEdit } from './edited-fields.js';
+import { ITEMS_SHOWN, type ChangeOutline } from '../history.dto.js';
+import { itemGroupsOf, type ItemGroup } from './changes.repository.js';
+import { editedFields } from './edited-fields.js';
+import { type LoneEdit } from './entries.repository.js';
 import { summarize } from './summary.js';
-
-interface ItemGroup {
-  changeId: string;
-  effect: Effect;
-  kind: string;
-  total: number;
-  items: string[];
-}
 
 /** Says in brief what changes did, as far as the reader's scopes go. */
 @Injectable()
 export class Outlines {
   constructor(private readonly domains: HistoryDomains) {}
 
-  of(context: Context, ids: readonly string[], scopes: readonly string[]): Promise<ChangeOutline[]> {
-    return this.read(context, 'change_items', ids, scopes);
+  async of(context: Context, ids: readonly string[], scopes: readonly string[]): Promise<ChangeOutline[]> {
+    return this.describe(context, ids, await itemGroupsOf(context.db, ids, scopes));
   }
 
   /** For the change that this transaction is making, whose items are not stored yet. */
   async soFar(context: Context, id: string): Promise<ChangeOutline> {
     const scopes = await this.domains.scopes(context);
-    const [outline] = await this.read(context, 'items_of_change(($1::uuid[])[1])', [id], scopes);
+    const [outline] = await this.describe(
+      context,
+      [id],
+      await itemGroupsOf(context.db, [id], scopes, { inProgress: true }),
+    );
     return outline!;
   }
 
-  private async read(
-    context: Context,
-    source: string,
-    ids: readonly string[],
-    scopes: readonly string[],
-  ): Promise<ChangeOutline[]> {
-    const groups = await context.db.rows<ItemGroup>(
-      `SELECT change_id, ($3::text[])[directness] AS effect, split_part(item, ':', 1) AS kind, count(*) AS total,
-              (array_agg(item ORDER BY item))[:${ITEMS_SHOWN}] AS items
-       FROM (
-         SELECT change_id, item, min(array_position($3::text[], effect)) AS directness FROM ${source}
-         WHERE change_id = ANY($1::uuid[]) AND scopes <@ $2::text[] GROUP BY change_id, item
-       ) seen GROUP BY change_id, directness, kind ORDER BY directness, kind`,
-      [ids, scopes, EFFECT.values],
-    );
+  private async describe(context: Context, ids: readonly string[], groups: ItemGroup[]): Promise<ChangeOutline[]> {
     const labelOf = await this.domains.labels(
       context,
       groups.flatMap((group) => group.items),

@@ -1,6 +1,6 @@
 import { count, quote, Refusal } from '../../../core/index.js';
 import type { ItemLabel } from '../tables.js';
-import type { ChangeRow } from '../reading/change-rows.js';
+import type { ChangeRow } from '../reading/changes.repository.js';
 
 export const COLLISIONS_SHOWN = 10;
 

@@ -1,8 +1,7 @@
-import { snakeCase } from 'change-case';
 import type { Context, Refusal } from '../../../core/index.js';
 import type { HistoryDomains } from '../domain.js';
-import { findChanges, type ChangeRow } from '../reading/change-rows.js';
-import { toColumns } from '../tables.js';
+import { findChanges, type ChangeRow } from '../reading/changes.repository.js';
+import { changesThatWrote } from '../reading/entries.repository.js';
 import { collisionRefusal, COLLISIONS_SHOWN, type Collision, type Obstacle } from './collision.js';
 
 /** How many later changes are looked through for those that collide. */
@@ -49,17 +48,12 @@ export class LaterWork {
   }
 
   private async writing(row: NonNullable<Obstacle['row']>, changes: ChangeRow[]): Promise<ChangeRow[]> {
-    const found = await this.context.db.rows<{ changeId: string }>(
-      `SELECT DISTINCT change_id FROM change_entries WHERE change_id = ANY($1) AND table_name = $2 AND row_key = $3
-       AND ($4::text[] IS NULL OR coalesce(after, before) ?| $4)`,
-      [
-        changes.map((change) => change.id),
-        row.table,
-        JSON.stringify(toColumns(row.key)),
-        row.columns?.map((name) => snakeCase(name)),
-      ],
+    const writers = await changesThatWrote(
+      this.context.db,
+      row,
+      changes.map((change) => change.id),
     );
-    return changes.filter((change) => found.some(({ changeId }) => changeId === change.id));
+    return changes.filter((change) => writers.includes(change.id));
   }
 
   private async on(items: readonly string[]): Promise<ChangeRow[]> {

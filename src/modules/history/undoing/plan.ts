@@ -1,9 +1,9 @@
-import { snakeCase } from 'change-case';
 import { groupBy, type Db, type Shape } from '../../../core/index.js';
 import { tableOf } from '../../../platform/index.js';
-import { toColumns, toProperties, type Entry, type Row, type TableRules } from '../tables.js';
+import type { Entry, RecordedTable, Row, TableRules } from '../tables.js';
 import { Collision, type Obstacle } from './collision.js';
 import { differences, rewind } from './rewind.js';
+import { lockRows } from './undo.repository.js';
 
 /** What must happen to one row. A domain may adjust `to` before it writes. */
 export interface Step<Columns = Row> {
@@ -32,13 +32,17 @@ export class Plan {
   ) {}
 
   /** Locks the rows that the entries (newest first) name, and rewinds each. Throws a Collision. */
-  static async draw(db: Db, entries: Entry[], tables: Record<string, TableRules>, terms: UndoTerms): Promise<Plan> {
+  static async of(db: Db, entries: Entry[], tables: Record<string, RecordedTable>, terms: UndoTerms): Promise<Plan> {
     const byTable = new Map<string, Step[]>();
     const obstacles: Obstacle[] = [];
     for (const [table, ofTable] of groupBy(entries, (entry) => entry.table)) {
       const rules = tables[table]!;
       const histories = [...groupBy(ofTable, (entry) => JSON.stringify(entry.key)).values()];
-      const current = await lockRows(db, table, rules, histories);
+      const current = await lockRows(
+        db,
+        rules,
+        histories.map(([entry]) => entry!.key),
+      );
       const steps = histories.flatMap((own, index): Step[] => {
         const from = current.get(index) ?? null;
         const { to, last, obstacle } = rewind(from, own, rules);
@@ -55,19 +59,6 @@ export class Plan {
   steps<Columns extends object>(entity: Shape<Columns>): Step<Columns>[] {
     return (this.byTable.get(tableOf(entity)) ?? []) as Step<Columns>[];
   }
-}
-
-async function lockRows(db: Db, table: string, rules: TableRules, histories: Entry[][]): Promise<Map<number, Row>> {
-  const keys = histories.map(([entry]) => toColumns(entry!.key));
-  const sameKey = Object.keys(keys[0]!).map((column) => `t."${column}" = wanted."${column}"`);
-  const rows = await db.rows<{ place: number; data: Row }>(
-    `SELECT wanted.ordinality - 1 AS place, found.data
-     FROM jsonb_populate_recordset(null::${table}, $1) WITH ORDINALITY wanted, LATERAL (
-       SELECT to_jsonb(t) - $2::text[] AS data FROM ${table} t WHERE ${sameKey.join(' AND ')} FOR NO KEY UPDATE
-     ) found`,
-    [JSON.stringify(keys), (rules.unrecorded ?? []).map((name) => snakeCase(name))],
-  );
-  return new Map(rows.map(({ place, data }) => [place, toProperties(data)]));
 }
 
 function obstacleOf(entries: Entry[], problem: string, { noun }: TableRules): Obstacle {

@@ -1,6 +1,6 @@
 import { count, Refusal, type Context } from '../../../core/index.js';
 import type { UndoInput } from '../history.dto.js';
-import { findChanges, getChangeRow, type ChangeRow } from '../reading/change-rows.js';
+import { findChanges, getChangeRow, type ChangeRow } from '../reading/changes.repository.js';
 
 const MAX_CHANGES = 10_000;
 

@@ -2,13 +2,14 @@ import { Injectable } from '@nestjs/common';
 import { reasonToRefuse, Refusal, type Context } from '../../../core/index.js';
 import { HistoryDomains, type HistoryDomain } from '../domain.js';
 import type { UndoInput, UndoOutcome } from '../history.dto.js';
+import { entriesOfChanges } from '../reading/entries.repository.js';
 import { Outlines } from '../reading/outlines.js';
-import { toProperties, type Entry } from '../tables.js';
+import type { Entry } from '../tables.js';
 import { Collision } from './collision.js';
 import { LaterWork } from './later-work.js';
-import { markUndone } from './marks.js';
 import { Plan, type UndoTerms } from './plan.js';
 import { selectChanges } from './selection.js';
+import { changeInProgress, markUndone } from './undo.repository.js';
 
 @Injectable()
 export class UndoService {
@@ -31,20 +32,20 @@ export class UndoService {
     );
     const later = new LaterWork(context, this.domains, scopes, changes);
 
-    await db.rows('SAVEPOINT undo');
+    const rollBack = await db.savepoint();
     const terms: UndoTerms = { claim, workedOnSince: (item) => later.has(item) };
     await this.revert(dryRun ? { ...context, emit() {}, emitUntyped() {} } : context, entries, terms).catch(
       async (error: unknown) => {
         if (!(error instanceof Collision)) throw error;
-        await db.rows('ROLLBACK TO SAVEPOINT undo');
+        await rollBack();
         throw await later.refusalFor(error);
       },
     );
-    const { id } = await db.one<{ id: string }>(`SELECT current_setting('throughline.change') AS id`);
+    const id = await changeInProgress(db);
     const outline = await this.outlines.soFar(context, id);
     const reversed = new Set(entries.map((entry) => entry.changeId));
     const undone = changes.map((change) => change.id).filter((changeId) => reversed.has(changeId));
-    if (dryRun) await db.rows('ROLLBACK TO SAVEPOINT undo');
+    if (dryRun) await rollBack();
     else await markUndone(db, undone, id);
     return { undone: undone.length, id: dryRun || outline.itemCount === 0 ? null : id, dryRun, ...outline };
   }
@@ -52,18 +53,7 @@ export class UndoService {
   /** What there is to take back, newest first. */
   private async entriesOf({ db }: Context, changeIds: string[], scopes: ReadonlySet<string>): Promise<Entry[]> {
     const { tables, all } = this.domains;
-    const stored = await db.rows<Entry>(
-      `SELECT e.change_id, c.operation, e.table_name AS "table", e.row_key AS key, e.before, e.after, place.items, place.scopes
-       FROM changes c JOIN change_entries e ON e.change_id = c.id, place_of(e) place
-       WHERE c.id = ANY($1) AND e.table_name = ANY($2) ORDER BY e.seq DESC`,
-      [changeIds, Object.keys(tables)],
-    );
-    const recorded = stored.map(({ key, before, after, ...entry }): Entry => ({
-      ...entry,
-      key: toProperties(key),
-      before: before && toProperties(before),
-      after: after && toProperties(after),
-    }));
+    const recorded = await entriesOfChanges(db, changeIds, Object.keys(tables));
     for (const entry of all.flatMap((domain) => domain.incidental?.(recorded) ?? [])) entry.incidental = true;
     const entries = recorded
       .filter((entry) => entry.incidental || entry.scopes.length > 0)
@@ -89,7 +79,7 @@ export class UndoService {
       if (reason) throw new Refusal('forbidden', reason);
       await domain.lockForUndo(context, entriesIn(domain));
     }
-    const plan = await Plan.draw(context.db, entries, this.domains.tables, terms);
+    const plan = await Plan.of(context.db, entries, this.domains.tables, terms);
     for (const domain of involved) await domain.revert(context, plan);
     for (const domain of involved) await domain.verify?.(context, plan);
   }

@@ -29,10 +29,10 @@ export class VacuumSchedule {
 
   /** One table at a time, so that waiting calls get the only connection in between. */
   private async vacuum(): Promise<void> {
-    const tables = await this.autocommit((db) => db.rows<{ name: string }>(NEGLECTED_TABLES));
-    for (const { name } of tables) await this.autocommit((db) => db.rows(`VACUUM ANALYZE ${name}`));
+    const tables = await this.autocommit((db) => db.values(String, NEGLECTED_TABLES));
+    for (const name of tables) await this.autocommit((db) => db.run(`VACUUM ANALYZE ${name}`));
     // Nor is there a checkpointer, and the log since the last checkpoint is what a start after a crash must replay.
-    const { bytes } = await this.autocommit((db) => db.one<{ bytes: number }>(UNCHECKPOINTED_BYTES));
-    if (bytes > LOG_BYTES_BETWEEN_CHECKPOINTS) await this.autocommit((db) => db.rows('CHECKPOINT'));
+    const bytes = await this.autocommit((db) => db.value(Number, UNCHECKPOINTED_BYTES));
+    if (bytes > LOG_BYTES_BETWEEN_CHECKPOINTS) await this.autocommit((db) => db.run('CHECKPOINT'));
   }
 }

@@ -17,7 +17,8 @@ export interface WatchedRows {
 export class Sittings {
   /** The sittings in which each row was edited, by number. Adding a row keeps a sitting going, but is no edit. */
   async of({ db }: Context, { table, ids, ignoring }: WatchedRows): Promise<Map<string, Set<number>>> {
-    const rows = await db.rows<{ id: string; sittings: number[] }>(
+    const rows = await db.rows(
+      { id: String, sittings: [Number] },
       `WITH touches AS (
          SELECT e.row_key ->> 'id' AS id, c.user_id, c.at, e.before IS NOT NULL AND e.after - $3::text[] <> '{}' AS is_edit,
                 coalesce(c.at - lag(c.at) OVER (PARTITION BY c.user_id ORDER BY c.at) >= interval '${PAUSE}', true) AS opens

@@ -8,12 +8,12 @@ import { isAssistant, prepared, type Change, type ChangeRecorder, type Db } from
 @Injectable()
 export class HistoryRecorder implements ChangeRecorder {
   async attribute(db: Db, change: Change | null): Promise<void> {
-    await db.rows(prepared(`SELECT set_config('throughline.change', $1, true)`), [change?.id ?? '']);
+    await db.run(prepared(`SELECT set_config('throughline.change', $1, true)`), [change?.id ?? '']);
   }
 
   /** Not by EXISTS: once an import has made most of the entries, its plan reads the table in hope of an early match. */
   async conclude(db: Db, { id, operation, actor, run, flowRun }: Change): Promise<void> {
-    await db.rows(
+    await db.run(
       prepared(`WITH items AS (INSERT INTO change_items SELECT * FROM items_of_change($1))
        INSERT INTO changes (id, workspace_id, operation, user_id, key_id, by_assistant, run, flow_run)
        SELECT $1, $2, $3, $4, $5, $6, $7, $8 FROM change_entries WHERE change_id = $1 HAVING min(seq) IS NOT NULL`),

@@ -1,17 +1,22 @@
 import { Injectable } from '@nestjs/common';
-import type { Db } from '../../core/index.js';
+import { jsonOf, secondsFromNow, type Db } from '../../core/index.js';
 import { Database } from '../database/database.js';
 import type { Ticket } from './job.js';
+import { pruning, RETENTION_START } from './pruning.repository.js';
 
 /** How long the job of a process that died stays out of reach. A live process keeps renewing it. */
 export const LEASE_SECONDS = 15;
 /** A job that the carrier has not brought to anyone by then is run by whoever finds it. */
 export const PATIENCE_SECONDS = 30;
 
-const LEASE_END = `now() + interval '${LEASE_SECONDS} seconds'`;
+const LEASE_END = secondsFromNow(LEASE_SECONDS);
 const IS_DUE = 'failed_at IS NULL AND run_at <= now() AND (leased_until IS NULL OR leased_until < now())';
 /** The count of attempts fences off a process that outlived its lease. */
 const IS_HELD = 'id = $1 AND attempts = $2';
+
+export const PRUNE_FAILED_JOBS = pruning('jobs', `failed_at < ${RETENTION_START}`);
+
+const TICKET = { id: Number, handler: String, attempts: Number };
 
 export interface DueJob extends Ticket {
   secondsOverdue: number;
@@ -23,11 +28,11 @@ export interface HeldJob extends Ticket {
 
 /** The jobs table, which alone says what is to be done and who is doing it. */
 @Injectable()
-export class JobRows {
+export class JobsRepository {
   constructor(private readonly database: Database) {}
 
   async add(db: Db, handler: string, payloads: readonly unknown[]): Promise<void> {
-    await db.rows('INSERT INTO jobs (handler, payload) SELECT $1, jsonb_array_elements($2)', [
+    await db.run('INSERT INTO jobs (handler, payload) SELECT $1, jsonb_array_elements($2)', [
       handler,
       JSON.stringify(payloads),
     ]);
@@ -35,23 +40,28 @@ export class JobRows {
 
   /** The longest waiting jobs of each handler, so that one's backlog cannot hold up another. */
   due(wanted: readonly { name: string; amount: number }[]): Promise<DueJob[]> {
-    return this.run(
-      `SELECT job.* FROM jsonb_to_recordset($1) AS wanted (name text, amount integer), LATERAL (
+    return this.database.autocommit((db) =>
+      db.rows(
+        { ...TICKET, secondsOverdue: Number },
+        `SELECT job.* FROM jsonb_to_recordset($1) AS wanted (name text, amount integer), LATERAL (
          SELECT id, handler, attempts, date_part('epoch', now() - run_at) AS seconds_overdue FROM jobs
          WHERE handler = wanted.name AND ${IS_DUE} ORDER BY run_at, id LIMIT wanted.amount
        ) job`,
-      [JSON.stringify(wanted)],
+        [JSON.stringify(wanted)],
+      ),
     );
   }
 
   /** Of any number of processes that hold the same ticket, one gets the job. */
-  async claim({ id, attempts }: Ticket): Promise<HeldJob | undefined> {
-    const [job] = await this.run<HeldJob>(
-      `UPDATE jobs SET attempts = attempts + 1, leased_until = ${LEASE_END} WHERE ${IS_HELD} AND ${IS_DUE}
+  claim({ id, attempts }: Ticket): Promise<HeldJob | undefined> {
+    return this.database.autocommit((db) =>
+      db.first(
+        { ...TICKET, payload: jsonOf() },
+        `UPDATE jobs SET attempts = attempts + 1, leased_until = ${LEASE_END} WHERE ${IS_HELD} AND ${IS_DUE}
        RETURNING id, handler, attempts, payload`,
-      [id, attempts],
+        [id, attempts],
+      ),
     );
-    return job;
   }
 
   async renew({ id, attempts }: HeldJob): Promise<void> {
@@ -84,7 +94,12 @@ export class JobRows {
     );
   }
 
-  private run<Row>(sql: string, parameters: unknown[]): Promise<Row[]> {
-    return this.database.autocommit((db) => db.rows(sql, parameters));
+  /** Names this store's queue in Redis. */
+  queueId(): Promise<string> {
+    return this.database.autocommit((db) => db.value(String, 'SELECT id FROM job_queue'));
+  }
+
+  private run(sql: string, parameters: unknown[]): Promise<number> {
+    return this.database.autocommit((db) => db.run(sql, parameters));
   }
 }

@@ -1,3 +1,4 @@
+// Pieces of SQL that repositories share.
 const MARK = '/* prepared */';
 
 /**
@@ -18,4 +19,9 @@ export function isPrepared(sql: string): boolean {
  */
 export function anyOf(list: string): string {
   return `ANY(ARRAY(SELECT unnest(${list})))`;
+}
+
+/** SQL for the end of a lease. It counts from this statement, since a transaction may have waited long for its locks. */
+export function secondsFromNow(seconds: string | number): string {
+  return `clock_timestamp() + (${seconds})::float8 * interval '1 second'`;
 }

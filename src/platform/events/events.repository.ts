@@ -1,10 +1,22 @@
-import { prepared, type Db, type UntypedEvent } from '../../core/index.js';
+import { jsonOf, nullable, prepared, selectList, type Db, type UntypedEvent } from '../../core/index.js';
 import type { LoggedEvent } from '../jobs/job.js';
-import { PRUNE_BATCH, RETENTION_START } from '../jobs/pruner.js';
+import { PRUNE_BATCH, RETENTION_START } from '../jobs/pruning.repository.js';
 import { EVENTS_CHANNEL } from './wake-listener.js';
 
 export const BATCH_SIZE = 1000;
-export const EVENT_COLUMNS = 'seq, workspace_id, type, subject, data, user_id, by_assistant, change_id, at';
+
+export const LOGGED_EVENT = {
+  seq: Number,
+  workspaceId: String,
+  type: String,
+  subject: String,
+  data: jsonOf<LoggedEvent['data']>(),
+  userId: nullable(String),
+  byAssistant: Boolean,
+  changeId: nullable(String),
+  at: String,
+};
+export const EVENT_COLUMNS = selectList(LOGGED_EVENT);
 
 /** The newest event always stays, however old, because numbering goes on from it. */
 export const PRUNE_EVENTS = `
@@ -20,7 +32,7 @@ export const PRUNE_EVENTS = `
 export type Origin = Pick<LoggedEvent, 'workspaceId' | 'userId' | 'byAssistant' | 'changeId'>;
 
 export async function insertEvents(db: Db, origin: Origin, events: readonly UntypedEvent[]): Promise<void> {
-  await db.rows(
+  await db.run(
     prepared(`INSERT INTO events (workspace_id, user_id, by_assistant, change_id, type, subject, data)
      SELECT $1, $2, $3, $4, type, subject, coalesce(data, '{}')
      FROM jsonb_to_recordset($5) AS draft (type text, subject text, data jsonb)`),
@@ -28,15 +40,19 @@ export async function insertEvents(db: Db, origin: Origin, events: readonly Unty
   );
 }
 
-export async function hasUnnumberedEvents(db: Db): Promise<boolean> {
-  const sql = 'SELECT min(id) IS NOT NULL AS found FROM events WHERE seq IS NULL';
-  return (await db.one<{ found: boolean }>(prepared(sql))).found;
+export function hasUnnumberedEvents(db: Db): Promise<boolean> {
+  return db.value(Boolean, prepared('SELECT min(id) IS NOT NULL FROM events WHERE seq IS NULL'));
+}
+
+export function latestNumber(db: Db): Promise<number> {
+  return db.value(Number, 'SELECT coalesce(max(seq), 0) FROM events');
 }
 
 /** One process numbers at a time, so numbers become visible in order and without gaps. */
 export async function numberCommittedEvents(db: Db): Promise<LoggedEvent[]> {
   await db.lock('event numbering');
   return db.rows(
+    LOGGED_EVENT,
     prepared(`WITH numbers AS (
        SELECT id, (SELECT coalesce(max(seq), 0) FROM events) + row_number() OVER (ORDER BY id) AS seq
        FROM events WHERE seq IS NULL ORDER BY id LIMIT ${BATCH_SIZE}
@@ -48,7 +64,9 @@ export async function numberCommittedEvents(db: Db): Promise<LoggedEvent[]> {
 }
 
 export function eventsAfter(db: Db, seq: number): Promise<LoggedEvent[]> {
-  return db.rows(prepared(`SELECT ${EVENT_COLUMNS} FROM events WHERE seq > $1 ORDER BY seq LIMIT ${BATCH_SIZE}`), [
-    seq,
-  ]);
+  return db.rows(
+    LOGGED_EVENT,
+    prepared(`SELECT ${EVENT_COLUMNS} FROM events WHERE seq > $1 ORDER BY seq LIMIT ${BATCH_SIZE}`),
+    [seq],
+  );
 }

@@ -1,0 +1,92 @@
+import { columnsOf, jsonOf, nullable, oneOf, Refusal, type Context, type Db, type RowOf } from '../../../core/index.js';
+import { KEYS_VIEW, MEMBERS_VIEW, USERS_VIEW } from '../../identity/index.js';
+import { ChangeEntity } from '../change.entity.js';
+import { EFFECT, ITEMS_SHOWN, type ChangeAuthor } from '../history.dto.js';
+
+const CHANGE = {
+  ...columnsOf(ChangeEntity, 'id', 'seq', 'operation', 'at', 'undoneBy'),
+  actor: jsonOf<ChangeAuthor>(),
+  run: nullable(String),
+  turn: nullable(String),
+};
+export type ChangeRow = RowOf<typeof CHANGE>;
+
+export interface ChangeFilter {
+  /** Only changes with something in these are found. */
+  scopes: readonly string[];
+  id?: string;
+  /** Stored names, of which a change must have one. */
+  items?: readonly string[];
+  since?: string;
+  key?: string;
+  run?: string;
+  beforeSeq?: number;
+  afterSeq?: number;
+  /** Leaves out those that have been undone. */
+  standing?: boolean;
+  limit?: number;
+}
+
+/** Newest first. */
+export function findChanges({ db, actor }: Context, filter: ChangeFilter): Promise<ChangeRow[]> {
+  const { scopes, id, items, since, key, run, beforeSeq, afterSeq, standing = false, limit } = filter;
+  return db.rows(
+    CHANGE,
+    `SELECT c.id, c.seq, c.operation, c.at, c.flow_run AS run, c.run AS turn, c.undone_by, json_build_object(
+              'userId', c.user_id,
+              'name', coalesce((SELECT name FROM ${MEMBERS_VIEW} m WHERE workspace_id = $1 AND user_id = c.user_id),
+                               (SELECT email FROM ${USERS_VIEW} u WHERE id = c.user_id)),
+              'keyId', c.key_id, 'keyName', (SELECT name FROM ${KEYS_VIEW} k WHERE id = c.key_id), 'byAssistant', c.by_assistant
+            ) AS actor
+     FROM changes c
+     WHERE c.workspace_id = $1
+       AND EXISTS (SELECT FROM change_items i
+                   WHERE i.change_id = c.id AND i.scopes <@ $2::text[] AND ($4::text[] IS NULL OR i.item = ANY($4)))
+       AND ($3::uuid IS NULL OR c.id = $3) AND ($5::timestamptz IS NULL OR c.at >= $5)
+       AND ($6::uuid IS NULL OR c.key_id = $6) AND ($7::uuid IS NULL OR c.run = $7 OR c.flow_run = $7)
+       AND ($8::bigint IS NULL OR c.seq < $8) AND ($9::bigint IS NULL OR c.seq > $9) AND (NOT $10 OR c.undone_by IS NULL)
+     ORDER BY c.seq DESC LIMIT $11`,
+    [actor.workspace.id, scopes, id, items, since, key, run, beforeSeq, afterSeq, standing, limit],
+  );
+}
+
+export async function getChangeRow(context: Context, id: string, scopes: readonly string[]): Promise<ChangeRow> {
+  const [change] = await findChanges(context, { id, scopes });
+  if (change) return change;
+  throw new Refusal('not_found', `\`id\` ${id} is not a change that you can see. Take one from the list of changes.`);
+}
+
+const ITEM_GROUP = { changeId: String, effect: oneOf(EFFECT.values), kind: String, total: Number, items: [String] };
+export type ItemGroup = RowOf<typeof ITEM_GROUP>;
+
+/** The items of changes, counted by effect and kind. A change that is `inProgress` has none stored yet. */
+export function itemGroupsOf(
+  db: Db,
+  ids: readonly string[],
+  scopes: readonly string[],
+  { inProgress = false } = {},
+): Promise<ItemGroup[]> {
+  return db.rows(
+    ITEM_GROUP,
+    `SELECT change_id, ($3::text[])[directness] AS effect, split_part(item, ':', 1) AS kind, count(*) AS total,
+            (array_agg(item ORDER BY item))[:${ITEMS_SHOWN}] AS items
+     FROM (
+       SELECT change_id, item, min(array_position($3::text[], effect)) AS directness
+       FROM ${inProgress ? 'items_of_change(($1::uuid[])[1])' : 'change_items'}
+       WHERE change_id = ANY($1::uuid[]) AND scopes <@ $2::text[] GROUP BY change_id, item
+     ) seen GROUP BY change_id, directness, kind ORDER BY directness, kind`,
+    [ids, scopes, EFFECT.values],
+  );
+}
+
+/** Few at a time, because one change may hold many thousands of entries. */
+export function pruneChangesOlderThan(days: number): string {
+  return `WITH old AS (
+      DELETE FROM changes WHERE id IN (
+        SELECT id FROM changes WHERE at < now() - interval '${days} days' ORDER BY at LIMIT 100
+      ) RETURNING id
+    ), entries AS (DELETE FROM change_entries WHERE change_id = ANY(ARRAY(TABLE old))),
+    items AS (DELETE FROM change_items WHERE change_id = ANY(ARRAY(TABLE old))),
+    marks AS (DELETE FROM undos WHERE id = ANY(ARRAY(TABLE old)))
+    TABLE old`;
+}
