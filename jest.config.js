@@ -4,7 +4,7 @@ export default {
   globalSetup: '<rootDir>/test/support/jest/global-setup.js',
   testEnvironment: '<rootDir>/test/support/jest/environment.js',
   testSequencer: '<rootDir>/test/support/jest/sequencer.js',
-  transform: { '\\.ts$|/scripts/compatibility/': '<rootDir>/test/support/jest/transformer.js' },
+  transform: { '\\.ts$|/scripts/': '<rootDir>/test/support/jest/transformer.js' },
   moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },
   maxWorkers: 2,
   testTimeout: 120_000,

@@ -87,9 +87,9 @@ describe('a backup of the demo workspace, taken during writes', () => {
     const read = database.read.bind(database);
     const spy = jest.spyOn(database, 'read').mockImplementation((work) =>
       read(async (db) => {
-        const rows = jest.spyOn(db, 'rows');
+        const values = jest.spyOn(db, 'values');
         const result = await work(db);
-        if (rows.mock.calls.some(([sql]) => sql.startsWith('FETCH'))) atSnapshot = await contentsOf(db);
+        if (values.mock.calls.some(([, sql]) => sql.startsWith('FETCH'))) atSnapshot = await contentsOf(db);
         return result;
       }),
     );

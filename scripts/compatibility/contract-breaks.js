@@ -2,6 +2,7 @@ import { buildSchema, findBreakingChanges } from 'graphql';
 import { resolve, schemaComparer } from './schema-breaks.js';
 
 const COMPARERS = {
+  'events.json': (released, current) => eventBreaks(JSON.parse(released), JSON.parse(current)),
   'mcp-tools.json': (released, current) => toolBreaks(JSON.parse(released), JSON.parse(current)),
   'openapi.json': (released, current) => routeBreaks(JSON.parse(released), JSON.parse(current)),
   'schema.graphql': graphqlBreaks,
@@ -20,6 +21,12 @@ export function contractBreaks(released, current) {
 
 function graphqlBreaks(released, current) {
   return findBreakingChanges(buildSchema(released), buildSchema(current)).map(({ description }) => description);
+}
+
+function* eventBreaks(released, current) {
+  const breaks = schemaComparer(released, current);
+  for (const [type, { data }] of Object.entries(released.events))
+    yield* breaks('output', type, data, current.events[type]?.data);
 }
 
 /** A tool's actions are the values of its `action` argument. */
