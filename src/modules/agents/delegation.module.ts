@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import type { ModuleApi } from '../../core/index.js';
 import { BoardsModule } from '../boards/index.js';
 import { SkillsModule } from '../skills/index.js';
+import { TURN_EVENTS } from './agents.events.js';
 import { LanguageModels } from './models/language-models.js';
 import * as modelOperations from './models/models.operations.js';
 import { ModelsService } from './models/models.service.js';
@@ -14,6 +15,7 @@ export const delegationApi: ModuleApi = {
   title: 'Delegation',
   operations: [delegate, readMapChat, ...Object.values(modelOperations)],
   watches: [turnChanged],
+  events: TURN_EVENTS,
 };
 
 @Module({

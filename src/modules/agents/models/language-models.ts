@@ -4,7 +4,7 @@ import { OutboundHttp } from '../../../platform/index.js';
 import type { ChosenModel } from './models.service.js';
 
 const ANTHROPIC_URL = 'https://api.anthropic.com';
-/** Longer than any turn, whose own limit is the one that speaks. */
+/** This is longer than any turn, so that the turn's own limit is the one that gets reported. */
 const REQUEST_TIMEOUT_MS = 10 * 60_000;
 
 /** Anthropic wants a number, and the SDK's for a model that it does not know is too small for a large apply_map. */
@@ -15,7 +15,7 @@ export type Answer = Pick<Response, 'status' | 'headers'>;
 export interface Connection {
   model: LanguageModel;
   maxOutputTokens?: number;
-  /** How the latest request was answered, if it was. The SDK's errors do not always tell. */
+  /** Returns the response to the latest request, if it had one. The SDK's errors do not always have it. */
   lastAnswer: () => Answer | undefined;
 }
 
@@ -25,7 +25,9 @@ export class LanguageModels {
   constructor(private readonly outbound: OutboundHttp) {}
 
   async connect({ provider, model, url = ANTHROPIC_URL, secret: apiKey, isOwn }: ChosenModel): Promise<Connection> {
-    const { fetch, lastAnswer } = observed(isOwn ? this.outbound.asFetch(REQUEST_TIMEOUT_MS) : fetchInPlace);
+    const { fetch, lastAnswer } = keepingLastAnswer(
+      isOwn ? this.outbound.asFetch(REQUEST_TIMEOUT_MS) : fetchWithoutRedirects,
+    );
     if (provider === 'anthropic') {
       const { createAnthropic } = await import('@ai-sdk/anthropic');
       // Anthropic's own clients take the address without /v1, and the AI SDK with it.
@@ -41,9 +43,9 @@ export class LanguageModels {
 }
 
 /** Following a redirect would carry the map's text, and Anthropic's key header, to an address that nobody set. */
-const fetchInPlace: typeof fetch = (address, options) => fetch(address, { ...options, redirect: 'manual' });
+const fetchWithoutRedirects: typeof fetch = (address, options) => fetch(address, { ...options, redirect: 'manual' });
 
-function observed(send: typeof fetch): { fetch: typeof fetch } & Pick<Connection, 'lastAnswer'> {
+function keepingLastAnswer(send: typeof fetch): { fetch: typeof fetch } & Pick<Connection, 'lastAnswer'> {
   let answer: Response | undefined;
   return {
     lastAnswer: () => answer,

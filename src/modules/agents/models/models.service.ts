@@ -1,19 +1,15 @@
 import { Injectable } from '@nestjs/common';
-import { Refusal, type Context } from '../../../core/index.js';
+import { IsNull } from 'typeorm';
+import { NOW, Refusal, type Context } from '../../../core/index.js';
 import { OutboundHttp, Settings, Vault, type ModelEndpoint } from '../../../platform/index.js';
-import { exhaustion, readAllowance } from './allowance.js';
-import type { ChooseModelInput, ModelChoice, ModelOwnerInput, ModelSettings, Provider } from './models.dto.js';
+import { reasonNotToSpend } from './allowance.js';
+import { ModelChoiceEntity } from './model.entity.js';
+import type { ChooseModelInput, ModelOwnerInput, ModelSettings } from './models.dto.js';
+import { choiceFor, isOwnKey, ownChoices, readAllowance } from './models.repository.js';
 
 export interface ChosenModel extends ModelEndpoint {
-  /** Whether it is a person's own: not metered, and at an address that the server must not trust. */
+  /** A person's own model is not metered, and the server must not trust its address. */
   isOwn: boolean;
-}
-
-interface StoredChoice {
-  provider: Provider;
-  model: string;
-  url: string | null;
-  sealedSecret: string | null;
 }
 
 const NO_MODEL =
@@ -28,14 +24,8 @@ export class ModelsService {
   ) {}
 
   async read(context: Context): Promise<ModelSettings> {
-    const { db, actor } = context;
     const { model: shared } = this.settings;
-    const choices = await db.rows<ModelChoice>(
-      `SELECT c.key_id, c.provider, c.model, c.url, c.sealed_secret IS NOT NULL AS has_secret, c.updated_at
-       FROM model_choices c LEFT JOIN keys k ON k.id = c.key_id
-       WHERE c.workspace_id = $1 AND c.user_id = $2 AND k.revoked_at IS NULL ORDER BY k.seq NULLS FIRST`,
-      [actor.workspace.id, actor.userId],
-    );
+    const choices = await ownChoices(context);
     const serverModel = shared ? { provider: shared.provider, model: shared.model } : null;
     return { serverModel, choices, allowance: await readAllowance(context) };
   }
@@ -50,44 +40,35 @@ export class ModelsService {
       throw new Refusal('invalid', '`secret` holds a space or a character that no provider key has. Copy it again.');
     }
     if (url) this.outbound.requireAllowed(url, 'url');
-    await db.rows(
-      `INSERT INTO model_choices VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (workspace_id, user_id, key_id)
-       DO UPDATE SET provider = $4, model = $5, url = $6, sealed_secret = $7, updated_at = now()`,
-      [actor.workspace.id, actor.userId, keyId, provider, model, url, secret && this.vault.seal(secret)],
-    );
+    const owner = { workspaceId: actor.workspace.id, userId: actor.userId, keyId: keyId ?? null };
+    // An upsert keeps the stored value of a column that is undefined, so what was not sent must be null.
+    const choice = { provider, model, url: url ?? null, sealedSecret: secret ? this.vault.seal(secret) : null };
+    await db.table(ModelChoiceEntity).upsert({ ...owner, ...choice, updatedAt: NOW }, Object.keys(owner));
     return this.read(context);
   }
 
   async forget(context: Context, { keyId }: ModelOwnerInput): Promise<ModelSettings> {
     await requireOwnKey(context, keyId);
-    await context.db.rows(
-      'DELETE FROM model_choices WHERE workspace_id = $1 AND user_id = $2 AND key_id IS NOT DISTINCT FROM $3',
-      [context.actor.workspace.id, context.actor.userId, keyId],
-    );
+    const { workspace, userId } = context.actor;
+    await context.db.table(ModelChoiceEntity).delete({ workspaceId: workspace.id, userId, keyId: keyId ?? IsNull() });
     return this.read(context);
   }
 
-  /** The choice of the first of the keys that has one, else the person's, else the server's while its allowance lasts. */
+  /** Returns a key's or the person's own model, or else the server's while its allowance lasts. */
   async forTurn(context: Context, keyIds: string[]): Promise<ChosenModel> {
-    const own = await context.db.first<StoredChoice>(
-      `SELECT provider, model, url, sealed_secret FROM model_choices
-       WHERE workspace_id = $1 AND user_id = $2 AND (key_id IS NULL OR key_id = ANY($3))
-       ORDER BY array_position($3::uuid[], key_id) NULLS LAST LIMIT 1`,
-      [context.actor.workspace.id, context.actor.userId, keyIds],
-    );
+    const own = await choiceFor(context, keyIds);
     if (own) {
       const secret = own.sealedSecret ? this.vault.open(own.sealedSecret, 'Your provider key') : undefined;
       return { provider: own.provider, model: own.model, url: own.url ?? undefined, secret, isOwn: true };
     }
     if (!this.settings.model) throw new Refusal('refused', NO_MODEL);
-    const objection = exhaustion(await readAllowance(context));
-    if (objection) throw new Refusal('refused', objection);
+    const reason = reasonNotToSpend(await readAllowance(context));
+    if (reason) throw new Refusal('refused', reason);
     return { ...this.settings.model, isOwn: false };
   }
 }
 
-async function requireOwnKey({ db, actor }: Context, keyId: string | undefined): Promise<void> {
-  const sql = `SELECT id FROM keys WHERE id = $1 AND user_id = $2 AND (workspace_id = $3 OR NOT bound) AND revoked_at IS NULL`;
-  if (!keyId || (await db.first(sql, [keyId, actor.userId, actor.workspace.id]))) return;
+async function requireOwnKey(context: Context, keyId: string | undefined): Promise<void> {
+  if (!keyId || (await isOwnKey(context, keyId))) return;
   throw new Refusal('not_found', `\`keyId\` ${keyId} is not one of your keys here. Take it from the list of keys.`);
 }

@@ -3,7 +3,7 @@ import type { Place } from './places.js';
 
 const WORKER_TOOLSETS: Toolset[] = ['maps', 'skills'];
 
-/** The caller, cut down to one place. The executor holds a worker to this as it would a key that was made so. */
+/** Returns the caller limited to one place. The executor enforces this as it does the limits of a stored key. */
 export function confine({ userId, email, key, workspace, role }: Actor, { boardId, branchId, seat }: Place): Principal {
   return {
     userId,

@@ -5,7 +5,7 @@ interface Skill {
   body: string;
 }
 
-/** What a worker is told. It only saves the worker from refusals: what confines it is its actor. */
+/** Returns the worker's system prompt. It only saves the worker from refusals: what confines it is its actor. */
 export function instructionsFor({ boardId, boardName, branchId }: Place, skills: Skill[]): string {
   const limits = branchId
     ? `Your place is the branch under block ${branchId}, that block included. You can edit, link, unlink and delete there, and add blocks, each with a parent in the branch. The rest of the map is closed to you, and you cannot re-arrange it.`

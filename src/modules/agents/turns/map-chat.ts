@@ -4,18 +4,9 @@ import { BoardAccess, noSuch } from '../../boards/index.js';
 import { SubjectKind } from '../../items/index.js';
 import { READ_MAP_CHAT } from './permissions.js';
 import type { MapChatInput, Turn, TurnPage } from './turns.dto.js';
+import { findTurn, turnsBefore, type TurnRow } from './turns.repository.js';
 
-type TurnRow = Turn & { seq: number };
-
-const TURNS = `
-  SELECT t.id, t.seq, t.board_id, t.branch_id, t.agent, k.name AS asked_through, t.task, t.tokens, t.started_at, t.ended_at,
-    coalesce(t.outcome, CASE WHEN t.alive_until > now() THEN 'running' ELSE 'failed' END) AS outcome,
-    (SELECT count(*) FROM changes WHERE run = t.id) AS changed,
-    (SELECT coalesce(json_agg(json_build_object('kind', kind, 'text', text) ORDER BY seq), '[]')
-     FROM turn_messages WHERE turn_id = t.id) AS messages
-  FROM turns t JOIN keys k ON k.id = t.key_id`;
-
-/** The record of a place's turns. It is its owner's alone, like the right to delegate there. */
+/** Reads the turns of a place. Only the map's owner may, as only the owner may delegate there. */
 @Injectable()
 @Extends(SubjectKind)
 export class MapChat implements SubjectKind {
@@ -31,16 +22,13 @@ export class MapChat implements SubjectKind {
   async read(context: Context, input: MapChatInput): Promise<TurnPage> {
     await this.requireOwner(context, input.id);
     const [before] = resumeAfter(input, [Number.MAX_SAFE_INTEGER]);
-    const found = await context.db.rows<TurnRow>(
-      `${TURNS} WHERE t.board_id = $1 AND t.branch_id IS NOT DISTINCT FROM $2 AND t.seq < $3 ORDER BY t.seq DESC LIMIT $4`,
-      [input.id, input.branchId, before, pageSize(input) + 1],
-    );
+    const found = await turnsBefore(context.db, input, before, pageSize(input) + 1);
     const { rows, cursor } = cutPage(found, input, ({ seq }) => [seq]);
     return { turns: rows.map(toTurn), cursor };
   }
 
   async turn({ db }: Context, id: string): Promise<Turn | undefined> {
-    const row = await db.first<TurnRow>(`${TURNS} WHERE t.id = $1`, [id]);
+    const row = await findTurn(db, id);
     return row && toTurn(row);
   }
 

@@ -9,19 +9,18 @@ const MAX_STEPS = 100;
 
 export interface Ending {
   outcome: 'finished' | 'stopped' | 'failed';
-  /** Why, unless it finished. */
+  /** It says why a turn did not finish. */
   cause?: string;
 }
 
-/** The turn, as the loop sees it. */
+/** This is all that the loop needs of the turn. */
 export interface Supervisor {
   tools: ReturnType<ToolKit['list']>;
   /** Cuts off the step in progress. */
   signal: AbortSignal;
-  /** Takes a step's words and its cost. */
-  heard(text: string, tokens: number): Promise<void>;
-  use(name: string, input: unknown): Promise<{ text: string; isError: boolean }>;
-  /** Why the turn must end now, if it must. */
+  recordStep(text: string, tokens: number): Promise<void>;
+  callTool(name: string, input: unknown): Promise<{ text: string; isError: boolean }>;
+  /** Returns why the turn must end now, if it must. */
   reasonToStop(): Promise<string | undefined>;
 }
 
@@ -37,7 +36,7 @@ type Step = Awaited<ReturnType<typeof streamText>['steps']>[number];
  * Asks the model and runs its tool calls until it has none. The calls are run here rather than by the SDK, so that they
  * run in order, and only once their step has arrived whole.
  */
-export async function converse(assignment: Assignment, turn: Supervisor): Promise<Ending> {
+export async function runModelLoop(assignment: Assignment, turn: Supervisor): Promise<Ending> {
   const messages: ModelMessage[] = [{ role: 'user', content: assignment.task }];
   for (let taken = 0; taken < MAX_STEPS; taken++) {
     const cause = await turn.reasonToStop();
@@ -45,7 +44,7 @@ export async function converse(assignment: Assignment, turn: Supervisor): Promis
     const step = await ask(assignment, messages, turn);
     if ('outcome' in step) return step;
     const read = tokensOf(step.usage.inputTokens, [assignment.instructions, turn.tools, messages]);
-    await turn.heard(step.text.trim(), read + tokensOf(step.usage.outputTokens, step.content));
+    await turn.recordStep(step.text.trim(), read + tokensOf(step.usage.outputTokens, step.content));
     if (step.toolCalls.length === 0) return endingOf(step);
     const said = step.response.messages.filter(({ role }) => role === 'assistant');
     messages.push(...said, { role: 'tool', content: await answerCalls(step, turn) });
@@ -82,7 +81,7 @@ function endingOf({ finishReason }: Step): Ending {
 async function answerCalls({ toolCalls }: Step, turn: Supervisor): Promise<ToolResultPart[]> {
   const answers: ToolResultPart[] = [];
   for (const { toolCallId, toolName, input } of toolCalls) {
-    const { text, isError } = await turn.use(toolName, input);
+    const { text, isError } = await turn.callTool(toolName, input);
     const output = { type: isError ? 'error-text' : 'text', value: text } as const;
     answers.push({ type: 'tool-result', toolCallId, toolName, output });
   }

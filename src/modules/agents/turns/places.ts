@@ -2,24 +2,18 @@ import { Injectable } from '@nestjs/common';
 import { quote, Refusal, type Context } from '../../../core/index.js';
 import { BoardAccess, noSuch } from '../../boards/index.js';
 import type { DelegateInput } from './turns.dto.js';
+import { keysCalled, overlappingTurn, type Seat } from './turns.repository.js';
 
-/** Where a worker may read and write. */
+/** A worker may read and write only in its place. */
 export interface Place {
   boardId: string;
   boardName: string;
-  /** The top block, or null for the whole map. */
+  /** This is the top block, or null for the whole map. */
   branchId: string | null;
-  /** What the worker is called. */
+  /** This is the worker's name. */
   agent: string;
-  /** The seated key that named the place, if one did. */
+  /** It is set if the call named the place by a seated key. */
   seat?: Seat;
-}
-
-interface Seat {
-  id: string;
-  name: string;
-  branchId: string | null;
-  readOnly: boolean;
 }
 
 @Injectable()
@@ -27,7 +21,7 @@ export class Places {
   constructor(private readonly access: BoardAccess) {}
 
   /** Finds the place that a call names, and refuses it while another turn works there. */
-  async take(context: Context, { branch, board, agent }: DelegateInput): Promise<Place> {
+  async lockFree(context: Context, { branch, board, agent }: DelegateInput): Promise<Place> {
     const seat = agent === undefined ? undefined : await findSeat(context, agent);
     const branchId = seat?.branchId ?? branch ?? null;
     const entry = branchId
@@ -52,15 +46,8 @@ export function requireOnePlace({ branch, board, agent }: DelegateInput): void {
   );
 }
 
-/** Keys on maps that the actor does not own, or whose block has gone, are passed over as if they were not there. */
-async function findSeat({ db, actor }: Context, agent: string): Promise<Seat> {
-  const keys = await db.rows<Seat>(
-    `SELECT k.id, k.name, k.branch_id, k.read_only FROM keys k LEFT JOIN boards b ON b.id = k.board_id
-     WHERE k.workspace_id = $1 AND k.user_id = $2 AND k.revoked_at IS NULL AND lower($3) IN (k.id::text, lower(k.name))
-       AND (k.board_id IS NULL OR b.owner_id = $2) AND ($4::uuid IS NULL OR k.board_id = $4)
-       AND (k.branch_id IS NULL OR EXISTS (SELECT FROM blocks WHERE id = k.branch_id))`,
-    [actor.workspace.id, actor.userId, agent, actor.key.boardId],
-  );
+async function findSeat(context: Context, agent: string): Promise<Seat> {
+  const keys = await keysCalled(context, agent);
   const [seat, ...namesakes] = keys.filter((key) => key.branchId);
   if (seat && namesakes.length === 0) return seat;
   if (seat) throw new Refusal('invalid', `Several agents are called ${quote(agent)}. Send the id of one as \`agent\`.`);
@@ -76,19 +63,8 @@ async function findSeat({ db, actor }: Context, agent: string): Promise<Seat> {
   );
 }
 
-/** Two places collide when one holds the other. */
 async function requireFree({ db }: Context, boardId: string, branchId: string | null): Promise<void> {
-  const rival = await db.first<{ agent: string; startedAt: string }>(
-    `WITH RECURSIVE running AS (
-       SELECT agent, branch_id, started_at FROM turns WHERE board_id = $1 AND outcome IS NULL AND alive_until > now()
-     ), above (block, ancestor) AS (
-       SELECT top, top FROM (SELECT branch_id FROM running UNION SELECT $2::uuid) tops (top)
-       UNION SELECT block, e.source FROM above JOIN edges e ON e.target = ancestor AND e.kind = 'default'
-     )
-     SELECT agent, started_at FROM running WHERE $2 IS NULL OR branch_id IS NULL
-       OR EXISTS (SELECT FROM above WHERE (block, ancestor) IN (($2, branch_id), (branch_id, $2)))`,
-    [boardId, branchId],
-  );
+  const rival = await overlappingTurn(db, boardId, branchId);
   if (!rival) return;
   throw new Refusal(
     'conflict',

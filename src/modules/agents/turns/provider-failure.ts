@@ -3,7 +3,7 @@ import type { Answer } from '../models/language-models.js';
 
 const QUOTED_LENGTH = 300;
 
-/** Says what went wrong at the provider, and the way out. */
+/** Returns what went wrong at the provider, and what to do about it. */
 export function describeFailure(failure: unknown, secret: string | undefined, answer?: Answer): string {
   if (answer && isWrongAddress(answer)) {
     const what = answer.status < 300 ? 'without an event stream' : 'and redirects are not followed';
@@ -23,7 +23,7 @@ export function describeFailure(failure: unknown, secret: string | undefined, an
   return `The connection to the model provider failed or broke off: ${JSON.stringify(detail)}. Try again.`;
 }
 
-/** Asked only after a failure, since some providers send a good stream under another content type. */
+/** This is checked only after a failure, since some providers send a good stream under another content type. */
 function isWrongAddress({ status, headers }: Answer): boolean {
   if (status < 300) return !/event-stream/i.test(headers.get('content-type') ?? '');
   return status < 400 && headers.has('location');

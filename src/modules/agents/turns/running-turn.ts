@@ -1,13 +1,15 @@
 import { count, Refusal, type Context, type RawInput, type Steps } from '../../../core/index.js';
-import { exhaustion, readAllowance, spend } from '../models/allowance.js';
+import { reasonNotToSpend } from '../models/allowance.js';
+import { addUsage, readAllowance } from '../models/models.repository.js';
 import { confine } from './confinement.js';
 import type { Supervisor } from './model-loop.js';
 import type { Place } from './places.js';
-import { addMessage, keepAlive, LEASE_SECONDS, lostPlace, type OpenTurn } from './turn-rows.js';
+import { addMessage } from './turn-record.js';
 import type { TurnMessage, TurnResult } from './turns.dto.js';
+import { LEASE_SECONDS, lostPlace, renewLease, type OpenTurn } from './turns.repository.js';
 import type { ToolKit, ToolProvider } from './tool-provider.js';
 
-/** How long the step in progress may go on past the time limit, at most. */
+/** The step in progress may go on at most this long past the time limit. */
 const GRACE_SECONDS = 60;
 const PROGRESS_LENGTH = 200;
 
@@ -24,10 +26,10 @@ export interface TurnSetting {
   record<T>(work: (context: Context) => Promise<T>): Promise<T>;
 }
 
-/** One turn's limits, its record and its way to the tools. */
+/** Enforces one turn's limits, keeps its record and calls its tools. */
 export class RunningTurn implements Supervisor {
   readonly tools: Supervisor['tools'];
-  lastWords = '';
+  lastMessage = '';
   private readonly cutOff = new AbortController();
   private readonly timers: NodeJS.Timeout[];
   private readonly deadline: number;
@@ -38,8 +40,8 @@ export class RunningTurn implements Supervisor {
     this.deadline = Date.now() + seconds * 1000;
     this.timers = [
       setTimeout(() => this.abort(this.outOfTime), (seconds + Math.min(seconds, GRACE_SECONDS)) * 1000),
-      // A beat that fails is made up for by the next.
-      setInterval(() => this.beat().catch(() => undefined), (LEASE_SECONDS * 1000) / 3),
+      // A heartbeat that fails is made up for by the next.
+      setInterval(() => this.heartbeat().catch(() => undefined), (LEASE_SECONDS * 1000) / 3),
     ];
     const onStop = (): void => this.abort('The server is stopping.');
     if (steps.signal.aborted) onStop();
@@ -54,15 +56,15 @@ export class RunningTurn implements Supervisor {
     this.timers.forEach(clearTimeout);
   }
 
-  async heard(text: string, tokens: number): Promise<void> {
-    await this.beat(tokens);
+  async recordStep(text: string, tokens: number): Promise<void> {
+    await this.heartbeat(tokens);
     if (!text) return;
-    this.lastWords = text;
+    this.lastMessage = text;
     await this.note({ kind: 'said', text });
   }
 
-  async use(name: string, input: unknown): Promise<{ text: string; isError: boolean }> {
-    const answer = await this.answer(name, input);
+  async callTool(name: string, input: unknown): Promise<{ text: string; isError: boolean }> {
+    const answer = await this.runTool(name, input);
     const tool = name.slice(0, PROGRESS_LENGTH);
     await this.note({ kind: 'did', text: answer.isError ? `${tool} was refused: ${answer.text}` : tool });
     return answer;
@@ -71,7 +73,7 @@ export class RunningTurn implements Supervisor {
   async reasonToStop(): Promise<string | undefined> {
     if (this.signal.aborted) return this.signal.reason.message;
     if (Date.now() >= this.deadline) return this.outOfTime;
-    return this.setting.isMetered ? exhaustion(await this.setting.record(readAllowance)) : undefined;
+    return this.setting.isMetered ? reasonNotToSpend(await this.setting.record(readAllowance)) : undefined;
   }
 
   private get outOfTime(): string {
@@ -79,18 +81,18 @@ export class RunningTurn implements Supervisor {
     return `The turn reached its time limit of ${seconds % 60 ? count(seconds, 'second') : count(seconds / 60, 'minute')}.`;
   }
 
-  /** Renews the lease, books what was spent, and ends a turn that has nowhere left to work. */
-  private beat(tokens = 0): Promise<void> {
+  /** Renews the lease, records the tokens spent, and ends a turn whose place was deleted. */
+  private heartbeat(tokens = 0): Promise<void> {
     const { turn, isMetered, record } = this.setting;
     return record(async (context) => {
-      if (isMetered && tokens > 0) await spend(context, tokens);
-      await keepAlive(context, turn, tokens);
-      const lost = await lostPlace(context, turn);
+      if (isMetered && tokens > 0) await addUsage(context, tokens);
+      await renewLease(context.db, turn, tokens);
+      const lost = await lostPlace(context.db, turn);
       if (lost) this.abort(`The ${lost} was deleted.`);
     });
   }
 
-  private async answer(name: string, input: unknown): Promise<{ text: string; isError: boolean }> {
+  private async runTool(name: string, input: unknown): Promise<{ text: string; isError: boolean }> {
     if (typeof input !== 'object' || input === null || Array.isArray(input)) {
       return { text: 'The arguments are not a JSON object. Send them again, whole.', isError: true };
     }
@@ -100,7 +102,7 @@ export class RunningTurn implements Supervisor {
     return { text: content[0]?.text ?? '', isError };
   }
 
-  /** Made anew for each call, so that a revoked key or a lost role ends the turn. */
+  /** The tools are made anew for each call, so that a revoked key or a lost role ends the turn. */
   private async kit(): Promise<ToolKit | undefined> {
     const { steps, toolProvider, place, turn } = this.setting;
     try {

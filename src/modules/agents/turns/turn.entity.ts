@@ -1,5 +1,6 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 import { OutsideHistory, TimeColumn } from '../../../platform/index.js';
+import type { Outcome, TurnMessage } from './turns.dto.js';
 
 @OutsideHistory()
 @Entity('turns')
@@ -7,12 +8,14 @@ export class TurnEntity {
   @PrimaryColumn('uuid') id!: string;
   @Column('bigint') seq!: number;
   @Column('uuid') boardId!: string;
+  /** It is not a foreign key: a branch's chat must not become the whole map's when its top block is deleted. */
   @Column('uuid', { nullable: true }) branchId!: string | null;
   @Column('uuid') keyId!: string;
   @Column('text') agent!: string;
   @Column('text') task!: string;
-  @Column('text', { nullable: true }) outcome!: string | null;
+  @Column('text', { nullable: true }) outcome!: Outcome | null;
   @Column('integer') tokens!: number;
+  /** A turn with no outcome holds its place until then. Its process keeps extending it. */
   @TimeColumn() aliveUntil!: string;
   @TimeColumn() startedAt!: string;
   @TimeColumn({ nullable: true }) endedAt!: string | null;
@@ -23,6 +26,6 @@ export class TurnEntity {
 export class TurnMessageEntity {
   @PrimaryColumn('uuid') turnId!: string;
   @PrimaryColumn('bigint') seq!: number;
-  @Column('text') kind!: string;
+  @Column('text') kind!: TurnMessage['kind'];
   @Column('text') text!: string;
 }

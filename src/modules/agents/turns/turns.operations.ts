@@ -2,7 +2,7 @@ import { longOperation, operation, watch } from '../../../core/index.js';
 import { DelegationService } from './delegation.service.js';
 import { MapChat } from './map-chat.js';
 import { DELEGATE, READ_MAP_CHAT } from './permissions.js';
-import { chatOf } from './turn-rows.js';
+import { chatOf } from './turn-record.js';
 import { DelegateInput, MapChatInput, PlaceInput, Turn, TurnPage, TurnResult } from './turns.dto.js';
 
 export const delegate = longOperation({

@@ -2,20 +2,21 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Logger } from '@nestjs/common';
 import { Refusal } from '../../../../core/index.js';
 import type { BotConversation } from './bot-conversation.js';
-import type { BotLeases, HeldBot } from './bot-leases.js';
+import type { BotLeases } from './bot-leases.js';
+import type { HeldBot } from './leases.repository.js';
 import { splitMessage } from './split-message.js';
 import { LONG_POLL_SECONDS, TelegramError, type PrivateMessage, type Telegram } from './telegram.js';
 
 const LONGEST_BACK_OFF_SECONDS = 60;
 const SEND_ATTEMPTS = 4;
-/** Long enough to say that a turn was cut short, and short enough not to hold up a shutdown. */
-const LAST_WORD_MS = 2000;
+/** This is long enough to say that a turn was cut short, and short enough not to hold up a shutdown. */
+const LAST_REPLY_MS = 2000;
 
 /** Reads one bot's messages and answers them, one at a time, until it is stopped or loses its lease. */
 export class BotPoller {
   private readonly logger = new Logger(BotPoller.name);
   private readonly polling = new AbortController();
-  /** Whether the last poll succeeded. */
+  /** It is true if the last poll succeeded. */
   private isConnected = false;
   readonly finished: Promise<void>;
 
@@ -61,14 +62,14 @@ export class BotPoller {
     if (!this.isConnected) await this.leases.notePolling(id);
     this.isConnected = true;
     for (const update of updates) {
-      if (this.isStopped || !(await this.leases.take(id, update.id))) return this.stop();
+      if (this.isStopped || !(await this.leases.advancePast(id, update.id))) return this.stop();
       if (update.message) await this.answer(telegram, update.message);
     }
   }
 
   private async answer(telegram: Telegram, message: PrivateMessage): Promise<void> {
     const reply = await this.conversation.answer(this.bot, message);
-    const signal = this.isStopped ? AbortSignal.timeout(LAST_WORD_MS) : this.polling.signal;
+    const signal = this.isStopped ? AbortSignal.timeout(LAST_REPLY_MS) : this.polling.signal;
     for (const part of splitMessage(reply ?? '')) {
       await this.withRetries(() => telegram.send(message.accountId, part, signal));
     }
@@ -79,17 +80,17 @@ export class BotPoller {
       try {
         return await send();
       } catch (error) {
-        if (this.isStopped || attempt === SEND_ATTEMPTS || !(error as TelegramError).isPassing) throw error;
+        if (this.isStopped || attempt === SEND_ATTEMPTS || !(error as TelegramError).isTemporary) throw error;
         await this.backOff(attempt, error);
       }
     }
   }
 
   private async report(error: Error): Promise<void> {
-    const isWorded = error instanceof TelegramError || error instanceof Refusal;
-    if (!isWorded) this.logger.error(`Polling bot ${this.bot.id} failed: ${error.message}`);
+    const isForUsers = error instanceof TelegramError || error instanceof Refusal;
+    if (!isForUsers) this.logger.error(`Polling bot ${this.bot.id} failed: ${error.message}`);
     await this.leases
-      .noteProblem(this.bot.id, isWorded ? error.message : 'The server failed while polling. Its log says why.')
+      .noteProblem(this.bot.id, isForUsers ? error.message : 'The server failed while polling. Its log says why.')
       .catch((failure: Error) => this.logger.error(failure.message));
   }
 

@@ -3,8 +3,9 @@ import type { BeforeApplicationShutdown, OnApplicationBootstrap, OnModuleDestroy
 import { EventFeed } from '../../../../core/index.js';
 import { BackgroundTask, Settings, Vault } from '../../../../platform/index.js';
 import { BotConversation } from './bot-conversation.js';
-import { BotLeases, RENEW_EVERY_MS, type HeldBot } from './bot-leases.js';
+import { BotLeases, RENEW_EVERY_MS } from './bot-leases.js';
 import { BotPoller } from './bot-poller.js';
+import type { HeldBot } from './leases.repository.js';
 import { Telegram } from './telegram.js';
 
 const STARTS_OR_ENDS_A_BOT = new Set(['bot.created', 'key.revoked', 'member.removed', 'board.deleted']);

@@ -41,7 +41,7 @@ export class BotList {
 }
 
 export class CreateBotInput {
-  // No pattern here, because a refusal for one repeats the value.
+  // It has no pattern, because a refusal for one repeats the value.
   @Field(line(200), 'From @BotFather') token!: string;
   @Field(BOARD_ID, 'A map that you own') boardId!: string;
   @Optional(NAME, "By default, the bot's @username") name?: string;

@@ -1,12 +1,12 @@
 import { createHash, randomInt } from 'node:crypto';
 
-/** Without the letters and digits that are mistaken for each other. */
+/** It leaves out the letters and digits that are mistaken for each other. */
 const ALPHABET = '23456789ABCDEFGHJKMNPQRSTUVWXYZ';
 const LENGTH = 12;
 const SENT_CODE = new RegExp(`^(?:/start\\s+)?([${ALPHABET}]{${LENGTH}})$`, 'i');
 
 export const CODE_MINUTES = 15;
-/** Counted for each account, so that one stranger cannot use up the owner's tries. */
+/** Guesses are counted for each account, so that one stranger cannot use up the owner's tries. */
 export const GUESSES_PER_ACCOUNT = 5;
 export const GUESSES_PER_CODE = 100;
 
@@ -14,7 +14,7 @@ export function newCode(): string {
   return Array.from({ length: LENGTH }, () => ALPHABET[randomInt(ALPHABET.length)]).join('');
 }
 
-/** The code that a message consists of, alone or after /start, which is what a t.me link sends. */
+/** Returns the code that a message consists of, alone or after /start, which is what a t.me link sends. */
 export function codeIn(message: string): string | undefined {
   return SENT_CODE.exec(message.trim())?.[1]?.toUpperCase();
 }

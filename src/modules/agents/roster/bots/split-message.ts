@@ -14,7 +14,7 @@ export function splitMessage(text: string, limit = MAX_MESSAGE_LENGTH): string[]
   return [...parts, rest].filter((part) => part.trim() !== '');
 }
 
-/** After a line, or else a word, if that keeps half of the room. */
+/** Cuts after a line, or else after a word, if that keeps more than half of the text. */
 function endOfPart(room: string): number {
   const boundary = ['\n', ' '].map((mark) => room.lastIndexOf(mark) + 1).find((end) => end > room.length / 2);
   return boundary ?? room.length;

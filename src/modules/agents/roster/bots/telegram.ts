@@ -15,7 +15,7 @@ const PROBLEMS: Record<number, string> = {
 };
 const NO_ANSWER = "Telegram's Bot API is not answering.";
 
-/** Stands in for grammy's errors, which can hold the address that was called, and the token in it. */
+/** Replaces grammy's errors, which can hold the address that was called, and the token in it. */
 export class TelegramError extends Error {
   constructor(
     readonly status = 0,
@@ -28,7 +28,7 @@ export class TelegramError extends Error {
     return this.message === BAD_TOKEN;
   }
 
-  get isPassing(): boolean {
+  get isTemporary(): boolean {
     return this.status === 429 || this.message === NO_ANSWER;
   }
 }
@@ -39,17 +39,17 @@ export interface BotIdentity {
 }
 
 export interface PrivateMessage {
-  /** The sender, which in a private chat is also the chat's id. */
+  /** In a private chat, the sender's id is also the chat's. */
   accountId: number;
   accountName: string;
-  /** Absent from a photo, a sticker and the like. */
+  /** A photo, a sticker and the like have none. */
   text?: string;
 }
 
 /** grammy types its signals by a polyfill, and takes the standard ones too. */
 type GrammySignal = Parameters<Api['getMe']>[0];
 
-/** The Bot API for one token. */
+/** Calls the Bot API with one token. */
 export class Telegram {
   private constructor(private readonly api: Api) {}
 
@@ -59,7 +59,7 @@ export class Telegram {
   }
 
   identify(signal: AbortSignal): Promise<BotIdentity> {
-    return guarded(async () => {
+    return withSafeErrors(async () => {
       const { id, username } = await this.api.getMe(signal as GrammySignal);
       return { telegramId: id, username };
     });
@@ -70,7 +70,7 @@ export class Telegram {
     from: { offset?: number; timeout: number },
     signal: AbortSignal,
   ): Promise<{ id: number; message?: PrivateMessage }[]> {
-    return guarded(async () => {
+    return withSafeErrors(async () => {
       const updates = await this.api.getUpdates({ ...from, allowed_updates: ['message'] }, signal as GrammySignal);
       return updates.map((update) => ({ id: update.update_id, message: this.privateMessageIn(update) }));
     });
@@ -79,7 +79,7 @@ export class Telegram {
   /** Without previews, so that Telegram fetches no address that a model wrote. */
   async send(accountId: number, text: string, signal: AbortSignal): Promise<void> {
     const options = { link_preview_options: { is_disabled: true } };
-    await guarded(() => this.api.sendMessage(accountId, text, options, signal as GrammySignal));
+    await withSafeErrors(() => this.api.sendMessage(accountId, text, options, signal as GrammySignal));
   }
 
   private privateMessageIn({ message }: Update): PrivateMessage | undefined {
@@ -91,7 +91,7 @@ export class Telegram {
   }
 }
 
-async function guarded<T>(call: () => Promise<T>): Promise<T> {
+async function withSafeErrors<T>(call: () => Promise<T>): Promise<T> {
   try {
     return await call();
   } catch (error) {
