@@ -1,4 +1,4 @@
-// The rulebook and the shared catalog: markdown files that ship in the package, each named for its slug.
+// The rulebook and the shared catalog are markdown files that ship in the package, each named for its slug.
 import { readdirSync, readFileSync } from 'node:fs';
 import { parse } from 'yaml';
 

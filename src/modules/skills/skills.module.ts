@@ -12,11 +12,12 @@ import * as questionOperations from './questions/questions.operations.js';
 import { QuestionsService } from './questions/questions.service.js';
 import * as scenarioOperations from './scenarios/scenarios.operations.js';
 import { ScenariosService } from './scenarios/scenarios.service.js';
-import './scenarios/scenario-run.entity.js';
+import { SKILL_EVENTS } from './skills.events.js';
 
 export const skillsApi: ModuleApi = {
   title: 'Skills',
   operations: [docOperations, skillOperations, scenarioOperations, questionOperations].flatMap(Object.values),
+  events: SKILL_EVENTS,
 };
 
 @Module({

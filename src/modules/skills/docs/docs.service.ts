@@ -2,17 +2,14 @@ import { Injectable } from '@nestjs/common';
 import { quote, Refusal, type Context } from '../../../core/index.js';
 import { BoardAccess, type OpenBoard } from '../../boards/index.js';
 import { RULEBOOK, type Guide } from '../guides.js';
-import { SkillsInForce } from '../library/skills-in-force.js';
-import { activeRun } from '../scenarios/run-rows.js';
+import { ownSkillsInForce, skillsOnBoard } from '../library/skills.repository.js';
+import { activeRun } from '../scenarios/runs.js';
 import type { DocContents, DocIndex, DocKind, DocSection, GetDocInput, ListDocsInput } from './docs.dto.js';
 
-/** All the guidance that a caller may read: the rulebook, skills in force, and a running scenario's protocol. */
+/** Serves the guidance that a caller may read: the rulebook, skills in force, and a running scenario's protocol. */
 @Injectable()
 export class DocsService {
-  constructor(
-    private readonly access: BoardAccess,
-    private readonly inForce: SkillsInForce,
-  ) {}
+  constructor(private readonly access: BoardAccess) {}
 
   async list(context: Context, { boardId }: ListDocsInput): Promise<DocIndex> {
     const sections = await this.readable(context, boardId);
@@ -35,11 +32,12 @@ export class DocsService {
   }
 
   private async readable(context: Context, boardId?: string): Promise<DocSection[]> {
+    // A narrowed key always gets its own map, since it may not learn of skills on others.
     const id = boardId ?? context.actor.key.boardId;
     const board = id ? await this.access.read(context, { by: 'map', id, argument: 'boardId' }) : undefined;
     return [
       ...asSections('rulebook', RULEBOOK),
-      ...asSections('skill', await (board ? this.inForce.on(board) : this.inForce.anywhere(context))),
+      ...asSections('skill', await (board ? skillsOnBoard(context.db, board.id) : ownSkillsInForce(context))),
       ...asSections('scenario', board && boardId ? await protocolOn(board) : []),
     ];
   }

@@ -1,34 +1,33 @@
 import { Injectable } from '@nestjs/common';
+import { In } from 'typeorm';
 import { quote, Refusal, type Context } from '../../../core/index.js';
 import { BoardAccess, noSuch } from '../../boards/index.js';
+import { SkillBoardEntity } from './skill.entity.js';
 import type { Skill } from './skills.dto.js';
+import { boardsWithAtLeast, placeSkill } from './skills.repository.js';
 
 /** Every skill in force goes into a delegated worker's prompt. */
 const MAX_SKILLS_ON_A_MAP = 20;
 
-/** Which maps a skill is in force on. The caller holds the owner's lock. */
+/** Sets which maps a skill is in force on. The caller holds the owner's lock. */
 @Injectable()
 export class Placements {
   constructor(private readonly access: BoardAccess) {}
 
-  /** Makes these the skill's only maps, and says whether that changed anything. */
+  /** Makes these the skill's only maps, and returns whether that changed anything. */
   async replace(context: Context, skill: Skill, boardIds: string[]): Promise<boolean> {
     const added = boardIds.filter((id) => !skill.boardIds.includes(id));
     const removed = skill.boardIds.filter((id) => !boardIds.includes(id));
     await this.requireOwned(context, added);
     await this.requireRoom(context, added);
-    await context.db.rows('DELETE FROM skill_boards WHERE skill_id = $1 AND board_id = ANY($2)', [skill.id, removed]);
-    // The lock passes over a map that is being deleted, where the foreign key would fail.
-    await context.db.rows(
-      'INSERT INTO skill_boards (skill_id, board_id) SELECT $1, id FROM boards WHERE id = ANY($2) FOR KEY SHARE',
-      [skill.id, added],
-    );
-    await this.announce(context, [...added, ...removed]);
+    await context.db.table(SkillBoardEntity).delete({ skillId: skill.id, boardId: In(removed) });
+    await placeSkill(context.db, skill.id, added);
+    await this.emitChanged(context, [...added, ...removed]);
     return added.length + removed.length > 0;
   }
 
   /** Tells the readers of these maps that what is in force there has changed. */
-  async announce(context: Context, boardIds: string[]): Promise<void> {
+  async emitChanged(context: Context, boardIds: string[]): Promise<void> {
     for (const { id, name } of await this.access.visible(context, boardIds)) {
       context.emit({ type: 'board.skills_changed', subject: `board:${id}`, data: { boardId: id, name } });
     }
@@ -48,14 +47,11 @@ export class Placements {
   }
 
   private async requireRoom({ db }: Context, boardIds: string[]): Promise<void> {
-    const full = await db.first<{ boardId: string }>(
-      'SELECT board_id FROM skill_boards WHERE board_id = ANY($1) GROUP BY board_id HAVING count(*) >= $2',
-      [boardIds, MAX_SKILLS_ON_A_MAP],
-    );
+    const [full] = await boardsWithAtLeast(db, boardIds, MAX_SKILLS_ON_A_MAP);
     if (!full) return;
     throw new Refusal(
       'refused',
-      `\`boardIds\` has ${full.boardId}, on which ${MAX_SKILLS_ON_A_MAP} skills are already in force. Take one off it first.`,
+      `\`boardIds\` has ${full}, on which ${MAX_SKILLS_ON_A_MAP} skills are already in force. Take one off it first.`,
     );
   }
 }

@@ -7,7 +7,7 @@ const CATALOG = slugsOf([...CATALOG_SKILLS, ...CATALOG_SCENARIOS]);
 
 export const ASK_THE_PERSON = 'in the app (Settings → Skills), or over REST or GraphQL with a full key';
 
-/** A new scenario may take a slug of the catalog's, and then stands in for that one. */
+/** A new scenario may take a slug of the catalog's, and then replaces that one for its owner. */
 export function requireUnreservedSlug(slug: string, argument: string, { mayShadowCatalog = false } = {}): void {
   const isCatalogs = !mayShadowCatalog && CATALOG.includes(slug);
   if (!isCatalogs && !SECTIONS.includes(slug)) return;

@@ -1,5 +1,6 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 import { OutsideHistory, TimeColumn } from '../../../platform/index.js';
+import type { SkillAgent, SkillKind, SkillMeta } from './skills.dto.js';
 
 @OutsideHistory()
 @Entity('skills')
@@ -8,11 +9,12 @@ export class SkillEntity {
   @Column('uuid') workspaceId!: string;
   @Column('uuid') ownerId!: string;
   @Column('text') slug!: string;
-  @Column('text') kind!: string;
+  @Column('text') kind!: SkillKind;
   @Column('text') title!: string;
   @Column('text') body!: string;
-  @Column('jsonb', { nullable: true }) meta!: object | null;
-  @Column('text', { array: true, nullable: true }) agents!: string[] | null;
+  @Column('jsonb', { nullable: true }) meta!: SkillMeta | null;
+  /** It is null for a skill that every worker follows. */
+  @Column('text', { array: true, nullable: true }) agents!: SkillAgent[] | null;
   @Column('integer') version!: number;
   @TimeColumn() createdAt!: string;
   @TimeColumn() updatedAt!: string;

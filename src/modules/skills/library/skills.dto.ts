@@ -6,13 +6,13 @@ export const SLUG = line(200, {
   pattern: { regex: /^[a-z\d-]{2,63}$/, expected: '2 to 63 lowercase letters, digits and hyphens' },
 });
 export const TITLE = line(200);
-/** Short enough for any one body to fit an MCP reply. */
+/** The limit is low enough for any one body to fit an MCP reply. */
 export const BODY = text({ max: 50_000 });
 export const CHECKLIST_KEY = line(100);
 export const ESTIMATE = integer({ min: 1 });
 
 const SKILL_ID = id('skill');
-const SKILL_KIND = choice('SkillKind', ['skill', 'scenario']);
+export const SKILL_KIND = choice('SkillKind', ['skill', 'scenario']);
 const WORKER = choice('SkillAgent', ['branch-worker', 'map-worker']);
 const DETAIL = choice('SkillDetail', ['list', 'full']);
 const WORKERS = list(WORKER, { min: 1 });

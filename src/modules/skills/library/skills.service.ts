@@ -1,37 +1,31 @@
 import { Injectable } from '@nestjs/common';
 import { changedFields, cutPage, expectVersion, given, isAssistant, isEmpty, pageSize } from '../../../core/index.js';
-import { quote, Refusal, resumeAfter, type Context } from '../../../core/index.js';
+import { NEXT_VERSION, quote, Refusal, resumeAfter, type Context, type Events } from '../../../core/index.js';
 import { CATALOG_SKILLS, slugsOf } from '../guides.js';
-import { lockOwnSkills, OWNED, ownerOf, tellOwner } from '../owner.js';
+import { emitToOwner, lockOwnSkills, ownerOf } from '../owner.js';
 import { Placements } from './placements.js';
 import { ASK_THE_PERSON, requireDraft, requireFitForKind, requireUnreservedSlug } from './skill-rules.js';
+import { SkillEntity } from './skill.entity.js';
 import type { CopyCatalogSkillInput, CreateSkillInput, ListSkillsInput, SetSkillBoardsInput } from './skills.dto.js';
-import type { Skill, SkillCatalog, SkillPage, SkillSummary } from './skills.dto.js';
-import type { UpdateSkillInput, VersionedSkillInput } from './skills.dto.js';
+import type { Skill, SkillCatalog, SkillPage, UpdateSkillInput, VersionedSkillInput } from './skills.dto.js';
+import { findOwnSkill, ownSkillsAfter } from './skills.repository.js';
 
 const MAX_SKILLS = 200;
 
-const SUMMARY_COLUMNS = `id, slug, title, kind, length(body) AS body_length, meta, agents, version, created_at, updated_at,
-  ARRAY(SELECT board_id::text FROM skill_boards WHERE skill_id = skills.id ORDER BY board_id) AS board_ids`;
-
-/** The skills and scenarios that a person has written. */
+/** Manages the skills and scenarios that a person has written. */
 @Injectable()
 export class SkillsService {
   constructor(private readonly placements: Placements) {}
 
   async list(context: Context, input: ListSkillsInput): Promise<SkillPage> {
-    const found = await context.db.rows<SkillSummary>(
-      `SELECT ${SUMMARY_COLUMNS} ${input.detail === 'full' ? ', body' : ''} FROM skills
-       WHERE ${OWNED} AND ($3::text IS NULL OR kind = $3) AND slug > $4 ORDER BY slug LIMIT $5`,
-      [...ownerOf(context), input.kind, ...resumeAfter(input, ['']), pageSize(input) + 1],
-    );
+    const [after] = resumeAfter(input, ['']);
+    const found = await ownSkillsAfter(context, input, after, pageSize(input) + 1);
     const { rows, cursor } = cutPage(found, input, (skill) => [skill.slug]);
     return { skills: rows, cursor };
   }
 
   async get(context: Context, id: string): Promise<Skill> {
-    const sql = `SELECT ${SUMMARY_COLUMNS}, body FROM skills WHERE ${OWNED} AND id = $3`;
-    const skill = await context.db.first<Skill>(sql, [...ownerOf(context), id]);
+    const skill = await findOwnSkill(context, id);
     if (skill) return skill;
     throw new Refusal(
       'not_found',
@@ -63,7 +57,7 @@ export class SkillsService {
   }
 
   async update(context: Context, { patch, onlyDraft, ...target }: UpdateSkillInput): Promise<Skill> {
-    const skill = await this.open(context, target);
+    const skill = await this.lockSkill(context, target);
     if (onlyDraft || isAssistant(context.actor)) requireDraft(skill);
     if (isEmpty(given(patch))) {
       throw new Refusal('invalid', '`patch` is empty. Send any of slug, title, body, meta and agents.');
@@ -76,12 +70,12 @@ export class SkillsService {
       requireUnreservedSlug(changes.slug, 'patch.slug');
       requireFreeSlug(await this.ownSlugs(context), changes.slug, 'patch.slug');
     }
-    await this.placements.announce(context, skill.boardIds);
+    await this.placements.emitChanged(context, skill.boardIds);
     return this.save(context, edited, Object.keys(changes));
   }
 
   async setBoards(context: Context, { boardIds, ...target }: SetSkillBoardsInput): Promise<Skill> {
-    const skill = await this.open(context, target);
+    const skill = await this.lockSkill(context, target);
     if (skill.kind === 'scenario') {
       throw new Refusal('refused', '`id` is a scenario, which is never in force. Start it on a map instead.');
     }
@@ -90,7 +84,7 @@ export class SkillsService {
   }
 
   async delete(context: Context, target: VersionedSkillInput): Promise<Skill> {
-    const skill = await this.open(context, target);
+    const skill = await this.lockSkill(context, target);
     // Deleting a skill takes it off its maps, which is as much the person's decision as putting it there.
     if (isAssistant(context.actor) && skill.boardIds.length > 0) {
       throw new Refusal(
@@ -98,13 +92,13 @@ export class SkillsService {
         `${quote(skill.slug)} is in force, so only the person can delete it, ${ASK_THE_PERSON}.`,
       );
     }
-    await context.db.rows('DELETE FROM skills WHERE id = $1', [skill.id]);
-    await this.placements.announce(context, skill.boardIds);
-    tellOwner(context, 'skill.deleted', nameOf(skill));
+    await context.db.table(SkillEntity).delete({ id: skill.id });
+    await this.placements.emitChanged(context, skill.boardIds);
+    emitToOwner(context, 'skill.deleted', eventDataOf(skill));
     return skill;
   }
 
-  private async open(context: Context, { id, version }: VersionedSkillInput): Promise<Skill> {
+  private async lockSkill(context: Context, { id, version }: VersionedSkillInput): Promise<Skill> {
     await lockOwnSkills(context);
     const skill = await this.get(context, id);
     expectVersion(`The ${skill.kind}`, skill.version, version);
@@ -121,26 +115,23 @@ export class SkillsService {
         `You have ${MAX_SKILLS} skills and scenarios, which is the limit. Delete one first.`,
       );
     }
-    const skill = await context.db.one<Skill>(
-      `INSERT INTO skills (workspace_id, owner_id, slug, kind, title, body, meta, agents)
-       VALUES ($1, $2, $3, $4, $5, $6, $7, $8) RETURNING ${SUMMARY_COLUMNS}, body`,
-      [...ownerOf(context), slug, kind, title, body, meta, agents],
-    );
-    tellOwner(context, 'skill.created', nameOf(skill));
+    const row = { ...ownerOf(context), slug, kind, title, body, meta, agents };
+    const skill = await this.get(context, (await context.db.table(SkillEntity).insertOne(row)).id);
+    emitToOwner(context, 'skill.created', eventDataOf(skill));
     return skill;
   }
 
-  private save(context: Context, skill: Skill, fields: string[]): Promise<Skill> {
-    tellOwner(context, 'skill.updated', { ...nameOf(skill), fields });
-    return context.db.one(
-      `UPDATE skills SET slug = $2, title = $3, body = $4, meta = $5, agents = $6, version = version + 1, updated_at = now()
-       WHERE id = $1 RETURNING ${SUMMARY_COLUMNS}, body`,
-      [skill.id, skill.slug, skill.title, skill.body, skill.meta, skill.agents],
-    );
+  private async save(context: Context, skill: Skill, fields: string[]): Promise<Skill> {
+    emitToOwner(context, 'skill.updated', { ...eventDataOf(skill), fields });
+    const { id, slug, title, body, meta, agents } = skill;
+    await context.db.table(SkillEntity).update({ id }, { slug, title, body, meta, agents, ...NEXT_VERSION });
+    return this.get(context, id);
   }
 
   private async ownSlugs(context: Context): Promise<string[]> {
-    return slugsOf(await context.db.rows(`SELECT slug FROM skills WHERE ${OWNED}`, ownerOf(context)));
+    return slugsOf(
+      await context.db.table(SkillEntity).find({ select: { id: true, slug: true }, where: ownerOf(context) }),
+    );
   }
 }
 
@@ -152,6 +143,6 @@ function requireFreeSlug(taken: string[], slug: string, argument: string): void 
   );
 }
 
-function nameOf({ id, slug, kind }: Skill): Record<string, unknown> {
+function eventDataOf({ id, slug, kind }: Skill): Events['skill.created'] {
   return { skillId: id, slug, kind };
 }

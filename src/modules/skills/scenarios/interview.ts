@@ -1,5 +1,5 @@
 import { count, isEmpty, quote, Refusal, type RawInput } from '../../../core/index.js';
-import type { RunRow } from './run-rows.js';
+import type { ScenarioRunEntity } from './scenario-run.entity.js';
 import type { Answers, ScenarioRun } from './scenarios.dto.js';
 
 const MAX_ANSWER_LENGTH = 2000;
@@ -11,11 +11,11 @@ const NEXT = {
   done: undefined,
 };
 
-export function outstandingOf({ checklist, collected }: RunRow): string[] {
+export function outstandingOf({ checklist, collected }: ScenarioRunEntity): string[] {
   return checklist.filter((key) => !Object.hasOwn(collected, key));
 }
 
-export function stateOf(run: RunRow): ScenarioRun {
+export function stateOf(run: ScenarioRunEntity): ScenarioRun {
   const { slug, title, step, collected, finishedAt } = run;
   const outstanding = outstandingOf(run);
   const openStage = outstanding.length > 0 ? 'collecting' : 'building';
@@ -23,14 +23,14 @@ export function stateOf(run: RunRow): ScenarioRun {
   return { slug, title, active: !finishedAt, stage, step, collected, outstanding, next: NEXT[stage] };
 }
 
-/** The run one step on. A later answer replaces an earlier one, and a blank one counts as not given. */
-export function withAnswers(run: RunRow, sent: RawInput): RunRow {
+/** Returns the run one step on. A later answer replaces an earlier one, and a blank one counts as not given. */
+export function withAnswers(run: ScenarioRunEntity, sent: RawInput): ScenarioRunEntity {
   const entries = Object.entries(sent).map(([key, value]) => [key, readAnswer(run, key, value)]);
   const answers: Answers = Object.fromEntries(entries.filter(([, answer]) => answer !== ''));
   return isEmpty(answers) ? run : { ...run, collected: { ...run.collected, ...answers }, step: run.step + 1 };
 }
 
-export function requireAllCollected(run: RunRow): void {
+export function requireAllCollected(run: ScenarioRunEntity): void {
   const outstanding = outstandingOf(run);
   if (outstanding.length === 0) return;
   throw new Refusal(
@@ -39,7 +39,10 @@ export function requireAllCollected(run: RunRow): void {
   );
 }
 
-export function kickoffFor(run: RunRow, start: { asked: string; resumed: boolean; hasPrevious: boolean }): string {
+export function kickoffFor(
+  run: ScenarioRunEntity,
+  start: { asked: string; resumed: boolean; hasPrevious: boolean },
+): string {
   const sentences = [
     start.resumed &&
       `${run.slug} is already under way on this map. Carry on, without asking again for what is collected.`,
@@ -52,7 +55,7 @@ export function kickoffFor(run: RunRow, start: { asked: string; resumed: boolean
   return sentences.filter(Boolean).join(' ');
 }
 
-function readAnswer({ checklist }: RunRow, key: string, value: unknown): string {
+function readAnswer({ checklist }: ScenarioRunEntity, key: string, value: unknown): string {
   if (!checklist.includes(key)) {
     throw new Refusal(
       'invalid',

@@ -1,13 +1,17 @@
 import { Injectable } from '@nestjs/common';
-import { quote, Refusal, type Context } from '../../../core/index.js';
+import { NOW, quote, Refusal, type Context } from '../../../core/index.js';
 import { BoardAccess, type OpenBoard } from '../../boards/index.js';
 import { CATALOG_SCENARIOS, slugsOf, type Guide, type ScenarioPlan } from '../guides.js';
-import { lockOwnSkills, OWNED, ownerOf, tellOwner } from '../owner.js';
+import { SkillEntity } from '../library/skill.entity.js';
+import { emitToOwner, lockOwnSkills, ownerOf } from '../owner.js';
 import { kickoffFor, requireAllCollected, stateOf, withAnswers } from './interview.js';
-import { activeRun, deleteRun, insertRun, latestRun, previousRun, saveRun } from './run-rows.js';
-import type { RunRow, Startable } from './run-rows.js';
+import { activeRun, latestRun, previousRun } from './runs.js';
+import { ScenarioRunEntity } from './scenario-run.entity.js';
 import type { AdvanceScenarioInput, Scenario, ScenarioList, ScenarioPlaceInput } from './scenarios.dto.js';
 import type { ScenarioRun, StartScenarioInput } from './scenarios.dto.js';
+
+/** `id` is null for a scenario of the catalog. */
+type Startable = Guide & ScenarioPlan & { id: string | null; summary?: string };
 
 @Injectable()
 export class ScenariosService {
@@ -30,13 +34,13 @@ export class ScenariosService {
   }
 
   async start(context: Context, { boardId, slug }: StartScenarioInput): Promise<ScenarioRun> {
-    const board = await this.open(context, boardId);
+    const board = await this.lockBoard(context, boardId);
     const active = await activeRun(board);
     // Even a run that will only be resumed does not excuse a slug that names nothing.
     if (active && active.slug !== slug) await this.find(context, slug);
     const run = active ?? (await insertRun(board, await this.find(context, slug)));
-    const resumed = active !== undefined;
-    if (!resumed) announce(board, 'scenario.started', run);
+    const resumed = active !== null;
+    if (!resumed) emitToOwner(context, 'scenario.started', { boardId: board.id, slug: run.slug });
     const previous = await previousRun(board, run);
     const kickoff = kickoffFor(run, { asked: slug, resumed, hasPrevious: previous !== undefined });
     return { ...stateOf(run), resumed, kickoff, previousRun: previous };
@@ -46,23 +50,25 @@ export class ScenariosService {
     context: Context,
     { boardId, collected, complete = false }: AdvanceScenarioInput,
   ): Promise<ScenarioRun> {
-    const board = await this.open(context, boardId);
+    const board = await this.lockBoard(context, boardId);
     const run = withAnswers(await requireActiveRun(board), collected);
     if (complete) requireAllCollected(run);
-    announce(board, complete ? 'scenario.completed' : 'scenario.advanced', run);
-    return stateOf(await saveRun(board, run, { finish: complete }));
+    emitToOwner(context, complete ? 'scenario.completed' : 'scenario.advanced', { boardId: board.id, slug: run.slug });
+    const changes = { collected: run.collected, step: run.step, finishedAt: complete ? NOW : null };
+    const [saved] = await context.db.table(ScenarioRunEntity).updateWhere({ id: run.id }, changes);
+    return stateOf(saved!);
   }
 
   async abandon(context: Context, { boardId }: ScenarioPlaceInput): Promise<ScenarioRun> {
-    const board = await this.open(context, boardId);
+    const board = await this.lockBoard(context, boardId);
     const run = await requireActiveRun(board);
-    await deleteRun(board, run);
-    announce(board, 'scenario.abandoned', run);
+    await context.db.table(ScenarioRunEntity).delete({ id: run.id });
+    emitToOwner(context, 'scenario.abandoned', { boardId: board.id, slug: run.slug });
     return { ...stateOf(run), active: false, next: undefined };
   }
 
   /** The owner's lock keeps the scenario from being deleted meanwhile. */
-  private async open(context: Context, boardId: string): Promise<OpenBoard> {
+  private async lockBoard(context: Context, boardId: string): Promise<OpenBoard> {
     await lockOwnSkills(context);
     return this.access.write(context, { by: 'map', id: boardId, argument: 'boardId' }, 'owner');
   }
@@ -78,28 +84,29 @@ export class ScenariosService {
     );
   }
 
-  /** A person's own scenarios stand in for the catalog's of the same slug. They are beyond a narrowed key's map. */
+  /** A person's own scenarios replace the catalog's of the same slug. A narrowed key gets only the catalog's. */
   private async startable(context: Context): Promise<Startable[]> {
-    const sql = `SELECT id, slug, title, body, meta FROM skills WHERE ${OWNED} AND kind = 'scenario' ORDER BY slug`;
+    const where = { ...ownerOf(context), kind: 'scenario' as const };
     const own = context.actor.key.boardId
       ? []
-      : await context.db.rows<Guide & { id: string; meta: ScenarioPlan }>(sql, ownerOf(context));
+      : await context.db.table(SkillEntity).find({ where, order: { slug: 'ASC' } });
     const shared = CATALOG_SCENARIOS.filter(({ slug }) => !slugsOf(own).includes(slug));
     return [
-      ...own.map(({ meta, ...scenario }) => ({ ...scenario, ...meta })),
+      ...own.map(({ id, slug, title, body, meta }) => ({ id, slug, title, body, ...(meta as ScenarioPlan) })),
       ...shared.map((scenario) => ({ ...scenario, id: null })),
     ];
   }
 }
 
-async function requireActiveRun(board: OpenBoard): Promise<RunRow> {
+async function requireActiveRun(board: OpenBoard): Promise<ScenarioRunEntity> {
   const run = await activeRun(board);
   if (run) return run;
   throw new Refusal('refused', 'No scenario is running on the map in `boardId`. Start one first.');
 }
 
-function announce({ context, id }: OpenBoard, type: string, { slug }: RunRow): void {
-  tellOwner(context, type, { boardId: id, slug });
+function insertRun({ context, id: boardId }: OpenBoard, scenario: Startable): Promise<ScenarioRunEntity> {
+  const { id: scenarioId, slug, title, body: protocol, collect: checklist, uses = [] } = scenario;
+  return context.db.table(ScenarioRunEntity).insertOne({ boardId, scenarioId, slug, title, protocol, checklist, uses });
 }
 
 function toScenario({ id, slug, title, summary, collect, estimatedSteps, estimatedQuestions }: Startable): Scenario {
