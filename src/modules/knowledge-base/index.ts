@@ -37,7 +37,7 @@ export { MAX_CONTENT_LENGTH, readContentPatch } from './content/content-patch.js
 export { FRAGMENT_TYPE, type Fragment, type Piece, type Section } from './content/content.js';
 export { isLink } from './content/fit.js';
 export { fenced, piecesMarkdown } from './content/markdown.js';
-export type { Link } from './graph/stored-rows.js';
+export type { Link } from './graph/rows.js';
 export type { Catalog } from './importing/catalog-import.js';
 export { fingerprint } from './importing/fingerprint.js';
 export type { Definition, IncomingContent, IncomingKnowledge, IncomingNode } from './importing/incoming.js';

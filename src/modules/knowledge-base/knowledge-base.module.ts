@@ -17,11 +17,12 @@ import { WriteScopes } from './graph/write-scope.js';
 import { BaselineHistory } from './importing/baselines.js';
 import { KnowledgeExporter } from './importing/knowledge-exporter.js';
 import { KnowledgeImporter } from './importing/knowledge-importer.js';
+import { KNOWLEDGE_EVENTS } from './knowledge-base.events.js';
 import { KNOWLEDGE_RELATIONS, knowledgeChanged } from './knowledge-base.relations.js';
 import * as mergeOperations from './merge/merge.operations.js';
 import { MergeService } from './merge/merge.service.js';
 import { ReviewService } from './merge/review.service.js';
-import { SettleService } from './merge/settle.service.js';
+import { ResolutionService } from './merge/resolution.service.js';
 import { NodeItems } from './node-items.js';
 import { NodeSearch } from './node-search.js';
 import { StarterKnowledge } from './starter-set.js';
@@ -36,6 +37,7 @@ export const knowledgeApi: ModuleApi = {
   operations: [graphOperations, catalogOperations, branchOperations, mergeOperations].flatMap(Object.values),
   relations: KNOWLEDGE_RELATIONS,
   watches: [knowledgeChanged],
+  events: KNOWLEDGE_EVENTS,
 };
 
 const shared = [
@@ -64,7 +66,7 @@ const shared = [
     NodeSearch,
     NodeWriter,
     ReviewService,
-    SettleService,
+    ResolutionService,
     BaselineHistory,
     BranchUndo,
     KnowledgeHistory,

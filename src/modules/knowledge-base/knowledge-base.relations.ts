@@ -2,7 +2,7 @@ import { integer, json, list, NoInput, number, relation, shape, watch, type Rela
 import { KbBranch } from './branches/branches.dto.js';
 import { NodeType } from './catalog/types.dto.js';
 import { TypesService } from './catalog/types.service.js';
-import { KNOWLEDGE_SUBJECT } from './events.js';
+import { KNOWLEDGE_SUBJECT } from './knowledge-base.events.js';
 import { NodeLoader } from './graph/node-loader.js';
 import { KbNode, KnowledgeChange, Neighbour } from './graph/nodes.dto.js';
 import { MergeService } from './merge/merge.service.js';

@@ -3,7 +3,8 @@ import { Extends, type Context, type Db } from '../../core/index.js';
 import { SearchSource, type Reach, type SearchDocument } from '../search/index.js';
 import type { Piece } from './content/content.js';
 import { isSection } from './content/sections.js';
-import type { StoredNode } from './graph/stored-rows.js';
+import { nodesToIndex } from './graph/lookups.repository.js';
+import { storedKeys } from './graph/stored-rows.repository.js';
 import { Views } from './graph/views.js';
 import { MAIN } from './names.js';
 
@@ -17,23 +18,17 @@ export class NodeSearch implements SearchSource {
 
   constructor(private readonly views: Views) {}
 
-  /** The same overlay as for any read: the branch's own nodes, and those of main that it does not shadow. */
+  /** Search sees the same overlay as any read: the branch's own nodes, and those of main that it does not shadow. */
   async reach(context: Context, { branch }: { branch?: string }): Promise<Reach> {
     const view = await this.views.read(context, branch);
     if (view.isMain) return { kind: 'node', scopes: [MAIN] };
-    const own = await view.rows<{ key: string }>('SELECT key FROM kb_nodes WHERE workspace_id = $1 AND branch = $2');
-    return { kind: 'node', scopes: [MAIN, view.branch], except: own.map(({ key }) => `${MAIN}/${key}`) };
+    const own = await storedKeys(context, view.branch);
+    return { kind: 'node', scopes: [MAIN, view.branch], except: own.map((key) => `${MAIN}/${key}`) };
   }
 }
 
 async function loadNodes(db: Db, workspaceId: string, refs: readonly string[]): Promise<SearchDocument[]> {
-  const nodes = await db.rows<StoredNode & { ref: string; branch: string }>(
-    `SELECT ref, n.* FROM unnest($2::text[]) AS ref, LATERAL (
-       SELECT branch, key, id, title, uri, content FROM kb_nodes
-       WHERE workspace_id = $1 AND key = substr(ref, strpos(ref, '/') + 1) AND branch = split_part(ref, '/', 1) AND NOT deleted LIMIT 1) n
-     WHERE NOT EXISTS (SELECT FROM kb_branches b WHERE b.workspace_id = $1 AND b.id = n.branch AND b.status = 'merged')`,
-    [workspaceId, refs],
-  );
+  const nodes = await nodesToIndex(db, workspaceId, refs);
   return nodes.map(({ ref, branch, key, id, title, uri, content }) => {
     const lines = [
       ...(content?.document ?? []).flatMap(wordsOf),

@@ -102,10 +102,7 @@ const TYPES: Partial<SaveTypeInput>[] = [
 @Extends(WorkspaceSeeder)
 export class StarterKnowledge implements WorkspaceSeeder {
   async seed(db: Db, { id: workspaceId }: { id: string }): Promise<void> {
-    await db.orm.insert(
-      SourceEntity,
-      SOURCES.map((source) => ({ ...source, workspaceId })),
-    );
+    await db.table(SourceEntity).insertMany(SOURCES.map((source) => ({ ...source, workspaceId })));
     await storePersonas(db, workspaceId, PERSONAS);
     await storeTypes(
       db,

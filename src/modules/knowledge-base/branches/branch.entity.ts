@@ -10,11 +10,13 @@ export class BranchEntity {
   @Column('text') name!: string;
   @Column('text') description!: string;
   @Column('text') status!: BranchStatus;
+  /** This is a key and not a foreign key, since the item may belong to another module. */
   @Column('text', { nullable: true }) workItem!: string | null;
   @Column('text', { nullable: true }) gitBranch!: string | null;
   @Column('uuid') openedBy!: string;
   @TimeColumn() createdAt!: string;
   @TimeColumn({ nullable: true }) closedAt!: string | null;
+  /** This is a hash of the conflicts that its opener was last told of, so that trying the same merge again is not news. */
   @Column('text', { nullable: true }) announcedConflicts!: string | null;
 }
 

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { In } from 'typeorm';
+import { Any } from 'typeorm';
 import {
   cutPage,
   ExtensionPoint,
@@ -13,29 +13,22 @@ import {
   resumeAfter,
   type Context,
 } from '../../../core/index.js';
+import { aboutBranch, announce } from '../knowledge-base.events.js';
 import { lockKnowledge } from '../lock.js';
 import { MAIN, requireSlug, slug } from '../names.js';
 import { WorkItems } from '../work/work-items.js';
 import { keysOf } from '../work/work-provider.js';
-import { announceBranch, findBranch, requireOpen, setBranchStatus } from './branch-rows.js';
-import { BranchEntity } from './branch.entity.js';
+import { findBranch, lockOpenBranch, openBranches, setBranchStatus } from './branch-status.js';
+import { BranchEntity, CommitEntity } from './branch.entity.js';
 import type {
   BranchPage,
-  ChangeCounts,
-  Commit,
   KbBranch,
   ListBranchesInput,
   OpenBranchInput,
   RecordCommitInput,
   UpdateBranchInput,
 } from './branches.dto.js';
-
-const CHANGE_COUNTS = `
-  SELECT count(*) FILTER (WHERE NOT deleted AND base IS NULL) AS added,
-         count(*) FILTER (WHERE NOT deleted AND base <> jsonb_build_object('title', title, 'uri', uri, 'content', content)) AS changed,
-         count(*) FILTER (WHERE deleted) AS removed,
-         (SELECT count(*) FROM kb_links WHERE workspace_id = $1 AND branch = listed.id) AS links
-  FROM kb_nodes WHERE workspace_id = $1 AND branch = listed.id`;
+import { changeCountsOf, idsStartingWith, pageOfBranches } from './branches.repository.js';
 
 /** Leaves room in a slug for the number that tells namesakes apart. */
 const MAX_STEM_LENGTH = 55;
@@ -56,19 +49,14 @@ export class BranchesService {
   ) {}
 
   async list(context: Context, input: ListBranchesInput): Promise<BranchPage> {
-    const gates =
-      input.workItem === undefined
-        ? null
-        : await this.keysFor(
-            context,
-            (await this.workItems.named(context, input.workItem, 'workItem'))?.key ?? input.workItem,
-          );
-    const found = await context.db.rows<BranchEntity>(
-      `SELECT * FROM kb_branches
-       WHERE workspace_id = $1 AND ($2::text IS NULL OR status = $2) AND ((status = 'open')::int, seq) < ($3::bigint, $4)
-         AND ($6::text[] IS NULL OR work_item = ANY($6))
-       ORDER BY status = 'open' DESC, seq DESC LIMIT $5`,
-      [context.actor.workspace.id, input.status, ...resumeAfter(input, [2, 0]), pageSize(input) + 1, gates],
+    const { status, workItem } = input;
+    const named = workItem && ((await this.workItems.named(context, workItem, 'workItem'))?.key ?? workItem);
+    const filter = { status, workItems: named === undefined ? undefined : await this.keysFor(context, named) };
+    const found = await pageOfBranches(
+      context,
+      filter,
+      resumeAfter(input, [2, 0] as [number, number]),
+      pageSize(input) + 1,
     );
     const { rows, cursor } = cutPage(found, input, (branch) => [Number(branch.status === 'open'), branch.seq]);
     return { branches: await this.describe(context, rows), cursor };
@@ -81,18 +69,14 @@ export class BranchesService {
 
   /** The oldest open branch that the work item gates. */
   async openFor(context: Context, key: string): Promise<string | undefined> {
-    const workItem = In(await this.keysFor(context, key));
+    const workItem = Any(await this.keysFor(context, key));
     const where = { workspaceId: context.actor.workspace.id, workItem, status: 'open' as const };
-    return (await context.db.orm.findOne(BranchEntity, { where, order: { seq: 'ASC' } }))?.id;
+    return (await context.db.table(BranchEntity).findOne({ where, order: { seq: 'ASC' } }))?.id;
   }
 
   /** The work item, or null, of each of the branches that is open. */
-  async gatesOf({ db, actor }: Context, ids: readonly string[]): Promise<Map<string, string | null>> {
-    const open = await db.rows<Pick<BranchEntity, 'id' | 'workItem'>>(
-      `SELECT id, work_item FROM kb_branches WHERE workspace_id = $1 AND id = ANY($2) AND status = 'open'`,
-      [actor.workspace.id, ids],
-    );
-    return new Map(open.map(({ id, workItem }) => [id, workItem]));
+  async gatesOf(context: Context, ids: readonly string[]): Promise<Map<string, string | null>> {
+    return new Map((await openBranches(context, ids)).map(({ id, workItem }) => [id, workItem]));
   }
 
   async open(context: Context, input: OpenBranchInput): Promise<KbBranch> {
@@ -101,7 +85,7 @@ export class BranchesService {
     const id = await this.freeId(context, input);
     const workItem = input.workItem && (await this.workItems.get(context, input.workItem, 'workItem')).key;
     const { name, description = '', gitBranch } = input;
-    await db.orm.insert(BranchEntity, {
+    const branch = await db.table(BranchEntity).insertOne({
       workspaceId: actor.workspace.id,
       id,
       name,
@@ -111,51 +95,52 @@ export class BranchesService {
       gitBranch,
       openedBy: actor.userId,
     });
-    announceBranch(context, 'opened', await findBranch(context, id));
+    announce(context, 'branch.opened', aboutBranch(branch));
     if (input.chat) await this.extensions.only(BranchChats).move(context, { code: input.chat, branch: id }, 'chat');
     return this.get(context, id);
   }
 
   async update(context: Context, { id, ...fields }: UpdateBranchInput): Promise<KbBranch> {
-    const branch = requireOpen(await this.lock(context, id));
+    const branch = await lockOpenBranch(context, id);
     const workItem = fields.workItem && (await this.workItems.get(context, fields.workItem, 'workItem')).key;
     const patch = given({ ...fields, workItem });
     if (isEmpty(patch))
       throw new Refusal('invalid', 'Nothing to change. Send `name`, `description`, `workItem` or `gitBranch`.');
-    await context.db.orm.update(BranchEntity, { workspaceId: branch.workspaceId, id: branch.id }, patch);
-    announceBranch(context, 'updated', { ...branch, ...patch });
+    await context.db.table(BranchEntity).update({ workspaceId: branch.workspaceId, id: branch.id }, patch);
+    announce(context, 'branch.updated', aboutBranch({ ...branch, ...patch }));
     return this.get(context, id);
   }
 
   /** Recording a commit again only updates its message. */
   async recordCommit(context: Context, { id, commit, message }: RecordCommitInput): Promise<KbBranch> {
-    const branch = requireOpen(await this.lock(context, id));
-    const isRepeat = await context.db.first(
-      'SELECT commit FROM kb_commits WHERE workspace_id = $1 AND branch = $2 AND commit = $3',
-      [branch.workspaceId, branch.id, commit],
-    );
-    await context.db.rows(
-      `INSERT INTO kb_commits (workspace_id, branch, commit, message) VALUES ($1, $2, $3, coalesce($4, ''))
-       ON CONFLICT (workspace_id, branch, commit) DO UPDATE SET message = coalesce($4, kb_commits.message)`,
-      [branch.workspaceId, branch.id, commit, message],
-    );
+    const branch = await lockOpenBranch(context, id);
+    const [commits, key] = [
+      context.db.table(CommitEntity),
+      { workspaceId: branch.workspaceId, branch: branch.id, commit },
+    ];
+    const isNew = await commits.insertIfAbsent({ ...key, message: message ?? '' });
+    if (!isNew && message !== undefined) await commits.update(key, { message });
     const line = `Recorded the commit ${commit} on the branch ${branch.id}${message ? `: ${quote(message)}` : ''}.`;
-    if (!isRepeat) await this.workItems.log(context, branch.workItem, line);
-    announceBranch(context, 'committed', branch, { commit });
+    if (isNew) await this.workItems.log(context, branch.workItem, line);
+    announce(context, 'branch.committed', { ...aboutBranch(branch), commit });
     return this.get(context, id);
   }
 
   async abandon(context: Context, id: string): Promise<KbBranch> {
-    await setBranchStatus(context, requireOpen(await this.lock(context, id)), 'abandoned');
+    const branch = await lockOpenBranch(context, id);
+    await setBranchStatus(context, branch, 'abandoned');
+    announce(context, 'branch.abandoned', aboutBranch(branch));
     return this.get(context, id);
   }
 
   async reopen(context: Context, id: string): Promise<KbBranch> {
-    const branch = await this.lock(context, id);
+    await lockKnowledge(context);
+    const branch = await findBranch(context, id);
     if (branch.status === 'merged')
       throw new Refusal('refused', `The branch ${branch.id} is merged, and never reopens. Open a new one.`);
     if (branch.status === 'open') throw new Refusal('refused', `The branch ${branch.id} is already open.`);
     await setBranchStatus(context, branch, 'open');
+    announce(context, 'branch.reopened', aboutBranch(branch));
     return this.get(context, id);
   }
 
@@ -165,23 +150,14 @@ export class BranchesService {
     return item ? keysOf(item) : [key];
   }
 
-  private async lock(context: Context, id: string): Promise<BranchEntity> {
-    await lockKnowledge(context);
-    return findBranch(context, id);
-  }
-
   /** An id that was asked for must be free; one made from the name gets a number when it is not. */
-  private async freeId({ db, actor }: Context, { id, name }: OpenBranchInput): Promise<string> {
+  private async freeId(context: Context, { id, name }: OpenBranchInput): Promise<string> {
     const stem = id
       ? requireSlug(id, 'id')
       : slug(Array.from(requireSlug(name, 'name')).slice(0, MAX_STEM_LENGTH).join(''));
     if (stem === MAIN)
       throw new Refusal('refused', `'${MAIN}' is reserved for what branches merge into. Choose another name.`);
-    const namesakes = await db.rows<{ id: string }>(
-      'SELECT id FROM kb_branches WHERE workspace_id = $1 AND starts_with(id, $2)',
-      [actor.workspace.id, stem],
-    );
-    const taken = new Set(namesakes.map((branch) => branch.id));
+    const taken = new Set(await idsStartingWith(context, stem));
     if (id && taken.has(stem))
       throw new Refusal(
         'conflict',
@@ -194,15 +170,9 @@ export class BranchesService {
 
   private async describe(context: Context, rows: BranchEntity[]): Promise<KbBranch[]> {
     const ids = rows.map((row) => row.id);
-    const parameters = [context.actor.workspace.id, ids];
-    const counts = await context.db.rows<ChangeCounts>(
-      `SELECT counts.* FROM unnest($2::text[]) WITH ORDINALITY AS listed (id, place), LATERAL (${CHANGE_COUNTS}) counts ORDER BY place`,
-      parameters,
-    );
-    const commits = await context.db.rows<Commit & { branch: string }>(
-      'SELECT branch, commit, message, at FROM kb_commits WHERE workspace_id = $1 AND branch = ANY($2) ORDER BY seq',
-      parameters,
-    );
+    const counts = await changeCountsOf(context, ids);
+    const where = { workspaceId: context.actor.workspace.id, branch: Any(ids) };
+    const commits = await context.db.table(CommitEntity).find({ where, order: { seq: 'ASC' } });
     const commitsOf = manyForEach(ids, commits, (commit) => commit.branch);
     const items = await this.workItems.find(
       context,
@@ -213,7 +183,7 @@ export class BranchesService {
       workItem: items[index]?.key ?? branch.workItem,
       workItemState: items[index]?.state ?? null,
       workItemFinished: items[index]?.finished ?? null,
-      commits: commitsOf[index]!.map(({ branch: _branch, ...commit }) => commit),
+      commits: commitsOf[index]!.map(({ commit, message, at }) => ({ commit, message, at })),
       changes: counts[index]!,
     }));
   }

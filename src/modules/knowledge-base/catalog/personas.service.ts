@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { quote, Refusal, type Context, type Db } from '../../../core/index.js';
-import { announce } from '../events.js';
+import { announce } from '../knowledge-base.events.js';
 import { lockKnowledge } from '../lock.js';
 import { choices, slug } from '../names.js';
 import { PersonaEntity } from './persona.entity.js';
@@ -10,7 +10,7 @@ import { idOf } from './type-definition.js';
 @Injectable()
 export class PersonasService {
   async list({ db, actor }: Context): Promise<PersonaList> {
-    const rows = await db.orm.find(PersonaEntity, {
+    const rows = await db.table(PersonaEntity).find({
       where: { workspaceId: actor.workspace.id },
       order: { position: 'ASC' },
     });
@@ -49,7 +49,7 @@ export class PersonasService {
   async delete(context: Context, id: string): Promise<Persona> {
     await lockKnowledge(context);
     const persona = await this.get(context, id);
-    await context.db.orm.delete(PersonaEntity, { workspaceId: context.actor.workspace.id, id: persona.id });
+    await context.db.table(PersonaEntity).delete({ workspaceId: context.actor.workspace.id, id: persona.id });
     announce(context, 'persona.deleted', { id: persona.id });
     return persona;
   }
@@ -57,5 +57,5 @@ export class PersonasService {
 
 export async function storePersonas(db: Db, workspaceId: string, inOrder: readonly Persona[]): Promise<void> {
   const rows = inOrder.map((persona, position) => ({ ...persona, workspaceId, position }));
-  await db.orm.upsert(PersonaEntity, rows, ['workspaceId', 'id']);
+  await db.table(PersonaEntity).insertMany(rows, 'replace');
 }

@@ -1,9 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { quote, Refusal, type Context } from '../../../core/index.js';
-import { announce } from '../events.js';
-import { deleteFromMain } from '../graph/stored-rows.js';
+import { announce } from '../knowledge-base.events.js';
+import { storedKeys } from '../graph/stored-rows.repository.js';
+import { View } from '../graph/view.js';
 import { lockKnowledge } from '../lock.js';
 import { choices, MAIN, MANUAL, slug } from '../names.js';
+import { changeGraph } from '../transition/prepare.js';
 import { SourceEntity } from './source.entity.js';
 import type { ClearedSource, Source, SourceList } from './sources.dto.js';
 import { idOf } from './type-definition.js';
@@ -15,7 +17,9 @@ const CARDS = 'cards';
 @Injectable()
 export class SourcesService {
   async list({ db, actor }: Context): Promise<SourceList> {
-    const rows = await db.orm.find(SourceEntity, { where: { workspaceId: actor.workspace.id }, order: { id: 'ASC' } });
+    const rows = await db
+      .table(SourceEntity)
+      .find({ where: { workspaceId: actor.workspace.id }, order: { id: 'ASC' } });
     return { sources: rows.map(({ id, name }) => ({ id, name })) };
   }
 
@@ -34,8 +38,8 @@ export class SourcesService {
     const key = { workspaceId: context.actor.workspace.id, id: idOf(input) };
     if (key.id === CARDS)
       throw new Refusal('refused', `The source '${CARDS}' is reserved for cards. Choose another \`id\`.`);
-    const name = input.name ?? (await context.db.orm.findOneBy(SourceEntity, key))?.name ?? key.id;
-    await context.db.orm.upsert(SourceEntity, { ...key, name }, ['workspaceId', 'id']);
+    const name = input.name ?? (await context.db.table(SourceEntity).findOneBy(key))?.name ?? key.id;
+    await context.db.table(SourceEntity).insertMany([{ ...key, name }], 'replace');
     announce(context, 'source.saved', { id: key.id });
     return { id: key.id, name };
   }
@@ -50,15 +54,9 @@ export class SourcesService {
         `'${MANUAL}' holds what people wrote, which cannot be ingested again. Delete its nodes one by one.`,
       );
     }
-    const nodes = await context.db.rows<{ key: string }>(
-      'SELECT key FROM kb_nodes WHERE workspace_id = $1 AND branch = $2 AND source = $3',
-      [context.actor.workspace.id, MAIN, source],
-    );
-    const links = await deleteFromMain(
-      context,
-      nodes.map((node) => node.key),
-    );
-    announce(context, 'source.cleared', { id: source, nodes: nodes.length });
-    return { source, nodes: nodes.length, links };
+    const deletedNodes = await storedKeys(context, MAIN, source);
+    const { writes } = await changeGraph(new View(context, MAIN), { deletedNodes }, { kind: 'clearing' });
+    announce(context, 'source.cleared', { id: source, nodes: deletedNodes.length });
+    return { source, nodes: deletedNodes.length, links: writes.droppedLinks.size };
   }
 }

@@ -1,4 +1,5 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
+import type { Category, Form, TypeField, WorkState } from './types.dto.js';
 
 @Entity('kb_types')
 export class TypeEntity {
@@ -6,11 +7,11 @@ export class TypeEntity {
   @PrimaryColumn('text') id!: string;
   @Column('text') name!: string;
   @Column('text') description!: string;
-  @Column('text') form!: string;
-  @Column('text') category!: string;
+  @Column('text') form!: Form;
+  @Column('text') category!: Category;
   @Column('text', { nullable: true }) persona!: string | null;
   @Column('text', { nullable: true }) parentType!: string | null;
-  @Column('jsonb') fields!: object;
+  @Column('jsonb') fields!: TypeField[];
   @Column('text', { nullable: true }) template!: string | null;
-  @Column('jsonb') states!: object;
+  @Column('jsonb') states!: WorkState[];
 }

@@ -8,6 +8,9 @@ import { hasText, isSection, sameTitle } from './sections.js';
 
 const MAX_SHORT_TEXT = 2000;
 
+/** The parts of a type that bind its nodes. */
+export type TypeRules = Pick<NodeType, 'id' | 'fields' | 'states'>;
+
 const isText = (value: unknown): value is string => typeof value === 'string';
 const isBlank = (value: unknown): boolean => value == null || (isText(value) && value.trim() === '');
 const PROSE = { expected: 'text', accepts: isText };
@@ -54,7 +57,7 @@ export function coerceFields(fields: Record<string, unknown>, type: NodeType): R
 }
 
 /** Every way in which content fails its kind, as sentences. A kind with no type takes no content. */
-export function misfits(content: Content | null, kind: string, type: NodeType | undefined): string[] {
+export function misfits(content: Content | null, kind: string, type: TypeRules | undefined): string[] {
   if (!type) return content ? [`'${kind}' is not a node type, so its nodes are pointers and hold no content.`] : [];
   const { fields = {}, document = [] } = content ?? {};
   const values = new Map(Object.entries(fields));

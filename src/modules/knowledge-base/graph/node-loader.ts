@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { groupBy, manyForEach, oneForEach, type Context } from '../../../core/index.js';
 import { CONTAINS } from '../names.js';
-import { neighboursOf } from './neighbours.js';
+import { neighboursOf } from './listings.repository.js';
 import type { KbNode, Neighbour } from './nodes.dto.js';
-import { View, type ViewedNode } from './view.js';
+import type { ViewedNode } from './rows.js';
+import { View } from './view.js';
 
 /** More about nodes that were already read, each in the branch where it was read, in one statement for each branch. */
 @Injectable()

@@ -1,7 +1,11 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 import { TimeColumn } from '../../../platform/index.js';
-import { type Content, type Snapshot } from '../content/content.js';
+import type { Content, Snapshot } from '../content/content.js';
 
+/** What the server notes on a node or a link, such as the run that wrote it. */
+export type Details = Record<string, unknown>;
+
+/** Main is the rows of the branch `main`. Any other branch holds only the nodes that it has touched. */
 @Entity('kb_nodes')
 export class NodeEntity {
   @PrimaryColumn('uuid') workspaceId!: string;
@@ -13,9 +17,11 @@ export class NodeEntity {
   @Column('text') title!: string;
   @Column('text', { nullable: true }) uri!: string | null;
   @Column('jsonb', { nullable: true }) content!: Content | null;
-  @Column('jsonb') details!: Record<string, unknown>;
+  @Column('jsonb') details!: Details;
   @Column('text', { nullable: true }) state!: string | null;
+  /** In a branch, this marks a tombstone, which hides main's node. */
   @Column('boolean') deleted!: boolean;
+  /** In a branch, this is what main had when the branch first touched the node, or null if main had nothing. */
   @Column('jsonb', { nullable: true }) base!: Snapshot | null;
   @Column('text') searchText!: string;
   @Column('integer') version!: number;

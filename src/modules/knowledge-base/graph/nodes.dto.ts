@@ -23,15 +23,15 @@ import { NAME, TYPE_ID } from '../catalog/types.dto.js';
 import type { Content } from '../content/content.js';
 import { MANUAL } from '../names.js';
 import { LINKED_ITEMS, type LinkedItem } from '../../items/index.js';
-import type { Details } from './stored-rows.js';
+import type { Details } from './node.entity.js';
 
 export const BRANCH_ID = id('branch', 'text');
 export const NODE_KEY = id('nodeKey', 'text');
 export const RUN_ID = id('run');
 const NODE_ID = id('node', 'text');
-const TITLE = line(500);
+export const TITLE = line(500);
 const URI = line(2000);
-const RELATION = line(100);
+export const RELATION = line(100);
 const DIRECTION = choice('LinkDirection', ['out', 'in']);
 const IN_BRANCH = 'By default, main';
 const CONTENT = '{fields, document}, or the older {fields, body}';

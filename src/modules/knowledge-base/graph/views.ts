@@ -1,12 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import type { Context } from '../../../core/index.js';
-import { findBranch, requireOpen } from '../branches/branch-rows.js';
+import { findBranch, lockOpenBranch } from '../branches/branch-status.js';
 import { lockKnowledge } from '../lock.js';
 import { MAIN, slug } from '../names.js';
-import { Draft } from './draft.js';
 import { View } from './view.js';
 
-/** The way into main or a branch. */
+/** Opens main or a branch, by the name that a caller gave. */
 @Injectable()
 export class Views {
   /** A merged branch reads as main, which is where its changes now are. */
@@ -16,9 +15,10 @@ export class Views {
     return new View(context, status === 'merged' ? MAIN : id);
   }
 
-  async write(context: Context, branch = MAIN): Promise<Draft> {
+  /** Takes the knowledge lock, and refuses a branch that is closed. */
+  async write(context: Context, branch = MAIN): Promise<View> {
+    if (slug(branch) !== MAIN) return new View(context, (await lockOpenBranch(context, branch, 'branch')).id);
     await lockKnowledge(context);
-    if (slug(branch) === MAIN) return new Draft(context, MAIN);
-    return new Draft(context, requireOpen(await findBranch(context, branch, 'branch')).id);
+    return new View(context, MAIN);
   }
 }

@@ -2,8 +2,8 @@ import { Injectable } from '@nestjs/common';
 import { ExtensionPoint, Extensions, quote, Refusal, type Context } from '../../../core/index.js';
 import { lockKnowledge } from '../lock.js';
 import { slug } from '../names.js';
-import type { Draft } from './draft.js';
-import type { Details } from './stored-rows.js';
+import type { Details } from './node.entity.js';
+import type { View } from './view.js';
 import { Views } from './views.js';
 
 /** What a flow's run asks of the writes that are made under it. */
@@ -26,7 +26,7 @@ export interface RunSupervisor {
 export const RunSupervisor = new ExtensionPoint<RunSupervisor>('RunSupervisor');
 
 export interface WriteScope {
-  draft: Draft;
+  view: View;
   supervision?: Supervision;
 }
 
@@ -39,7 +39,7 @@ export class WriteScopes {
   ) {}
 
   async open(context: Context, { branch, run }: { branch?: string; run?: string }): Promise<WriteScope> {
-    if (run === undefined) return { draft: await this.views.write(context, branch) };
+    if (run === undefined) return { view: await this.views.write(context, branch) };
     await lockKnowledge(context);
     const supervision = await this.extensions.only(RunSupervisor).supervise(context, run);
     context.partOf(supervision.run);
@@ -49,6 +49,6 @@ export class WriteScopes {
         `This run writes to ${supervision.branch}, not to ${quote(branch)}. Leave \`branch\` out.`,
       );
     }
-    return { draft: await this.views.write(context, supervision.branch), supervision };
+    return { view: await this.views.write(context, supervision.branch), supervision };
   }
 }

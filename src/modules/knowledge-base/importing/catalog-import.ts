@@ -7,8 +7,8 @@ import type { Source } from '../catalog/sources.dto.js';
 import { defineType } from '../catalog/type-definition.js';
 import type { NodeType } from '../catalog/types.dto.js';
 import { storeTypes } from '../catalog/types.service.js';
+import { kindsInUse } from '../graph/stored-rows.repository.js';
 import type { Baselines } from './baselines.js';
-import { batchesOf } from './batches.js';
 import { fingerprint } from './fingerprint.js';
 import type { Definition, ImportLog, IncomingKnowledge, IncomingNode } from './incoming.js';
 
@@ -36,29 +36,27 @@ export class CatalogImport {
   async run({ sources, personas, types, nodes }: IncomingKnowledge): Promise<void> {
     const { db, actor } = this.context;
     const workspaceId = actor.workspace.id;
-    const rows = await db.rows<{ kind: string }>('SELECT DISTINCT kind FROM kb_nodes WHERE workspace_id = $1', [
-      workspaceId,
-    ]);
-    const usedKinds = new Set(rows.map(({ kind }) => kind));
+    const usedKinds = new Set(await kindsInUse(this.context));
     const isEmpty = (): boolean => usedKinds.size === 0;
 
     const allSources = [...sources, ...impliedSources(nodes)];
-    for (const batch of batchesOf(await this.adopt('source', byId(this.catalog.sources), allSources, isEmpty))) {
-      const entities = batch.map((source) => ({ ...source, workspaceId }));
-      await db.orm.upsert(SourceEntity, entities, ['workspaceId', 'id']);
-    }
+    const changedSources = await this.takeChanged('source', byId(this.catalog.sources), allSources, isEmpty);
+    await db.table(SourceEntity).insertMany(
+      changedSources.map((source) => ({ ...source, workspaceId })),
+      'replace',
+    );
 
     const readers = byId(this.catalog.personas);
-    const changedPersonas = await this.adopt('persona', readers, personas, isEmpty);
+    const changedPersonas = await this.takeChanged('persona', readers, personas, isEmpty);
     if (changedPersonas.length > 0) await storePersonas(db, workspaceId, [...readers.values()]);
 
     const allTypes = this.withKnownReferences([...types, ...impliedTypes(nodes)], readers);
-    this.changedTypes = await this.adopt('type', this.types, allTypes, (id) => !usedKinds.has(id));
-    if (this.changedTypes.length > 0) await storeTypes(db, workspaceId, this.changedTypes);
+    this.changedTypes = await this.takeChanged('type', this.types, allTypes, (id) => !usedKinds.has(id));
+    await storeTypes(db, workspaceId, this.changedTypes);
   }
 
   /** Puts into `present` what is new or may be replaced, and returns those. */
-  private async adopt<Value extends { id: string }>(
+  private async takeChanged<Value extends { id: string }>(
     noun: string,
     present: Map<string, Value>,
     definitions: Definition<Value>[],

@@ -15,12 +15,12 @@ export function fitContent(
     misfits({ fields: Object.fromEntries([field]) as Content['fields'] }, type.id, lenient).length === 0;
   const given = Object.entries(coerceFields(fields, type)).filter(([, value]) => value != null && value !== '');
   const kept = { fields: Object.fromEntries(given.filter(fits)) as Content['fields'] };
-  const homeless = given.filter((field) => !fits(field));
+  const unplaced = given.filter((field) => !fits(field));
   const prose: Piece[] = document ?? (body ? [{ type: 'markdown', text: body }] : []);
-  if (homeless.length > 0) {
-    const text = homeless.map(([name, value]) => `- ${name}: ${asLines(value)}`).join('\n');
+  if (unplaced.length > 0) {
+    const text = unplaced.map(([name, value]) => `- ${name}: ${asLines(value)}`).join('\n');
     const section: Piece = { type: 'section', title: PROPERTIES, children: [{ type: 'markdown', text }] };
-    return { content: { ...kept, document: [...prose, section] }, asText: homeless.map(([name]) => name) };
+    return { content: { ...kept, document: [...prose, section] }, asText: unplaced.map(([name]) => name) };
   }
   return { content: { ...kept, ...(body ? { body } : prose.length > 0 && { document: prose }) }, asText: [] };
 }

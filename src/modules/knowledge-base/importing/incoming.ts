@@ -4,7 +4,7 @@ import type { Persona } from '../catalog/personas.dto.js';
 import type { Source } from '../catalog/sources.dto.js';
 import type { NodeType } from '../catalog/types.dto.js';
 import type { Piece } from '../content/content.js';
-import type { Link } from '../graph/stored-rows.js';
+import type { Link } from '../graph/rows.js';
 import type { NodeName } from '../names.js';
 
 /** A line of the file; in a folder, a path and perhaps a line. */

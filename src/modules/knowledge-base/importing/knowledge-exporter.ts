@@ -3,8 +3,8 @@ import { cutPage, groupBy, pageSize, resumeAfter, type Context, type PageInput }
 import { PersonasService } from '../catalog/personas.service.js';
 import { SourcesService } from '../catalog/sources.service.js';
 import { TypesService } from '../catalog/types.service.js';
-import type { Link } from '../graph/stored-rows.js';
-import { LINKS, NODES } from '../graph/view.js';
+import { contentSizes, linksFrom } from '../graph/listings.repository.js';
+import type { Link } from '../graph/rows.js';
 import { Views } from '../graph/views.js';
 import type { NodeName } from '../names.js';
 import type { Catalog } from './catalog-import.js';
@@ -43,21 +43,13 @@ export class KnowledgeExporter {
     input: PageInput & { branch?: string },
   ): Promise<{ nodes: OutgoingNode[]; cursor?: string }> {
     const view = await this.views.read(context, input.branch);
-    const sized = await view.rows<{ key: string; size: number }>(
-      `SELECT key, coalesce(length(content::text), 0) AS size
-       FROM (SELECT key, content FROM ${NODES} n WHERE key > $3 ORDER BY key LIMIT $4) page ORDER BY key`,
-      [...resumeAfter(input, ['']), pageSize(input) + 1],
-    );
+    const [after] = resumeAfter(input, [''] as [string]);
+    const sized = await contentSizes(view, after, pageSize(input) + 1);
     let total = 0;
     const fitting = sized.filter(({ size }) => (total += size) - size < PAGE_CHARACTERS).length;
     const { rows, cursor } = cutPage(sized, { limit: Math.min(fitting, pageSize(input)) }, ({ key }) => [key]);
     const keys = rows.map(({ key }) => key);
-    const links = await view.rows<Link>(
-      `SELECT src, relation, dst FROM ${LINKS} l
-       WHERE src = ANY($3) AND (SELECT true FROM ${NODES} n WHERE n.key = dst LIMIT 1) ORDER BY relation, dst`,
-      [keys],
-    );
-    const linksFrom = groupBy(links, ({ src }) => src);
+    const linksBySource = groupBy(await linksFrom(view, keys), ({ src }) => src);
     const nodes = (await view.nodes(keys)).map((node) => {
       const { source, kind, id, key } = node;
       return {
@@ -65,7 +57,7 @@ export class KnowledgeExporter {
         kind,
         id,
         ...valueOf(node),
-        links: linksFrom.get(key) ?? [],
+        links: linksBySource.get(key) ?? [],
         fingerprint: fingerprint(valueOf(node)),
       };
     });

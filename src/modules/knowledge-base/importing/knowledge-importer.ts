@@ -1,14 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import type { Context } from '../../../core/index.js';
 import { TypesService } from '../catalog/types.service.js';
-import { announce } from '../events.js';
+import { announce } from '../knowledge-base.events.js';
 import { lockKnowledge } from '../lock.js';
 import { keyOf, MAIN } from '../names.js';
 import { Baselines } from './baselines.js';
 import { CatalogImport } from './catalog-import.js';
 import type { ImportLog, IncomingKnowledge } from './incoming.js';
 import { KnowledgeExporter } from './knowledge-exporter.js';
-import { LinkImport } from './link-import.js';
+import { importLinks } from './link-import.js';
 import { NodeImport } from './node-import.js';
 
 const KEYS_ANNOUNCED = 100;
@@ -31,13 +31,12 @@ export class KnowledgeImporter {
     await catalog.run(incoming);
     const nodes = new NodeImport(context, log, baselines, catalog.types);
     await nodes.run(incoming.nodes);
-    const links = new LinkImport(context, log, baselines, nodes);
-    await links.run(incoming.nodes);
-    for (const type of catalog.changedTypes) await this.types.carryWorkOver(context, type);
+    const hasWrittenLinks = await importLinks(context, log, baselines, incoming.nodes, nodes);
+    for (const type of catalog.changedTypes) await this.types.applyStates(context, type);
 
     const { created, updated } = nodes;
     // Baselines alone would make a change that shows nothing and cannot be undone.
-    if (!catalog.hasWritten && !links.hasWritten && created.size + updated.size === 0) return;
+    if (!catalog.hasWritten && !hasWrittenLinks && created.size + updated.size === 0) return;
     await baselines.save();
     const keys = [...created, ...updated].slice(0, KEYS_ANNOUNCED);
     announce(context, 'node.imported', { branch: MAIN, keys, created: created.size, updated: updated.size });

@@ -1,16 +1,19 @@
 import { isDeepStrictEqual } from 'node:util';
-import { count, isAssistant, quote, type Context } from '../../../core/index.js';
+import { count, quote, type Context } from '../../../core/index.js';
 import type { NodeType } from '../catalog/types.dto.js';
 import type { Types } from '../catalog/types.service.js';
 import { excessOf } from '../content/content-patch.js';
 import { snapshotOf, type Content, type Snapshot } from '../content/content.js';
 import { misfits } from '../content/fit.js';
-import { announce } from '../events.js';
-import { putNodes, storedNodes, type StoredNode } from '../graph/stored-rows.js';
+import type { StoredNode } from '../graph/rows.js';
+import { sourcesOnMain, storedNodes } from '../graph/stored-rows.repository.js';
 import { differingPaths, mergeNode } from '../merge/three-way.js';
 import { choices, keyOf, MAIN, slug } from '../names.js';
+import type { WantedNode } from '../transition/change.js';
+import { writeGraph } from '../transition/graph-writer.repository.js';
+import { Transition } from '../transition/transition.js';
 import type { Baselines } from './baselines.js';
-import { batchesOf } from './batches.js';
+import { batchesOf } from '../batches.js';
 import { fingerprint } from './fingerprint.js';
 import { fitContent, PROPERTIES } from './fit-content.js';
 import type { ImportLog, IncomingNode } from './incoming.js';
@@ -28,9 +31,8 @@ export class NodeImport {
   readonly updated = new Set<string>();
   /** Those of the import's nodes that exist once it has run. */
   readonly present = new Set<string>();
-  private readonly toldOfFields = new Set<string>();
-  private stockedSources = new Set<string>();
-  private moves: { key: string; title: string; from: string; to: string }[] = [];
+  private readonly reportedFields = new Set<string>();
+  private sourcesInUse = new Set<string>();
 
   constructor(
     private readonly context: Context,
@@ -41,23 +43,23 @@ export class NodeImport {
 
   async run(nodes: IncomingNode[]): Promise<void> {
     const { context } = this;
-    const stocked = await context.db.rows<{ source: string }>(
-      'SELECT DISTINCT source FROM kb_nodes WHERE workspace_id = $1 AND branch = $2',
-      [context.actor.workspace.id, MAIN],
-    );
-    this.stockedSources = new Set(stocked.map(({ source }) => source));
+    this.sourcesInUse = new Set(await sourcesOnMain(context));
     for (const batch of batchesOf(nodes)) {
       const keys = batch.map(keyOf);
       await this.baselines.load(keys.map((key) => `node:${key}`));
-      const current = new Map((await storedNodes(context, MAIN, keys)).map((node) => [node.key, node]));
-      const rows = batch.flatMap((node) => this.rowFor(node, current.get(keyOf(node))) ?? []);
-      await putNodes(context, MAIN, rows);
-      await this.logMoves();
+      const stored = await storedNodes(context, MAIN, keys);
+      const current = new Map(stored.map((node) => [node.key, node]));
+      const wanted = batch.flatMap((node): WantedNode[] => {
+        const value = this.valueToWrite(node, current.get(keyOf(node)));
+        return value ? [{ source: node.source, kind: node.kind, id: node.id, ...value }] : [];
+      });
+      const before = { branch: MAIN, types: this.types, nodes: stored, links: [] };
+      await writeGraph(context, new Transition(before, { nodes: wanted }, { kind: 'import' }));
       this.log.progress(count(this.present.size, 'node'));
     }
   }
 
-  private rowFor(node: IncomingNode, current: StoredNode | undefined): StoredNode | undefined {
+  private valueToWrite(node: IncomingNode, current: StoredNode | undefined): NodeValue | undefined {
     const { tally } = this.log;
     const [key, noun] = [keyOf(node), node.isPlaceholder ? 'pointer' : 'node'];
     if (current) this.present.add(key);
@@ -67,15 +69,14 @@ export class NodeImport {
     if (current) return this.update(node, current, incoming, last);
 
     // A source that was emptied is meant to be filled again, and a pointer's deletion says nothing of the real thing.
-    if (last && this.stockedSources.has(node.source) && (last.content || !incoming.content))
+    if (last && this.sourcesInUse.has(node.source) && (last.content || !incoming.content))
       return void tally.skip(noun, node.where, `${key} was deleted here after it was imported, and stays deleted.`);
     this.baselines.set(`node:${key}`, incoming);
     this.present.add(key);
     this.created.add(key);
     tally.count(noun, 'created');
     if (!node.isPlaceholder) tally.example(incoming.title);
-    const { source, kind, id } = node;
-    return { key, source, kind, id, ...incoming, details: {}, version: 1, deleted: false, base: null };
+    return incoming;
   }
 
   private update(
@@ -83,7 +84,7 @@ export class NodeImport {
     current: StoredNode,
     incoming: NodeValue,
     last?: NodeValue,
-  ): StoredNode | undefined {
+  ): NodeValue | undefined {
     const { tally } = this.log;
     const here = valueOf(current);
     const base = node.exported === fingerprint(here) ? here : last;
@@ -103,9 +104,7 @@ export class NodeImport {
     this.updated.add(current.key);
     tally.count('node', 'updated');
     tally.example(merged.title);
-    if (here.state && merged.state && here.state !== merged.state)
-      this.moves.push({ key: current.key, title: merged.title, from: here.state, to: merged.state });
-    return { ...current, ...merged, version: current.version + 1 };
+    return merged;
   }
 
   /** Where both sides changed a part, the edit that was made here stays. */
@@ -132,8 +131,8 @@ export class NodeImport {
     if (misfit && !exported) throw fault(where, `${misfit} Add it to the file, or make the field optional.`);
     // A type may gain a required field after its nodes were written, and their export must still come back.
     if (misfit) tally.remark(where, `${misfit} The node came without, and its next edit must supply it.`);
-    const news = asText.filter((name) => !this.toldOfFields.has(`${type.id}/${name}`));
-    for (const name of news) this.toldOfFields.add(`${type.id}/${name}`);
+    const news = asText.filter((name) => !this.reportedFields.has(`${type.id}/${name}`));
+    for (const name of news) this.reportedFields.add(`${type.id}/${name}`);
     if (news.length > 0)
       tally.remark(
         where,
@@ -151,20 +150,6 @@ export class NodeImport {
       `The state ${quote(state)} was left out. Here, its type's states are: ${choices(states)}.`,
     );
     return states[0] ?? null;
-  }
-
-  /** Branches and orchestrations wait on work, so each move is told, unlike the rest of an import. */
-  private async logMoves(): Promise<void> {
-    if (this.moves.length === 0) return;
-    const { db, actor } = this.context;
-    await db.rows(
-      `INSERT INTO kb_moves (workspace_id, key, from_state, to_state, user_id, by_assistant)
-       SELECT $1, key, "from", "to", $2, $3 FROM jsonb_to_recordset($4) AS moved (key text, "from" text, "to" text)`,
-      [actor.workspace.id, actor.userId, isAssistant(actor), JSON.stringify(this.moves)],
-    );
-    for (const { key, ...move } of this.moves)
-      announce(this.context, 'node.moved', { branch: MAIN, keys: [key], ...move });
-    this.moves = [];
   }
 }
 

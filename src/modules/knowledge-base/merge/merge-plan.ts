@@ -1,26 +1,20 @@
 import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
+import type { Context } from '../../../core/index.js';
 import type { Types } from '../catalog/types.service.js';
-import { excessOf } from '../content/content-patch.js';
 import { snapshotOf, type Snapshot } from '../content/content.js';
-import { misfits } from '../content/fit.js';
-import { describeLink, slotOf, type Link, type StoredLink, type StoredNode } from '../graph/stored-rows.js';
-import { CONTAINS } from '../names.js';
+import { describeLink, endsOf, slotOf, type Link, type StoredLink, type StoredNode } from '../graph/rows.js';
+import { storedLinks, storedNodes } from '../graph/stored-rows.repository.js';
+import { View } from '../graph/view.js';
+import { MAIN } from '../names.js';
+import type { WantedLink, WantedNode } from '../transition/change.js';
+import { prepareChange } from '../transition/prepare.js';
+import type { Transition } from '../transition/transition.js';
+import { violationsOf } from '../transition/violations.js';
 import type { Conflict, ConflictKind } from './merge.dto.js';
 import { mergeNode, type Sides } from './three-way.js';
 
-/** A branch's own rows, and as much of main as bears on them. */
-export interface MergeGround {
-  types: Types;
-  nodes: StoredNode[];
-  links: StoredLink[];
-  /** Main's versions of those nodes, and of the ends of those links. */
-  mainNodes: StoredNode[];
-  /** Main's links in the same slots, those that touch a node that the branch deletes, and those above its new parents. */
-  mainLinks: StoredLink[];
-}
-
-/** A conflict, with what it takes to settle it. */
+/** A conflict, with what it takes to resolve it. */
 export interface Obstacle {
   conflict: Conflict;
   /** The branch's row for the node, and main's. */
@@ -32,196 +26,153 @@ export interface Obstacle {
   mainLink?: Link;
 }
 
+export interface MergePlan {
+  /** This is what merging would do to main, with every conflict resolved for the branch. */
+  transition: Transition;
+  obstacles: Obstacle[];
+  conflicts: Conflict[];
+}
+
 const SHOWN_ID_LENGTH = 8;
 
-/** What merging would write to main, with every conflict settled for the branch, and what those conflicts are. */
-export class MergePlan {
-  readonly obstacles: Obstacle[] = [];
-  readonly savedNodes = new Map<string, StoredNode>();
-  readonly deletedKeys = new Set<string>();
-  readonly savedLinks = new Map<string, StoredLink>();
-  readonly droppedLinks = new Map<string, Link>();
+/** Reads only what the branch touches, so its cost follows the size of the branch, not of main. */
+export async function planMerge(context: Context, branch: string, types: Types): Promise<MergePlan> {
+  const [nodes, links] = [await storedNodes(context, branch), await storedLinks(context, branch)];
+  const keys = new Set([...nodes.map((node) => node.key), ...links.flatMap(endsOf)]);
+  const main = { nodes: await storedNodes(context, MAIN, [...keys]), links: await storedLinks(context, MAIN, links) };
+  const comparison = new Comparison({ nodes, links }, main);
+  const { wanted } = comparison;
+  const transition = await prepareChange(new View(context, MAIN), wanted, { kind: 'merge' }, { types, ...main });
+  const obstacles = comparison.obstaclesWith(transition);
+  return { transition, obstacles, conflicts: obstacles.map(({ conflict }) => conflict) };
+}
 
-  private readonly mainNodes: Map<string, StoredNode>;
-  private readonly mainLinks: Map<string, StoredLink>;
+type Rows = { nodes: StoredNode[]; links: StoredLink[] };
 
-  constructor(private readonly ground: MergeGround) {
-    this.mainNodes = new Map(ground.mainNodes.map((node) => [node.key, node]));
-    this.mainLinks = new Map(ground.mainLinks.map((link) => [slotOf(link), link]));
-    // In this order, since each check is made on the result of the one before.
-    for (const own of ground.nodes) this.planNode(own, this.mainNodes.get(own.key));
-    for (const own of ground.links) this.planLink(own, this.mainLinks.get(slotOf(own)));
-    this.dropLinksToDeletedNodes();
-    this.breakCycles();
+/** Compares a branch's rows with their bases and with main, to find what it wants of main and where both have changed. */
+class Comparison {
+  readonly wanted = {
+    nodes: [] as WantedNode[],
+    links: [] as WantedLink[],
+    deletedNodes: [] as string[],
+    deletedLinks: [] as Link[],
+  };
+  /** These hold each of the branch's rows with its conflicts, by key and by slot. */
+  private readonly nodes = new Map<string, { own: StoredNode; onMain?: StoredNode; found: Obstacle[] }>();
+  private readonly links = new Map<string, { ownLink: StoredLink; found: Obstacle[] }>();
+
+  constructor(branch: Rows, main: Rows) {
+    const mainNodes = new Map(main.nodes.map((node) => [node.key, node]));
+    const mainLinks = new Map(main.links.map((link) => [slotOf(link), link]));
+    for (const own of branch.nodes) {
+      const onMain = mainNodes.get(own.key);
+      this.nodes.set(own.key, { own, onMain, found: this.compareNode(own, onMain) });
+    }
+    for (const ownLink of branch.links) {
+      const slot = slotOf(ownLink);
+      this.links.set(slot, { ownLink, found: this.compareLink(ownLink, mainLinks.get(slot)) });
+    }
   }
 
-  get conflicts(): Conflict[] {
-    return this.obstacles.map((obstacle) => obstacle.conflict);
+  /** Returns its own conflicts, with one for each rule that the result would break. */
+  obstaclesWith({ violations }: Transition): Obstacle[] {
+    for (const { node, problems } of violationsOf(violations, 'unfit')) {
+      const { own, onMain, found } = this.nodes.get(node.key)!;
+      const message = `Merged, it would not fit its type. ${problems.join(' ')}`;
+      // Until its other conflicts are resolved, there is no one result to judge.
+      if (found.length === 0)
+        found.push({ own, onMain, conflict: conflictOf('unfit', own.key, message, sidesOf(own, onMain)) });
+    }
+    for (const { link, ends } of violationsOf(violations, 'missing_end')) {
+      const row = this.links.get(slotOf(link))!;
+      const message = 'The branch links to it, and main has deleted it.';
+      row.found = [
+        { ownLink: row.ownLink, conflict: linkConflict('dangling_link', ends[0]!, message, { branch: link }) },
+      ];
+    }
+    const stillLinked = violationsOf(violations, 'still_linked').map(({ link, ends }) => ({
+      own: this.nodes.get(ends[0]!)!.own,
+      mainLink: link,
+      conflict: linkConflict('dangling_link', ends[0]!, 'The branch deletes it, and main has linked to it.', {
+        main: link,
+      }),
+    }));
+    // The branch refuses a cycle among its own links, so one of main's is nearly always there to give way.
+    const cycles = violationsOf(violations, 'cycle').map(({ link, older }) => ({
+      ownLink: this.links.get(slotOf(link))!.ownLink,
+      mainLink: older,
+      conflict: linkConflict('cycle', link.dst, 'With both sides, it would contain itself.', {
+        main: older,
+        branch: link,
+      }),
+    }));
+    const ofRows = [...this.nodes.values(), ...this.links.values()].flatMap(({ found }) => found);
+    return [...ofRows, ...stillLinked, ...cycles];
   }
 
-  private planNode(own: StoredNode, onMain: StoredNode | undefined): void {
-    const sides = {
-      base: own.base,
-      main: onMain ? snapshotOf(onMain) : null,
-      branch: own.deleted ? null : snapshotOf(own),
-    };
+  private compareNode(own: StoredNode, onMain: StoredNode | undefined): Obstacle[] {
+    const sides = sidesOf(own, onMain);
     // A tombstone is a change even without a base: both sides added the node, and the branch then deleted it.
     const isUnchanged = !own.deleted && isDeepStrictEqual(sides.branch, sides.base);
-    if (isUnchanged || isDeepStrictEqual(sides.branch, sides.main)) return;
-    const before = this.obstacles.length;
-    const result = isDeepStrictEqual(sides.main, sides.base) ? sides.branch : this.reconcile(own, onMain, sides);
-    if (result === null) return void this.deletedKeys.add(own.key);
-
-    const details = { ...onMain?.details, ...own.details };
-    const version = Math.max(own.version, onMain?.version ?? 0) + 1;
-    const type = this.ground.types.get(own.kind);
-    const state = onMain?.state ?? type?.states[0]?.id ?? null;
-    this.savedNodes.set(own.key, { ...own, ...result, details, version, state, deleted: false, base: null });
-    const problems = [...misfits(result.content, own.kind, type), excessOf(result.content)].filter(Boolean);
-    // Until its other conflicts are settled, there is no one result to judge.
-    if (problems.length > 0 && this.obstacles.length === before) {
-      this.report('unfit', own.key, `Merged, it would not fit its type. ${problems.join(' ')}`, sides, { own, onMain });
-    }
+    if (isUnchanged || isDeepStrictEqual(sides.branch, sides.main)) return [];
+    const { key, source, kind, id, details } = own;
+    const { result, found } = combine(key, sides);
+    const version = Math.max(own.version, onMain?.version ?? 0);
+    if (result) this.wanted.nodes.push({ source, kind, id, ...result, details, version });
+    else this.wanted.deletedNodes.push(key);
+    return found.map((obstacle) => ({ ...obstacle, own, onMain }));
   }
 
-  /** Both sides have changed the node, and differently. */
-  private reconcile(own: StoredNode, onMain: StoredNode | undefined, sides: Sides<Snapshot | null>): Snapshot | null {
-    const { base, main, branch } = sides;
-    if (base && main && branch) {
-      const { merged, clashes } = mergeNode({ base, main, branch });
-      for (const { path, ...values } of clashes) {
-        this.report(
-          'both_changed',
-          own.key,
-          'Both sides changed it.',
-          values,
-          { own, onMain, path },
-          describePath(path),
-        );
-      }
-      return merged;
-    }
-    if (!branch)
-      this.report('deleted_in_branch', own.key, 'The branch deletes it, and main has changed it.', sides, {
-        own,
-        onMain,
-      });
-    else if (!main)
-      this.report('deleted_on_main', own.key, 'The branch changes it, and main has deleted it.', sides, { own });
-    else this.report('both_added', own.key, 'Both sides added it, with different content.', sides, { own, onMain });
-    return branch;
+  private compareLink(ownLink: StoredLink, mainLink: StoredLink | undefined): Obstacle[] {
+    const isOnMain = mainLink?.src === ownLink.src;
+    if (ownLink.deleted && isOnMain) this.wanted.deletedLinks.push(ownLink);
+    if (ownLink.deleted || isOnMain) return [];
+    this.wanted.links.push({ ...ownLink, baseSrc: null });
+    if (!mainLink || mainLink.src === ownLink.baseSrc) return [];
+    const sides = { base: ownLink.baseSrc, main: mainLink.src, branch: ownLink.src };
+    const conflict = conflictOf('both_moved', ownLink.dst, 'Each side gave it a different parent.', sides, 'parent');
+    return [{ ownLink, mainLink, conflict }];
   }
+}
 
-  private planLink(own: StoredLink, onMain: StoredLink | undefined): void {
-    const slot = slotOf(own);
-    if (own.deleted) {
-      if (onMain?.src === own.src) this.droppedLinks.set(slot, own);
-      return;
-    }
-    if (onMain?.src === own.src) return;
-    const gone = [own.src, own.dst].find((key) => !this.willExist(key));
-    if (gone) {
-      const sides = { base: null, main: null, branch: describeLink(own) };
-      return this.report(
-        'dangling_link',
-        gone,
-        'The branch links to it, and main has deleted it.',
-        sides,
-        { ownLink: own },
-        describeLink(own),
-      );
-    }
-    if (onMain && onMain.src !== own.baseSrc) {
-      const sides = { base: own.baseSrc, main: onMain.src, branch: own.src };
-      this.report(
-        'both_moved',
-        own.dst,
-        'Each side gave it a different parent.',
-        sides,
-        { ownLink: own, mainLink: onMain },
-        'parent',
-      );
-    }
-    this.savedLinks.set(slot, { ...own, baseSrc: null });
-  }
+function sidesOf(own: StoredNode, onMain: StoredNode | undefined): Sides<Snapshot | null> {
+  return { base: own.base, main: onMain ? snapshotOf(onMain) : null, branch: own.deleted ? null : snapshotOf(own) };
+}
 
-  private dropLinksToDeletedNodes(): void {
-    for (const [slot, link] of this.mainLinks) {
-      const gone = [link.src, link.dst].find((key) => this.deletedKeys.has(key));
-      if (!gone || this.droppedLinks.has(slot) || this.savedLinks.has(slot)) continue;
-      const sides = { base: null, main: describeLink(link), branch: null };
-      const own = this.ground.nodes.find((node) => node.key === gone);
-      this.report(
-        'dangling_link',
-        gone,
-        'The branch deletes it, and main has linked to it.',
-        sides,
-        { own, mainLink: link },
-        describeLink(link),
-      );
-      this.droppedLinks.set(slot, link);
-    }
+/** Returns the node with both sides' changes, or null if it is deleted. Where they conflict, the branch's change stands. */
+function combine(key: string, sides: Sides<Snapshot | null>): { result: Snapshot | null; found: Obstacle[] } {
+  const { base, main, branch } = sides;
+  if (isDeepStrictEqual(main, base)) return { result: branch, found: [] };
+  if (base && main && branch) {
+    const { merged, clashes } = mergeNode({ base, main, branch });
+    const found = clashes.map(({ path, ...values }) => ({
+      path,
+      conflict: conflictOf('both_changed', key, 'Both sides changed it.', values, describePath(path)),
+    }));
+    return { result: merged, found };
   }
+  const whole = (kind: ConflictKind, message: string): ReturnType<typeof combine> => ({
+    result: branch,
+    found: [{ conflict: conflictOf(kind, key, message, sides) }],
+  });
+  if (!branch) return whole('deleted_in_branch', 'The branch deletes it, and main has changed it.');
+  if (!main) return whole('deleted_on_main', 'The branch changes it, and main has deleted it.');
+  return whole('both_added', 'Both sides added it, with different content.');
+}
 
-  private breakCycles(): void {
-    const standing = [...this.mainLinks].filter(([slot]) => !this.droppedLinks.has(slot));
-    const inTree = [...new Map([...standing, ...this.savedLinks]).values()].filter(
-      (link) => link.relation === CONTAINS,
-    );
-    const linkInto = new Map(inTree.map((link) => [link.dst, link]));
-    for (const own of this.savedLinks.values()) {
-      const cycle = own.relation === CONTAINS ? cycleThrough(own, linkInto) : undefined;
-      if (!cycle) continue;
-      // The branch refuses a cycle among its own links, so one of main's is nearly always there to give way.
-      const mainLink = cycle.find((link) => !this.savedLinks.has(slotOf(link)));
-      const sides = { base: null, main: mainLink ? describeLink(mainLink) : null, branch: describeLink(own) };
-      this.report(
-        'cycle',
-        own.dst,
-        'With both sides, it would contain itself.',
-        sides,
-        { ownLink: own, mainLink },
-        describeLink(own),
-      );
-      const yielding = mainLink ?? own;
-      linkInto.delete(yielding.dst);
-      this.savedLinks.delete(slotOf(yielding));
-      this.droppedLinks.set(slotOf(yielding), yielding);
-    }
-  }
+function linkConflict(kind: ConflictKind, node: string, message: string, links: Partial<Sides<Link>>): Conflict {
+  const [main, branch] = [links.main, links.branch].map((link) => link && describeLink(link));
+  return conflictOf(kind, node, message, { base: null, main, branch }, branch ?? main);
+}
 
-  private willExist(key: string): boolean {
-    return this.savedNodes.has(key) || (this.mainNodes.has(key) && !this.deletedKeys.has(key));
-  }
-
-  /** The id covers the values, so that a choice made about one conflict cannot be applied to a newer one in its place. */
-  private report(
-    kind: ConflictKind,
-    node: string,
-    message: string,
-    sides: Sides<unknown>,
-    rows: Omit<Obstacle, 'conflict'>,
-    part?: string,
-  ): void {
-    const { base = null, main = null, branch = null } = sides;
-    const id = createHash('sha256')
-      .update(JSON.stringify([kind, node, part, main, branch]))
-      .digest('hex')
-      .slice(0, SHOWN_ID_LENGTH);
-    this.obstacles.push({ conflict: { id: `c-${id}`, kind, node, part, message, base, main, branch }, ...rows });
-  }
+/** The id covers the values, so that a choice made about one conflict cannot be applied to a newer one in its place. */
+function conflictOf(kind: ConflictKind, node: string, message: string, sides: Sides<unknown>, part?: string): Conflict {
+  const { base = null, main = null, branch = null } = sides;
+  const hash = createHash('sha256').update(JSON.stringify([kind, node, part, main, branch]));
+  return { id: `c-${hash.digest('hex').slice(0, SHOWN_ID_LENGTH)}`, kind, node, part, message, base, main, branch };
 }
 
 export function describePath([group, ...inner]: readonly string[]): string {
   if (inner.length === 0) return group ?? '';
   return `${group === 'fields' ? 'field' : 'section'} ${inner.join(' > ')}`;
-}
-
-function cycleThrough(start: Link, linkInto: ReadonlyMap<string, Link>): Link[] | undefined {
-  const above = new Set<Link>();
-  for (let link = linkInto.get(start.src); link && !above.has(link); link = linkInto.get(link.src)) {
-    above.add(link);
-    if (link.dst === start.dst) return [...above];
-  }
-  return undefined;
 }

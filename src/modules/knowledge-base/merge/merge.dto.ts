@@ -71,7 +71,7 @@ export class MergeInput extends BranchIdInput {
   @Optional(boolean, 'Settle every conflict for the branch, and drop links that cannot stand') force = false;
 }
 
-export class SettleInput extends BranchIdInput {
+export class ResolveConflictInput extends BranchIdInput {
   @Field(line(50), "The conflict's id, from the diff") conflict!: string;
   @Optional(TAKE) take?: ValueOf<typeof TAKE>;
   @Optional(

@@ -8,11 +8,11 @@ import {
   CompareInput,
   MergeInput,
   OpenConflicts,
-  SettleInput,
+  ResolveConflictInput,
 } from './merge.dto.js';
 import { MergeService } from './merge.service.js';
 import { ReviewService } from './review.service.js';
-import { SettleService } from './settle.service.js';
+import { ResolutionService } from './resolution.service.js';
 
 export const diffBranch = operation({
   name: 'branchDiff',
@@ -52,10 +52,10 @@ export const resolveConflict = operation({
   summary: 'Settle one conflict: take main, take the branch, or write a value',
   route: 'POST /knowledge/branches/{id}/resolutions',
   permission: WRITE_KNOWLEDGE,
-  input: SettleInput,
+  input: ResolveConflictInput,
   output: OpenConflicts,
-  service: SettleService,
-  run: (settler, context, input) => settler.settle(context, input),
+  service: ResolutionService,
+  run: (resolutions, context, input) => resolutions.resolve(context, input),
 });
 
 export const mergeBranch = operation({

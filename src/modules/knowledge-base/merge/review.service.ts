@@ -1,14 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import { groupBy, type Context } from '../../../core/index.js';
-import { findBranch } from '../branches/branch-rows.js';
+import { findBranch } from '../branches/branch-status.js';
 import type { BranchEntity } from '../branches/branch.entity.js';
 import type { Persona } from '../catalog/personas.dto.js';
 import { PersonasService } from '../catalog/personas.service.js';
 import { TypesService } from '../catalog/types.service.js';
 import { snapshotOf, type Snapshot } from '../content/content.js';
 import { fenced, nodeMarkdown } from '../content/markdown.js';
-import { describeLink, storedLinks, storedNodes, type StoredLink, type StoredNode } from '../graph/stored-rows.js';
+import { describeLink, type StoredLink, type StoredNode } from '../graph/rows.js';
+import { storedLinks, storedNodes } from '../graph/stored-rows.repository.js';
 import { View } from '../graph/view.js';
 import { keyOf, MAIN, parseKey } from '../names.js';
 import { lineDiff } from './line-diff.js';

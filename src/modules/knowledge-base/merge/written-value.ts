@@ -1,4 +1,4 @@
-// What a person types to settle a conflict, read as the kind of thing that is in conflict.
+// What a person types to resolve a conflict, read as the kind of thing that is in conflict.
 import { decode, Field, json, line, list, Refusal, type RawInput } from '../../../core/index.js';
 import type { NodeType } from '../catalog/types.dto.js';
 import { applyPatch, readContentPatch, readPieces } from '../content/content-patch.js';

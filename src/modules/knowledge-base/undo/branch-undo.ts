@@ -1,10 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { Refusal, requirePersonIfReserved, type Context } from '../../../core/index.js';
 import { collideOn, type Plan, type Step } from '../../history/index.js';
+import { openBranches } from '../branches/branch-status.js';
 import { BranchEntity, CommitEntity } from '../branches/branch.entity.js';
-import { announce } from '../events.js';
+import { branchesWithWork } from '../branches/branches.repository.js';
 import { LinkEntity } from '../graph/link.entity.js';
 import { NodeEntity } from '../graph/node.entity.js';
+import { aboutBranch, announce } from '../knowledge-base.events.js';
 import { MAIN } from '../names.js';
 import { WorkItems } from '../work/work-items.js';
 
@@ -16,7 +18,7 @@ const OPEN_FOR_ITS_OWN_SAKE = new Set(['openBranch', 'undoChange']);
 export class BranchUndo {
   constructor(private readonly workItems: WorkItems) {}
 
-  /** Comes before any write. */
+  /** This runs before any write. */
   async prepare(context: Context, plan: Plan): Promise<void> {
     const steps = plan.steps(BranchEntity);
     await this.requireOpen(context, plan, steps);
@@ -33,17 +35,15 @@ export class BranchUndo {
     }
   }
 
-  /** Comes after the nodes and links are written. */
-  async requireEmptied({ db, actor }: Context, plan: Plan): Promise<void> {
+  /** This runs after the nodes and links are written. */
+  async requireEmptied(context: Context, plan: Plan): Promise<void> {
     const opened = plan.steps(BranchEntity).filter(({ entries }) => !entries.at(-1)!.before);
-    const filled = await db.rows<{ item: string }>(
-      ['kb_nodes', 'kb_links', 'kb_commits']
-        .map((table) => `SELECT 'branch:' || branch AS item FROM ${table} WHERE workspace_id = $1 AND branch = ANY($2)`)
-        .join(' UNION '),
-      [actor.workspace.id, opened.map(({ row }) => row.id)],
+    const filled = await branchesWithWork(
+      context,
+      opened.map(({ row }) => row.id),
     );
     collideOn(
-      filled.map(({ item }) => item),
+      filled.map((id) => `branch:${id}`),
       'has work in it that was added since',
     );
   }
@@ -61,7 +61,7 @@ export class BranchUndo {
   }
 
   /** The work's activity told of the merge, and would otherwise go on saying that it stands. */
-  async tellWork(context: Context, plan: Plan): Promise<void> {
+  async logOnWorkItems(context: Context, plan: Plan): Promise<void> {
     for (const step of plan.steps(BranchEntity)) {
       const { id, workItem } = step.row;
       const unmerges = step.from?.status === 'merged' && step.to?.status !== 'merged';
@@ -70,22 +70,20 @@ export class BranchUndo {
     }
   }
 
-  announce(context: Context, plan: Plan, mergedKeys: string[]): void {
+  announce(context: Context, plan: Plan): void {
+    const keys = plan.steps(NodeEntity).flatMap(({ row }) => (row.branch === MAIN ? row.key : []));
     for (const step of plan.steps(BranchEntity)) {
-      const { id, name, workItem, openedBy } = step.row;
-      const more = mergesAgain(step) && { keys: mergedKeys, forcedConflicts: 0 };
-      announce(context, `branch.${verbOf(step)}`, { branch: id, name, workItem, openedBy, ...more });
+      const about = aboutBranch(step.row);
+      if (mergesAgain(step)) announce(context, 'branch.merged', { ...about, keys, forcedConflicts: 0 });
+      else announce(context, `branch.${verbOf(step)}`, about);
     }
   }
 
   /** A branch must be open before the undo or after it, for anything in it to change. */
-  private async requireOpen({ db, actor }: Context, plan: Plan, steps: Step<BranchEntity>[]): Promise<void> {
+  private async requireOpen(context: Context, plan: Plan, steps: Step<BranchEntity>[]): Promise<void> {
     const contents = [NodeEntity, LinkEntity, CommitEntity].flatMap((entity) => plan.steps<{ branch: string }>(entity));
     const written = new Set([...contents.map(({ row }) => row.branch), ...steps.map(({ row }) => row.id)]);
-    const open = await db.rows<{ id: string }>(
-      `SELECT id FROM kb_branches WHERE workspace_id = $1 AND id = ANY($2) AND status = 'open'`,
-      [actor.workspace.id, [...written]],
-    );
+    const open = await openBranches(context, [...written]);
     const opening = steps.filter(({ from, row }) => !from || row.status === 'open').map(({ row }) => row);
     for (const { id } of [{ id: MAIN }, ...open, ...opening]) written.delete(id);
     collideOn(
@@ -99,9 +97,9 @@ function mergesAgain({ from, to }: Step<BranchEntity>): boolean {
   return to?.status === 'merged' && from?.status !== 'merged';
 }
 
-function verbOf({ from, to }: Step<BranchEntity>): string {
+function verbOf({ from, to }: Step<BranchEntity>): 'deleted' | 'updated' | 'abandoned' | 'reopened' | 'opened' {
   if (!to) return 'deleted';
   if (from?.status === to.status) return 'updated';
-  if (to.status !== 'open') return to.status;
+  if (to.status !== 'open') return 'abandoned';
   return from ? 'reopened' : 'opened';
 }

@@ -7,6 +7,7 @@ import { PersonaEntity } from '../catalog/persona.entity.js';
 import { SourceEntity } from '../catalog/source.entity.js';
 import { TypeEntity } from '../catalog/type.entity.js';
 import { LinkEntity } from '../graph/link.entity.js';
+import { labelNodes } from '../graph/lookups.repository.js';
 import { NodeEntity } from '../graph/node.entity.js';
 import { lockKnowledge } from '../lock.js';
 import { keyOf, MAIN, parseKey } from '../names.js';
@@ -20,7 +21,7 @@ const KNOWLEDGE = 'knowledge';
 const scopes = [KNOWLEDGE];
 const BRANCH_UNLESS_MAIN = { sql: `'branch:' || nullif({branch}, '${MAIN}')` };
 const FORMER_SOURCE = { sql: `'node:' || (entry.before ->> 'src')` };
-/** A branch's row is added to shadow main's or to bury it, and removed to follow main again. */
+/** A branch's row is added to shadow main's or to hide it, and removed to follow main again. */
 const EFFECT_ON_NODE = {
   sql: `CASE WHEN {branch} = '${MAIN}' THEN direct WHEN entry.after @> '{"deleted": true}' THEN 'removed'
              WHEN data @> '{"base": null}' THEN direct ELSE 'changed' END`,
@@ -74,16 +75,8 @@ export class KnowledgeHistory implements HistoryDomain {
     return /^(branch|type|persona|source):./.test(name) ? name : undefined;
   }
 
-  /** A node goes by its title on main, or else in a branch, or else when it was deleted. */
-  label({ db, actor }: Context, items: readonly string[]): Promise<ItemLabel[]> {
-    return db.rows(
-      `SELECT 'node:' || wanted AS stored, wanted AS item, coalesce(
-         (SELECT title FROM kb_nodes WHERE workspace_id = $1 AND key = wanted ORDER BY branch <> '${MAIN}' LIMIT 1),
-         deleted_row('kb_nodes', jsonb_build_object('workspace_id', $1::uuid, 'key', wanted, 'branch', '${MAIN}')) ->> 'title',
-         wanted
-       ) AS title FROM unnest($2::text[]) wanted`,
-      [actor.workspace.id, idsOfKind('node', items)],
-    );
+  label(context: Context, items: readonly string[]): Promise<ItemLabel[]> {
+    return labelNodes(context, idsOfKind('node', items));
   }
 
   lockForUndo(context: Context): Promise<void> {
@@ -96,6 +89,6 @@ export class KnowledgeHistory implements HistoryDomain {
 
   async verify(context: Context, plan: Plan): Promise<void> {
     await this.branches.requireWorkFinished(context, plan);
-    await this.branches.tellWork(context, plan);
+    await this.branches.logOnWorkItems(context, plan);
   }
 }

@@ -1,6 +1,6 @@
 import { differences, type Entry } from '../../history/index.js';
 import { snapshotOf, type Snapshot } from '../content/content.js';
-import { NodeEntity } from '../graph/node.entity.js';
+import type { NodeEntity } from '../graph/node.entity.js';
 import { mergeNode } from '../merge/three-way.js';
 
 const MERGED = new Set(['title', 'uri', 'content', 'details']);

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { boolean, Extensions, quote, Refusal, type Context } from '../../../core/index.js';
+import { Extensions, quote, Refusal, type Context } from '../../../core/index.js';
 import { keyOf, parseKey } from '../names.js';
 import { keysOf, WorkItemProvider, type Hold, type Work } from './work-provider.js';
 

@@ -1,12 +1,12 @@
 import { MAIN } from '../names.js';
-import type { KnowledgeCounts } from './nodes.dto.js';
-import { UNINDEXED_BRANCH } from './stored-rows.js';
-import type { View } from './view.js';
+import { KnowledgeCounts } from './nodes.dto.js';
+import { overlayRows, type InBranch } from './overlay.repository.js';
+import { UNINDEXED_BRANCH } from './stored-rows.repository.js';
 
 const OWN = `workspace_id = $1 AND branch = $2 AND $2 <> '${MAIN}'`;
 const ON_MAIN = `workspace_id = $1 AND branch = '${MAIN}'`;
 
-// Main's totals, corrected by the branch's own rows, so that counting in a branch does not test every row of main.
+// These are main's totals, corrected by the branch's own rows, so that counting in a branch does not test every row of main.
 // Arrays and filters stand in for joins: a join that was planned for a new branch of "one row" is quadratic.
 const COUNTS = `
   WITH own_nodes AS (SELECT key, deleted FROM kb_nodes WHERE ${OWN}),
@@ -28,7 +28,7 @@ const COUNTS = `
                    OR src IN (TABLE gone) OR dst IN (TABLE gone)) FROM touched_links)
            + (SELECT count(*) FILTER (WHERE NOT deleted AND src IN (TABLE shown) AND dst IN (TABLE shown)) FROM own_links) AS links`;
 
-export async function countsOf(view: View): Promise<KnowledgeCounts> {
-  const [counts] = await view.rows<KnowledgeCounts>(COUNTS);
+export async function countsOf(view: InBranch): Promise<KnowledgeCounts> {
+  const [counts] = await overlayRows(view, KnowledgeCounts, COUNTS);
   return counts!;
 }

@@ -1,0 +1,102 @@
+// Pages of nodes and links, as a branch sees them.
+import { columnsOf, containing, selectList, type RowOf } from '../../../core/index.js';
+import { CONTAINS } from '../names.js';
+import { LinkEntity } from './link.entity.js';
+import { NodeEntity } from './node.entity.js';
+import { Neighbour } from './nodes.dto.js';
+import { endShows, LINKS, MANY_NODES, NODES, overlayRows, type InBranch } from './overlay.repository.js';
+import { foldForSearch, toSummary, type Link } from './rows.js';
+
+const SUMMARY = columnsOf(NodeEntity, 'key', 'source', 'kind', 'id', 'title', 'uri', 'state', 'version', 'updatedAt');
+const SUMMARY_COLUMNS = selectList(SUMMARY, 'n');
+
+type Summary = RowOf<typeof SUMMARY>;
+
+/** A node whose id or title is the whole query comes first. The rest are in the order of their keys. */
+export function matchingNodes(
+  view: InBranch,
+  filter: { query?: string; kind?: string; source?: string; topLevel: boolean },
+  after: [rank: number, key: string],
+  limit: number,
+): Promise<(Summary & { rank: number })[]> {
+  const query = foldForSearch(filter.query ?? '');
+  const patterns = query.split(/\s+/).filter(Boolean).map(containing);
+  return overlayRows(
+    view,
+    { ...SUMMARY, rank: Number },
+    `SELECT * FROM (
+       SELECT ${SUMMARY_COLUMNS}, CASE WHEN $3 = '' OR $3 IN (lower(id), lower(title)) THEN 0 ELSE 1 END AS rank
+       FROM ${MANY_NODES} n
+       WHERE ($4::text IS NULL OR kind = $4) AND ($5::text IS NULL OR source = $5)
+         AND NOT ($6 AND EXISTS (SELECT FROM ${LINKS} l JOIN ${NODES} parent ON parent.key = l.src WHERE l.dst = n.key AND l.relation = '${CONTAINS}'))
+         ${patterns.map((_, index) => `AND search_text LIKE $${index + 10}`).join(' ')}
+     ) found WHERE rank > $7::bigint OR rank = $7 AND key > $8 ORDER BY rank, key LIMIT $9`,
+    [query, filter.kind, filter.source, filter.topLevel, ...after, limit, ...patterns],
+  );
+}
+
+/** Returns the nodes that have a body, or a value for one of the `longFields` of their kind. */
+export function legacyNodes(
+  view: InBranch,
+  longFields: Record<string, string[]>,
+  after: string,
+  limit: number,
+): Promise<Summary[]> {
+  return overlayRows(
+    view,
+    SUMMARY,
+    `SELECT ${SUMMARY_COLUMNS} FROM ${NODES} n
+     WHERE (content ? 'body' OR content -> 'fields' ?| ARRAY(SELECT jsonb_array_elements_text($3::jsonb -> kind))) AND key > $4
+     ORDER BY key LIMIT $5`,
+    [JSON.stringify(longFields), after, limit],
+  );
+}
+
+export function contentSizes(view: InBranch, after: string, limit: number): Promise<{ key: string; size: number }[]> {
+  return overlayRows(
+    view,
+    { key: String, size: Number },
+    `SELECT key, coalesce(length(content::text), 0) AS size
+     FROM (SELECT key, content FROM ${NODES} n WHERE key > $3 ORDER BY key LIMIT $4) page ORDER BY key`,
+    [after, limit],
+  );
+}
+
+export function linksFrom(view: InBranch, keys: readonly string[]): Promise<Link[]> {
+  return overlayRows(
+    view,
+    columnsOf(LinkEntity, 'src', 'relation', 'dst'),
+    `SELECT src, relation, dst FROM ${LINKS} l WHERE src = ANY($3) AND ${endShows('dst')} ORDER BY relation, dst`,
+    [keys],
+  );
+}
+
+interface NeighbourFilter {
+  relation?: string;
+  /** The relation, direction and key of the last link already served. */
+  after?: readonly string[];
+  limit?: number;
+}
+
+/** Returns the links of any number of nodes, with the node at each far end, in one statement. */
+export async function neighboursOf(
+  view: InBranch,
+  keys: readonly string[],
+  { relation, after = ['', '', ''], limit }: NeighbourFilter = {},
+): Promise<{ of: string; link: Neighbour }[]> {
+  const rows = await overlayRows(
+    view,
+    { ...SUMMARY, ...columnsOf(Neighbour, 'relation', 'direction', 'details'), near: String },
+    `SELECT l.near, l.relation, l.direction, l.details, far.* FROM (
+       SELECT src AS near, relation, 'out' AS direction, dst AS far, details FROM ${LINKS} l WHERE src = ANY($3)
+       UNION ALL SELECT dst, relation, 'in', src, details FROM ${LINKS} l WHERE dst = ANY($3)
+     ) l, LATERAL (SELECT ${SUMMARY_COLUMNS} FROM ${NODES} n WHERE n.key = l.far LIMIT 1) far
+     WHERE ($4::text IS NULL OR l.relation = $4) AND (l.relation, l.direction, l.far) > ($5, $6, $7)
+     ORDER BY l.relation, l.direction, l.far LIMIT $8`,
+    [[...new Set(keys)], relation, ...after, limit],
+  );
+  return rows.map((row) => ({
+    of: row.near,
+    link: { relation: row.relation, direction: row.direction, node: toSummary(row, view), details: row.details },
+  }));
+}

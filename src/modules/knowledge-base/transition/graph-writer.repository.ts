@@ -1,0 +1,69 @@
+// Every write to nodes and links is in this file.
+import { Any } from 'typeorm';
+import { isAssistant, prepared, type Context } from '../../../core/index.js';
+import { batchesOf } from '../batches.js';
+import { LinkEntity } from '../graph/link.entity.js';
+import { NodeEntity } from '../graph/node.entity.js';
+import { searchTextOf, slotIdOf, type StoredNode } from '../graph/rows.js';
+import { NODE_COLUMNS } from '../graph/stored-rows.repository.js';
+import { announce } from '../knowledge-base.events.js';
+import { MAIN } from '../names.js';
+import { MoveEntity } from '../work/move.entity.js';
+import type { Transition } from './transition.js';
+
+const COLUMNS = `${NODE_COLUMNS}, search_text`;
+const PUT_NODES = prepared(
+  `INSERT INTO kb_nodes (workspace_id, ${COLUMNS}) SELECT $1, ${COLUMNS} FROM jsonb_populate_recordset(null::kb_nodes, $2)
+   ON CONFLICT (workspace_id, key, branch) DO UPDATE SET (${COLUMNS}, updated_at) = (${COLUMNS.replaceAll(/\w+/g, 'excluded.$&')}, now())`,
+);
+
+/**
+ * Writes a transition and emits its events, or throws its refusal before any write. A rule about who may make a change
+ * belongs here, where the actor, the branch and the cause are all known. The caller holds the knowledge lock.
+ */
+export async function writeGraph(
+  context: Context,
+  { refusal, branch, cause, writes, moves, events }: Transition,
+  onLinksWritten?: (total: number) => void,
+): Promise<void> {
+  if (refusal) throw refusal;
+  const { db, actor } = context;
+  const workspaceId = actor.workspace.id;
+  // Only an import is large enough to need more than one statement for each sort of write.
+  const batches = <Row>(rows: Iterable<Row>): Iterable<Row[]> =>
+    cause.kind === 'import' ? batchesOf(rows) : [[...rows]].filter((all) => all.length > 0);
+
+  for (const links of batches(writes.droppedLinks.values()))
+    await db.table(LinkEntity).delete({ workspaceId, branch, slot: Any(links.map(slotIdOf)) });
+  if (writes.savedNodes.size > 0) await putNodes(context, [...writes.savedNodes.values()]);
+  let written = 0;
+  for (const links of batches(writes.savedLinks.values())) {
+    const rows = links.map((link) => ({ ...link, workspaceId, slot: slotIdOf(link) }));
+    await db.table(LinkEntity).insertMany(rows, 'replace');
+    onLinksWritten?.((written += links.length));
+  }
+  for (const keys of batches(writes.droppedNodes)) {
+    await db.table(NodeEntity).delete({ workspaceId, branch, key: Any(keys) });
+    if (branch === MAIN) await db.table(MoveEntity).delete({ workspaceId, key: Any(keys) });
+  }
+  // An undo takes back the rows of the log itself.
+  if (moves.length > 0 && cause.kind !== 'undo') {
+    const by = { workspaceId, userId: actor.userId, byAssistant: isAssistant(actor), run: cause.run };
+    const rows = moves.map(({ key, from, to }) => ({ ...by, key, fromState: from, toState: to }));
+    await db.table(MoveEntity).insertMany(rows);
+  }
+  for (const { type, data } of events) announce(context, type, data);
+}
+
+/** Gives the nodes of a type that has become work their first state. That is part of the type's change, not of theirs. */
+export async function startWork({ db, actor }: Context, kind: string, state: string): Promise<void> {
+  await db.run(
+    `UPDATE kb_nodes SET state = $3 WHERE workspace_id = $1 AND kind = $2 AND branch = '${MAIN}' AND state IS NULL`,
+    [actor.workspace.id, kind, state],
+  );
+}
+
+async function putNodes({ db, actor }: Context, nodes: StoredNode[]): Promise<void> {
+  const rows = nodes.map((node) => ({ ...node, search_text: searchTextOf(node) }));
+  await db.run(PUT_NODES, [actor.workspace.id, JSON.stringify(rows)]);
+}

@@ -1,0 +1,56 @@
+import { groupBy, type Context } from '../../../core/index.js';
+import { collideOn, Collision, type Plan, type Step } from '../../history/index.js';
+import type { Types } from '../catalog/types.service.js';
+import { LinkEntity } from '../graph/link.entity.js';
+import { NodeEntity } from '../graph/node.entity.js';
+import { View } from '../graph/view.js';
+import { CONTAINS, MAIN } from '../names.js';
+import { writeGraph } from '../transition/graph-writer.repository.js';
+import { prepareChange } from '../transition/prepare.js';
+import type { Transition } from '../transition/transition.js';
+import { violationsOf } from '../transition/violations.js';
+
+/** Takes back nodes and links, branch by branch. Main goes first, since the others show it beneath their own rows. */
+export async function revertGraph(context: Context, plan: Plan, types: Types): Promise<void> {
+  const nodesIn = groupBy(plan.steps(NodeEntity), ({ row }) => row.branch);
+  const linksIn = groupBy(plan.steps(LinkEntity), ({ row }) => row.branch);
+  for (const branch of new Set([MAIN, ...nodesIn.keys(), ...linksIn.keys()])) {
+    const [nodes, links] = [nodesIn.get(branch) ?? [], linksIn.get(branch) ?? []];
+    if (nodes.length + links.length === 0) continue;
+    const wanted = {
+      nodes: nodes.flatMap(({ from, to }) => (to ? { ...to, version: (from ?? to).version } : [])),
+      links: links.flatMap(({ to }) => to ?? []),
+      deletedNodes: nodes.flatMap(({ to, row }) => (to ? [] : row.key)),
+      deletedLinks: links.flatMap(({ to, row }) => (to ? [] : row)),
+    };
+    const known = { types, nodes: nodes.flatMap(({ from }) => from ?? []) };
+    const transition = await prepareChange(new View(context, branch), wanted, { kind: 'undo' }, known);
+    collideOnViolations(transition, links);
+    await writeGraph(context, transition);
+  }
+}
+
+function collideOnViolations({ violations, writes }: Transition, links: Step<LinkEntity>[]): void {
+  const lost = violationsOf(violations, 'still_linked', 'missing_end').flatMap(({ ends }) => ends);
+  const removed = lost.filter((key) => writes.droppedNodes.has(key));
+  collideOnNodes(removed, 'has links that were added since');
+  collideOnNodes(lost, 'was deleted since, so a link to it cannot come back');
+
+  const cycles = violationsOf(violations, 'cycle').flatMap(({ link, above }) => [link, ...above]);
+  const inCycles = new Set(cycles.map(({ dst }) => dst));
+  const children = links.flatMap(({ row }) => (row.relation === CONTAINS && inCycles.has(row.dst) ? row.dst : []));
+  collideOnNodes(children, 'would contain itself, in a cycle');
+
+  const unfit = violationsOf(violations, 'unfit').map(({ node, problems }) => ({
+    items: [`node:${node.key}`, `type:${node.kind}`],
+    problem: `would not fit its type as that is now: ${problems[0]!.replace(/\.$/, '')}`,
+  }));
+  if (unfit.length > 0) throw new Collision(unfit);
+}
+
+export function collideOnNodes(keys: string[], problem: string): void {
+  collideOn(
+    [...new Set(keys)].map((key) => `node:${key}`),
+    problem,
+  );
+}
