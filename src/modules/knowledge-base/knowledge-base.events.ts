@@ -1,5 +1,5 @@
 import { event, Field, integer, line, list, Optional } from '../../core/index.js';
-import type { Context, Events, EventsOf } from '../../core/index.js';
+import type { Context, EventDraft, EventsOf } from '../../core/index.js';
 import { USER_ID } from '../identity/index.js';
 import { COMMIT, WORK_ITEM } from './branches/branches.dto.js';
 import { NAME } from './catalog/types.dto.js';
@@ -96,12 +96,19 @@ declare module '../../core/events.js' {
   interface Events extends EventsOf<typeof KNOWLEDGE_EVENTS> {}
 }
 
-type KnowledgeEventType = keyof typeof KNOWLEDGE_EVENTS;
+type KnowledgeEvents = EventsOf<typeof KNOWLEDGE_EVENTS>;
+type KnowledgeEventType = keyof KnowledgeEvents;
 
-export type KnowledgeEvent = { [Type in KnowledgeEventType]: { type: Type; data: Events[Type] } }[KnowledgeEventType];
+export type KnowledgeEvent = {
+  [Type in KnowledgeEventType]: { type: Type; data: KnowledgeEvents[Type] };
+}[KnowledgeEventType];
 
-export function announce<Type extends KnowledgeEventType>(context: Context, type: Type, data: Events[Type]): void {
-  context.emit<Type>({ type, subject: KNOWLEDGE_SUBJECT, data });
+export function announce<Type extends KnowledgeEventType>(
+  context: Context,
+  type: Type,
+  data: KnowledgeEvents[Type],
+): void {
+  context.emit({ type, subject: KNOWLEDGE_SUBJECT, data } as EventDraft);
 }
 
 export function aboutBranch({

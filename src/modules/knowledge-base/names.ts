@@ -11,7 +11,7 @@ export interface NodeName {
   id: string;
 }
 
-/** How a name becomes an id. Ids are read the same way, so that "Use case" and "use-case" are one type. */
+/** Turns a name into an id. Ids are read the same way, so that "Use case" and "use-case" are one type. */
 export function slug(name: string): string {
   const words =
     name
@@ -44,7 +44,7 @@ export function parseKey(key: string, argument: string): NodeName {
   throw new Refusal('invalid', `\`${argument}\` ${quote(key)} must be a key such as manual/decision/use-postgres.`);
 }
 
-/** For a refusal that says what would have been accepted. */
+/** Lists names for a refusal that says what would have been accepted. */
 export function choices(names: readonly string[]): string {
   const shown = names.slice(0, 50).join(', ');
   return names.length > 50 ? `${shown} and ${names.length - 50} more` : shown || 'none';

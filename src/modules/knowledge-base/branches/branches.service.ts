@@ -67,14 +67,14 @@ export class BranchesService {
     return branch!;
   }
 
-  /** The oldest open branch that the work item gates. */
+  /** Returns the oldest open branch that the work item gates. */
   async openFor(context: Context, key: string): Promise<string | undefined> {
     const workItem = Any(await this.keysFor(context, key));
     const where = { workspaceId: context.actor.workspace.id, workItem, status: 'open' as const };
     return (await context.db.table(BranchEntity).findOne({ where, order: { seq: 'ASC' } }))?.id;
   }
 
-  /** The work item, or null, of each of the branches that is open. */
+  /** Returns the work item, or null, of each of the branches that is open. */
   async gatesOf(context: Context, ids: readonly string[]): Promise<Map<string, string | null>> {
     return new Map((await openBranches(context, ids)).map(({ id, workItem }) => [id, workItem]));
   }
@@ -144,7 +144,7 @@ export class BranchesService {
     return this.get(context, id);
   }
 
-  /** Every key under which a branch may name the work item. */
+  /** Returns every key under which a branch may name the work item. */
   private async keysFor(context: Context, key: string): Promise<string[]> {
     const [item] = await this.workItems.find(context, [key]);
     return item ? keysOf(item) : [key];

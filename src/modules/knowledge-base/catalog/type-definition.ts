@@ -39,7 +39,10 @@ export function idOf({ id, name }: NamedInput): string {
   throw new Refusal('invalid', 'Send a `name`, or the `id` of one to change.');
 }
 
-/** The type that results from saving the input over what exists. What was not sent is kept, where it still applies. */
+/**
+ * Returns the type that results from saving the input over what exists. What was not sent is kept, where it still
+ * applies.
+ */
 export function defineType(input: SaveTypeInput, existing?: NodeType): NodeType {
   const id = idOf(input);
   const form = input.form ?? existing?.form;

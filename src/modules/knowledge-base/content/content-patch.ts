@@ -47,7 +47,7 @@ export interface ContentPatch {
 }
 
 export function readContentPatch(raw: RawInput, path = 'content'): ContentPatch {
-  // First, since checking each piece of a document that is far too long would take seconds.
+  // This comes first, since checking each piece of a document that is far too long would take seconds.
   requireStorableLength(raw);
   const { fields, document, body } = decode(SentContent, raw, path);
   if (document?.length && body) {
@@ -82,7 +82,7 @@ export function applyPatch(current: Content | null, patch: ContentPatch): Conten
   return content;
 }
 
-/** Why content is too long to keep, or undefined when it is not. */
+/** Returns why content is too long to keep, or undefined when it is not. */
 export function excessOf(content: object | null): string | undefined {
   if (JSON.stringify(content).length <= MAX_CONTENT_LENGTH) return undefined;
   return `A node's content may be ${count(MAX_CONTENT_LENGTH, 'character')} of JSON. Split it into several nodes.`;

@@ -1,4 +1,4 @@
-// Whether content is what its type asks for.
+// Checks whether content is what its type asks for.
 import { isISO8601 } from 'class-validator';
 import { quote } from '../../../core/index.js';
 import type { FieldType, NodeType, TypeField } from '../catalog/types.dto.js';
@@ -33,13 +33,13 @@ const VALUES: Record<FieldType, { expected: string; accepts(value: unknown): boo
   wireframe: PROSE,
 };
 
-/** An address with a host, which leaves out `javascript:` and `data:` however they are dressed. */
+/** Accepts an address with a host, which leaves out `javascript:` and `data:` however they are written. */
 export function isLink(value: unknown): boolean {
   const url = isText(value) && value.length <= MAX_SHORT_TEXT ? URL.parse(value) : null;
   return url !== null && url.host !== '' && !/^(javascript|vbscript|data):$/.test(url.protocol);
 }
 
-/** Long text and diagrams, whose place is a top-level section titled with the field's label. */
+/** Long text and diagrams belong in a top-level section titled with the field's label. */
 export function livesInSection({ type }: TypeField): boolean {
   return VALUES[type] === PROSE;
 }
@@ -56,7 +56,7 @@ export function coerceFields(fields: Record<string, unknown>, type: NodeType): R
   return Object.fromEntries(Object.entries(fields).map(([name, value]) => [name, read(name, value)]));
 }
 
-/** Every way in which content fails its kind, as sentences. A kind with no type takes no content. */
+/** Returns every way in which content fails its kind, as sentences. A kind with no type takes no content. */
 export function misfits(content: Content | null, kind: string, type: TypeRules | undefined): string[] {
   if (!type) return content ? [`'${kind}' is not a node type, so its nodes are pointers and hold no content.`] : [];
   const { fields = {}, document = [] } = content ?? {};
@@ -84,7 +84,7 @@ export function misfits(content: Content | null, kind: string, type: TypeRules |
   ];
 }
 
-/** What keeps content from being in the document format, or undefined when it is. */
+/** Returns what keeps content from being in the document format, or undefined when it is. */
 export function legacyPart({ fields, body }: { fields: object; body?: string }, type: NodeType): string | undefined {
   if (body) return 'a body, which belongs in "document" as a markdown fragment';
   const values = new Map(Object.entries(fields));

@@ -1,7 +1,10 @@
 import type { Piece, Snapshot } from './content.js';
 import { isSection } from './sections.js';
 
-/** A node as people read it. `level` is that of its title; without `numbered`, a diff is spared renumbered headings. */
+/**
+ * Returns a node as people read it. `level` is that of its title; without `numbered`, a diff is spared renumbered
+ * headings.
+ */
 export function nodeMarkdown({ title, uri, content }: Snapshot, { level = 1, numbered = true } = {}): string {
   const facts = [...(uri ? [['uri', uri]] : []), ...Object.entries(content?.fields ?? {})].map(
     ([name, value]) => `- ${name}: ${String(value).replaceAll('\n', '\n  ')}`,
@@ -20,7 +23,7 @@ export function piecesMarkdown(pieces: readonly Piece[], level: number, prefix: 
   });
 }
 
-/** A code block whose fence is longer than any run of backticks in it, so that the text cannot close it. */
+/** Returns a code block whose fence is longer than any run of backticks in it, so that the text cannot close it. */
 export function fenced(text: string, language = ''): string {
   const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const fence = '`'.repeat(longest + 1);

@@ -10,7 +10,7 @@ export function isSection(piece: Piece): piece is Section {
   return piece.type === 'section';
 }
 
-/** Every section in reading order. Numbers are never stored, so they cannot go stale. */
+/** Returns every section in reading order. Numbers are never stored, so they cannot go stale. */
 export function numberSections(pieces: readonly Piece[] = [], prefix = ''): NumberedSection[] {
   return pieces.filter(isSection).flatMap((section, index) => {
     const number = `${prefix}${index + 1}`;

@@ -6,7 +6,7 @@ import type { KbNode, Neighbour } from './nodes.dto.js';
 import type { ViewedNode } from './rows.js';
 import { View } from './view.js';
 
-/** More about nodes that were already read, each in the branch where it was read, in one statement for each branch. */
+/** Loads more about nodes that were already read, each in the branch where it was read, in one statement for each branch. */
 @Injectable()
 export class NodeLoader {
   whole(context: Context, nodes: readonly KbNode[]): Promise<(ViewedNode | null)[]> {
@@ -20,7 +20,7 @@ export class NodeLoader {
     });
   }
 
-  /** Children for `out`, the parent for `in`. */
+  /** Returns the children for `out`, and the parent for `in`. */
   async tree(context: Context, nodes: readonly KbNode[], direction: Neighbour['direction']): Promise<KbNode[][]> {
     const links = await this.neighbours(context, nodes, CONTAINS);
     return links.map((group) => group.filter((link) => link.direction === direction).map((link) => link.node));

@@ -6,7 +6,7 @@ import { TypesService } from '../catalog/types.service.js';
 import type { Content } from '../content/content.js';
 import { livesInSection } from '../content/fit.js';
 import { findSection, numberSections } from '../content/sections.js';
-import { choices, CONTAINS, keyOf, nodeName, slug } from '../names.js';
+import { choices, keyOf, nodeName, slug } from '../names.js';
 import { NodeWork } from '../work/node-work.js';
 import { latestMoves } from '../work/work.repository.js';
 import { countsOf } from './counts.repository.js';

@@ -10,7 +10,7 @@ import { Views } from './views.js';
 export interface Supervision {
   run: string;
   branch: string;
-  /** Stamped on each node and link. */
+  /** These are stored on each node and link. */
   details: Details;
   /** The work item that each node is linked `about`. */
   workItem: string | null;
@@ -30,7 +30,7 @@ export interface WriteScope {
   supervision?: Supervision;
 }
 
-/** Works out where a write goes, and on whose terms. */
+/** Works out where a write goes, and which run's limits apply to it. */
 @Injectable()
 export class WriteScopes {
   constructor(

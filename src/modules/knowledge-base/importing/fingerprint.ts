@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 
-/** A short hash of a JSON value, whatever the order of its keys, which the database does not keep. */
+/** Returns a short hash of a JSON value, whatever the order of its keys, which the database does not keep. */
 export function fingerprint(value: unknown): string {
   return createHash('sha256').update(JSON.stringify(value, withSortedKeys)).digest('hex').slice(0, 16);
 }

@@ -5,7 +5,7 @@ import type { IncomingContent } from './incoming.js';
 
 export const PROPERTIES = 'Properties';
 
-/** Content that its type accepts. The fields that have no place in it, named in `asText`, become a last section. */
+/** Returns content that its type accepts. The fields that have no place in it, named in `asText`, become a last section. */
 export function fitContent(
   { fields, document, body }: IncomingContent,
   type: NodeType,

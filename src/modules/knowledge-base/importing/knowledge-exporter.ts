@@ -14,7 +14,7 @@ import { valueOf, type NodeValue } from './node-import.js';
 const PAGE_CHARACTERS = 4_000_000;
 
 export interface OutgoingNode extends NodeName, NodeValue {
-  /** Those that start at it. */
+  /** These are the links that start at it. */
   links: Link[];
   fingerprint: string;
 }
@@ -37,7 +37,7 @@ export class KnowledgeExporter {
     };
   }
 
-  /** In the order of their keys. A page of long nodes ends early. */
+  /** Returns them in the order of their keys. A page of long nodes ends early. */
   async nodes(
     context: Context,
     input: PageInput & { branch?: string },

@@ -99,7 +99,10 @@ export function partAt(root: Part, path: readonly string[]): Part | undefined {
   return path.reduce<Part | undefined>((part, key) => part?.group?.parts.find((child) => child.key === key), root);
 }
 
-/** The root's value with one part replaced, or removed. A part that is new goes after what it follows in `layout`. */
+/**
+ * Returns the root's value with one part replaced, or removed. A part that is new goes after what it follows in
+ * `layout`.
+ */
 export function withPartAt(
   root: Part,
   [key, ...deeper]: readonly string[],

@@ -97,7 +97,7 @@ async function changedNodes(context: Context, { id }: BranchEntity): Promise<Sto
   return (await storedNodes(context, id)).filter((own) => own.deleted || !isDeepStrictEqual(toBe(own), own.base));
 }
 
-/** Main as it is now, or for a merged branch as the branch found it. */
+/** Returns main as it is now, or for a merged branch as the branch found it. */
 async function asIs(
   context: Context,
   { status }: BranchEntity,

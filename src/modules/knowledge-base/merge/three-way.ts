@@ -53,7 +53,10 @@ function byKey(parts: Part[]): Map<string, Part> {
   return new Map(parts.map((part) => [part.key, part]));
 }
 
-/** The order of the side that reordered (the branch, if both did), with the other's additions after what they followed. */
+/**
+ * Returns the order of the side that reordered (the branch, if both did), with the other's additions after what they
+ * followed.
+ */
 function mergeOrder({ base, main, branch }: Sides<string[]>): string[] {
   const kept = (keys: string[], among: string[]): string[] => keys.filter((key) => among.includes(key));
   const branchReordered = !isDeepStrictEqual(kept(branch, base), kept(base, branch));
@@ -65,7 +68,7 @@ function mergeOrder({ base, main, branch }: Sides<string[]>): string[] {
   return order;
 }
 
-/** The smallest parts in which two versions of a node differ. */
+/** Returns the smallest parts in which two versions of a node differ. */
 export function differingPaths(before: Snapshot, after: Snapshot): string[][] {
   const compare = (a: Part | undefined, b: Part | undefined, path: string[]): string[][] => {
     if (isDeepStrictEqual(a?.value, b?.value)) return [];

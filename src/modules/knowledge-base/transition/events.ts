@@ -31,13 +31,15 @@ export function eventsOf({ kind, run }: Cause, branch: string, wanted: Wanted, c
     return [{ type: 'node.reverted', data: { branch, keys: [...keys] } }, ...moved];
   }
   if (kind !== 'edit' || moved.length > 0) return moved;
-  const ofNode = ({ key, title }: StoredNode) => ({ branch, keys: [key], title });
-  const ofLink = (link: Link) => ({ branch, keys: endsOf(link), relation: link.relation });
-  return [
-    ...changed.saved.map((node) => ({ type: 'node.saved' as const, data: { ...ofNode(node), run } })),
-    ...changed.deleted.map((node) => ({ type: 'node.deleted' as const, data: ofNode(node) })),
-    // A link that comes with a node, as a run's link to its work item does, has no event of its own.
-    ...(nodes.length > 0 ? [] : links).map((link) => ({ type: 'node.linked' as const, data: ofLink(link) })),
-    ...deletedLinks.map((link) => ({ type: 'node.unlinked' as const, data: ofLink(link) })),
-  ];
+  const events: KnowledgeEvent[] = [];
+  for (const { key, title } of changed.saved)
+    events.push({ type: 'node.saved', data: { branch, keys: [key], title, run } });
+  for (const { key, title } of changed.deleted)
+    events.push({ type: 'node.deleted', data: { branch, keys: [key], title } });
+  const aboutLink = (type: 'node.linked' | 'node.unlinked', link: Link): void =>
+    void events.push({ type, data: { branch, keys: endsOf(link), relation: link.relation } });
+  // A link that comes with a node, as a run's link to its work item does, has no event of its own.
+  if (nodes.length === 0) for (const link of links) aboutLink('node.linked', link);
+  for (const link of deletedLinks) aboutLink('node.unlinked', link);
+  return events;
 }

@@ -60,7 +60,7 @@ export class BranchUndo {
     }
   }
 
-  /** The work's activity told of the merge, and would otherwise go on saying that it stands. */
+  /** The work item's activity records the merge, so it must record the undo too. */
   async logOnWorkItems(context: Context, plan: Plan): Promise<void> {
     for (const step of plan.steps(BranchEntity)) {
       const { id, workItem } = step.row;

@@ -1,4 +1,4 @@
-/** From 0 to 1: the average of an item's children, or without any how far along its own states it is. */
+/** Returns 0 to 1: the average of an item's children, or without any how far along its own states it is. */
 export function rollUp(
   key: string,
   childrenOf: (key: string) => readonly string[],

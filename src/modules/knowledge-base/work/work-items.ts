@@ -13,12 +13,12 @@ export class WorkItems {
     return this.extensions.all(WorkItemProvider);
   }
 
-  /** The kinds of work that are not types of node. */
+  /** Returns the kinds of work that are not types of node. */
   get otherKinds(): string[] {
     return this.providers.flatMap(({ kind }) => kind ?? []);
   }
 
-  /** The item of each stored key, or null where there is none. */
+  /** Returns the item of each stored key, or null where there is none. */
   async find(context: Context, keys: readonly (string | null)[]): Promise<(Work | null)[]> {
     const found = new Map<string | null, Work>();
     for (const provider of this.providers) {
@@ -29,7 +29,7 @@ export class WorkItems {
     return keys.map((key) => found.get(key) ?? null);
   }
 
-  /** The item that a caller names, if there is one. Where its `kind` is known, a node's id is enough. */
+  /** Returns the item that a caller names, if there is one. Where its `kind` is known, a node's id is enough. */
   async named(context: Context, name: string, argument: string, kind?: string): Promise<Work | undefined> {
     const asNode = kind && !name.includes('/') ? `${kind}/${name}` : name;
     for (const provider of this.providers) {
@@ -79,7 +79,7 @@ export class WorkItems {
     if (item) await provider.attach?.(context, item, nodeKey);
   }
 
-  /** Those of the stored keys whose items the caller cannot start a run on for now. */
+  /** Returns those of the stored keys whose items the caller cannot start a run on for now. */
   async unavailable(context: Context, keys: readonly (string | null)[]): Promise<Set<string | null>> {
     const unavailable: Work[] = [];
     for (const provider of this.providers) {

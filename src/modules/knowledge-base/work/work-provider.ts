@@ -16,7 +16,7 @@ export interface Work extends WorkItem {
   formerKeys?: string[];
   /** Stands in for the title where the text outlives the call, if not every reader of knowledge may see that. */
   label?: string;
-  /** For unfinished work that only its own module can finish. */
+  /** This is set for unfinished work that only its own module can finish. */
   obstacle?: {
     /** Completes "waits for its work item, which …". */
     text: string;
@@ -34,19 +34,19 @@ export interface Hold {
 
 /** A kind of work that can gate a branch. The knowledge base's own nodes are one; another module may add its own. */
 export interface WorkItemProvider {
-  /** For items that are not nodes: their kind, which no type declares. */
+  /** Items that are not nodes have this kind, which no type declares. */
   readonly kind?: string;
-  /** And how all their keys begin. */
+  /** All their keys begin with this. */
   readonly prefix?: string;
-  /** Those of the keys that name its items, whoever asks: a gate must hold for every caller. */
+  /** Returns those of the keys that name its items, whoever asks: a gate must hold for every caller. */
   find(context: Context, keys: readonly string[]): Promise<Work[]>;
-  /** Those that an orchestration over the whole kind starts on. */
+  /** Returns those that an orchestration over the whole kind starts on. */
   ofKind(context: Context, kind: string): Promise<Work[]>;
-  /** The key that a caller means by a name in the provider's own style, if they may see such items. */
+  /** Returns the key that a caller means by a name in the provider's own style, if they may see such items. */
   keyFor?(context: Context, name: string): string | undefined;
   /** Puts an item straight into one of its `states`. */
   move?(context: Context, item: WorkItem, state: string, run?: string): Promise<void>;
-  /** What a brief says of the item. */
+  /** Returns what a brief says of the item. */
   describe(context: Context, item: Work): Promise<string>;
   /** Adds a line to the item's own record of what happened to it. */
   log?(context: Context, item: Work, text: string): Promise<void>;
@@ -59,9 +59,9 @@ export interface WorkItemProvider {
 
 export const WorkItemProvider = new ExtensionPoint<WorkItemProvider>('WorkItemProvider');
 
-/** For items that one worker has at a time. */
+/** Keeps an item to one worker at a time. */
 export interface WorkHolds {
-  /** The keys of those that the caller cannot take for now. */
+  /** Returns the keys of those that the caller cannot take for now. */
   unavailable(context: Context, items: readonly Work[]): Promise<string[]>;
   /** Refuses before it writes anything. Returns what the brief says of the hold. */
   take(context: Context, item: Work, hold: Hold): Promise<string>;

@@ -152,7 +152,7 @@ function codeOf(value: unknown): string {
     : fenced(stringify(value, { lineWidth: 0 }).trimEnd(), 'yaml');
 }
 
-/** The files that `$text`, `$json`, `$yaml` and the like would bring in. */
+/** Returns the files that `$text`, `$json`, `$yaml` and the like would bring in. */
 function targetsOf(value: unknown): unknown[] {
   if (typeof value !== 'object' || value === null) return [];
   return Object.entries(value).flatMap(([key, item]) =>

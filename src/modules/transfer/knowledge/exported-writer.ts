@@ -14,7 +14,7 @@ import { writeMarkdownFile } from './front-matter.js';
 import { readProse } from './prose.js';
 
 const PLAIN_NAME = /^[a-z\d][a-z\d_-]{0,59}$/;
-/** Devices on Windows, and a folder that is never uploaded. */
+/** These name devices on Windows, and a folder that is never uploaded. */
 const RESERVED_NAME = /^(con|prn|aux|nul|com\d|lpt\d|node_modules)$/;
 
 export function catalogFiles({ sources, personas, types }: Catalog): ExportedFile[] {
@@ -47,7 +47,7 @@ export function nodeFile(node: OutgoingNode): ExportedFile {
   return fileAt([source, kind, id].map(safeName).join('/'), writeMarkdownFile(properties, text));
 }
 
-/** Distinct for distinct names, even where case is ignored, without knowing what other pages hold. */
+/** The result differs for different names, even where case is ignored, without knowing what other pages hold. */
 export function safeName(name: string): string {
   if (PLAIN_NAME.test(name) && !RESERVED_NAME.test(name)) return name;
   return `${Array.from(slug(name).replaceAll('.', '-')).slice(0, 40).join('')}~${fingerprint(name).slice(0, 12)}`;

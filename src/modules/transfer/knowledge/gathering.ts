@@ -77,7 +77,7 @@ export class Gathering {
   }
 }
 
-/** One line within the limit. An id ends in a hash of the whole, so that two long ones stay two. */
+/** Returns one line within the limit. An id ends in a hash of the whole, so that two long ones stay two. */
 function shortened(text: string, what: keyof typeof LONGEST): string {
   const line =
     text.replaceAll(what === 'id' ? /[\p{Cc}\p{Zl}\p{Zp}]+/gu : /[\r\n\t]+/g, ' ').trim() || (what === 'id' ? '_' : '');
@@ -90,7 +90,7 @@ export function markdown(text: string): Piece[] {
   return text.trim() ? [{ type: 'markdown', text }] : [];
 }
 
-/** Nothing, if there is no text. */
+/** Returns nothing if there is no text. */
 export function section(title: string, text: string): Piece[] {
   return text.trim() ? [{ type: 'section', title, children: markdown(text) }] : [];
 }

@@ -57,7 +57,7 @@ export async function read({ source, tally }: ImportJob, into: Gathering): Promi
   });
 }
 
-/** Also reads the same records as one JSON list, or as the `{entities, relations}` that the server's tools answer. */
+/** Also reads the same records as one JSON list, or as the `{entities, relations}` that the server's tools return. */
 function recordsIn(text: string): [line: number, record: Mapping][] {
   const whole = parse(text).value;
   const values: [number, unknown][] = whole

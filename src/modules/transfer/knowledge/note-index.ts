@@ -19,7 +19,7 @@ export class NoteIndex {
     }
   }
 
-  /** Beside the linking note, then from the root, then anywhere, then by alias. Of several, the shortest path is first. */
+  /** Looks beside the linking note, then from the root, then anywhere, then by alias. Of several, the shortest path is first. */
   find(target: string, from: string): readonly string[] {
     const name = fold(target.replace(NOTE_EXTENSION, ''));
     const [beside, fromRoot] = [posix.join(posix.dirname(fold(from)), name), name.replace(/^\//, '')];

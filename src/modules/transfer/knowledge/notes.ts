@@ -108,7 +108,7 @@ class Vault {
     return { source: this.source, kind, id };
   }
 
-  /** Puts it in its folder, and that in its own. */
+  /** Links it into its folder, and each folder into the one above. */
   private file(child: NodeName, path: string): void {
     const id = posix.dirname(child.id);
     if (id === '.') return;
@@ -120,7 +120,7 @@ class Vault {
     this.file(folder, path);
   }
 
-  /** `unwritten` has the first spelling of each name that no note answers to. */
+  /** `unwritten` has the first spelling of each name that matches no note. */
   private link({ id, path, references }: Note, index: NoteIndex, unwritten: Map<string, string>): void {
     for (const { target, form, relation = form === 'embed' ? 'embeds' : 'links-to' } of references) {
       const found = index.find(target, id);

@@ -3,7 +3,7 @@ import MarkdownIt, { type StateInline, type Token } from 'markdown-it';
 import { FRAGMENT_TYPE, type Fragment, type Piece } from '../../knowledge-base/index.js';
 import { markdown } from './gathering.js';
 
-/** Not a citation such as `[[1]](https://example.com)`. */
+/** This does not match a citation such as `[[1]](https://example.com)`. */
 const WIKILINK = /\[\[([^[\]\n]{1,1000})\]\](?!\()/y;
 const LONGEST_HEADING = 200;
 const MOST_PIECES = 1000;

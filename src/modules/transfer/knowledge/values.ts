@@ -9,7 +9,7 @@ export function isMapping(value: unknown): value is Mapping {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-/** One value, or a list of them, as a list. */
+/** Returns one value, or a list of them, as a list. */
 export function listOf(value: unknown): unknown[] {
   return [value].flat().filter((item) => item != null && item !== '');
 }

@@ -39,7 +39,7 @@ function documentsIn(text: string): YamlDocument[] {
   });
 }
 
-/** Each value on one line, so that nothing depends on how line ends are saved. */
+/** Writes each value on one line, so that nothing depends on how line ends are saved. */
 export function writeYaml(value: unknown): string {
   return stringify(value, {
     lineWidth: 0,
