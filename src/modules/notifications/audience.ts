@@ -1,12 +1,13 @@
 import { Injectable } from '@nestjs/common';
-import type { ActingKey, Context, Db, DomainEvent, Membership } from '../../core/index.js';
+import type { ActingKey, Context, Db, DomainEvent } from '../../core/index.js';
 import { Subjects } from '../items/index.js';
+import { findMember } from './audience.repository.js';
 
 export type EventOutline = Pick<DomainEvent, 'type' | 'subject' | 'data'>;
 
 const UNLIMITED = { id: '', name: '', kind: 'full', bound: true, readOnly: true } as const;
 
-/** Who may hear of which events. */
+/** Decides who may see which events. */
 @Injectable()
 export class Audience {
   constructor(private readonly subjects: Subjects) {}
@@ -19,15 +20,9 @@ export class Audience {
     return events.filter((event) => visible.has(event.subject) || this.isOwnDeletion(context, event));
   }
 
-  /** Lets a job read as a member would in person. Undefined for someone who has left the workspace. */
+  /** Lets a job read as a member would in person. Returns undefined for someone who has left the workspace. */
   async asMember(db: Db, workspaceId: string, userId: string): Promise<Context | undefined> {
-    const member = await db.first<Membership & { email: string }>(
-      `SELECT u.email, m.role, json_build_object('id', w.id, 'slug', w.slug, 'name', w.name,
-                'peopleDecide', w.people_decide, 'maxMapsPerPerson', w.max_maps_per_person) AS workspace
-       FROM members m JOIN users u ON u.id = m.user_id JOIN workspaces w ON w.id = m.workspace_id
-       WHERE m.workspace_id = $1 AND m.user_id = $2`,
-      [workspaceId, userId],
-    );
+    const member = await findMember(db, workspaceId, userId);
     if (!member) return undefined;
     const key: ActingKey = { ...UNLIMITED, workspaceId, toolsets: null, boardId: null, branchId: null };
     return {

@@ -13,12 +13,12 @@ import {
 } from './inbox/inbox.operations.js';
 import { InboxService } from './inbox/inbox.service.js';
 import { Notifier } from './inbox/notifier.js';
+import { NOTIFICATION_EVENTS } from './notifications.events.js';
 import { DeliveriesService } from './webhooks/deliveries.service.js';
 import { WebhookRouter } from './webhooks/webhook-router.js';
 import { WebhookSender } from './webhooks/webhook-sender.js';
 import * as webhookOperations from './webhooks/webhooks.operations.js';
 import { WebhooksService } from './webhooks/webhooks.service.js';
-import './webhooks/webhook.entity.js';
 
 export const notificationsApi: ModuleApi = {
   title: 'Notifications, events and webhooks',
@@ -30,6 +30,7 @@ export const notificationsApi: ModuleApi = {
     readFeed,
   ],
   watches: [notificationAdded, eventHappened],
+  events: NOTIFICATION_EVENTS,
 };
 
 @Module({

@@ -4,7 +4,7 @@ import type { LoggedEvent } from '../../../platform/index.js';
 import { USER_ID } from '../../identity/index.js';
 import { EVENT_TYPES } from './event-types.js';
 
-/** Beyond every event's number: where lists that run newest first begin. */
+/** Lists that run newest first begin here, beyond every event's number. */
 export const LAST_POSITION = Number.MAX_SAFE_INTEGER;
 
 const POSITION = line(15, { pattern: { regex: /^\d+$/, expected: "an earlier reply's cursor, or an event's id" } });

@@ -13,7 +13,7 @@ import {
   time,
 } from '../../../core/index.js';
 
-const NOTIFICATION_ID = id('notification');
+export const NOTIFICATION_ID = id('notification');
 
 export class Notification {
   @Field(NOTIFICATION_ID) id!: string;

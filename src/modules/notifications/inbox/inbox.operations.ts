@@ -9,7 +9,6 @@ import {
   UnreadCount,
 } from './inbox.dto.js';
 import { InboxService } from './inbox.service.js';
-import { NOTIFICATION_ADDED } from './notifier.js';
 
 const ownInbox = { permission: OWN_INBOX, service: InboxService };
 
@@ -49,6 +48,6 @@ export const notificationAdded = watch({
   summary: 'Hear each new notification of yours, with the unread count',
   input: NoInput,
   output: NewNotification,
-  matches: ({ type }) => type === NOTIFICATION_ADDED,
-  present: (inbox, context, event) => inbox.announced(context, event),
+  matches: ({ type }) => type === 'notification.added',
+  present: (inbox, context, event) => inbox.presentAdded(context, event),
 });

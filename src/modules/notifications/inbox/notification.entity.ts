@@ -12,7 +12,9 @@ export class NotificationEntity {
   @Column('text') subject!: string;
   @Column('text') line!: string;
   @Column('text', { nullable: true }) detail!: string | null;
+  /** A page of the web app, within the workspace. */
   @Column('text') path!: string;
+  /** The time of its event. */
   @TimeColumn() createdAt!: string;
   @TimeColumn({ nullable: true }) readAt!: string | null;
 }

@@ -1,11 +1,10 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { groupBy, type Context } from '../../../core/index.js';
-import { Database, EventLog, Jobs, Pruner, RETENTION_START, type LoggedEvent } from '../../../platform/index.js';
+import { Database, EventLog, Jobs, Pruner, type LoggedEvent } from '../../../platform/index.js';
 import { MembersService } from '../../identity/index.js';
 import { Audience } from '../audience.js';
+import { insertNotifications, pruneReadNotifications } from './inbox.repository.js';
 import { NOTICED_TYPES, recipientsOf, wordingOf } from './notices.js';
-
-export const NOTIFICATION_ADDED = 'notification.added';
 
 /** The job that turns events into notifications. */
 @Injectable()
@@ -20,7 +19,7 @@ export class Notifier implements OnModuleInit {
   ) {}
 
   onModuleInit(): void {
-    this.pruner.deleteFrom('notifications', `read_at < ${RETENTION_START}`);
+    pruneReadNotifications(this.pruner);
     this.jobs.onEvents({
       name: 'notify',
       types: NOTICED_TYPES,
@@ -35,7 +34,7 @@ export class Notifier implements OnModuleInit {
         const theirs = ofWorkspace.filter((event) => recipientsOf(event).includes(userId));
         await this.database.write(async (db) => {
           const recipient = await this.audience.asMember(db, workspaceId, userId);
-          if (recipient) await this.tell(recipient, await this.audience.visibleEvents(recipient, theirs));
+          if (recipient) await this.addToInbox(recipient, await this.audience.visibleEvents(recipient, theirs));
         });
         this.log.wake();
       }
@@ -43,21 +42,22 @@ export class Notifier implements OnModuleInit {
   }
 
   /** A person has one notification for an event, so a repeat adds and announces nothing. */
-  private async tell(recipient: Context, events: LoggedEvent[]): Promise<void> {
+  private async addToInbox(recipient: Context, events: LoggedEvent[]): Promise<void> {
     const { db, actor } = recipient;
-    const doers = await this.members.people(
+    const authors = await this.members.people(
       recipient,
       events.map((event) => event.userId),
     );
-    const drafts = events.map((event, index) => ({ ...event, ...wordingOf(event, actor.userId, doers[index]?.name) }));
-    const added = await db.rows<{ id: string }>(
-      `INSERT INTO notifications (workspace_id, user_id, event_seq, type, subject, line, detail, path, created_at)
-       SELECT $1, $2, draft.* FROM jsonb_to_recordset($3)
-         AS draft (seq bigint, type text, subject text, line text, detail text, path text, at timestamptz)
-       ON CONFLICT DO NOTHING RETURNING id`,
-      [actor.workspace.id, actor.userId, JSON.stringify(drafts)],
-    );
-    const announcements = added.map((data) => ({ type: NOTIFICATION_ADDED, subject: `user:${actor.userId}`, data }));
+    const drafts = events.map((event, index) => ({
+      eventSeq: event.seq,
+      type: event.type,
+      subject: event.subject,
+      createdAt: event.at,
+      ...wordingOf(event, actor.userId, authors[index]?.name),
+    }));
+    const ids = await insertNotifications(recipient, drafts);
+    const subject = `user:${actor.userId}`;
+    const announcements = ids.map((id) => ({ type: 'notification.added' as const, subject, data: { id } }));
     await this.log.appendAsServer(db, actor.workspace.id, announcements);
   }
 }

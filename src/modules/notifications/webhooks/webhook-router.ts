@@ -1,13 +1,11 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { prepared, type Db } from '../../../core/index.js';
-import { Database, Jobs, Pruner, RETENTION_START, type LoggedEvent } from '../../../platform/index.js';
+import type { Db } from '../../../core/index.js';
+import { Database, Jobs, Pruner, type LoggedEvent } from '../../../platform/index.js';
 import { Audience } from '../audience.js';
-import { admitsType } from '../feed/event-types.js';
+import { matchesType } from '../feed/event-types.js';
 import { toFeedEvent } from '../feed/feed.dto.js';
-import { WebhookSender, type DeliveryRound } from './webhook-sender.js';
-import type { Webhook } from './webhooks.dto.js';
-
-type Route = Pick<Webhook, 'id' | 'types' | 'createdBy' | 'createdAt'> & { workspaceId: string };
+import { WebhookSender } from './webhook-sender.js';
+import { activeRoutes, insertDeliveries, pruneEndedDeliveries, type Route } from './webhooks.repository.js';
 
 /** The job that turns events into deliveries, one for each webhook that wants an event and may have it. */
 @Injectable()
@@ -21,7 +19,7 @@ export class WebhookRouter implements OnModuleInit {
   ) {}
 
   onModuleInit(): void {
-    this.pruner.deleteFrom('webhook_deliveries', `created_at < ${RETENTION_START} AND status <> 'pending'`);
+    pruneEndedDeliveries(this.pruner);
     this.jobs.onEvents({
       name: 'route-webhooks',
       select: async (db, events) => {
@@ -41,27 +39,15 @@ export class WebhookRouter implements OnModuleInit {
     const creator = wanted.length > 0 && (await this.audience.asMember(db, route.workspaceId, route.createdBy));
     if (!creator) return;
     const visible = await this.audience.visibleEvents(creator, wanted);
-    const added = await db.rows<DeliveryRound>(
-      `INSERT INTO webhook_deliveries (webhook_id, event_seq, event)
-       SELECT id, (event ->> 'id')::bigint, event FROM webhooks, json_array_elements($2) AS event
-       WHERE id = $1 FOR KEY SHARE OF webhooks
-       ON CONFLICT DO NOTHING RETURNING id AS delivery_id, round`,
-      [route.id, JSON.stringify(visible.map((event) => toFeedEvent(event, creator.actor.workspace)))],
-    );
-    await this.sender.enqueue(db, added);
+    const bodies = visible.map((event) => toFeedEvent(event, creator.actor.workspace));
+    await this.sender.enqueue(db, await insertDeliveries(db, route.id, bodies));
   }
 }
 
-/** A webhook rests while its creator is not an admin. */
 function routesFor(db: Db, events: LoggedEvent[]): Promise<Route[]> {
-  return db.rows(
-    prepared(`SELECT w.id, w.workspace_id, w.types, w.created_by, w.created_at
-     FROM webhooks w JOIN members m ON m.workspace_id = w.workspace_id AND m.user_id = w.created_by
-     WHERE w.workspace_id = ANY($1) AND w.enabled AND m.role = 'admin'`),
-    [[...new Set(events.map((event) => event.workspaceId))]],
-  );
+  return activeRoutes(db, [...new Set(events.map((event) => event.workspaceId))]);
 }
 
 function wants({ workspaceId, types, createdAt }: Route, event: LoggedEvent): boolean {
-  return workspaceId === event.workspaceId && createdAt <= event.at && admitsType(types, event.type);
+  return workspaceId === event.workspaceId && createdAt <= event.at && matchesType(types, event.type);
 }

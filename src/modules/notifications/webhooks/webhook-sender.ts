@@ -11,22 +11,13 @@ import {
   type JobAttempt,
 } from '../../../platform/index.js';
 import { Audience } from '../audience.js';
-import type { FeedEvent } from '../feed/feed.dto.js';
 import type { DeliveryAttempt, DeliveryStatus } from './webhooks.dto.js';
+import { findPendingDelivery, logAttempt, type DeliveryRound, type PendingDelivery } from './webhooks.repository.js';
 
 const TIMEOUT_MS = 10_000;
 const AT_ONCE = 16;
 
-export interface DeliveryRound {
-  deliveryId: string;
-  round: number;
-}
-
-interface Parcel {
-  id: string;
-  event: FeedEvent;
-  url: string;
-  secret: string;
+interface CheckedDelivery extends PendingDelivery {
   /** Why it may no longer be sent. */
   obstacle?: string;
 }
@@ -52,27 +43,22 @@ export class WebhookSender {
   }
 
   private async send(round: DeliveryRound, { isLast, signal }: JobAttempt): Promise<void> {
-    const parcel = await this.database.read((db) => this.load(db, round));
-    if (!parcel) return;
+    const delivery = await this.database.read((db) => this.load(db, round));
+    if (!delivery) return;
     const start = new Date();
-    const outcome = parcel.obstacle
-      ? { responseStatus: null, error: parcel.obstacle }
-      : await this.post(parcel, signal);
+    const outcome = delivery.obstacle
+      ? { responseStatus: null, error: delivery.obstacle }
+      : await this.post(delivery, signal);
     const attempt = { at: start.toISOString(), durationMs: Date.now() - start.getTime(), ...outcome };
     if (outcome.error === null) return this.log(round, 'delivered', attempt);
-    if (isLast || parcel.obstacle) return this.log(round, 'failed', attempt);
+    if (isLast || delivery.obstacle) return this.log(round, 'failed', attempt);
     await this.log(round, 'pending', attempt);
     throw new TryAgain(outcome.error);
   }
 
   /** Access is checked again for each attempt, since a retry can come hours after the event. */
-  private async load(db: Db, { deliveryId, round }: DeliveryRound): Promise<Parcel | undefined> {
-    const row = await db.first<Parcel & { enabled: boolean; workspaceId: string; createdBy: string }>(
-      `SELECT d.id, d.event, w.url, w.secret, w.enabled, w.workspace_id, w.created_by
-       FROM webhook_deliveries d JOIN webhooks w ON w.id = d.webhook_id
-       WHERE d.id = $1 AND d.round = $2 AND d.status = 'pending'`,
-      [deliveryId, round],
-    );
+  private async load(db: Db, round: DeliveryRound): Promise<CheckedDelivery | undefined> {
+    const row = await findPendingDelivery(db, round);
     if (!row) return undefined;
     if (!row.enabled) return { ...row, obstacle: 'The webhook is switched off.' };
     const creator = await this.audience.asMember(db, row.workspaceId, row.createdBy);
@@ -81,10 +67,10 @@ export class WebhookSender {
     return visible ? row : { ...row, obstacle: "The webhook's creator can no longer see the event's subject." };
   }
 
-  private async post(parcel: Parcel, signal: AbortSignal): Promise<Outcome> {
-    const request = { method: 'POST', ...signed(parcel), timeoutMs: TIMEOUT_MS, signal } as const;
+  private async post(delivery: PendingDelivery, signal: AbortSignal): Promise<Outcome> {
+    const request = { method: 'POST', ...signed(delivery), timeoutMs: TIMEOUT_MS, signal } as const;
     try {
-      const { statusCode = 0 } = (await this.outbound.send(parcel.url, request)).destroy();
+      const { statusCode = 0 } = (await this.outbound.send(delivery.url, request)).destroy();
       return { responseStatus: statusCode, error: reasonToRefuseStatus(statusCode) };
     } catch (error) {
       signal.throwIfAborted();
@@ -93,23 +79,12 @@ export class WebhookSender {
     }
   }
 
-  /** An attempt that a redelivery has overtaken is still logged, but no longer decides the status. */
-  private async log(
-    { deliveryId, round }: DeliveryRound,
-    status: DeliveryStatus,
-    attempt: DeliveryAttempt,
-  ): Promise<void> {
-    await this.database.write((db) =>
-      db.rows(
-        `UPDATE webhook_deliveries SET attempts = attempts || $4, status = CASE round WHEN $2 THEN $3 ELSE status END
-         WHERE id = $1`,
-        [deliveryId, round, status, JSON.stringify([attempt])],
-      ),
-    );
+  private log(round: DeliveryRound, status: DeliveryStatus, attempt: DeliveryAttempt): Promise<void> {
+    return this.database.write((db) => logAttempt(db, round, status, attempt));
   }
 }
 
-function signed({ id, event, secret }: Parcel): { headers: Record<string, string>; body: string } {
+function signed({ id, event, secret }: PendingDelivery): { headers: Record<string, string>; body: string } {
   const [body, now] = [JSON.stringify(event), new Date()];
   const headers = {
     'content-type': 'application/json',

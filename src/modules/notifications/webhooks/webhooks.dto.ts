@@ -19,8 +19,8 @@ import { USER_ID } from '../../identity/index.js';
 import { EVENT_TYPES } from '../feed/event-types.js';
 import { FeedEvent } from '../feed/feed.dto.js';
 
-const WEBHOOK_ID = id('webhook');
-const DELIVERY_ID = id('delivery');
+export const WEBHOOK_ID = id('webhook');
+export const DELIVERY_ID = id('delivery');
 const ADDRESS = line(2000);
 const DESCRIPTION = line(500);
 const TYPES_HELP = 'Such as slice.shipped or board.*; empty for every type';
