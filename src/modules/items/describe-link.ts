@@ -6,7 +6,7 @@ const FROM_THE_OTHER_END = new Map([
   [PROMOTED_TO, 'promoted from'],
 ]);
 
-/** A link in one line, as the item that is being read sees it. */
+/** Describes a link in one line, as the item that is being read sees it. */
 export function describeLink({ relation, direction, item, title, stage }: LinkedItem): string {
   const how = direction === 'out' ? relation : (FROM_THE_OTHER_END.get(relation) ?? `${relation} from`);
   return `${how} ${item} ${JSON.stringify(title)}${stage ? `, ${stage}` : ''}`;

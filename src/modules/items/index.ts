@@ -5,4 +5,5 @@ export * from './items.dto.js';
 export { identityOf, Items, ItemSource, type ItemEvent, type ItemRef, type KnownItem } from './items.js';
 export { describeLink } from './describe-link.js';
 export * from './views.js';
-export { ItemLinkEntity } from './item-link.entity.js';
+export { announceLink, ITEM_EVENTS } from './items.events.js';
+export { LinkHistory } from './link-history.js';

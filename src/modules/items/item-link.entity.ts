@@ -1,5 +1,5 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
-import { type ItemKind } from '../../core/index.js';
+import type { ItemKind } from '../../core/index.js';
 
 @Entity('item_links')
 export class ItemLinkEntity {

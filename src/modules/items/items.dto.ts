@@ -14,7 +14,7 @@ import {
 
 export const ITEM = id('item', 'text');
 export const AN_ITEM = "A card's ref, block:UUID or a node's key";
-const RELATION = line(100);
+export const RELATION = line(100);
 
 export class Item {
   @Field(ITEM, AN_ITEM) item!: string;
@@ -41,6 +41,16 @@ export class ItemLink {
   @Field(ITEM) from!: string;
   @Field(RELATION) relation!: string;
   @Field(ITEM) to!: string;
+}
+
+/** How an item's own module names it in events. Only the fields of its kind are there. */
+export class ItemEventData {
+  @Optional(id('slice', 'integer'), "A card's id") id?: number;
+  @Optional(line(100), "A card's ref") ref?: string;
+  @Optional(id('board'), "A block's map") boardId?: string;
+  @Optional(list(id('block')), 'The one block') blockIds?: string[];
+  @Optional(id('branch', 'text'), 'A branch that has the node') branch?: string;
+  @Optional(list(id('node', 'text')), 'The one node') keys?: string[];
 }
 
 export class ItemLinkInput {

@@ -10,7 +10,7 @@ import {
   type ItemKind,
   type Permission,
 } from '../../core/index.js';
-import type { Item } from './items.dto.js';
+import type { Item, ItemEventData } from './items.dto.js';
 
 /** An item as it is stored: by a block's id, a card's id or a node's key, none of which ever changes. */
 export interface ItemRef {
@@ -22,23 +22,22 @@ export type KnownItem = Item & ItemRef;
 
 export interface ItemEvent {
   subject: string;
-  /** How the item's own module names it in events. */
-  data: { id?: number; ref?: string; boardId?: string; blockIds?: string[]; branch?: string; keys?: string[] };
+  data: ItemEventData;
 }
 
-/** A module's side of items. */
+/** What a module implements so that its own kind of item can be named and linked. */
 export interface ItemSource {
   kind: ItemKind;
   /** What it takes to read such things directly. */
   permission: Permission;
   recognises(name: string): boolean;
-  /** The ref that one of its names stands for. What it names need not exist. */
+  /** Returns the ref that one of its names stands for. What it names need not exist. */
   refOf(context: Context, name: string): Promise<string | undefined>;
-  /** Those of the refs that exist and that the actor may see. */
+  /** Returns those of the refs that exist and that the actor may see. */
   describe(context: Context, refs: string[]): Promise<KnownItem[]>;
   /** Refuses an actor who may only read it. Without this, whoever may see it and may write at all may change it. */
   requireEditor?(context: Context, ref: string): Promise<unknown>;
-  /** An event about it, as those who follow its module expect one. */
+  /** Returns the subject and data of an event about it, as those who follow its module expect them. */
   eventAbout(item: KnownItem): ItemEvent;
 }
 
@@ -57,7 +56,7 @@ export class Items {
     return this.extensions.all(ItemSource).find((source) => source.kind === kind)!;
   }
 
-  /** What a name stands for, whether or not it is still there. Undefined for a card that there never was. */
+  /** Returns what a name stands for, even if it is gone, or undefined for a card that never existed. */
   async identify(context: Context, name: string, argument: string): Promise<ItemRef | undefined> {
     const source = this.extensions.all(ItemSource).find((candidate) => candidate.recognises(name));
     if (!source) {
@@ -77,7 +76,7 @@ export class Items {
     throw new Refusal('not_found', `\`${argument}\` ${quote(name)} is not an item that you can reach. Search for it.`);
   }
 
-  /** Those that the actor may see, by `identityOf`. */
+  /** Returns those that the actor may see, by `identityOf`. */
   async describe(context: Context, refs: readonly ItemRef[]): Promise<Map<string, KnownItem>> {
     const known = new Map<string, KnownItem>();
     for (const [kind, group] of groupBy(refs, (item) => item.kind)) {

@@ -14,7 +14,7 @@ export interface SubjectKind {
   name: string;
   /** What it takes to read such things directly. */
   permission: Permission;
-  /** Those of the ids that the actor may see. Without it, the permission alone decides. */
+  /** Returns those of the ids that the actor may see. Without it, the permission alone decides. */
   visible?(context: Context, ids: string[]): Promise<string[]>;
 }
 
@@ -42,13 +42,13 @@ const PLAIN_KINDS: Record<string, Visibility> = {
 export class Subjects {
   constructor(private readonly extensions: Extensions) {}
 
-  /** Whether the actor's role and key allow subjects of this one's kind at all. */
+  /** Returns whether the actor's role and key allow subjects of this one's kind at all. */
   reaches({ actor }: Context, subject: string): boolean {
     const kind = this.visibilityOf(kindOf(subject));
     return kind !== undefined && reasonToRefuse(actor, kind.permission, false) === undefined;
   }
 
-  /** Those that the actor may see, among subjects that were read from this workspace's own rows. */
+  /** Returns those that the actor may see, among subjects that were read from this workspace's own rows. */
   async visible(context: Context, subjects: readonly string[]): Promise<Set<string>> {
     const inReach = [...new Set(subjects)].filter((subject) => this.reaches(context, subject));
     const visible = new Set<string>();

@@ -2,12 +2,12 @@ import { Injectable } from '@nestjs/common';
 import { reasonToRefuse, type Context } from '../../core/index.js';
 import { BranchesService, READ_KNOWLEDGE } from '../knowledge-base/index.js';
 
-/** Where the knowledge that a card changes is to be written. */
+/** Says where the knowledge that a card changes is to be written. */
 @Injectable()
 export class CardBranch {
   constructor(private readonly branches: BranchesService) {}
 
-  /** Nothing for a key that does not reach knowledge. */
+  /** Returns nothing for a key that does not reach knowledge. */
   async of(context: Context, ref: string): Promise<{ branch?: string; advice?: string }> {
     if (reasonToRefuse(context.actor, READ_KNOWLEDGE, false)) return {};
     const workItem = `cards/slice/${ref}`;

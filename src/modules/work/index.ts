@@ -1,5 +1,5 @@
 export { CardWorkModule } from './card-work/card-work.module.js';
-export * from './undo/index.js';
+export { undoApi, UndoModule } from './undo.module.js';
 export { workApi, WorkModule } from './work.module.js';
 export { claimSlice, releaseSlice } from './claims/claims.operations.js';
 export { getContext } from './context/context.operations.js';

@@ -1,7 +1,7 @@
 import { Module } from '@nestjs/common';
 import type { ModuleApi } from '../../core/index.js';
 import { BoardsModule } from '../boards/index.js';
-import { ItemsModule } from '../items/index.js';
+import { ITEM_EVENTS, ItemsModule } from '../items/index.js';
 import { KnowledgeBaseModule } from '../knowledge-base/index.js';
 import { OrchestrationModule } from '../orchestration/index.js';
 import { SearchModule } from '../search/index.js';
@@ -21,6 +21,7 @@ export const workApi: ModuleApi = {
   title: 'Work',
   operations: [...Object.values(linkOperations), ...Object.values(claimOperations), getContext],
   relations: LINK_RELATIONS,
+  events: ITEM_EVENTS,
 };
 
 @Module({

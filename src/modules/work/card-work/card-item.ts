@@ -10,7 +10,7 @@ export interface CardItem extends Work {
   card: SliceSummary;
 }
 
-/** The ref in `cards/slice/ACME-42` or `ACME-42`, in any case. */
+/** Returns the ref in `cards/slice/ACME-42` or `ACME-42`, in any case. */
 export function refIn(name: string): string | undefined {
   const ref = name.toLowerCase().startsWith(CARD_PREFIX) ? name.slice(CARD_PREFIX.length) : name;
   return isRef(ref) ? ref : undefined;

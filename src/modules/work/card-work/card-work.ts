@@ -6,6 +6,7 @@ import { ActivityService, READ_CARDS, SliceReader, type SliceSummary } from '../
 import { CardContext } from '../context/card-context.js';
 import { CardHolds } from './card-holds.js';
 import { CARD_KIND, CARD_PREFIX, refIn, seesCards, toItem, type CardItem } from './card-item.js';
+import { formerCardKeys } from './card-work.repository.js';
 
 const BRIEF_TOKENS = 4000;
 
@@ -34,7 +35,7 @@ export class CardWork implements WorkItemProvider {
     return refs.length === 0 ? [] : asItems(context, await this.reader.summaries(context, refs));
   }
 
-  /** The open cards, in the order of their list. */
+  /** Returns the open cards, in the order of their list. */
   async ofKind(context: Context): Promise<CardItem[]> {
     const reason = reasonToRefuse(context.actor, READ_CARDS, false);
     if (reason) throw new Refusal('forbidden', reason);
@@ -61,10 +62,7 @@ export class CardWork implements WorkItemProvider {
   }
 }
 
-async function asItems({ db, actor }: Context, cards: SliceSummary[]): Promise<CardItem[]> {
-  const { formerKeys } = await db.one<{ formerKeys: string[] }>(
-    'SELECT former_keys FROM card_keys WHERE workspace_id = $1',
-    [actor.workspace.id],
-  );
-  return cards.map((card) => toItem(actor, card, formerKeys));
+async function asItems(context: Context, cards: SliceSummary[]): Promise<CardItem[]> {
+  const formerKeys = await formerCardKeys(context);
+  return cards.map((card) => toItem(context.actor, card, formerKeys));
 }

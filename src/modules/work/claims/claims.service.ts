@@ -33,7 +33,7 @@ export class ClaimsService {
   }
 
   async revoke(context: Context, name: string): Promise<Slice> {
-    // Before the card's lock, which is the order in which a run takes them.
+    // This comes before the card's lock, which is the order in which a run takes them.
     await lockKnowledge(context);
     const { sliceId, runs } = await this.claims.revoke(context, name);
     for (const run of runs) await this.worker.stop(context, run, 'A person took its card back.');

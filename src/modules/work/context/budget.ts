@@ -30,12 +30,12 @@ export interface Part {
   name?: string;
   /** The call that reads the whole of it. */
   fetch: string;
-  /** Comes whole before anything else gets room. */
+  /** It is shown whole before anything else gets room. */
   essential?: boolean;
 }
 
 /**
- * A heading and its parts in at most `limit` characters. The parts come in order of importance, and stay in it.
+ * Returns a heading and its parts in at most `limit` characters. The parts come in order of importance, and stay in it.
  * `headings` are ways to put the heading, from the fullest to the least that must be said.
  */
 export function fitToBudget(headings: string[], all: Part[], limit: number): string {

@@ -8,14 +8,14 @@ import { fitToBudget, type Part } from './budget.js';
 import { LinkedContent } from './linked-content.js';
 
 export const DEFAULT_TOKENS = 4000;
-/** As much as one MCP reply holds. */
+/** This is as much as one MCP reply holds. */
 const MOST_TOKENS = 20_000;
 const CHARACTERS_PER_TOKEN = 4;
 const SHORT_TITLE = 50;
 const NOTES_SHOWN = 3;
 const RELATED_SHOWN = 5;
 
-/** What someone needs to start on a card, as one document. */
+/** Gathers what someone needs to start on a card, as one document. */
 @Injectable()
 export class CardContext {
   constructor(
@@ -56,7 +56,7 @@ export class CardContext {
     );
   }
 
-  /** Newest first, so that a cut takes what has most likely been superseded. */
+  /** Lists the newest first, so that a cut takes what has most likely been superseded. */
   private async entries(context: Context, card: Slice, kind: 'decision' | 'note'): Promise<string> {
     const [latest = []] = await this.activity.latest(context, [card.id], kind);
     const shown = latest.toReversed().slice(0, kind === 'note' ? NOTES_SHOWN : undefined);
@@ -65,7 +65,7 @@ export class CardContext {
     return [...entries, ...(hasEarlier ? ['Earlier ones are in get_slice, with_activity.'] : [])].join('\n\n');
   }
 
-  /** By keyword alone: asking a model for the title's meaning would hold the transaction open. */
+  /** Searches by keyword alone: asking a model for the title's meaning would hold the transaction open. */
   private async related(context: Context, card: Slice, branch: string | undefined): Promise<string> {
     const known = new Set([card.ref, ...card.links.map(({ item }) => item)]);
     const question = { query: card.title, branch, limit: RELATED_SHOWN + known.size };

@@ -9,7 +9,7 @@ import type { Part } from './budget.js';
 const BRANCHES_READ = 5;
 const BLOCKS_IN_BRANCH = 200;
 
-/** What the blocks and nodes that a card is linked to say. */
+/** Reads the blocks and nodes that a card is linked to. */
 @Injectable()
 export class LinkedContent {
   constructor(
@@ -28,7 +28,7 @@ export class LinkedContent {
     return parts;
   }
 
-  /** As the card's branch has them, or else main. */
+  /** Reads them from the card's branch, or else from main. */
   async nodes(context: Context, links: LinkedItem[], branch: string | undefined): Promise<Part[]> {
     const linked = distinct(links, 'node');
     if (linked.length === 0) return [];

@@ -1,9 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { quote, Refusal, type Context } from '../../../core/index.js';
-import { BLOCKS, identityOf, ItemLinks, Items, type KnownItem } from '../../items/index.js';
+import { announceLink, BLOCKS, identityOf, ItemLinks, Items, type KnownItem } from '../../items/index.js';
 import type { ItemLink, ItemLinkInput } from '../../items/index.js';
 import { ActivityService } from '../../slices/index.js';
-import { announceLink } from './link-events.js';
 
 const DEFAULT_RELATION = 'relates-to';
 
@@ -24,7 +23,7 @@ export class LinksService {
 
   async link(context: Context, input: ItemLinkInput): Promise<ItemLink> {
     const { from, to } = await this.ends(context, input);
-    const relation = spelled(input.relation ?? DEFAULT_RELATION);
+    const relation = normaliseRelation(input.relation ?? DEFAULT_RELATION);
     if (identityOf(from) === identityOf(to)) throw new Refusal('refused', `${from.item} cannot be linked to itself.`);
     const areCards = from.kind === 'slice' && to.kind === 'slice';
     if (relation === BLOCKS && !areCards) {
@@ -37,14 +36,14 @@ export class LinksService {
       );
     }
     const link = { from, relation, to };
-    if (await this.links.add(context, from, relation, to)) await this.tell(context, link, 'added');
-    return named(link);
+    if (await this.links.add(context, from, relation, to)) await this.report(context, link, 'added');
+    return toItemLink(link);
   }
 
   async unlink(context: Context, input: ItemLinkInput): Promise<ItemLink> {
     const { from, to } = await this.ends(context, input);
     const relations = await this.links.relationsBetween(context, from, to);
-    const wanted = input.relation && spelled(input.relation);
+    const wanted = input.relation && normaliseRelation(input.relation);
     const [relation, ...others] = relations.filter((candidate) => candidate === (wanted ?? candidate));
     const these = `from ${from.item} to ${to.item}`;
     if (others.length > 0)
@@ -54,12 +53,12 @@ export class LinksService {
       throw new Refusal('not_found', `There is no link ${wanted ? `${quote(wanted)} ` : ''}${these}. ${remedy}`);
     }
     const link = { from, relation, to };
-    await this.links.remove(context, link);
-    await this.tell(context, link, 'removed');
-    return named(link);
+    await this.links.removeAll(context, [link]);
+    await this.report(context, link, 'removed');
+    return toItemLink(link);
   }
 
-  private async tell(context: Context, link: Link, verb: 'added' | 'removed'): Promise<void> {
+  private async report(context: Context, link: Link, verb: 'added' | 'removed'): Promise<void> {
     announceLink(context, this.items, link, verb);
     if (link.relation !== BLOCKS) return;
     const sentence = `${verb === 'added' ? 'Now waits' : 'No longer waits'} for ${link.from.item}.`;
@@ -76,10 +75,10 @@ export class LinksService {
   }
 }
 
-function spelled(relation: string): string {
+function normaliseRelation(relation: string): string {
   return relation.toLowerCase().replaceAll(/[\s_]+/g, '-');
 }
 
-function named({ from, relation, to }: Link): ItemLink {
+function toItemLink({ from, relation, to }: Link): ItemLink {
   return { from: from.item, relation, to: to.item };
 }

@@ -1,9 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { count, reasonToRefuse, oneForEach, quote, Refusal, type Context } from '../../../core/index.js';
 import { BoardAccess, BoardContents, READ_BRANCH, type Block } from '../../boards/index.js';
-import { ItemLinks, Items, PROMOTED_TO, type KnownItem } from '../../items/index.js';
+import { announceLink, ItemLinks, Items, PROMOTED_TO, type KnownItem } from '../../items/index.js';
 import { MAX_TEXT_LENGTH, SliceReader, SlicesService, WRITE_CARDS } from '../../slices/index.js';
-import { announceLink } from './link-events.js';
 import type { PromoteBlockInput, Promotion } from './links.dto.js';
 
 const MAX_CHILDREN = 200;

@@ -1,5 +1,20 @@
-import type { Context } from '../../../core/index.js';
-import type { ItemRef, Items, KnownItem } from '../../items/index.js';
+import { event, Field, Optional, type Context, type EventsOf } from '../../core/index.js';
+import { ITEM, ItemEventData, RELATION } from './items.dto.js';
+import type { ItemRef, Items, KnownItem } from './items.js';
+
+class ItemLinkEvent extends ItemEventData {
+  @Optional(ITEM, 'One end of the link; absent if both are deleted') item?: string;
+  @Field(RELATION) relation!: string;
+}
+
+export const ITEM_EVENTS = {
+  'item_link.added': event(ItemLinkEvent, 'An item was linked to or from another'),
+  'item_link.removed': event(ItemLinkEvent, 'An item lost a link to or from another'),
+};
+
+declare module '../../core/events.js' {
+  interface Events extends EventsOf<typeof ITEM_EVENTS> {}
+}
 
 /** Only a ref is left of an end that has been deleted. */
 type End = KnownItem | ItemRef;
@@ -14,14 +29,14 @@ export function announceLink(
   { from, relation, to }: { from: End; relation: string; to: End },
   verb: 'added' | 'removed',
 ): void {
-  const type = `item_link.${verb}`;
+  const type = `item_link.${verb}` as const;
   const told = [from, to].filter(exists).filter((end) => mayHearOf(end, end === from ? to : from));
   for (const end of told) {
     const { subject, data } = items.sourceOf(end).eventAbout(end);
-    context.emitUntyped({ type, subject, data: { ...data, item: end.item, relation } });
+    context.emit({ type, subject, data: { ...data, item: end.item, relation } });
   }
   if (told.length > 0) return;
-  context.emitUntyped({
+  context.emit({
     type,
     subject: `user:${context.actor.userId}`,
     data: { item: [from, to].find(exists)?.item, relation },

@@ -1,17 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import { Extends, type Context, type Permission } from '../../../core/index.js';
-import { collideOn, HistoryDomain, recorded, TableWriter, type Template } from '../../history/index.js';
-import type { Entry, Plan } from '../../history/index.js';
-import {
-  BLOCKS,
-  identityOf,
-  ItemLinkEntity,
-  ItemLinks,
-  Items,
-  type ItemRef,
-  type LinkDraft,
-} from '../../items/index.js';
-import { announceLink } from '../links/link-events.js';
+import { Extends, type Context, type Permission } from '../../core/index.js';
+import { collideOn, entriesOf, HistoryDomain, recorded, TableWriter, type Template } from '../history/index.js';
+import type { Entry, Plan } from '../history/index.js';
+import { ItemLinkEntity } from './item-link.entity.js';
+import { BLOCKS, ItemLinks, type LinkDraft } from './item-links.js';
+import { announceLink } from './items.events.js';
+import { identityOf, Items, type ItemRef } from './items.js';
 
 const READ: Permission = { role: 'viewer', reach: 'workspace', toolset: 'work' };
 
@@ -42,13 +36,15 @@ export class LinkHistory implements HistoryDomain {
   ) {}
 
   async lockForUndo(context: Context, entries: readonly Entry[]): Promise<void> {
-    const links = entries.map(({ before, after }) => toLink((before ?? after) as unknown as ItemLinkEntity));
+    const links = entriesOf(ItemLinkEntity, entries).map(({ before, after }) =>
+      toLink((before ?? after) as ItemLinkEntity),
+    );
     if (links.some(({ relation }) => relation === BLOCKS)) await this.links.lockBlockers(context);
     const sources = await this.items.describe(
       context,
       links.map(({ from }) => from),
     );
-    // One block answers for its whole map.
+    // Access is the same for all blocks of a map, so one of each is checked.
     const samples = new Map([...sources.values()].map((item) => [item.boardId ?? item.kind, item]));
     for (const item of samples.values()) await this.items.sourceOf(item).requireEditor?.(context, item.ref);
   }

@@ -1,1 +1,0 @@
-export * from './undo.module.js';
