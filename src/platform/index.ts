@@ -20,3 +20,4 @@ export { examine, type Finding } from './doctor/examine.js';
 export { createLogger, requestId } from './logging.js';
 export { backlogOf } from './backlog.repository.js';
 export { RateLimit } from './rate-limit.js';
+export * from './events/views.repository.js';
