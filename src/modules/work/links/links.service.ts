@@ -53,7 +53,7 @@ export class LinksService {
       throw new Refusal('not_found', `There is no link ${wanted ? `${quote(wanted)} ` : ''}${these}. ${remedy}`);
     }
     const link = { from, relation, to };
-    await this.links.removeAll(context, [link]);
+    await this.links.remove(context, link);
     await this.report(context, link, 'removed');
     return toItemLink(link);
   }
