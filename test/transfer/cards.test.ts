@@ -131,6 +131,7 @@ describe('formats', () => {
     ['a.csv', 'Title,Spec\nA,b,c', /line 2: This row has 3 cells/],
     ['a.csv', 'Id,Title\n1,A\n1,B', /line 3: Line 2 has the id "1" too/],
     ['a.jsonl', '{"id":"k-1","title":"A"}\n{"id":"k-2",}', /line 2: It is not JSON/],
+    ['a.json', '[\n{"title":"A",\n"size":NaN}]', /line 3: It is not JSON: Unexpected token 'N'/],
     ['a.json', '[{"title":"A"},\n{"title":"B"}', /line 2: The list is not closed/],
   ])('refuses %s %j', async (name, content, sentence) => {
     expect(await importRefusal(admin, name, content)).toMatch(sentence);

@@ -1,3 +1,4 @@
+import { visit } from 'jsonc-parser';
 import { quote } from '../../../../core/index.js';
 import { MEGABYTE } from '../../importing/formats.js';
 import { fault, type Source } from '../../importing/source.js';
@@ -98,10 +99,13 @@ function parseObject(text: string, line: number): Json {
   try {
     return JSON.parse(text) as Json;
   } catch (error) {
-    const { message } = error as Error;
-    const position = Number(/at position (\d+)/.exec(message)?.[1] ?? 0);
-    const reason = message.replace(/ (?:in JSON )?at position.*|, (?:\.\.\.)?".*/s, '');
-    throw fault(line + text.slice(0, position).split('\n').length - 1, `It is not JSON: ${reason}.`);
+    const reason = (error as Error).message.replace(/ (?:in JSON )?at position.*|, (?:\.\.\.)?".*/s, '');
+    const refuse = (linesDown: number): never => {
+      throw fault(line + linesDown, `It is not JSON: ${reason}.`);
+    };
+    // `JSON.parse` gives no position for an unexpected token, such as NaN, so a second parser finds the line.
+    visit(text, { onError: (_code, _offset, _length, linesDown) => refuse(linesDown) }, { disallowComments: true });
+    return refuse(0);
   }
 }
 
