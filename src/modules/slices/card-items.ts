@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Extends, type Context } from '../../core/index.js';
 import { ItemSource, type ItemEvent, type KnownItem } from '../items/index.js';
-import { findSummaries, REF } from './cards/slice-rows.js';
+import { findAsItems, findSummaries } from './cards/slices.repository.js';
 import { READ_CARDS } from './permissions.js';
 import { parseSliceName } from './refs/refs.js';
 
@@ -13,7 +13,7 @@ const AS_WORK_ITEM = /^cards\/slice\//i;
 export class CardItems implements ItemSource {
   readonly kind = 'slice';
   readonly permission = READ_CARDS;
-  readonly describe = describeCards;
+  readonly describe = findAsItems;
 
   recognises(name: string): boolean {
     return parseSliceName(name.replace(AS_WORK_ITEM, '')) !== undefined;
@@ -26,11 +26,4 @@ export class CardItems implements ItemSource {
   eventAbout({ ref, item }: KnownItem): ItemEvent {
     return { subject: `slice:${ref}`, data: { id: Number(ref), ref: item } };
   }
-}
-
-function describeCards({ db, actor }: Context, ids: string[]): Promise<KnownItem[]> {
-  return db.rows(
-    `SELECT ${REF} AS item, 'slice' AS kind, title, stage, id::text AS ref FROM slices WHERE workspace_id = $1 AND id = ANY($2)`,
-    [actor.workspace.id, ids],
-  );
 }

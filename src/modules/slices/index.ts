@@ -12,6 +12,8 @@ export { slicesApi, SlicesModule } from './slices.module.js';
 // For the modules that build on this one.
 export { ActivityService } from './activity/activity.service.js';
 export { AREA_ID } from './areas/areas.dto.js';
+export { byField, fieldNamed, headingOf, labelOf, TEXT_FIELDS, WORD_FIELDS, wordsSetOn } from './cards/card-fields.js';
+export type { CardValues, WordField } from './cards/card-fields.js';
 export { SliceReader } from './cards/slice-reader.js';
 export {
   BY_ID_OR_REF,
@@ -22,10 +24,12 @@ export {
   SliceSummary,
 } from './cards/slices.dto.js';
 export { SlicesService } from './cards/slices.service.js';
-export { Claims, heldBy, type Lease } from './claims/claims.js';
+export { Claims, heldBy } from './claims/claims.js';
+export type { Lease } from './claims/claims.repository.js';
 export { Dispatcher } from './claims/dispatcher.js';
 export { containedIn } from './contained.js';
 export { CardPorter } from './importing/card-porter.js';
-export { keyOfExported, type IncomingCard, type OutgoingCard, type PortableNote } from './importing/portable-card.js';
+export type { OutgoingCard } from './importing/export.repository.js';
+export { keyOfExported, type IncomingCard, type PortableNote } from './importing/portable-card.js';
 export { READ_CARDS, WRITE_CARDS } from './permissions.js';
 export * from './views.js';

@@ -18,6 +18,7 @@ import { getProjectState } from './project-state/project-state.operations.js';
 import { ProjectStateService } from './project-state/project-state.service.js';
 import { getCardKey, setCardKey } from './refs/card-key.operations.js';
 import { CardKeyService } from './refs/card-key.service.js';
+import { SLICE_EVENTS } from './slices.events.js';
 import { SLICE_RELATIONS, sliceChanged } from './slices.relations.js';
 import { CardHistory } from './undo/card-history.js';
 import { CardUndo } from './undo/card-undo.js';
@@ -34,6 +35,7 @@ export const slicesApi: ModuleApi = {
   ],
   relations: SLICE_RELATIONS,
   watches: [sliceChanged],
+  events: SLICE_EVENTS,
 };
 
 @Module({

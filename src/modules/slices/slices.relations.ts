@@ -4,9 +4,9 @@ import { SliceActivity, type ActivityKind } from './activity/activity.dto.js';
 import { ActivityService } from './activity/activity.service.js';
 import { Area } from './areas/areas.dto.js';
 import { AreasService } from './areas/areas.service.js';
+import { TEXT_FIELDS, type TextField } from './cards/card-fields.js';
 import { SliceReader } from './cards/slice-reader.js';
 import { LONG_TEXT, SliceBase, SliceChange, SliceSummary, TEXTS, WatchSlicesInput } from './cards/slices.dto.js';
-import type { TextName } from './cards/slices.dto.js';
 import { READ_CARDS } from './permissions.js';
 
 const sliceArea = relation({
@@ -42,7 +42,7 @@ export const SLICE_RELATIONS: Relation[] = [
   person(SliceActivity, 'author', 'Who did it', (entry) => entry.authorId),
   latestActivity('activity', 'changes, notes and decisions'),
   latestActivity('decisions', 'decisions', 'decision'),
-  ...(Object.keys(TEXTS) as TextName[]).map(longText),
+  ...TEXT_FIELDS.map(longText),
 ];
 
 export const sliceChanged = watch({
@@ -88,7 +88,7 @@ function latestActivity(name: string, entries: string, kind?: ActivityKind): Rel
   });
 }
 
-function longText(name: TextName): Relation {
+function longText(name: TextField): Relation {
   return relation({
     on: SliceSummary,
     name,

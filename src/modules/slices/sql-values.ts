@@ -14,8 +14,15 @@ export class SqlValues {
     return `$${this.all.push(value)}`;
   }
 
-  /** `column = $n` for each field. The names must come from code, never from a caller. */
+  /** Returns `column = $n` for each field. The names must come from code, never from a caller. */
   equalities(fields: object): string[] {
     return Object.entries(fields).map(([name, value]) => `${snakeCase(name)} = ${this.add(value)}`);
+  }
+
+  /** Returns SQL for the rows, with the column types of `table`. Its other columns, and undefined values, are null. */
+  table<Row extends object>(table: string, rows: readonly Row[], names: readonly (keyof Row & string)[]): string {
+    const columns = names.map((name) => [snakeCase(name), name] as const);
+    const records = rows.map((row) => Object.fromEntries(columns.map(([column, name]) => [column, row[name]])));
+    return `json_populate_recordset(null::${table}, ${this.add(JSON.stringify(records))})`;
   }
 }

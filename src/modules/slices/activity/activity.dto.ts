@@ -10,13 +10,14 @@ import {
   SliceWriteInput,
 } from '../cards/slices.dto.js';
 
+export const ACTIVITY_ID = id('activity', 'integer');
 export const ACTIVITY_KIND = choice('SliceActivityKind', ['change', 'note', 'decision']);
 export type ActivityKind = ValueOf<typeof ACTIVITY_KIND>;
 
 const BODY = text({ max: MAX_TEXT_LENGTH });
 
 export class SliceActivity {
-  @Field(id('activity', 'integer')) id!: number;
+  @Field(ACTIVITY_ID) id!: number;
   @Field(SLICE_ID) sliceId!: number;
   @Field(ACTIVITY_KIND) kind!: ActivityKind;
   @Field(BODY, 'What was written, or for a change what happened') body!: string;

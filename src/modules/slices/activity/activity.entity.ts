@@ -1,11 +1,12 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 import { TimeColumn } from '../../../platform/index.js';
+import type { ActivityKind } from './activity.dto.js';
 
 @Entity('slice_activity')
 export class ActivityEntity {
   @PrimaryColumn('integer') id!: number;
   @Column('integer') sliceId!: number;
-  @Column('text') kind!: string;
+  @Column('text') kind!: ActivityKind;
   @Column('text') body!: string;
   @Column('uuid') authorId!: string;
   @Column('boolean') byAssistant!: boolean;

@@ -1,12 +1,18 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 import { TimeColumn } from '../../../platform/index.js';
+import type { Stage, Status } from './slices.dto.js';
+
+/** The lane of the cards that have no area. */
+export const UNFILED = 0;
 
 @Entity('slices')
 export class SliceEntity {
   @PrimaryColumn('integer') id!: number;
   @Column('uuid') workspaceId!: string;
+  /** Counts within the workspace, and is the end of the card's ref. */
   @Column('integer') number!: number;
   @Column('integer', { nullable: true }) areaId!: number | null;
+  /** The area, or UNFILED. Unlike a null, it can be compared and indexed in order. */
   @Column({ type: 'integer', insert: false, update: false }) lane!: number;
   @Column('text') rank!: string;
   @Column('text') title!: string;
@@ -16,8 +22,9 @@ export class SliceEntity {
   @Column('text') evidence!: string;
   @Column('boolean') evidenceOutdated!: boolean;
   @TimeColumn({ nullable: true }) verifiedAt!: string | null;
-  @Column('text') status!: string;
-  @Column({ type: 'text', insert: false, update: false }) stage!: string;
+  @Column('text') status!: Status;
+  /** The database works it out from the status and the texts. */
+  @Column({ type: 'text', insert: false, update: false }) stage!: Stage;
   @Column('text', { array: true }) tags!: string[];
   @Column('uuid', { nullable: true }) assigneeId!: string | null;
   @Column('text', { nullable: true }) externalKey!: string | null;

@@ -50,7 +50,6 @@ export const TEXTS = {
   doneWhen: 'What one would see once it is finished',
   evidence: 'What was seen',
 } as const;
-export type TextName = keyof typeof TEXTS;
 
 export const CLAIM_ID = id('claim');
 const UNDER_CLAIM = 'Needed while it is held';
@@ -89,18 +88,19 @@ export class SliceBase {
 /** A card in a list. Its long texts are left out; GraphQL loads those that a query names. */
 export class SliceSummary extends SliceBase {}
 
-export class Slice extends SliceBase {
+/** A card without its links, which another module keeps. */
+export class StoredSlice extends SliceBase {
   @Field(LONG_TEXT, TEXTS.spec) spec!: string;
   @Field(LONG_TEXT, TEXTS.constraints) constraints!: string;
   @Field(LONG_TEXT, TEXTS.doneWhen) doneWhen!: string;
   @Field(LONG_TEXT, TEXTS.evidence) evidence!: string;
   @Optional(text()) areaName!: string | null;
   @Field(integer()) decisionCount!: number;
-  @Field(LINKED_ITEMS, 'The blocks, cards and nodes that it is linked to') links!: LinkedItem[];
 }
 
-/** A card as its table has it. */
-export type StoredSlice = Omit<Slice, 'links'>;
+export class Slice extends StoredSlice {
+  @Field(LINKED_ITEMS, 'The blocks, cards and nodes that it is linked to') links!: LinkedItem[];
+}
 
 export class SlicePage extends Page {
   @Field(list(shape(() => SliceSummary))) slices!: SliceSummary[];

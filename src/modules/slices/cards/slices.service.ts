@@ -1,14 +1,15 @@
 import { Injectable } from '@nestjs/common';
-import { expectVersion, isEmpty, type Context } from '../../../core/index.js';
+import { expectVersion, type Context } from '../../../core/index.js';
 import { MembersService } from '../../identity/index.js';
-import { insertActivity } from '../activity/activity-rows.js';
 import { AreasService } from '../areas/areas.service.js';
 import { Claims } from '../claims/claims.js';
 import { isAnchored, lockArrangement, rankAmong, type Anchor, type Siblings } from '../ranking.js';
-import { describeCreation, describeUpdate, milestoneEvents, sliceEvent } from './slice-changes.js';
+import { byField, fieldsIn, TEXT_FIELDS, type CardValues, type Names } from './card-fields.js';
+import { writeCards } from './card-writer.js';
+import type { CardPatch } from './cause.js';
+import { WHOLE } from './selections.repository.js';
 import { SliceReader } from './slice-reader.js';
-import { findSlice, insertSlice, lockByExternalKey, patchSlice, UNFILED, type SlicePatch } from './slice-rows.js';
-import { contentOf, emptyIfBlank, firstStatus, settle, verification } from './slice-rules.js';
+import { UNFILED } from './slice.entity.js';
 import type {
   CreateSliceInput,
   RecordVerificationInput,
@@ -17,9 +18,11 @@ import type {
   SliceWriteInput,
   UpdateSliceInput,
 } from './slices.dto.js';
+import { findSlice, lockByExternalKey } from './slices.repository.js';
+import { transition } from './transition.js';
 
-type Edit = Omit<UpdateSliceInput, keyof SliceWriteInput>;
-type Destination = Anchor & Pick<Edit, 'areaId'>;
+/** The fields, with the assignee and the place as a caller names them. */
+type Edit = Partial<CardValues> & Anchor & Pick<UpdateSliceInput, 'assignee'>;
 
 @Injectable()
 export class SlicesService {
@@ -31,26 +34,13 @@ export class SlicesService {
   ) {}
 
   async create(context: Context, input: CreateSliceInput): Promise<Slice> {
-    // Also what makes simultaneous calls with one external key find each other's card.
+    // The lock also makes simultaneous calls with one external key find each other's card.
     await lockArrangement(context);
     const { externalKey } = input;
     const existing = externalKey === undefined ? undefined : await lockByExternalKey(context, externalKey);
-    if (existing) {
-      await this.claims.admitWrite(context, existing, input.claim);
-      return this.edit(context, existing, asRepeat(input));
-    }
-
-    const slice = await insertSlice(context, {
-      ...contentOf(input),
-      ...firstStatus(input.status),
-      ...(await this.place(context, input)),
-      assigneeId: await this.assigneeIdOf(context, input),
-      externalKey,
-    });
-    await insertActivity(context, slice.id, 'change', describeCreation(slice));
-    for (const event of [sliceEvent('created', slice), ...milestoneEvents(undefined, slice)])
-      context.emitUntyped(event);
-    return { ...slice, links: [] };
+    if (!existing) return { ...(await this.write(context, undefined, input, { externalKey })), links: [] };
+    await this.claims.authorizeWrite(context, existing, input.claim);
+    return this.edit(context, existing, asRepeat(input));
   }
 
   async update(context: Context, input: UpdateSliceInput): Promise<Slice> {
@@ -59,49 +49,52 @@ export class SlicesService {
   }
 
   async recordVerification(context: Context, input: RecordVerificationInput): Promise<Slice> {
-    return this.save(context, await this.lock(context, input), verification(input.evidence));
+    return this.edit(context, await this.lock(context, input), input);
   }
 
   private async lock(context: Context, { id, version, claim }: SliceWriteInput): Promise<StoredSlice> {
     const slice = await findSlice(context, id, { lock: true });
-    await this.claims.admitWrite(context, slice, claim);
+    await this.claims.authorizeWrite(context, slice, claim);
     expectVersion(slice.ref, slice.version, version);
     return slice;
   }
 
   private async edit(context: Context, current: StoredSlice, edit: Edit): Promise<Slice> {
-    return this.save(context, current, {
-      ...contentOf(edit),
-      ...(await this.move(context, current, edit)),
-      assigneeId: await this.assigneeIdOf(context, edit),
-      status: edit.status,
-    });
+    return this.reader.withLinks(context, await this.write(context, current, edit));
   }
 
-  /** Every change to a locked card ends here. One that changes nothing leaves no trace. */
-  private async save(context: Context, current: StoredSlice, wanted: SlicePatch): Promise<Slice> {
-    const patch = settle(context.actor, current, wanted);
-    if (isEmpty(patch)) return this.reader.withLinks(context, current);
-    const slice = await patchSlice(context, current.id, patch);
-    await insertActivity(context, slice.id, 'change', describeUpdate(current, slice, patch));
-    const updated = sliceEvent('updated', slice, { fields: Object.keys(patch) });
-    for (const event of [updated, ...milestoneEvents(current, slice)]) context.emitUntyped(event);
-    return this.reader.withLinks(context, slice);
+  /** Looks up what the edit names, and writes it as a batch of one. Without `before`, it makes a card. */
+  private async write(
+    context: Context,
+    before: StoredSlice | undefined,
+    edit: Edit,
+    more: CardPatch = {},
+  ): Promise<StoredSlice> {
+    const { areaName, rank } = await this.place(context, before, edit);
+    const { assignee, assigneeId } = await this.assignment(context, edit);
+    const step = transition(
+      before,
+      { ...fieldsIn(edit), rank, assigneeId, ...more },
+      { kind: 'edit', actor: context.actor, now: new Date().toISOString(), names: { areaName, assignee } },
+    );
+    const [written] = await writeCards(context, [step], WHOLE);
+    for (const event of written!.events) context.emit(event);
+    return written!.card;
   }
 
-  private async move(context: Context, current: StoredSlice, to: Destination): Promise<SlicePatch> {
-    if (to.areaId !== undefined && to.areaId !== current.areaId) return this.place(context, to);
-    return isAnchored(to) ? { rank: await rankAmong(context, cardsIn(current.areaId), to, current) } : {};
+  private async place(context: Context, before: StoredSlice | undefined, edit: Edit): Promise<Names & CardPatch> {
+    const { areaId = before?.areaId ?? null } = edit;
+    if (areaId === before?.areaId) {
+      return isAnchored(edit) ? { rank: await rankAmong(context, cardsIn(areaId), edit, before) } : {};
+    }
+    const areaName = areaId === null ? null : (await this.areas.getLive(context, areaId)).name;
+    return { areaName, rank: await rankAmong(context, cardsIn(areaId), edit) };
   }
 
-  /** Where a card goes that is new to its area. */
-  private async place(context: Context, { areaId = null, ...anchor }: Destination): Promise<SlicePatch> {
-    if (areaId !== null) await this.areas.getLive(context, areaId);
-    return { areaId, rank: await rankAmong(context, cardsIn(areaId), anchor) };
-  }
-
-  private async assigneeIdOf(context: Context, { assignee }: Edit): Promise<string | null | undefined> {
-    return assignee ? (await this.members.named(context, assignee, 'assignee')).userId : assignee;
+  private async assignment(context: Context, { assignee }: Edit): Promise<Names & CardPatch> {
+    if (!assignee) return { assigneeId: assignee };
+    const { email, userId } = await this.members.named(context, assignee, 'assignee');
+    return { assignee: email, assigneeId: userId };
   }
 }
 
@@ -111,7 +104,7 @@ function cardsIn(areaId: number | null): Siblings {
 }
 
 /** A re-run must not undo what happened to the card since: it decides no status, and its empty texts clear nothing. */
-function asRepeat({ status: _status, spec, constraints, doneWhen, ...fields }: CreateSliceInput): Edit {
-  const unlessBlank = (text?: string): string | undefined => emptyIfBlank(text) || undefined;
-  return { ...fields, spec: unlessBlank(spec), constraints: unlessBlank(constraints), doneWhen: unlessBlank(doneWhen) };
+function asRepeat(input: Edit): Edit {
+  const texts = byField(TEXT_FIELDS, (name) => (input[name]?.trim() ? input[name] : undefined));
+  return { ...input, ...texts, status: undefined };
 }

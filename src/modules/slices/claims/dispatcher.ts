@@ -2,10 +2,10 @@ import { Injectable } from '@nestjs/common';
 import { count, type Context } from '../../../core/index.js';
 import { ItemLinks } from '../../items/index.js';
 import { AreasService } from '../areas/areas.service.js';
-import { UNFILED } from '../cards/slice-rows.js';
 import type { SliceSummary } from '../cards/slices.dto.js';
-import { Claims, heldBy, type Lease } from './claims.js';
-import { IS_BLOCKED, IS_HELD, isReadyFor, isSomeoneElses } from './readiness.js';
+import { Claims, heldBy } from './claims.js';
+import type { Lease } from './claims.repository.js';
+import { countByObstacle, findNextReady, type Obstacle } from './dispatcher.repository.js';
 
 export interface Wanted {
   slice?: string;
@@ -13,13 +13,7 @@ export interface Wanted {
   leaseSeconds?: number;
 }
 
-/** Live areas in their order, then the Inbox, as `lanes`. `$2` is the one area that is wanted, if any. */
-const LANES = `(
-  SELECT id, rank FROM areas WHERE workspace_id = $1 AND NOT archived AND id = coalesce($2, id)
-  UNION ALL SELECT ${UNFILED}, NULL WHERE $2 IS NULL
-  ORDER BY rank NULLS LAST, id) lanes`;
-
-const OBSTACLES = {
+const OBSTACLES: Record<Obstacle, string> = {
   needs_design: 'without a spec',
   needs_done_when: 'without a done_when',
   ready_to_ship: 'ready to ship',
@@ -37,7 +31,7 @@ export class Dispatcher {
     private readonly links: ItemLinks,
   ) {}
 
-  /** The lease, or why there is none. */
+  /** Returns the lease, or why there is none. */
   async claim(context: Context, { slice, areaId, leaseSeconds }: Wanted): Promise<Lease | string> {
     if (areaId !== undefined) await this.areas.getLive(context, areaId);
     // Claimants take turns, so that they do not all pick the same card and queue up at its row.
@@ -47,7 +41,7 @@ export class Dispatcher {
       return obstacleTo(card) ?? this.claims.grant(context, card, leaseSeconds);
     }
     for (;;) {
-      const id = await bestReady(context, areaId);
+      const id = await findNextReady(context, areaId);
       if (id === undefined) return whyNoneIsReady(context, areaId);
       const card = await this.claims.lock(context, String(id));
       // Someone may have edited it while this waited for its row.
@@ -64,23 +58,8 @@ function obstacleTo(card: SliceSummary): string | undefined {
   return blockedBy.length > 0 ? `${ref} is blocked by ${blockedBy.join(', ')}.` : undefined;
 }
 
-async function bestReady({ db, actor }: Context, areaId: number | undefined): Promise<number | undefined> {
-  const best = await db.first<{ id: number }>(
-    `SELECT card.id FROM ${LANES}, LATERAL (
-       SELECT id FROM slices WHERE workspace_id = $1 AND lane = lanes.id AND ${isReadyFor('$3')} ORDER BY rank, id LIMIT 1
-     ) card ORDER BY lanes.rank NULLS LAST, lanes.id LIMIT 1`,
-    [actor.workspace.id, areaId, actor.userId],
-  );
-  return best?.id;
-}
-
-async function whyNoneIsReady({ db, actor }: Context, areaId: number | undefined): Promise<string> {
-  const tallies = await db.rows<{ obstacle: keyof typeof OBSTACLES | null; cards: number }>(
-    `SELECT CASE WHEN stage <> 'executing' THEN stage WHEN ${IS_HELD} THEN 'held' WHEN ${IS_BLOCKED} THEN 'blocked'
-                 WHEN ${isSomeoneElses('$3')} THEN 'assigned' END AS obstacle, count(*) AS cards
-     FROM slices WHERE workspace_id = $1 AND status = 'open' AND lane IN (SELECT id FROM ${LANES}) GROUP BY 1 ORDER BY 2 DESC, 1`,
-    [actor.workspace.id, areaId, actor.userId],
-  );
+async function whyNoneIsReady(context: Context, areaId: number | undefined): Promise<string> {
+  const tallies = await countByObstacle(context, areaId);
   const where = areaId === undefined ? '' : ' in this area';
   if (tallies.length === 0) return `There are no open cards${where}.`;
   const open = tallies.reduce((sum, { cards }) => sum + cards, 0);

@@ -1,7 +1,8 @@
 import { groupBy, inChunks, quote, type Context } from '../../../core/index.js';
 import { BLOCKS, type ItemLinks, type LinkDraft } from '../../items/index.js';
 import { closingCycles, type Blocker } from './cycles.js';
-import { findIds } from './import-rows.js';
+import { findAllBlockers, findIds, findImportedBlockers } from './import.repository.js';
+import { ImportedCardEntity } from './imported-card.entity.js';
 import type { ImportLog, IncomingCard } from './portable-card.js';
 
 const BATCH = 2000;
@@ -37,7 +38,7 @@ export class ImportedBlockers {
   }
 
   /** What a held card waits for stays as it is. */
-  spare(key: string): void {
+  leaveAlone(key: string): void {
     this.held.add(key);
   }
 
@@ -46,7 +47,7 @@ export class ImportedBlockers {
     if (this.named.length === 0 && this.listed.size === 0) return;
     const inFile = new Set(this.ids.values());
     const wanted = await this.resolve();
-    const [existing, last] = [await this.existing(), await this.lastImported()];
+    const [existing, last] = [await this.existing(), await findImportedBlockers(this.context)];
     const gone: Blocker[] = [];
     const records = new Map<string, number[]>();
     for (const [key, line] of [...this.listed].filter(([listed]) => last.has(listed))) {
@@ -72,7 +73,7 @@ export class ImportedBlockers {
       records.set(key, [...(records.get(key) ?? last.get(key) ?? []), ...own.map(({ from }) => from)]);
     }
 
-    for (const blocker of gone) await this.links.remove(this.context, asLink(blocker));
+    for (const batch of inChunks(gone, BATCH)) await this.links.removeAll(this.context, batch.map(asLink));
     for (const batch of inChunks(added, BATCH)) await this.links.addAll(this.context, batch.map(asLink));
     for (const batch of inChunks([...records], BATCH)) await this.record(batch);
     this.log.count('link', 'created', added.length);
@@ -96,30 +97,15 @@ export class ImportedBlockers {
   }
 
   private async existing(): Promise<Map<string, Blocker>> {
-    const blockers = await this.context.db.rows<Blocker>(
-      `SELECT from_ref::int AS "from", to_ref::int AS "to" FROM item_links
-       WHERE workspace_id = $1 AND relation = '${BLOCKS}' AND from_kind = 'slice' AND to_kind = 'slice'`,
-      [this.context.actor.workspace.id],
-    );
+    const blockers = await findAllBlockers(this.context);
     return new Map(blockers.map((blocker) => [pairOf(blocker), blocker]));
   }
 
-  private async lastImported(): Promise<Map<string, number[]>> {
-    const rows = await this.context.db.rows<{ key: string; blockerIds: number[] }>(
-      `SELECT key, blocker_ids FROM imported_cards WHERE workspace_id = $1 AND blocker_ids <> '{}'`,
-      [this.context.actor.workspace.id],
-    );
-    return new Map(rows.map(({ key, blockerIds }) => [key, blockerIds]));
-  }
-
   private async record(records: [key: string, blockerIds: number[]][]): Promise<void> {
-    const rows = records.map(([key, ids]) => ({ key, slice_id: this.ids.get(key), blocker_ids: ids }));
-    await this.context.db.rows(
-      `INSERT INTO imported_cards (workspace_id, key, slice_id, blocker_ids)
-       SELECT $1, key, slice_id, blocker_ids FROM json_populate_recordset(null::imported_cards, $2)
-       ON CONFLICT (key, workspace_id) DO UPDATE SET blocker_ids = excluded.blocker_ids`,
-      [this.context.actor.workspace.id, JSON.stringify(rows)],
-    );
+    const { db, actor } = this.context;
+    const workspaceId = actor.workspace.id;
+    const rows = records.map(([key, blockerIds]) => ({ key, workspaceId, sliceId: this.ids.get(key), blockerIds }));
+    await db.table(ImportedCardEntity).insertMany(rows, 'replace');
   }
 
   private skip({ from, to, line }: NamedBlocker, why: string): void {

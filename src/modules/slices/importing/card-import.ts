@@ -1,35 +1,35 @@
-import { changedFields, groupBy, isAssistant, isEmpty, listed, quote, type Context } from '../../../core/index.js';
-import { requirePersonIfReserved } from '../../../core/index.js';
-import { sliceEvent } from '../cards/slice-changes.js';
-import { findSummaries } from '../cards/slice-rows.js';
+import { changedFields, isAssistant, isEmpty, listed, quote, type Context } from '../../../core/index.js';
+import { fieldsIn, labelOf } from '../cards/card-fields.js';
+import { writeCards, type CardWrite, type Written } from '../cards/card-writer.js';
+import type { CardPatch } from '../cards/cause.js';
+import { BRIEF } from '../cards/selections.repository.js';
+import { transition } from '../cards/transition.js';
+import { sliceEvent, type CardEvent, type SliceEvent } from '../slices.events.js';
 import type { ImportedBlockers } from './blockers.js';
-import { EMPTY_CARD, withTaken } from './card-values.js';
 import type { Filing } from './filing.js';
-import { findIds, insertActivities, insertCards, lockCards, saveRecords, updateCards } from './import-rows.js';
-import type { ActivityRow, CardValues, FoundCard, ImportRecord, NewCard } from './import-rows.js';
-import { BLANK, FIELD_LABELS, fingerprintsOf, merge, missingNotes, UNDONE } from './merging.js';
-import type { FieldName, Fingerprints, Merge } from './merging.js';
+import { findIds, lockCards, type FoundCard } from './import.repository.js';
+import { ImportedCardEntity, type Fingerprints } from './imported-card.entity.js';
+import { BLANK, fingerprintsOf, lastImported, merge, missingNotes, UNDONE, type Merge } from './merging.js';
 import { ownNumberOf, type ImportLog, type IncomingCard, type PortableNote } from './portable-card.js';
 
-/** So many changes of status are announced one by one, which is enough to wake whatever waits for a card to close. */
-const STATUS_EVENTS = 50;
-const STATUS_VERBS = { open: 'reopened', shipped: 'shipped', dropped: 'dropped' } as const;
+/** This many changes of status are announced one by one, which is enough to wake whatever waits for a card to close. */
+const MAX_STATUS_EVENTS = 50;
+const STATUS_EVENTS: CardEvent['type'][] = ['slice.reopened', 'slice.shipped', 'slice.dropped'];
 
-/** What is to happen to one card. */
-interface Outcome extends Merge {
+/** What one card takes from its row of the file. */
+interface Intake extends Merge {
   card: IncomingCard;
   found?: FoundCard;
-  values: CardValues;
   notes: PortableNote[];
-  /** For a new card, 0 until it is written. */
-  id: number;
 }
+
+type Outcome = Intake & { written: Written<SliceEvent> };
 
 /** One file's cards on their way in. Call `write` for each batch, and then `finish`. */
 export class CardImport {
   private readonly totals = { created: 0, updated: 0 };
-  private readonly withNewStatus: number[] = [];
-  private firstWritten?: number;
+  private readonly statusEvents: CardEvent[] = [];
+  private firstWritten?: SliceEvent;
 
   constructor(
     private readonly context: Context,
@@ -42,52 +42,52 @@ export class CardImport {
 
   /** No two of a file's cards may share a key or an external key. */
   async write(cards: IncomingCard[]): Promise<void> {
+    const intakes = await this.match(cards);
+    const areas = intakes.filter(({ taken }) => taken.includes('areaId')).flatMap(({ card }) => card.area ?? []);
+    const areasMade = await this.filing.addMissing(areas);
+    const writes = intakes.map((intake) => this.writeFor(intake));
+    const written = await writeCards(this.context, writes, BRIEF);
+    const outcomes = intakes.map((intake, index) => ({ ...intake, written: written[index]! }));
+    await this.saveRecords(outcomes);
+    for (const outcome of outcomes) this.report(outcome);
+    this.log.count('area', 'created', areasMade);
+    for (const outcome of outcomes) this.blockers.collect(outcome.card, outcome.written.card.id);
+  }
+
+  async finish(): Promise<void> {
+    await this.blockers.link();
+    if (!this.firstWritten) return;
+    this.context.emit(sliceEvent('slice.imported', this.firstWritten, this.totals));
+    for (const event of this.statusEvents) this.context.emit(event);
+  }
+
+  /** Locks the cards that the rows name, and merges each with its row. Skipped rows are left out. */
+  private async match(cards: IncomingCard[]): Promise<Intake[]> {
     const found = await lockCards(this.context, await findIds(this.context, cards));
     const seen = new Set<number | undefined>();
-    const outcomes = cards.flatMap((card) => {
+    return cards.flatMap((card) => {
       const match = found.get(card.key);
       if (match && seen.has(match.id)) {
         this.log.skip('card', card.line, `An earlier row is already ${match.ref}.`);
         return [];
       }
       seen.add(match?.id);
-      return this.decide(card, match) ?? [];
+      return this.intakeOf(card, match) ?? [];
     });
-    for (const outcome of outcomes) this.tell(outcome);
-    await this.file(outcomes);
-    await this.writeCards(outcomes);
-    const activity = outcomes.flatMap((outcome) => this.activityOf(outcome));
-    await this.writeRecords(outcomes, await insertActivities(this.context, activity));
-    for (const { card, id } of outcomes) this.blockers.collect(card, id);
-    this.firstWritten ??= outcomes.find(isWritten)?.id;
   }
 
-  async finish(): Promise<void> {
-    await this.blockers.link();
-    if (this.firstWritten === undefined) return;
-    for (const card of await findSummaries(this.context, [this.firstWritten, ...this.withNewStatus].map(String))) {
-      if (card.id === this.firstWritten) this.context.emitUntyped(sliceEvent('imported', card, this.totals));
-      if (this.withNewStatus.includes(card.id)) this.context.emitUntyped(sliceEvent(STATUS_VERBS[card.status], card));
-    }
-  }
-
-  private decide(given: IncomingCard, found: FoundCard | undefined): Outcome | undefined {
+  private intakeOf(given: IncomingCard, found: FoundCard | undefined): Intake | undefined {
     const { actor } = this.context;
     const card = this.outOfArchive(isUndone(found) ? { ...given, status: given.status ?? 'open' } : given, found);
     const merged = found
-      ? merge(fingerprintsOf(card), fingerprintsOf(found), lastImportOf(found), this.isUnedited(card, found))
+      ? merge(fingerprintsOf(card), fingerprintsOf(found), baselineOf(found), this.isUnedited(card, found))
       : merge(fingerprintsOf(card), BLANK, BLANK, true);
-    const notes = missingNotes(card.notes, found?.notes ?? [], actor.email);
-    if (found?.isHeld && isAssistant(actor)) {
-      this.blockers.spare(card.key);
-      if (merged.taken.length > 0 || notes.length > 0) {
-        this.log.skip('card', card.line, `${found.ref} is claimed. Import again once it is released, or as a person.`);
-        return undefined;
-      }
-    }
-    const values = withTaken(found ?? EMPTY_CARD, card, merged.taken, this.source);
-    if (values.status === 'shipped' && found?.status !== 'shipped') this.requireMayShip(card);
-    return { ...merged, card, found, values, notes, id: found?.id ?? 0 };
+    const intake = { ...merged, card, found, notes: missingNotes(card.notes, found?.notes ?? [], actor.email) };
+    if (!found?.isHeld || !isAssistant(actor)) return intake;
+    this.blockers.leaveAlone(card.key);
+    if (!isWritten(intake)) return intake;
+    this.log.skip('card', card.line, `${found.ref} is claimed. Import again once it is released, or as a person.`);
+    return undefined;
   }
 
   private outOfArchive(card: IncomingCard, found: FoundCard | undefined): IncomingCard {
@@ -101,94 +101,69 @@ export class CardImport {
     return isOwn ? updatedAt === found.updatedAt : found.version === 1;
   }
 
-  private requireMayShip({ line, title }: IncomingCard): void {
-    requirePersonIfReserved(this.context.actor, `import a shipped card, such as ${quote(title)} on line ${line}`);
+  private writeFor({ card, found, taken, notes }: Intake): CardWrite<SliceEvent> {
+    const now = new Date().toISOString();
+    const wanted: CardPatch = {
+      ...fieldsIn(card, taken),
+      ...((!found || taken.includes('areaId')) && this.filing.placeAtEndOf(card.area ?? null)),
+      ...(!found && originsOf(card, now)),
+    };
+    const cause = { kind: 'import', actor: this.context.actor, now, source: this.source, row: card } as const;
+    return { ...transition(found, wanted, cause), notes };
   }
 
-  private tell(outcome: Outcome): void {
-    const { card, found, left, notes, values } = outcome;
+  private async saveRecords(outcomes: Outcome[]): Promise<void> {
+    const { db, actor } = this.context;
+    const recordOf = ({ card, found, imported, written }: Outcome): Partial<ImportedCardEntity> => ({
+      key: card.key,
+      workspaceId: actor.workspace.id,
+      sliceId: written.card.id,
+      fingerprints: imported,
+      noteIds: [...(found?.record?.noteIds ?? []), ...written.noteIds],
+    });
+    const save = (some: Outcome[]): Promise<void> =>
+      db.table(ImportedCardEntity).insertMany(some.map(recordOf), 'replace');
+    await save(outcomes.filter(isWritten));
+    // Where a card and its file have merely come to agree, there is nothing to undo.
+    const agreed = outcomes.filter(
+      (one) => !isWritten(one) && !isEmpty(changedFields(lastImported(one.found!.record), one.imported)),
+    );
+    if (agreed.length > 0) await this.context.unrecorded(() => save(agreed));
+  }
+
+  private report(outcome: Outcome): void {
+    const { card, found, left, notes, written } = outcome;
     const result = !found ? 'created' : isWritten(outcome) ? 'updated' : 'unchanged';
     this.log.count('card', result);
     for (const { kind } of notes) this.log.count(kind, 'created');
-    if (left.length > 0) this.log.remark(card.line, `${found!.ref} keeps its ${labelsOf(left)}, as edited here.`);
+    if (left.length > 0) {
+      this.log.remark(card.line, `${found!.ref} keeps its ${listed(left.map(labelOf))}, as edited here.`);
+    }
     if (result === 'unchanged') return;
     this.totals[result]++;
-    this.log.example(values.title);
-    if (found && found.status !== values.status && this.withNewStatus.length < STATUS_EVENTS) {
-      this.withNewStatus.push(found.id);
+    this.log.example(written.card.title);
+    this.firstWritten ??= written.card;
+    if (found && this.statusEvents.length < MAX_STATUS_EVENTS) {
+      this.statusEvents.push(...written.events.filter(({ type }) => STATUS_EVENTS.includes(type)));
     }
-  }
-
-  private async file(outcomes: Outcome[]): Promise<void> {
-    const moving = outcomes.filter(({ found, taken }) => !found || taken.includes('area')).map(({ values }) => values);
-    this.log.count('area', 'created', await this.filing.provide(moving.flatMap(({ area }) => area ?? [])));
-    for (const values of moving) Object.assign(values, this.filing.placeIn(values.area));
-  }
-
-  private async writeCards(outcomes: Outcome[]): Promise<void> {
-    const fresh = outcomes.filter(({ found }) => !found);
-    const ids = await insertCards(this.context, fresh.map(asNewCard));
-    for (const [index, outcome] of fresh.entries()) outcome.id = ids[index]!;
-    const edited = outcomes.filter(({ found, taken }) => found && taken.length > 0);
-    await updateCards(
-      this.context,
-      edited.map(({ id, values }) => ({ ...values, id })),
-    );
-  }
-
-  private activityOf({ id: sliceId, card, found, taken, notes }: Outcome): ActivityRow[] {
-    const told = found
-      ? taken.length > 0 && `Changed the ${labelsOf(taken)} by an import from ${this.source}.`
-      : `Imported from ${this.source}${card.name ? `, where it is ${quote(card.name)}` : ''}.`;
-    const entries = notes.map((note) => ({ ...note, sliceId }));
-    return told ? [...entries, { sliceId, kind: 'change', body: told }] : entries;
-  }
-
-  private async writeRecords(
-    outcomes: Outcome[],
-    activity: { id: number; sliceId: number; kind: string }[],
-  ): Promise<void> {
-    const notes = groupBy(
-      activity.filter(({ kind }) => kind !== 'change'),
-      ({ sliceId }) => sliceId,
-    );
-    const recordOf = ({ card, id, imported }: Outcome): ImportRecord => ({
-      ...imported,
-      key: card.key,
-      sliceId: id,
-      noteIds: notes.get(id)?.map((note) => note.id) ?? [],
-    });
-    await saveRecords(this.context, outcomes.filter(isWritten).map(recordOf));
-    // Where a card and its file have merely come to agree, there is nothing to undo.
-    const agreed = outcomes.filter(
-      (one) => !isWritten(one) && !isEmpty(changedFields(one.found!.imported ?? {}, one.imported)),
-    );
-    if (agreed.length > 0) await this.context.unrecorded(() => saveRecords(this.context, agreed.map(recordOf)));
   }
 }
 
 function isUndone(found: FoundCard | undefined): boolean {
-  return found?.status === 'dropped' && found.imported?.status === UNDONE;
+  return found?.status === 'dropped' && found.record?.fingerprints?.status === UNDONE;
 }
 
-function lastImportOf(found: FoundCard): Fingerprints {
-  return isUndone(found) ? { ...found.imported, ...fingerprintsOf({ status: 'dropped' }) } : (found.imported ?? {});
+/** Returns what the card would be, had nobody edited it here. An undo that dropped it does not count as an edit. */
+function baselineOf(found: FoundCard): Fingerprints {
+  return { ...lastImported(found.record), ...(isUndone(found) && fingerprintsOf({ status: 'dropped' })) };
 }
 
-function isWritten({ found, taken, notes }: Outcome): boolean {
+function isWritten({ found, taken, notes }: Intake): boolean {
   return !found || taken.length > 0 || notes.length > 0;
 }
 
-function asNewCard({ card, values }: Outcome): NewCard {
-  const createdAt = card.createdAt ?? card.closedAt ?? card.updatedAt ?? new Date().toISOString();
-  return {
-    ...values,
-    externalKey: card.externalKey,
-    createdAt,
-    updatedAt: card.updatedAt ?? card.closedAt ?? createdAt,
-  };
-}
-
-function labelsOf(fields: FieldName[]): string {
-  return listed(fields.map((name) => FIELD_LABELS[name]));
+/** Returns the columns that only a new card takes from its file. */
+function originsOf({ externalKey, createdAt, updatedAt, closedAt }: IncomingCard, now: string): CardPatch {
+  const created = createdAt ?? closedAt ?? updatedAt ?? now;
+  return { externalKey, createdAt: created, updatedAt: updatedAt ?? closedAt ?? created };
 }

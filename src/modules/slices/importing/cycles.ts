@@ -11,7 +11,11 @@ interface Visit {
   next: number;
 }
 
-/** Those of the new blockers that must be left out for there to be no cycle, in one depth-first walk of all of them. */
+/**
+ * Returns the new blockers that must be left out for there to be no cycle, in one depth-first walk of all of them.
+ * graphology does not serve here: a check for each blocker is quadratic on a long chain, and its search for strongly
+ * connected components overflows the stack on one.
+ */
 export function closingCycles(existing: readonly Blocker[], added: readonly Blocker[]): Set<Blocker> {
   const outgoing = groupBy([...existing, ...added], ({ from }) => from);
   const isNew = new Set<Blocker | undefined>(added);

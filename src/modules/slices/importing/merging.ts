@@ -1,29 +1,13 @@
 // Which of a file's values a card takes: a three-way merge of the file, the card, and what was last imported.
 import { createHash } from 'node:crypto';
 import { foldName } from '../areas/area-names.js';
+import { BLANK_VALUES, byField, FIELD_NAMES, type FieldName } from '../cards/card-fields.js';
+import { isImportedEvidence } from '../cards/imported-evidence.js';
+import type { Fingerprints } from './imported-card.entity.js';
 import type { IncomingCard, PortableNote } from './portable-card.js';
-
-const IMPORTED_AS_FINISHED = 'Imported as finished';
 
 /** In place of the status's fingerprint, on a card that an undo had to drop where it would have deleted it. */
 export const UNDONE = 'undone';
-
-export const FIELD_LABELS = {
-  title: 'title',
-  spec: 'spec',
-  constraints: 'constraints',
-  doneWhen: 'done-when',
-  evidence: 'evidence',
-  status: 'status',
-  tags: 'tags',
-  area: 'area',
-  assignee: 'assignee',
-} as const;
-export type FieldName = keyof typeof FIELD_LABELS;
-export const FIELDS = Object.keys(FIELD_LABELS) as FieldName[];
-
-export type Fingerprints = Partial<Record<FieldName, string | null>>;
-type Content = Partial<Pick<IncomingCard, Exclude<FieldName, 'assignee'> | 'assigneeId'>>;
 
 export interface Merge {
   taken: FieldName[];
@@ -33,40 +17,35 @@ export interface Merge {
   imported: Fingerprints;
 }
 
-export function fingerprintsOf(card: Content): Fingerprints {
-  const values: Record<FieldName, unknown> = {
-    title: card.title,
-    spec: card.spec,
-    constraints: card.constraints,
-    doneWhen: card.doneWhen,
+/** Returns the fingerprints of the fields that the card gives. */
+export function fingerprintsOf(card: Partial<Pick<IncomingCard, Exclude<FieldName, 'areaId'> | 'area'>>): Fingerprints {
+  const comparable: Partial<Record<FieldName, unknown>> = {
     // The evidence that an import makes up comes and goes with the status.
     evidence: isImportedEvidence(card.evidence) ? '' : card.evidence,
-    status: card.status,
     tags: card.tags?.toSorted(),
-    area: card.area && foldName(card.area),
-    assignee: card.assigneeId,
+    areaId: card.area && foldName(card.area),
   };
-  return Object.fromEntries(
-    FIELDS.filter((name) => values[name] !== undefined).map((name) => [name, fingerprint(values[name])]),
-  );
+  const fingerprints: Fingerprints = {};
+  for (const name of FIELD_NAMES) {
+    const value = name === 'areaId' || name in comparable ? comparable[name] : card[name];
+    if (value !== undefined) fingerprints[name] = fingerprint(value);
+  }
+  return fingerprints;
 }
 
-/** A field that no file has given yet was imported blank. */
-export const BLANK = fingerprintsOf({
-  spec: '',
-  constraints: '',
-  doneWhen: '',
-  evidence: '',
-  status: 'open',
-  tags: [],
-  area: null,
-  assigneeId: null,
-});
+/** A new card counts as imported blank, in the fields that its file does not give. */
+export const BLANK = fingerprintsOf({ ...BLANK_VALUES, area: null });
+const NEVER_AGREED: Fingerprints = byField(FIELD_NAMES, () => null);
+
+/** Returns a fingerprint or null for every field. A field that is newer than the record was blank when that was written. */
+export function lastImported(record: { fingerprints?: Fingerprints | null } | null): Fingerprints {
+  return record?.fingerprints ? { ...BLANK, ...record.fingerprints } : NEVER_AGREED;
+}
 
 /** `isUnedited` is for a card that is known not to have changed since the file's values were its own. */
 export function merge(file: Fingerprints, here: Fingerprints, last: Fingerprints, isUnedited: boolean): Merge {
   const result: Merge = { taken: [], left: [], imported: { ...last } };
-  for (const name of FIELDS.filter((field) => field in file)) {
+  for (const name of FIELD_NAMES.filter((field) => field in file)) {
     const differs = file[name] !== here[name];
     if (differs && !isUnedited && here[name] !== last[name]) {
       result.left.push(name);
@@ -78,16 +57,8 @@ export function merge(file: Fingerprints, here: Fingerprints, last: Fingerprints
   return result;
 }
 
-export function isImportedEvidence(evidence = ''): boolean {
-  return evidence.startsWith(`${IMPORTED_AS_FINISHED} from `) && evidence.endsWith('Not verified here.');
-}
-
-export function importedEvidence(source: string, { finishedAs }: IncomingCard): string {
-  return `${IMPORTED_AS_FINISHED} from ${source}${finishedAs ? ` (${finishedAs})` : ''}. Not verified here.`;
-}
-
 /**
- * The notes that a card lacks, given the `kind:md5` of those it has. An imported note is the importer's, and names its
+ * Returns the notes that a card lacks, given the `kind:md5` of those it has. An imported note is the importer's, and names its
  * first author in its text: nobody can write in another member's name.
  */
 export function missingNotes(notes: PortableNote[], present: readonly string[], importer: string): PortableNote[] {

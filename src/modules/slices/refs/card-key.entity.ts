@@ -9,6 +9,7 @@ export class CardKeyEntity {
   @Column('text', { array: true }) formerKeys!: string[];
 }
 
+/** It is outside history so that nothing winds it back, which would issue a number twice. */
 @OutsideHistory()
 @Entity('card_numbers')
 export class CardNumberEntity {

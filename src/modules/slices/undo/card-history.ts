@@ -4,12 +4,15 @@ import { HistoryDomain, idsOfKind, recorded } from '../../history/index.js';
 import type { Entry, ItemLabel, Plan } from '../../history/index.js';
 import { ActivityEntity } from '../activity/activity.entity.js';
 import { AreaEntity } from '../areas/area.entity.js';
+import { COLUMN_LABELS } from '../cards/card-fields.js';
 import { SliceEntity } from '../cards/slice.entity.js';
 import { ImportedCardEntity } from '../importing/imported-card.entity.js';
 import { READ_CARDS, WRITE_CARDS } from '../permissions.js';
 import { lockArrangement } from '../ranking.js';
 import { parseSliceName } from '../refs/refs.js';
 import { CardUndo } from './card-undo.js';
+import { rewindRecord } from './import-undo.js';
+import { findIdOfRef, findLabels } from './undo.repository.js';
 
 const CARDS = 'cards';
 
@@ -23,18 +26,7 @@ const TABLES = [
   recorded(SliceEntity, {
     noun: 'card',
     place: { items: ['slice:{id}'], scopes: [CARDS] },
-    fields: {
-      title: 'title',
-      spec: 'spec',
-      constraints: 'constraints',
-      doneWhen: 'done-when',
-      evidence: 'evidence',
-      verifiedAt: 'evidence',
-      status: 'status',
-      tags: 'tags',
-      assigneeId: 'assignee',
-      areaId: 'area',
-    },
+    fields: COLUMN_LABELS,
     unrecorded: ['lane', 'stage'],
     secondary: ['rank', 'closedAt', 'evidenceOutdated'],
   }),
@@ -43,7 +35,7 @@ const TABLES = [
     place: { items: ['slice:{sliceId}'], scopes: [CARDS], effect: 'touched' },
     permanent: true,
   }),
-  recorded(ImportedCardEntity, { noun: 'import record', place: null }),
+  recorded(ImportedCardEntity, { noun: 'import record', place: null, reconcile: rewindRecord }),
 ];
 
 /** Cards and areas, as history sees them. */
@@ -59,31 +51,16 @@ export class CardHistory implements HistoryDomain {
     return [CARDS];
   }
 
-  async identify({ db, actor }: Context, name: string): Promise<string | undefined> {
+  async identify(context: Context, name: string): Promise<string | undefined> {
     if (/^area:\d+$/.test(name)) return name;
     const parsed = parseSliceName(name);
     if (!parsed) return undefined;
     if ('id' in parsed) return `slice:${parsed.id}`;
-    const card = await db.first<{ id: string }>(
-      `SELECT card.id FROM card_keys, (
-         SELECT id::text FROM slices WHERE workspace_id = $1 AND number = $3::bigint
-         UNION ALL SELECT row_key ->> 'id' FROM change_entries
-         WHERE table_name = 'slices' AND after IS NULL AND before ->> 'number' = $3::text AND before ->> 'workspace_id' = $1::text
-       ) card WHERE workspace_id = $1 AND $2 = ANY(former_keys || key) LIMIT 1`,
-      [actor.workspace.id, parsed.key, Math.min(parsed.number, Number.MAX_SAFE_INTEGER)],
-    );
-    return `slice:${card?.id ?? name}`;
+    return `slice:${(await findIdOfRef(context, parsed.key, parsed.number)) ?? name}`;
   }
 
-  label({ db, actor }: Context, items: readonly string[]): Promise<ItemLabel[]> {
-    const known = (table: string, column: string): string => `coalesce(
-      (SELECT ${column}::text FROM ${table} WHERE id = wanted), deleted_row('${table}', jsonb_build_object('id', wanted)) ->> '${column}', '')`;
-    return db.rows(
-      `SELECT 'slice:' || wanted AS stored, key || '-' || ${known('slices', 'number')} AS item, ${known('slices', 'title')} AS title
-       FROM card_keys, unnest($2::int[]) wanted WHERE workspace_id = $1
-       UNION ALL SELECT 'area:' || wanted, 'area:' || wanted, ${known('areas', 'name')} FROM unnest($3::int[]) wanted`,
-      [actor.workspace.id, idsOfKind('slice', items), idsOfKind('area', items)],
-    );
+  label(context: Context, items: readonly string[]): Promise<ItemLabel[]> {
+    return findLabels(context, idsOfKind('slice', items), idsOfKind('area', items));
   }
 
   incidental(entries: readonly Entry[]): Entry[] {

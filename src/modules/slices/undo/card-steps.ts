@@ -1,50 +1,37 @@
-// What undoing does to one card, and how that is told.
-import { Refusal, requirePersonIfReserved, type Actor } from '../../../core/index.js';
-import { differences, type Step } from '../../history/index.js';
-import { SliceEntity } from '../cards/slice.entity.js';
+// Turns history's steps for cards into transitions.
+import { isDeepStrictEqual } from 'node:util';
+import type { Actor } from '../../../core/index.js';
+import { Collision, type Step } from '../../history/index.js';
+import { BLANK_VALUES, FIELD_NAMES, labelOf } from '../cards/card-fields.js';
+import type { SliceEntity } from '../cards/slice.entity.js';
+import { deletion, transition, type Transition } from '../cards/transition.js';
+import type { SliceEvent } from '../slices.events.js';
 
 export type CardStep = Step<SliceEntity>;
 
-const FIELD_NAMES: Record<string, string> = {
-  title: 'the title',
-  spec: 'the spec',
-  constraints: 'the constraints',
-  doneWhen: 'the done-when',
-  tags: 'the tags',
-  assigneeId: 'the assignee',
-  areaId: 'the area',
-  rank: 'the order',
-  evidence: 'the evidence',
-  verifiedAt: 'the evidence',
-  status: 'the status',
-};
+/** `card` is the stored card, where there is one. It has the ref and the stage, which history does not record. */
+export function transitionOf({ from, to, entries }: CardStep, card: SliceEvent | undefined, actor: Actor): Transition {
+  if (!to) return deletion(card!);
+  const now = new Date().toISOString();
+  const cause = { kind: 'undo', actor, now, ofCreation: !entries.at(-1)!.before } as const;
+  // A card comes back at a version that nobody has seen.
+  if (!from) return transition(undefined, { ...to, version: to.version + 1, updatedAt: now }, cause);
+  return transition({ ...card!, ...from }, { ...to, version: undefined, updatedAt: undefined }, cause);
+}
 
-/** Works out what follows from the step, as for any edit, and refuses one that would break the evidence gate. */
-export function settleStep(actor: Actor, { from, to }: CardStep, ref = 'A card'): void {
-  if (!to) return;
-  if (to.status === 'shipped' && from?.status !== 'shipped') requirePersonIfReserved(actor, 'ship a card');
-  if (to.status === 'shipped' && !to.evidence) {
-    throw new Refusal(
-      'refused',
-      `${ref} would be left shipped with no evidence. Undo its shipping first, or reopen it.`,
+/**
+ * History finds collisions in the columns that it recorded. A card made before a field existed was recorded without it,
+ * so a later edit of that field is looked for here, or undoing the card's creation would erase it.
+ */
+export function requireNewerFieldsBlank(steps: readonly CardStep[]): void {
+  const obstacles = steps.flatMap(({ to, row, entries }) => {
+    if (to) return [];
+    const { items, table, key, after } = entries.at(-1)!;
+    const columns = FIELD_NAMES.filter((name) => after && name in row && !(name in after)).filter(
+      (name) => !isDeepStrictEqual(row[name], BLANK_VALUES[name]),
     );
-  }
-  if (to.status === 'open') to.closedAt = null;
-  const isFresh = from && !from.evidenceOutdated && from.verifiedAt === to.verifiedAt;
-  if (isFresh && from.doneWhen !== to.doneWhen) to.evidenceOutdated = true;
-  if (!to.evidence) to.evidenceOutdated = false;
-}
-
-export function changedColumns({ from, to }: CardStep): string[] {
-  return from && to ? differences({ ...from }, { ...to }) : [];
-}
-
-/** The line for the card's activity. */
-export function describeStep(step: CardStep): string {
-  if (!step.from) return 'Brought back by an undo.';
-  if (!step.entries.at(-1)!.before)
-    return 'Undid its creation. Dropped instead of deleted, to keep its notes and decisions.';
-  const fields = new Set(changedColumns(step).flatMap((column) => FIELD_NAMES[column] ?? []));
-  const status = step.from.status === step.row.status ? '' : ` It is ${step.row.status} again.`;
-  return `Undid a change to ${[...fields].join(', ') || 'the card'}.${status}`;
+    const problem = `collides: the card had its ${columns.map(labelOf).join(', ')} changed since`;
+    return columns.length > 0 ? { items, problem, row: { table, key, columns } } : [];
+  });
+  if (obstacles.length > 0) throw new Collision(obstacles);
 }

@@ -1,81 +1,70 @@
 import { Injectable } from '@nestjs/common';
-import { isAssistant, type Context } from '../../../core/index.js';
-import { collideOn, TableWriter, type Plan, type Step } from '../../history/index.js';
-import { BLOCKS } from '../../items/index.js';
+import { Any } from 'typeorm';
+import { groupBy, type Context } from '../../../core/index.js';
+import { collideOn, TableWriter, writeOrCollide, type Plan, type Step } from '../../history/index.js';
 import { ActivityEntity } from '../activity/activity.entity.js';
 import { AreaEntity } from '../areas/area.entity.js';
-import { milestoneEvents, sliceEvent } from '../cards/slice-changes.js';
-import { SUMMARY_COLUMNS } from '../cards/slice-rows.js';
+import { writeCards, type Written } from '../cards/card-writer.js';
+import { BRIEF } from '../cards/selections.repository.js';
 import { SliceEntity } from '../cards/slice.entity.js';
-import type { Slice } from '../cards/slices.dto.js';
+import type { SliceSummary } from '../cards/slices.dto.js';
+import { findSummaries } from '../cards/slices.repository.js';
+import { ClaimEntity } from '../claims/claim.entity.js';
 import { Claims } from '../claims/claims.js';
+import { findClaimedCardId } from '../claims/claims.repository.js';
 import { ImportedCardEntity } from '../importing/imported-card.entity.js';
-import { changedColumns, describeStep, settleStep, type CardStep } from './card-steps.js';
-import { keepRecordsOfSpared, notesOnlyIn, writeRecords, type ImportStep } from './import-undo.js';
+import { areaEvent, sliceEvent, type SliceEvent } from '../slices.events.js';
+import { requireNewerFieldsBlank, transitionOf, type CardStep } from './card-steps.js';
+import { keepRecordsOfDropped, notesOnlyIn, writeRecords, type ImportStep } from './import-undo.js';
+import { findAnnotated, findInArchivedAreas, findWithBlockers, findWithFormerMembers } from './undo.repository.js';
 
 /** Past this many, the cards of an import go or come back under one event, as they arrived. */
 const IMPORTED_CARDS_ANNOUNCED = 100;
 
 type AreaStep = Step<AreaEntity>;
-/** Without their texts, which nothing here reads. */
-type Cards = Map<number, Slice>;
+type Effect = 'deleted' | 'updated' | 'created';
+type Outcomes = Record<Effect, Written<SliceEvent>[]>;
 
 @Injectable()
 export class CardUndo {
   constructor(private readonly claims: Claims) {}
 
   async revert(context: Context, plan: Plan): Promise<void> {
-    const { db, actor } = context;
-    const cards: CardStep[] = plan.steps(SliceEntity);
-    const areas: AreaStep[] = plan.steps(AreaEntity);
-    const imports: ImportStep[] = plan.steps(ImportedCardEntity);
-    const before = await readCards(context, cards);
-    await this.requireUnheld(context, [...before.values()], plan.terms.claim);
-    keepRecordsOfSpared(imports, await spareAnnotated(context, cards, areas));
-    for (const step of cards) settleStep(actor, step, before.get(step.row.id)?.ref);
+    const { db } = context;
+    const [cards, areas, imports] = [plan.steps(SliceEntity), plan.steps(AreaEntity), plan.steps(ImportedCardEntity)];
+    requireNewerFieldsBlank(cards);
+    const stored = await findSummaries(context, idsOf(cards).map(String));
+    await this.requireUnheld(context, stored, plan.terms.claim);
+    keepRecordsOfDropped(imports, await dropAnnotated(context, cards, areas));
 
-    const [cardRows, areaRows] = [new TableWriter(db, SliceEntity, cards), new TableWriter(db, AreaEntity, areas)];
+    const areaRows = new TableWriter(db, AreaEntity, areas);
     await areaRows.update();
     await areaRows.restore();
-    await db.rows('DELETE FROM slice_activity WHERE slice_id = ANY($1)', [idsOf(cards.filter(({ to }) => !to))]);
-    await cardRows.writeAll();
+    const outcomes = await writeSteps(context, cards, stored);
     await areaRows.remove();
     await requirePlacesOpen(context, cards, areas);
     await writeRecords(db, imports);
-    await writeActivity(context, cards, plan.steps(ActivityEntity), new Set(notesOnlyIn('to', imports)));
+    await restoreActivity(context, plan, new Set(notesOnlyIn('to', imports)));
     const closed = cards.filter(({ from, to }) => from?.status === 'open' && to?.status !== 'open');
-    await db.rows('DELETE FROM slice_claims WHERE slice_id = ANY($1) AND NOT is_run', [idsOf(closed)]);
+    await db.table(ClaimEntity).delete({ sliceId: Any(idsOf(closed)), isRun: false });
 
-    announceAreas(context, areas);
-    const after = await readCards(context, cards);
-    announceCards(context, announceInBulk(context, cards, imports, before, after), before, after);
+    for (const step of areas) context.emit(areaEvent(effectOf(step), step.row));
+    announceCards(context, outcomes, imports);
   }
 
   /** A deleted card would silently free whatever waits for it, and could close cycles that nobody can unlink. */
-  async requireNoBlockersLeft({ db, actor }: Context, plan: Plan): Promise<void> {
-    const cards: CardStep[] = plan.steps(SliceEntity);
-    const linked = await db.rows<{ item: string }>(
-      ['from', 'to']
-        .map(
-          (end) => `SELECT 'slice:' || ${end}_ref AS item FROM item_links
-                    WHERE workspace_id = $1 AND relation = '${BLOCKS}' AND ${end}_ref = ANY($2)`,
-        )
-        .join(' UNION '),
-      [actor.workspace.id, idsOf(cards.filter(({ to }) => !to)).map(String)],
-    );
-    collideOn(
-      linked.map(({ item }) => item),
-      'has come to block or wait for another card since',
-    );
+  async requireNoBlockersLeft(context: Context, plan: Plan): Promise<void> {
+    const deleted = idsOf(plan.steps(SliceEntity).filter(({ to }) => !to));
+    collideOnCards(await findWithBlockers(context, deleted), 'has come to block or wait for another card since');
   }
 
-  private async requireUnheld(context: Context, cards: Slice[], claim?: string): Promise<void> {
-    const own = await context.db.first<{ sliceId: number }>('SELECT slice_id FROM slice_claims WHERE id = $1', [claim]);
+  private async requireUnheld(context: Context, cards: SliceSummary[], claim?: string): Promise<void> {
+    const claimedId = claim && (await findClaimedCardId(context, claim));
     // A claim on none of the cards is tried on the first, which refuses it as lapsed or as another card's.
-    const claimed = claim && (cards.find(({ id }) => id === own?.sliceId) ?? cards[0]);
+    const claimed = claim && (cards.find(({ id }) => id === claimedId) ?? cards[0]);
     for (const card of cards) {
-      if (card === claimed) await this.claims.admitWrite(context, card, claim);
-      else if (card.holder) await this.claims.admitWrite(context, card, undefined);
+      if (card === claimed) await this.claims.authorizeWrite(context, card, claim);
+      else if (card.holder) await this.claims.authorizeWrite(context, card, undefined);
     }
   }
 }
@@ -84,98 +73,75 @@ function idsOf(steps: Step<{ id: number }>[]): number[] {
   return steps.map(({ row }) => row.id);
 }
 
-async function readCards({ db, actor }: Context, steps: CardStep[]): Promise<Cards> {
-  const cards = await db.rows<Slice>(`SELECT ${SUMMARY_COLUMNS} FROM slices WHERE workspace_id = $1 AND id = ANY($2)`, [
-    actor.workspace.id,
-    idsOf(steps),
-  ]);
-  return new Map(cards.map((card) => [card.id, card]));
+function effectOf({ from, to }: Step<object>): Effect {
+  return from && to ? 'updated' : from ? 'deleted' : 'created';
 }
 
-/** Notes and decisions written here are never removed, so a card that has any is dropped where it would be deleted. */
-async function spareAnnotated({ db }: Context, cards: CardStep[], areas: AreaStep[]): Promise<CardStep[]> {
-  const doomed = cards.filter(({ to }) => !to);
-  const annotated = await db.rows<{ sliceId: number }>(
-    `SELECT DISTINCT slice_id FROM slice_activity a WHERE slice_id = ANY($1) AND kind <> 'change'
-     AND NOT EXISTS (SELECT FROM imported_cards i WHERE i.slice_id = a.slice_id AND a.id = ANY(note_ids) OFFSET 0)`,
-    [idsOf(doomed)],
+function collideOnCards(ids: number[], problem: string): void {
+  collideOn(
+    ids.map((id) => `slice:${id}`),
+    problem,
   );
-  const spared = new Set(annotated.map(({ sliceId }) => sliceId));
-  const goingAreas = new Set<number | null>(idsOf(areas.filter(({ to }) => !to)));
-  for (const step of doomed.filter(({ row }) => spared.has(row.id))) {
+}
+
+/**
+ * Notes and decisions written here are never removed, so a card that has any is dropped where it would be deleted.
+ * Returns the steps that it changed.
+ */
+async function dropAnnotated(context: Context, cards: CardStep[], areas: AreaStep[]): Promise<CardStep[]> {
+  const deletions = cards.filter(({ to }) => !to);
+  const annotated = new Set(await findAnnotated(context, idsOf(deletions)));
+  const deletedAreas = new Set<number | null>(idsOf(areas.filter(({ to }) => !to)));
+  const steps = deletions.filter(({ row }) => annotated.has(row.id));
+  for (const step of steps) {
     const card = step.from!;
-    const closedAt = card.status === 'dropped' ? card.closedAt : new Date().toISOString();
-    const areaId = goingAreas.has(card.areaId) ? null : card.areaId;
-    step.to = { ...card, status: 'dropped', closedAt: closedAt, areaId: areaId };
+    step.to = {
+      ...card,
+      status: 'dropped',
+      closedAt: null,
+      areaId: deletedAreas.has(card.areaId) ? null : card.areaId,
+    };
   }
-  return doomed.filter(({ to }) => to);
+  return steps;
+}
+
+/** Each effect is a batch of its own, so that a collision names only the cards that could have caused it. */
+async function writeSteps(context: Context, cards: CardStep[], stored: SliceSummary[]): Promise<Outcomes> {
+  const byId = new Map(stored.map((card) => [card.id, card]));
+  const byEffect = groupBy(cards, effectOf);
+  const write = (effect: Effect): Promise<Written<SliceEvent>[]> => {
+    const steps = byEffect.get(effect) ?? [];
+    const transitions = steps.map((step) => transitionOf(step, byId.get(step.row.id), context.actor));
+    return writeOrCollide(steps, writeCards(context, transitions, BRIEF));
+  };
+  return { deleted: await write('deleted'), updated: await write('updated'), created: await write('created') };
 }
 
 /** No card goes into an area that has been archived since, or to someone who has left. */
-async function requirePlacesOpen({ db, actor }: Context, cards: CardStep[], areas: AreaStep[]): Promise<void> {
+async function requirePlacesOpen(context: Context, cards: CardStep[], areas: AreaStep[]): Promise<void> {
   const changing = (column: 'areaId' | 'assigneeId'): number[] =>
     idsOf(cards.filter(({ from, to }) => to?.[column] && to[column] !== from?.[column]));
-  const itemsWhere = async (condition: string, ids: number[], more: unknown): Promise<string[]> => {
-    const found = await db.rows<{ id: number }>(`SELECT id FROM slices WHERE id = ANY($1) AND ${condition}`, [
-      ids,
-      more,
-    ]);
-    return found.map(({ id }) => `slice:${id}`);
-  };
-  const archived = 'area_id <> ALL($2) AND (SELECT archived FROM areas WHERE id = area_id)';
-  collideOn(await itemsWhere(archived, changing('areaId'), idsOf(areas)), 'would go into an area that is archived');
-  const left = 'assignee_id NOT IN (SELECT user_id FROM members WHERE workspace_id = $2)';
-  collideOn(await itemsWhere(left, changing('assigneeId'), actor.workspace.id), 'would go to someone who has left');
+  const archived = await findInArchivedAreas(context, changing('areaId'), idsOf(areas));
+  collideOnCards(archived, 'would go into an area that is archived');
+  collideOnCards(await findWithFormerMembers(context, changing('assigneeId')), 'would go to someone who has left');
 }
 
-/** A card that comes back has its old lines again, and every card that is left gets one for the undo. */
-async function writeActivity(
-  { db, actor }: Context,
-  cards: CardStep[],
-  lines: Step<ActivityEntity>[],
-  importedNotes: ReadonlySet<number>,
-): Promise<void> {
-  const kept = cards.filter(({ to }) => to);
-  const restored = new Set(idsOf(kept.filter(({ from }) => !from)));
-  const oldLines = lines.filter(({ row }) => restored.has(row.sliceId) || importedNotes.has(row.id));
-  await new TableWriter(db, ActivityEntity, oldLines).restore();
-  await db.rows(
-    `INSERT INTO slice_activity (slice_id, body, kind, author_id, by_assistant)
-     SELECT *, 'change', $3::uuid, $4::boolean FROM unnest($1::int[], $2::text[])`,
-    [idsOf(kept), kept.map(describeStep), actor.userId, isAssistant(actor)],
-  );
+/** A card that comes back has its old activity again, and an import that comes back its notes. */
+function restoreActivity({ db }: Context, plan: Plan, importedNotes: ReadonlySet<number>): Promise<void> {
+  const restored = new Set(idsOf(plan.steps(SliceEntity).filter(({ from }) => !from)));
+  const steps = plan.steps(ActivityEntity).filter(({ row }) => restored.has(row.sliceId) || importedNotes.has(row.id));
+  return new TableWriter(db, ActivityEntity, steps).restore();
 }
 
-function announceAreas(context: Context, areas: AreaStep[]): void {
-  for (const { from, to, row } of areas) {
-    const verb = from && to ? 'updated' : from ? 'deleted' : 'created';
-    context.emitUntyped({ type: `area.${verb}`, subject: `area:${row.id}`, data: { id: row.id, name: row.name } });
+function announceCards(context: Context, { deleted, updated, created }: Outcomes, imports: ImportStep[]): void {
+  const importedIds = new Set(imports.map(({ row }) => row.sliceId));
+  const isImported = ({ card }: Written<SliceEvent>): boolean => importedIds.has(card.id);
+  const [gone, back] = [deleted.filter(isImported), created.filter(isImported)];
+  const summarized = new Set(gone.length + back.length > IMPORTED_CARDS_ANNOUNCED ? [...gone, ...back] : []);
+  if (summarized.size > 0) {
+    if (gone[0]) context.emit(sliceEvent('slice.deleted', gone[0].card, { deleted: gone.length }));
+    if (back[0]) context.emit(sliceEvent('slice.imported', back[0].card, { created: back.length, updated: 0 }));
   }
-}
-
-/** Answers the steps that are still to be announced. */
-function announceInBulk(
-  context: Context,
-  steps: CardStep[],
-  imports: ImportStep[],
-  before: Cards,
-  after: Cards,
-): CardStep[] {
-  const imported = new Set(imports.map(({ row }) => row.sliceId));
-  const bulk = new Set(steps.filter(({ from, to, row }) => !(from && to) && imported.has(row.id)));
-  if (bulk.size <= IMPORTED_CARDS_ANNOUNCED) return steps;
-  const [gone, back] = [idsOf([...bulk].filter(({ to }) => !to)), idsOf([...bulk].filter(({ to }) => to))];
-  if (gone[0]) context.emitUntyped(sliceEvent('deleted', before.get(gone[0])!, { deleted: gone.length }));
-  if (back[0]) context.emitUntyped(sliceEvent('imported', after.get(back[0])!, { created: back.length, updated: 0 }));
-  return steps.filter((step) => !bulk.has(step));
-}
-
-function announceCards(context: Context, steps: CardStep[], before: Cards, after: Cards): void {
-  for (const step of steps) {
-    const [was, is] = [before.get(step.row.id), after.get(step.row.id)];
-    const fields = changedColumns(step);
-    if (!is) context.emitUntyped(sliceEvent('deleted', was!));
-    else context.emitUntyped(was ? sliceEvent('updated', is, { fields }) : sliceEvent('created', is));
-    for (const event of is ? milestoneEvents(was, is) : []) context.emitUntyped(event);
-  }
+  const others = [...deleted, ...updated, ...created].filter((written) => !summarized.has(written));
+  for (const event of others.flatMap(({ events }) => events)) context.emit(event);
 }

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { count, Extends, quote } from '../../../core/index.js';
-import { CardPorter, type IncomingCard } from '../../slices/index.js';
+import { CardPorter, TEXT_FIELDS, type IncomingCard } from '../../slices/index.js';
 import { FormatProvider, MEGABYTE, type ImportFormat, type ImportJob } from '../importing/formats.js';
 import type { CardFile, FileCard, SkippedRow } from './file-card.js';
 import { Fitting, oneLine } from './fitting.js';
@@ -74,16 +74,16 @@ export class CardFormats implements FormatProvider {
     into: 'cards',
     isFolder: false,
     maxBytes: MAX_BYTES,
-    load: async (job) => this.load(job, await open(job)),
+    load: async (job) => this.load(job, await open(job), format.id),
   }));
 
   constructor(private readonly porter: CardPorter) {}
 
-  private async load(job: ImportJob, file: CardFile): Promise<void> {
+  private async load(job: ImportJob, file: CardFile, format: string): Promise<void> {
     const survey = await Survey.of(file, job);
     const cards = await this.porter.beginImport(job.context, file.source, job.tally);
     let done = 0;
-    for await (const batch of batched(this.fitted(job, survey))) {
+    for await (const batch of batched(this.fitted(job, survey, format))) {
       await cards.write(batch);
       job.progress(count((done += batch.length), 'card'));
     }
@@ -91,25 +91,25 @@ export class CardFormats implements FormatProvider {
     if (done === 0) job.tally.remark(undefined, 'It holds no cards.');
   }
 
-  private async *fitted(job: ImportJob, survey: Survey): AsyncGenerator<IncomingCard> {
+  private async *fitted(job: ImportJob, survey: Survey, format: string): AsyncGenerator<IncomingCard> {
     const { context, tally } = job;
     const memberNamed = await this.porter.memberFinder(context);
-    const around = { survey, tally, memberNamed, list: await this.listOf(job, survey) };
     const said = new Set<string>();
-    const sayOnce = (line: number, remark: string): void => {
+    const remarkOnce = (line: number, remark: string): void => {
       if (said.has(remark) || said.size >= REMARKS_REMEMBERED) return;
       said.add(remark);
       tally.remark(line, remark);
     };
+    const around = { format, survey, tally, memberNamed, remarkOnce, list: await this.listOf(job, survey) };
     for await (const row of survey.reread()) {
       if ('why' in row) {
         tally.skip(row.noun, row.line, row.why);
         continue;
       }
       const card = new Fitting(row, around).fit();
-      if (row.remark) sayOnce(row.line, row.remark);
+      if (row.remark) remarkOnce(row.line, row.remark);
       if (row.assignee && !card.assigneeId)
-        sayOnce(row.line, `${quote(row.assignee)} is no member here, and is kept as text.`);
+        remarkOnce(row.line, `${quote(row.assignee)} is no member here, and is kept as text.`);
       yield card;
     }
   }
@@ -142,7 +142,7 @@ async function* batched(cards: AsyncIterable<IncomingCard>): AsyncGenerator<Inco
   let [batch, characters] = [[] as IncomingCard[], 0];
   for await (const card of cards) {
     batch.push(card);
-    const texts = [card.spec, card.constraints, card.doneWhen, card.evidence, ...card.notes.map(({ body }) => body)];
+    const texts = [...TEXT_FIELDS.map((name) => card[name]), ...card.notes.map(({ body }) => body)];
     for (const text of texts) characters += text?.length ?? 0;
     if (batch.length < BATCH.cards && characters < BATCH.characters) continue;
     yield batch;

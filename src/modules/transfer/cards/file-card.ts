@@ -1,16 +1,16 @@
-import type { IncomingCard, PortableNote } from '../../slices/index.js';
+import type { IncomingCard, WordField } from '../../slices/index.js';
 
 export type Status = NonNullable<IncomingCard['status']>;
 
-/** A field that has no home, under the file's own name for it. */
+/** Something that a card has no field for, under the file's own name for it. */
 export type Detail = readonly [label: string, value: string];
 
-/** A card as its file has it: dates as they are spelled, people by name, and texts of any length. */
-export interface FileCard extends Omit<IncomingCard, 'key' | 'assigneeId' | 'notes'> {
+/** A card as its file has it: dates and words as they are spelled, people by name, and texts of any length. */
+export interface FileCard
+  extends Omit<IncomingCard, 'key' | 'assigneeId' | WordField>, Partial<Record<WordField, string>> {
   /** Undefined for a row without an id. */
   key?: string;
   assignee?: string | null;
-  notes: PortableNote[];
   details?: Detail[];
   /** Said once for the file, however many rows give it. */
   remark?: string;

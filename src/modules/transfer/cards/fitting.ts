@@ -1,21 +1,38 @@
 import { count, head, quote, shorten, storable } from '../../../core/index.js';
-import { MAX_TEXT_LENGTH, type IncomingCard, type PortableNote } from '../../slices/index.js';
+import {
+  byField,
+  fieldNamed,
+  headingOf,
+  labelOf,
+  MAX_TEXT_LENGTH,
+  TEXT_FIELDS,
+  WORD_FIELDS,
+} from '../../slices/index.js';
+import type { CardValues, IncomingCard, PortableNote, WordField } from '../../slices/index.js';
 import { fault } from '../importing/source.js';
 import type { Tally } from '../importing/tally.js';
 import { DATE_FIELDS, DATE_NAMES, type Detail } from './file-card.js';
 import { inList } from './formats/file-keys.js';
+import { squash } from './reading/statuses.js';
 import type { KeyedCard, Survey } from './survey.js';
 
 const LIMITS = { title: 500, key: 500, area: 100, tag: 100, tags: 50, name: 200 };
 /** Leaves room for the author's name. */
 const NOTE_LENGTH = MAX_TEXT_LENGTH - 2 * LIMITS.name;
 
+/** The constraints are fitted last, since they take what does not fit elsewhere. */
+const OTHER_TEXTS = TEXT_FIELDS.filter((name) => name !== 'constraints');
+
 export interface Surroundings {
+  /** The id of the file's format, such as `jira`. */
+  format: string;
   /** See `file-keys.ts`. */
   list: string;
   survey: Survey;
   tally: Tally;
   memberNamed(who: string): string | undefined;
+  /** Makes a remark once for the file, however many rows give it. */
+  remarkOnce(line: number, text: string): void;
 }
 
 /** Brings one of a file's cards within a card's limits. What does not fit its field is kept as text. */
@@ -36,16 +53,15 @@ export class Fitting {
       name: card.name && oneLine(card.name),
       externalKey: card.externalKey && this.key(card.externalKey),
       title: this.line('title', card.title, LIMITS.title),
-      spec: this.text('spec', card.spec),
-      doneWhen: this.text('done-when', card.doneWhen),
-      evidence: this.text('evidence', card.evidence),
+      ...byField(OTHER_TEXTS, (name) => this.text(labelOf(name), card[name])),
+      ...(byField(WORD_FIELDS, (name) => this.word(name, card[name])) as Partial<Pick<CardValues, WordField>>),
       evidenceOutdated: card.evidenceOutdated,
       status: card.status,
       finishedAs: card.finishedAs && head(oneLine(card.finishedAs), LIMITS.name),
       tags: card.tags && this.tags(card.tags),
       area: card.area && (this.line('area', card.area, LIMITS.area) || null),
       assigneeId: card.assignee && this.assigneeId(card.assignee),
-      ...Object.fromEntries(DATE_NAMES.map((name) => [name, this.date(DATE_FIELDS[name], card[name])])),
+      ...byField(DATE_NAMES, (name) => this.date(DATE_FIELDS[name], card[name])),
       blockedBy: this.links('Blocked by', card.blockedBy),
       blocks: this.links('Blocks', card.blocks),
     };
@@ -85,6 +101,17 @@ export class Fitting {
     for (const body of rest) this.overflow.push({ kind: 'note', body });
     this.remark(`The ${field} is over ${count(MAX_TEXT_LENGTH, 'character')}, and goes on in a note.`);
     return first;
+  }
+
+  /** A spelling other than the value's own name may say more than the value does, so it is also kept as text. */
+  private word(name: WordField, text: string | undefined): CardValues[WordField] | undefined {
+    const field = fieldNamed(name);
+    if (!text) return text === undefined ? undefined : field.blank;
+    const value = field.parse?.(squash(text), this.around.format);
+    if (value !== squash(text)) this.details.push([headingOf(name), text]);
+    if (value !== undefined) return value;
+    this.around.remarkOnce(this.card.line, `The ${field.label} ${quote(text)} is not understood, and is kept as text.`);
+    return undefined;
   }
 
   private tags(given: string[]): string[] {

@@ -24,6 +24,7 @@ import { oauth } from './023-oauth.js';
 import { refreshGrace } from './024-refresh-grace.js';
 import { quickRowKeys } from './025-quick-row-keys.js';
 import { quickPlans } from './026-quick-plans.js';
+import { cardFields } from './027-card-fields.js';
 import type { Migration } from './sql-migration.js';
 
 export const MIGRATIONS: Migration[] = [
@@ -53,4 +54,5 @@ export const MIGRATIONS: Migration[] = [
   refreshGrace,
   quickRowKeys,
   quickPlans,
+  cardFields,
 ];

@@ -1,11 +1,13 @@
 import { describeLink, type LinkedItem } from '../../../modules/items/index.js';
-import { containedIn, type Slice, type SliceActivity } from '../../../modules/slices/index.js';
+import { containedIn, headingOf, TEXT_FIELDS, WORD_FIELDS, wordsSetOn } from '../../../modules/slices/index.js';
+import type { Slice, SliceActivity } from '../../../modules/slices/index.js';
 
 const FACTS = [
   'Ref',
   'Id',
   'Status',
   'Stage',
+  ...WORD_FIELDS.map(headingOf),
   'Version',
   'Area',
   'Assignee',
@@ -13,23 +15,24 @@ const FACTS = [
   'External key',
   'Blocked by',
   'Held by',
-] as const;
-const SECTIONS = ['Constraints', 'Done when', 'Evidence', 'Decisions', 'Links', 'Activity'] as const;
+];
+/** The spec is the document's body, and has no heading. */
+const HEADED_TEXTS = TEXT_FIELDS.filter((name) => name !== 'spec');
+const SECTIONS = [...HEADED_TEXTS.map(headingOf), 'Decisions', 'Links', 'Activity'];
 
 export const contained = containedIn({ sections: SECTIONS, facts: FACTS });
 
-/** A card as one document. Without `activity`, that section is left out. */
+/** Returns a card as one document. Without `activity`, that section is left out. */
 export function cardMarkdown(
   slice: Slice,
   decisions: SliceActivity[],
   activity: SliceActivity[] = [],
   links: LinkedItem[] = [],
 ): string {
-  const sections: Record<(typeof SECTIONS)[number], string> = {
-    Constraints: contained(slice.constraints),
-    'Done when': contained(slice.doneWhen),
+  const sections: Record<string, string> = {
+    ...Object.fromEntries(HEADED_TEXTS.map((name) => [headingOf(name), contained(slice[name])])),
     Evidence: evidenceOf(slice),
-    Decisions: decisions.map((entry) => `${headingOf(entry)}\n${contained(entry.body)}`).join('\n\n'),
+    Decisions: decisions.map((entry) => `${bylineOf(entry)}\n${contained(entry.body)}`).join('\n\n'),
     Links: links.map((link) => `- ${oneLine(describeLink(link))}`).join('\n'),
     Activity: activity.map(activityEntry).join('\n\n'),
   };
@@ -38,11 +41,12 @@ export function cardMarkdown(
 }
 
 function factsOf(slice: Slice): string {
-  const facts: Record<(typeof FACTS)[number], string | number | null> = {
+  const facts: Record<string, string | number | null> = {
     Ref: slice.ref,
     Id: slice.id,
     Status: slice.status,
     Stage: slice.stage,
+    ...Object.fromEntries(wordsSetOn(slice).map(([name, word]) => [headingOf(name), word])),
     Version: slice.version,
     Area: slice.areaName && `${slice.areaName} (id ${slice.areaId})`,
     Assignee: slice.assignee,
@@ -63,11 +67,11 @@ function evidenceOf({ evidence, verifiedAt, evidenceOutdated }: Slice): string {
 }
 
 function activityEntry(entry: SliceActivity): string {
-  if (entry.kind === 'note') return `${headingOf(entry)}, note\n${contained(entry.body)}`;
-  return `${headingOf(entry)}\n${entry.kind === 'decision' ? 'Added a decision.' : oneLine(entry.body)}`;
+  if (entry.kind === 'note') return `${bylineOf(entry)}, note\n${contained(entry.body)}`;
+  return `${bylineOf(entry)}\n${entry.kind === 'decision' ? 'Added a decision.' : oneLine(entry.body)}`;
 }
 
-function headingOf({ at, authorEmail, byAssistant }: SliceActivity): string {
+function bylineOf({ at, authorEmail, byAssistant }: SliceActivity): string {
   return `### ${toTheMinute(at)} ${authorEmail}${byAssistant ? ' via assistant' : ''}`;
 }
 

@@ -1,13 +1,23 @@
-import type { Area, ProjectState, SliceBase, SlicePage } from '../../../modules/slices/index.js';
+import { snakeCase } from 'change-case';
+import {
+  wordsSetOn,
+  type Area,
+  type ProjectState,
+  type SliceBase,
+  type SlicePage,
+} from '../../../modules/slices/index.js';
 import { fits, mostThatFits } from '../reply-budget.js';
 
 export function cardRow(card: SliceBase): object {
   const { id, ref, title, status, stage, tags, areaId, assignee, version } = card;
-  return { id, ref, title, status, stage, tags, area_id: areaId, assignee, version, ...obstaclesOf(card) };
+  return { id, ref, title, status, stage, tags, area_id: areaId, assignee, version, ...unusualOf(card) };
 }
 
-function obstaclesOf({ blockedBy, holder }: SliceBase): object {
+/** Returns what most cards lack, and a row therefore leaves out. */
+function unusualOf(card: SliceBase): object {
+  const { blockedBy, holder } = card;
   return {
+    ...Object.fromEntries(wordsSetOn(card).map(([name, word]) => [snakeCase(name), word])),
     blocked_by: blockedBy.length > 0 ? blockedBy : undefined,
     held_by: holder ? { agent: holder.agent, email: holder.email, until: holder.expiresAt } : undefined,
   };
@@ -65,5 +75,5 @@ function snapshot({ caller, workspace, inbox, areas }: ProjectState, listLength:
 /** The list that a card is in already gives its area and status. */
 function glance(card: SliceBase): object {
   const { id, ref, title, stage, assignee } = card;
-  return { id, ref, title, stage, assignee: assignee ?? undefined, ...obstaclesOf(card) };
+  return { id, ref, title, stage, assignee: assignee ?? undefined, ...unusualOf(card) };
 }

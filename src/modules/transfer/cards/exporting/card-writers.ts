@@ -1,6 +1,7 @@
 // Each writes one page of cards, as a piece of a file that the pages make up together.
 import { stringify } from 'csv-stringify/sync';
-import { containedIn, type OutgoingCard, type PortableNote } from '../../../slices/index.js';
+import { containedIn, headingOf, TEXT_FIELDS, WORD_FIELDS } from '../../../slices/index.js';
+import type { OutgoingCard, PortableNote } from '../../../slices/index.js';
 import { guard } from '../formula-guard.js';
 
 export interface PagePlace {
@@ -15,10 +16,9 @@ const COLUMNS: Record<string, (card: OutgoingCard) => string | null> = {
   Area: (card) => card.area,
   Assignee: (card) => card.assignee,
   Tags: ({ tags }) => (tags.some((tag) => /[,;[]/.test(tag)) ? JSON.stringify(tags) : tags.join(', ')),
-  Spec: (card) => card.spec,
-  Constraints: (card) => card.constraints,
-  'Done when': (card) => card.doneWhen,
-  Evidence: (card) => card.evidence,
+  ...Object.fromEntries(
+    [...WORD_FIELDS, ...TEXT_FIELDS].map((name) => [headingOf(name), (card: OutgoingCard) => card[name]]),
+  ),
   'Evidence outdated': (card) => (card.evidenceOutdated ? 'yes' : ''),
   'Blocked by': (card) => card.blockedBy.join(', '),
   Notes: ({ notes }) => (notes.length > 0 ? JSON.stringify(notes) : ''),
@@ -29,8 +29,18 @@ const COLUMNS: Record<string, (card: OutgoingCard) => string | null> = {
   'External key': (card) => card.externalKey,
   Origin: (card) => card.origin,
 };
-const FACTS = ['Status', 'Area', 'Assignee', 'Tags', 'Blocked by', 'Created', 'Closed', 'External key'];
-const SECTIONS = ['Spec', 'Constraints', 'Done when', 'Evidence'];
+const FACTS = [
+  'Status',
+  'Area',
+  'Assignee',
+  'Tags',
+  ...WORD_FIELDS.map(headingOf),
+  'Blocked by',
+  'Created',
+  'Closed',
+  'External key',
+];
+const SECTIONS = TEXT_FIELDS.map(headingOf);
 const contained = containedIn({ sections: [...SECTIONS, '\\w+-\\d+: .*'], facts: FACTS });
 
 /** The byte-order mark is what makes Excel read it as UTF-8. */

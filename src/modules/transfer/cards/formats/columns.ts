@@ -1,3 +1,4 @@
+import { byField, labelOf, TEXT_FIELDS, WORD_FIELDS } from '../../../slices/index.js';
 import { unguard } from '../formula-guard.js';
 import type { Detail } from '../file-card.js';
 import { squash } from '../reading/statuses.js';
@@ -6,10 +7,10 @@ import { squash } from '../reading/statuses.js';
 const HEADERS = {
   title: 'title summary taskname task cardname issuetitle name subject issue item titel titre título zusammenfassung',
   id: 'issuekey key id identifier issueid taskid cardid number ref',
+  // These go by their labels, unless a line below gives more headers.
+  ...byField([...TEXT_FIELDS, ...WORD_FIELDS], (name) => squash(labelOf(name))),
   spec: 'spec description body details carddescription beschreibung descripción notes',
-  constraints: 'constraints',
   doneWhen: 'donewhen acceptancecriteria definitionofdone',
-  evidence: 'evidence',
   status: 'status state',
   area: 'area projectname project projects team',
   assignee: 'assigneeemail assignee assignedto owner',
@@ -55,7 +56,7 @@ export function rateHeader(headers: string[]): number {
 export class Columns {
   private readonly names: string[];
   private readonly places = new Map<Part, number[]>();
-  private readonly homeless: number[];
+  private readonly unplaced: number[];
 
   /** `overrides` gives other headers for a part; `silent` are headers that are not worth keeping as text. */
   constructor(
@@ -72,7 +73,7 @@ export class Columns {
       this.places.set(part, LISTS.has(part) ? found : found.slice(0, 1));
       for (const index of this.places.get(part)!) free.delete(index);
     }
-    this.homeless = [...free].filter((index) => !silent.includes(this.names[index]!));
+    this.unplaced = [...free].filter((index) => !silent.includes(this.names[index]!));
   }
 
   isRepeatedIn(cells: string[]): boolean {
@@ -88,13 +89,13 @@ export class Columns {
       text: (part) => all(part)?.[0],
       word: (part) => all(part)?.[0]?.trim(),
       named: (name) => at(this.names.indexOf(name)).trim(),
-      details: this.homeless.length > 0 ? this.detailsOf(at) : undefined,
+      details: this.unplaced.length > 0 ? this.detailsOf(at) : undefined,
     };
   }
 
   private detailsOf(at: (index: number) => string): Detail[] {
     const values = new Map<string, string>();
-    for (const index of this.homeless) {
+    for (const index of this.unplaced) {
       const value = at(index).trim();
       if (value === '') continue;
       const label = this.headers[index]!.replace(/^custom field \((.*)\)$/i, '$1') || `Column ${index + 1}`;

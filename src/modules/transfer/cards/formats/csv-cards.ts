@@ -1,5 +1,5 @@
 import { count, quote } from '../../../../core/index.js';
-import { keyOfExported, type PortableNote } from '../../../slices/index.js';
+import { byField, keyOfExported, TEXT_FIELDS, WORD_FIELDS, type PortableNote } from '../../../slices/index.js';
 import { MEGABYTE, type ImportJob } from '../../importing/formats.js';
 import { fault } from '../../importing/source.js';
 import type { CardFile, FileCard, SkippedRow, Status } from '../file-card.js';
@@ -14,7 +14,7 @@ import { fileKey } from './file-keys.js';
 const YES = /^(?:true|yes|y|x|1|✓|✔|done)$/i;
 const NO = /^(?:false|no|n|0|-)$/i;
 
-/** The squashed headers, for telling the dialects apart. */
+/** Returns the squashed headers, for telling the dialects apart. */
 export function headersIn(head: string): string[] {
   return findHeader(head, rateHeader)?.names.map(nameOf) ?? [];
 }
@@ -69,10 +69,8 @@ function readRow({ line, cells }: CsvRow, columns: Columns, dialect: Dialect): F
     name: id,
     externalKey: row.word('externalKey') || (origin ? undefined : id && keyOf(id)),
     title,
-    spec: row.text('spec'),
-    constraints: row.text('constraints'),
-    doneWhen: row.text('doneWhen'),
-    evidence: row.text('evidence'),
+    ...byField(TEXT_FIELDS, (name) => row.text(name)),
+    ...byField(WORD_FIELDS, (name) => row.word(name)),
     evidenceOutdated: YES.test(row.word('evidenceOutdated') ?? ''),
     status,
     finishedAs: word,
@@ -92,7 +90,7 @@ function readRow({ line, cells }: CsvRow, columns: Columns, dialect: Dialect): F
   return { ...card, ...dialect.refine?.(card, row) };
 }
 
-/** By its word, and failing that by whether it has been marked or dated as over. */
+/** The status goes by its word, and failing that by whether it has been marked or dated as over. */
 function statusOf(row: Row): Status | undefined {
   const [word, closed, canceled] = [row.word('status'), row.word('closedAt'), row.word('canceledAt')];
   if ((word ?? closed ?? canceled) === undefined) return undefined;

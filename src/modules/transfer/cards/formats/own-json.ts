@@ -1,9 +1,9 @@
 // The JSON that an export writes. Only `title` is needed, so a script can write it too.
 import { quote } from '../../../../core/index.js';
-import { keyOfExported } from '../../../slices/index.js';
+import { keyOfExported, TEXT_FIELDS, WORD_FIELDS } from '../../../slices/index.js';
 import type { FileCard } from '../file-card.js';
 import { hasKey, type JsonRow } from '../reading/json-objects.js';
-import { detailsOf, givenText, notesOf, textOf, textsOf } from '../reading/json-values.js';
+import { detailsOf, givenText, notesOf, takeTexts, textOf, textsOf } from '../reading/json-values.js';
 import { saysMore, statusNamed } from '../reading/statuses.js';
 import { fileKey } from './file-keys.js';
 
@@ -16,14 +16,15 @@ export function isListOfTitled(head: string): boolean {
 }
 
 export function readCard({ line, object }: JsonRow): FileCard {
-  const { ref, id, origin, externalKey, title, spec, description, constraints, doneWhen, evidence, ...more } = object;
+  const [fields, unread] = takeTexts(object, [...TEXT_FIELDS, ...WORD_FIELDS]);
+  const { ref, id, origin, externalKey, title, description, ...more } = unread;
   const { evidenceOutdated, status, tags, area, assignee, notes, blockedBy, ...others } = more;
   const { createdAt, updatedAt, closedAt, verifiedAt, ...rest } = others;
   const keyOf = (name: string): string => (origin ? keyOfExported(textOf(origin), name) : fileKey(name));
   const [name, word] = [textOf(ref ?? id) || undefined, textOf(status)];
   const details = detailsOf({
     status: saysMore(word) && word,
-    description: spec !== undefined && description,
+    description: object.spec !== undefined && description,
     ...rest,
   });
   return {
@@ -32,10 +33,8 @@ export function readCard({ line, object }: JsonRow): FileCard {
     name,
     externalKey: textOf(externalKey) || (origin ? undefined : name && keyOf(name)),
     title: textOf(title),
-    spec: givenText(spec ?? description),
-    constraints: givenText(constraints),
-    doneWhen: givenText(doneWhen),
-    evidence: givenText(evidence),
+    ...fields,
+    spec: givenText(object.spec ?? description),
     evidenceOutdated: evidenceOutdated === true,
     status: status === undefined ? undefined : (statusNamed(word) ?? 'open'),
     tags: tags === undefined ? undefined : textsOf(tags),

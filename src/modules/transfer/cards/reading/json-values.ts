@@ -1,6 +1,6 @@
 // Reads values of any type as what a card needs, since no tracker promises its types.
 import { sentenceCase } from 'change-case';
-import type { PortableNote } from '../../../slices/index.js';
+import { byField, type PortableNote } from '../../../slices/index.js';
 import type { Detail } from '../file-card.js';
 import { isObject, type Json } from './json-objects.js';
 
@@ -15,9 +15,18 @@ export function textOf(value: unknown): string {
   return (name as string | undefined) ?? (Object.keys(value).length > 0 ? JSON.stringify(value) : '');
 }
 
-/** Undefined where the file has no such key. */
+/** Returns undefined where the file has no such key. */
 export function givenText(value: unknown): string | undefined {
   return value === undefined ? undefined : textOf(value);
+}
+
+/** Returns the text under each of the names, and the rest of the object. */
+export function takeTexts<Name extends string>(
+  object: Json,
+  names: readonly Name[],
+): [taken: Record<Name, string | undefined>, rest: Json] {
+  const rest = Object.entries(object).filter(([key]) => !names.includes(key as Name));
+  return [byField(names, (name) => givenText(object[name])), Object.fromEntries(rest)];
 }
 
 export function textsOf(value: unknown): string[] {
@@ -42,7 +51,7 @@ export function notesOf(value: unknown): PortableNote[] {
   });
 }
 
-/** By name, so that keys in another order are no change. */
+/** They are sorted by name, so that keys in another order are no change. */
 export function detailsOf(fields: Json): Detail[] {
   return Object.entries(fields)
     .toSorted(([a], [b]) => (a < b ? -1 : 1))

@@ -1,10 +1,13 @@
 // What keeps a card from being taken, as SQL about a row of `slices`. `$1` is the workspace.
-import { BLOCKS } from '../../items/index.js';
+import { BLOCKS, ITEM_LINKS_VIEW } from '../../items/index.js';
+
+/** The cards that block it, open or not, as `blocker`. */
+export const ALL_BLOCKERS = `
+  FROM ${ITEM_LINKS_VIEW} l JOIN slices blocker ON blocker.id = (CASE WHEN l.from_kind = 'slice' THEN l.from_ref END)::integer
+  WHERE l.to_ref = slices.id::text AND l.to_kind = 'slice' AND l.relation = '${BLOCKS}'`;
 
 /** The open cards that it waits for, as `blocker`. */
-export const BLOCKERS = `
-  FROM item_links l JOIN slices blocker ON blocker.id = (CASE WHEN l.from_kind = 'slice' THEN l.from_ref END)::integer
-  WHERE l.to_ref = slices.id::text AND l.to_kind = 'slice' AND l.relation = '${BLOCKS}' AND blocker.status = 'open'`;
+export const BLOCKERS = `${ALL_BLOCKERS} AND blocker.status = 'open'`;
 
 /** The leases on it that have not run out, as `claim`. Those on a closed card hold nothing. */
 export const HOLDS = `

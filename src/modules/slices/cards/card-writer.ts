@@ -1,0 +1,62 @@
+// The only writer of cards. It takes transitions, so nothing is stored that has not passed the rules.
+import { groupBy, isEmpty, type Context } from '../../../core/index.js';
+import { insertActivities, type NewActivity } from '../activity/activity.repository.js';
+import type { CardEvent, SliceEvent } from '../slices.events.js';
+import type { Selection } from './selections.repository.js';
+import type { Transition } from './transition.js';
+import { deleteCards, insertCards, updateCards } from './writes.repository.js';
+
+export interface CardWrite<Card extends SliceEvent> extends Transition<Card> {
+  /** Notes and decisions to add, ahead of the transition's line. */
+  notes?: Omit<NewActivity, 'sliceId'>[];
+}
+
+export interface Written<Card> {
+  /** As it is now, or as it was before it was deleted. */
+  card: Card;
+  noteIds: number[];
+  /** The caller emits them, or in bulk a summary of them. */
+  events: CardEvent[];
+}
+
+/**
+ * Writes any number of transitions in a fixed number of statements, and returns a result for each, in order. The caller
+ * holds the row lock of each card that exists, and the arrangement lock if any card is added, moved or deleted.
+ */
+export async function writeCards<Card extends SliceEvent>(
+  context: Context,
+  writes: readonly CardWrite<NoInfer<Card>>[],
+  selection: Selection<Card>,
+): Promise<Written<Card>[]> {
+  const cards = await writeRows(context, writes, selection);
+  const entries = writes.flatMap(({ notes = [], line }, index): NewActivity[] => {
+    const lines = line === undefined ? [] : [{ kind: 'change' as const, body: line }];
+    return [...notes, ...lines].map((entry) => ({ ...entry, sliceId: cards[index]!.id }));
+  });
+  const added = await insertActivities(context, entries);
+  const notes = groupBy(
+    added.filter(({ kind }) => kind !== 'change'),
+    ({ sliceId }) => sliceId,
+  );
+  return cards.map((card, index) => ({
+    card,
+    noteIds: notes.get(card.id)?.map(({ id }) => id) ?? [],
+    events: writes[index]!.events(card),
+  }));
+}
+
+async function writeRows<Card extends SliceEvent>(
+  context: Context,
+  writes: readonly Transition<Card>[],
+  selection: Selection<Card>,
+): Promise<Card[]> {
+  const deleted = writes.filter(({ after }) => !after).map(({ before }) => before!.id);
+  const edits = writes.flatMap(({ before, after, patch }) =>
+    before && !isEmpty(patch) ? { id: before.id, patch, after: after! } : [],
+  );
+  const additions = writes.filter(({ before }) => !before).map(({ patch }) => patch);
+  await deleteCards(context, deleted);
+  const updated = new Map((await updateCards(context, edits, selection)).map((card) => [card.id, card]));
+  const inserted = (await insertCards(context, additions, selection)).values();
+  return writes.map(({ before }) => (before ? (updated.get(before.id) ?? before) : inserted.next().value!));
+}

@@ -1,0 +1,81 @@
+// Reads cards in their order: unfiled ones first, then one area after another, each by rank.
+import { anyOf, containing, given, prepared, type Actor, type Context } from '../../../core/index.js';
+import { USERS_VIEW } from '../../identity/index.js';
+import { IS_HELD, isReadyFor } from '../claims/readiness.repository.js';
+import { SqlValues } from '../sql-values.js';
+import { SUMMARY } from './selections.repository.js';
+import { UNFILED, type SliceEntity } from './slice.entity.js';
+import { MAX_TEXT_MATCHES_COUNTED, SliceSummary, type ListSlicesInput } from './slices.dto.js';
+
+/** A column that it names must equal its value. A null `areaId` is the Inbox. */
+export type Filter = Pick<ListSlicesInput, 'ready' | 'held' | 'tag' | 'query'> & Partial<SliceEntity>;
+
+export async function findPage(
+  { db, actor }: Context,
+  filter: Filter,
+  after: readonly unknown[],
+  limit: number,
+): Promise<SliceSummary[]> {
+  const values = new SqlValues(actor);
+  const [lane, rank, id] = after.map((value) => values.add(value));
+  // Only the choice of cards depends on the filter, and so needs planning afresh.
+  const ids = await db.values(
+    Number,
+    `SELECT id FROM slices
+     WHERE ${matching(filter, values, actor)} AND (lane, rank, id) > (${lane}::bigint, ${rank}, ${id}::bigint)
+     ORDER BY lane, rank, id LIMIT ${values.add(limit)}`,
+    values.all,
+  );
+  if (ids.length === 0) return [];
+  const sql = `SELECT ${SUMMARY.columns} FROM slices WHERE id = ${anyOf('$2::integer[]')} ORDER BY lane, rank, id`;
+  return db.rows(SliceSummary, prepared(sql), [actor.workspace.id, ids]);
+}
+
+/** With a `query`, it stops one past MAX_TEXT_MATCHES_COUNTED. */
+export function countMatches({ db, actor }: Context, filter: Filter): Promise<number> {
+  const values = new SqlValues(actor);
+  const { areaId: _areaId, status: _status, ...others } = filter;
+  const where = matching(filter, values, actor);
+  const limit = filter.query === undefined ? 'ALL' : MAX_TEXT_MATCHES_COUNTED + 1;
+  const sql = Object.values(others).every((value) => value === undefined)
+    ? prepared(`SELECT coalesce(sum(total), 0) FROM slice_counts WHERE ${where}`)
+    : `SELECT count(*) FROM (SELECT FROM slices WHERE ${where} LIMIT ${limit}) matches`;
+  return db.value(Number, sql, values.all);
+}
+
+export function findFirstOfAreas({ db, actor }: Context, areaIds: number[], limit: number): Promise<SliceSummary[]> {
+  return db.rows(
+    SliceSummary,
+    `SELECT card.* FROM unnest($2::integer[]) AS wanted, LATERAL (
+       SELECT ${SUMMARY.columns} FROM slices WHERE workspace_id = $1 AND lane = wanted ORDER BY rank, id LIMIT $3
+     ) card ORDER BY rank, id`,
+    [actor.workspace.id, areaIds, limit],
+  );
+}
+
+/** Returns the id of the person with this email, if they have a card in the workspace. They need not be a member. */
+export async function findAssigneeId({ db, actor }: Context, email: string): Promise<string | undefined> {
+  const [id] = await db.values(
+    String,
+    `SELECT id FROM ${USERS_VIEW} u
+     WHERE email = $2 AND EXISTS (SELECT FROM slices WHERE workspace_id = $1 AND assignee_id = u.id)`,
+    [actor.workspace.id, email],
+  );
+  return id;
+}
+
+/** With no more than an area and a status, the condition also fits the table of counts. */
+function matching({ areaId, ready, held, tag, query, ...exact }: Filter, values: SqlValues, { userId }: Actor): string {
+  const lane = areaId === null ? UNFILED : areaId;
+  const conditions = ['workspace_id = $1', ...values.equalities(given({ lane, ...exact }))];
+  if (areaId === null) conditions.push(`status = 'open'`);
+  if (ready !== undefined) conditions.push(`${ready ? '' : 'NOT'} ${isReadyFor(values.add(userId))}`);
+  if (held !== undefined)
+    conditions.push(held ? `id IN (SELECT slice_id FROM slice_claims) AND ${IS_HELD}` : `NOT ${IS_HELD}`);
+  if (tag !== undefined) conditions.push(`tags @> ${values.add([tag])}`);
+  if (query !== undefined) {
+    const pattern = values.add(containing(query));
+    conditions.push(`(title ILIKE ${pattern} OR spec ILIKE ${pattern})`);
+  }
+  return conditions.join(' AND ');
+}

@@ -1,0 +1,107 @@
+// Reads cards by their names.
+import { snakeCase } from 'change-case';
+import { anyOf, columnsOf, MAX_INTEGER, oneOf, prepared, quote, Refusal } from '../../../core/index.js';
+import type { Context, Db } from '../../../core/index.js';
+import type { KnownItem } from '../../items/index.js';
+import type { SearchDocument } from '../../search/index.js';
+import { parseSliceName, type SliceName } from '../refs/refs.js';
+import { SqlValues } from '../sql-values.js';
+import { TEXT_FIELDS } from './card-fields.js';
+import { COMPUTED, SUMMARY, WHOLE, type Selection } from './selections.repository.js';
+import { SliceEntity } from './slice.entity.js';
+import { SliceSummary, StoredSlice } from './slices.dto.js';
+
+interface Locking {
+  /** Holds the card against other writers until the transaction ends. */
+  lock?: boolean;
+}
+
+/** Returns the card that an id or a ref names in the caller's workspace. */
+export function findSlice(context: Context, name: string, locking: Locking = {}): Promise<StoredSlice> {
+  return findNamed(context, name, WHOLE, locking);
+}
+
+export function findSummary(context: Context, name: string, locking: Locking = {}): Promise<SliceSummary> {
+  return findNamed(context, name, SUMMARY, locking);
+}
+
+/** Returns the cards that the names find, in no order. */
+export function findSummaries({ db, actor }: Context, names: readonly string[]): Promise<SliceSummary[]> {
+  const parsed = names.map(parseSliceName).filter((name) => name !== undefined);
+  const refs = parsed.filter((name) => 'key' in name);
+  return db.rows(
+    SliceSummary,
+    prepared(`SELECT ${SUMMARY.columns} FROM slices WHERE workspace_id = $1 AND (id = ${anyOf('$2::integer[]')} OR number = ANY(ARRAY(
+       SELECT wanted FROM unnest((SELECT $3::text[]), (SELECT $4::integer[])) AS ref (prefix, wanted)
+       JOIN card_keys ON workspace_id = $1 AND prefix = ANY(former_keys || key))))`),
+    [
+      actor.workspace.id,
+      parsed.filter((name) => 'id' in name).map(({ id }) => storable(id)),
+      refs.map(({ key }) => key),
+      refs.map(({ number }) => storable(number)),
+    ],
+  );
+}
+
+export function lockByExternalKey({ db, actor }: Context, externalKey: string): Promise<StoredSlice | undefined> {
+  return db.first(
+    StoredSlice,
+    `SELECT ${WHOLE.columns} FROM slices WHERE workspace_id = $1 AND external_key = $2 FOR NO KEY UPDATE`,
+    [actor.workspace.id, externalKey],
+  );
+}
+
+export function findAsItems({ db, actor }: Context, ids: string[]): Promise<KnownItem[]> {
+  return db.rows(
+    { ...columnsOf(SliceEntity, 'title', 'stage'), item: String, kind: oneOf(['slice']), ref: String },
+    `SELECT ${COMPUTED.ref} AS item, 'slice' AS kind, title, stage, id::text AS ref FROM slices WHERE workspace_id = $1 AND id = ANY($2)`,
+    [actor.workspace.id, ids],
+  );
+}
+
+/** A document is all that was written on a card, notes and decisions included, whether or not the card is closed. */
+export function findAsDocuments(
+  db: Db,
+  workspaceId: string,
+  ids: readonly string[],
+  scope: string,
+): Promise<SearchDocument[]> {
+  return db.rows(
+    { ref: String, item: String, scope: String, title: String, text: String },
+    `SELECT s.id::text AS ref, k.key || '-' || number AS item, $3::text AS scope, title,
+            concat_ws(E'\\n', ${TEXT_FIELDS.map((name) => `nullif(${snakeCase(name)}, '')`).join(', ')},
+              (SELECT string_agg(body, E'\\n' ORDER BY id) FROM slice_activity WHERE slice_id = s.id AND kind <> 'change'),
+              concat_ws(' ', k.key || '-' || number, external_key, array_to_string(tags, ' '))) AS text
+     FROM slices s JOIN card_keys k USING (workspace_id) WHERE workspace_id = $1 AND s.id = ANY($2::int[])`,
+    [workspaceId, ids, scope],
+  );
+}
+
+async function findNamed<Card extends object>(
+  { db, actor }: Context,
+  name: string,
+  { type, columns }: Selection<Card>,
+  { lock }: Locking,
+): Promise<Card> {
+  const parsed = parseSliceName(name);
+  if (!parsed)
+    throw new Refusal('invalid', `\`id\` ${quote(name)} cannot name a card. Take an id from a list of cards.`);
+  const values = new SqlValues(actor);
+  const sql = `SELECT ${columns} FROM slices WHERE workspace_id = $1 AND ${isNamed(parsed, values)}`;
+  const card = await db.first(type, prepared(lock ? `${sql} FOR NO KEY UPDATE` : sql), values.all);
+  if (card) return card;
+  throw new Refusal(
+    'not_found',
+    `\`id\` ${quote(name)} is not a card of ${actor.workspace.slug}. List the cards to find it.`,
+  );
+}
+
+function isNamed(name: SliceName, values: SqlValues): string {
+  if ('id' in name) return `id = ${values.add(storable(name.id))}`;
+  return `number = ${values.add(storable(name.number))}
+          AND EXISTS (SELECT FROM card_keys WHERE workspace_id = $1 AND ${values.add(name.key)} = ANY(former_keys || key))`;
+}
+
+function storable(number: number): number | null {
+  return number <= MAX_INTEGER ? number : null;
+}

@@ -1,0 +1,59 @@
+import { snakeCase } from 'change-case';
+import { columnsOf, jsonOf, nullable, selectList, type Context, type RowOf } from '../../../core/index.js';
+import { USERS_VIEW } from '../../identity/index.js';
+import { TEXT_FIELDS, WORD_FIELDS } from '../cards/card-fields.js';
+import { COMPUTED, isoTime, REF_PREFIX } from '../cards/selections.repository.js';
+import { SliceEntity } from '../cards/slice.entity.js';
+import { ALL_BLOCKERS } from '../claims/readiness.repository.js';
+import { originOf, type PortableNote } from './portable-card.js';
+
+const CONTENT = columnsOf(SliceEntity, 'tags', ...WORD_FIELDS, ...TEXT_FIELDS, 'evidenceOutdated');
+const PAST = columnsOf(SliceEntity, 'createdAt', 'updatedAt', 'closedAt', 'verifiedAt', 'externalKey');
+
+const OUTGOING_CARD = {
+  ...columnsOf(SliceEntity, 'title', 'status'),
+  ...CONTENT,
+  ...PAST,
+  ref: String,
+  /** Tells this workspace's refs from another's. */
+  origin: String,
+  area: nullable(String),
+  assignee: nullable(String),
+  /** Refs, of closed cards too. */
+  blockedBy: [String],
+  notes: [jsonOf<PortableNote>()],
+};
+export type OutgoingCard = RowOf<typeof OUTGOING_CARD>;
+
+/** Returns the cards after a number, with the size of all that is written on each. */
+export function findSizes(
+  { db, actor }: Context,
+  afterNumber: number,
+  limit: number,
+): Promise<{ id: number; number: number; bytes: number }[]> {
+  return db.rows(
+    { id: Number, number: Number, bytes: Number },
+    `SELECT id, number, ${TEXT_FIELDS.map((name) => `octet_length(${snakeCase(name)})`).join(' + ')}
+       + (SELECT coalesce(sum(octet_length(body)), 0) FROM slice_activity WHERE slice_id = slices.id) AS bytes
+     FROM slices WHERE workspace_id = $1 AND number > $2::bigint ORDER BY number LIMIT $3`,
+    [actor.workspace.id, afterNumber, limit],
+  );
+}
+
+/** An imported note goes out with no author, since its text already names the first one. */
+export function findOutgoing({ db, actor }: Context, ids: number[]): Promise<OutgoingCard[]> {
+  return db.rows(
+    OUTGOING_CARD,
+    `SELECT ${COMPUTED.ref} AS ref, $3::text AS origin, title, status, ${COMPUTED.areaName} AS area,
+       ${COMPUTED.assignee} AS assignee, ${selectList(CONTENT)},
+       ARRAY(SELECT ${REF_PREFIX} || blocker.number ${ALL_BLOCKERS} ORDER BY blocker.number) AS blocked_by,
+       (SELECT coalesce(json_agg(json_build_object(
+          'kind', kind, 'body', body, 'at', ${isoTime('at')},
+          'author', (SELECT email FROM ${USERS_VIEW} u WHERE u.id = author_id
+                     AND NOT EXISTS (SELECT FROM imported_cards WHERE slice_id = slices.id AND a.id = ANY(note_ids)))) ORDER BY id), '[]')
+        FROM slice_activity a WHERE slice_id = slices.id AND kind <> 'change') AS notes,
+       ${selectList(PAST)}
+     FROM slices WHERE workspace_id = $1 AND id = ANY($2) ORDER BY number`,
+    [actor.workspace.id, ids, originOf(actor.workspace.id)],
+  );
+}

@@ -1,0 +1,65 @@
+// What history and undo ask about cards, deleted ones included.
+import type { Context } from '../../../core/index.js';
+import { CHANGE_ENTRIES_VIEW, type ItemLabel } from '../../history/index.js';
+import { MEMBERS_VIEW } from '../../identity/index.js';
+import { BLOCKS, ITEM_LINKS_VIEW } from '../../items/index.js';
+
+export async function findIdOfRef({ db, actor }: Context, key: string, number: number): Promise<string | undefined> {
+  const [id] = await db.values(
+    String,
+    `SELECT card.id FROM card_keys, (
+       SELECT id::text FROM slices WHERE workspace_id = $1 AND number = $3::bigint
+       UNION ALL SELECT row_key ->> 'id' FROM ${CHANGE_ENTRIES_VIEW} e
+       WHERE table_name = 'slices' AND after IS NULL AND before ->> 'number' = $3::text AND before ->> 'workspace_id' = $1::text
+     ) card WHERE workspace_id = $1 AND $2 = ANY(former_keys || key) LIMIT 1`,
+    [actor.workspace.id, key, Math.min(number, Number.MAX_SAFE_INTEGER)],
+  );
+  return id;
+}
+
+export function findLabels({ db, actor }: Context, cardIds: string[], areaIds: string[]): Promise<ItemLabel[]> {
+  const known = (table: string, column: string): string => `coalesce(
+    (SELECT ${column}::text FROM ${table} WHERE id = wanted), deleted_row('${table}', jsonb_build_object('id', wanted)) ->> '${column}', '')`;
+  return db.rows(
+    { stored: String, item: String, title: String },
+    `SELECT 'slice:' || wanted AS stored, key || '-' || ${known('slices', 'number')} AS item, ${known('slices', 'title')} AS title
+     FROM card_keys, unnest($2::int[]) wanted WHERE workspace_id = $1
+     UNION ALL SELECT 'area:' || wanted, 'area:' || wanted, ${known('areas', 'name')} FROM unnest($3::int[]) wanted`,
+    [actor.workspace.id, cardIds, areaIds],
+  );
+}
+
+/** Returns those of the cards that have a note or a decision which no import brought. */
+export function findAnnotated({ db }: Context, ids: number[]): Promise<number[]> {
+  return db.values(
+    Number,
+    `SELECT DISTINCT slice_id FROM slice_activity a WHERE slice_id = ANY($1) AND kind <> 'change'
+     AND NOT EXISTS (SELECT FROM imported_cards i WHERE i.slice_id = a.slice_id AND a.id = ANY(note_ids) OFFSET 0)`,
+    [ids],
+  );
+}
+
+/** Returns those of the cards that block or wait for another. */
+export function findWithBlockers({ db, actor }: Context, ids: number[]): Promise<number[]> {
+  const atEnd = (end: string): string => `SELECT ${end}_ref::int FROM ${ITEM_LINKS_VIEW} l
+    WHERE workspace_id = $1 AND relation = '${BLOCKS}' AND ${end}_ref = ANY($2)`;
+  return db.values(Number, `${atEnd('from')} UNION ${atEnd('to')}`, [actor.workspace.id, ids.map(String)]);
+}
+
+/** Returns those of the cards that are in an archived area, other than the `allowed` ones. */
+export function findInArchivedAreas({ db }: Context, ids: number[], allowed: number[]): Promise<number[]> {
+  return db.values(
+    Number,
+    'SELECT id FROM slices WHERE id = ANY($1) AND area_id <> ALL($2) AND (SELECT archived FROM areas WHERE id = area_id)',
+    [ids, allowed],
+  );
+}
+
+export function findWithFormerMembers({ db, actor }: Context, ids: number[]): Promise<number[]> {
+  return db.values(
+    Number,
+    `SELECT id FROM slices
+     WHERE id = ANY($1) AND assignee_id NOT IN (SELECT user_id FROM ${MEMBERS_VIEW} m WHERE m.workspace_id = $2)`,
+    [ids, actor.workspace.id],
+  );
+}
