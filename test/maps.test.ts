@@ -160,7 +160,7 @@ describe('blocks', () => {
     const statements = await server.statementsOf(() =>
       client.tool('update_block', { id: map.ids.pond, patch: { content: 'Deep' } }),
     );
-    expect(statements.filter((sql) => /AS bones|UPDATE block_frames/.test(sql))).toEqual([]);
+    expect(statements.filter((sql) => /AS tree|UPDATE block_frames/.test(sql))).toEqual([]);
   });
 });
 

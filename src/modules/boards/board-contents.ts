@@ -1,13 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { manyForEach, oneForEach, type Context } from '../../core/index.js';
-import { selectBlocks, toBlock } from './blocks/block-rows.js';
+import { toBlock } from './blocks/block-row.js';
 import type { Block } from './blocks/blocks.dto.js';
+import { findBlocks, type BlockKey } from './blocks/blocks.repository.js';
 import { Portals } from './blocks/portals.js';
-import { EDGE_COLUMNS } from './edges/edge.entity.js';
 import type { Edge } from './edges/edges.dto.js';
+import { linksAt, linksOnBoards } from './edges/edges.repository.js';
 import { BoardAccess } from './maps/board-access.js';
 
-/** Blocks and links for many parents at once, in a fixed number of statements, and only those in the actor's reach. */
+/** Reads blocks and links for many parents at once, in a fixed number of statements, and only those in the actor's reach. */
 @Injectable()
 export class BoardContents {
   constructor(
@@ -16,41 +17,39 @@ export class BoardContents {
   ) {}
 
   async blocksOfBoards(context: Context, boardIds: string[]): Promise<Block[][]> {
-    return manyForEach(boardIds, await this.blocks(context, 'b.board_id', boardIds), (block) => block.boardId);
+    return manyForEach(boardIds, await this.blocks(context, 'boardId', boardIds), (block) => block.boardId);
   }
 
   async blocksByIds(context: Context, ids: (string | null)[]): Promise<(Block | null)[]> {
-    return oneForEach(ids, await this.blocks(context, 'b.id', ids), (block) => block.id);
+    return oneForEach(ids, await this.blocks(context, 'id', ids), (block) => block.id);
   }
 
   async childrenOf(context: Context, ids: string[]): Promise<Block[][]> {
     return manyForEach<Block, string | null>(
       ids,
-      await this.blocks(context, 'e.source', ids),
+      await this.blocks(context, 'parentId', ids),
       (block) => block.parentId,
     );
   }
 
   async edgesOfBoards(context: Context, boardIds: string[]): Promise<Edge[][]> {
-    return manyForEach(boardIds, await this.edges(context, 'board_id = ANY($1)', boardIds), (edge) => edge.boardId);
+    const edges = await this.edgesInReach(context, await linksOnBoards(context.db, boardIds));
+    return manyForEach(boardIds, edges, (edge) => edge.boardId);
   }
 
   async edgesOfBlocks(context: Context, ids: string[]): Promise<Edge[][]> {
-    const edges = await this.edges(context, 'source = ANY($1) OR target = ANY($1)', ids);
+    const edges = await this.edgesInReach(context, await linksAt(context.db, ids));
     const ends = edges.flatMap((edge) => [edge.source, edge.target].map((blockId) => ({ blockId, edge })));
     return manyForEach(ids, ends, (end) => end.blockId).map((group) => group.map((end) => end.edge));
   }
 
-  private async blocks(context: Context, column: string, values: (string | null)[]): Promise<Block[]> {
-    const rows = await selectBlocks(context.db, `${column} = ANY($1)`, [[...new Set(values)]]);
+  private async blocks(context: Context, key: BlockKey, values: (string | null)[]): Promise<Block[]> {
+    const rows = await findBlocks(context.db, key, values);
     const visible = await this.inReach(context, rows, (block) => [block.id]);
     return (await this.portals.conceal(context, visible)).map((row) => toBlock(row, context.actor.key.branchId));
   }
 
-  private async edges(context: Context, condition: string, values: string[]): Promise<Edge[]> {
-    const rows = await context.db.rows<Edge>(`SELECT ${EDGE_COLUMNS} FROM edges WHERE ${condition} ORDER BY seq`, [
-      [...new Set(values)],
-    ]);
+  private edgesInReach(context: Context, rows: Edge[]): Promise<Edge[]> {
     return this.inReach(context, rows, (edge) => [edge.source, edge.target]);
   }
 

@@ -1,4 +1,4 @@
-import { areWithin, type Frame } from '../boards/index.js';
+import { areWithin, type Frame } from '../../shared/layout/index.js';
 
 /** The numbers of the bands, each `size` wide, that a stretch touches. */
 export function bandsOver(start: number, length: number, size: number): number[] {

@@ -4,6 +4,7 @@ import { Extends, type Context } from '../../../core/index.js';
 import { ItemSource, type ItemEvent, type KnownItem } from '../../items/index.js';
 import { BoardAccess } from '../maps/board-access.js';
 import { READ_ACROSS_MAPS } from '../permissions.js';
+import { blocksAsItems } from './blocks.repository.js';
 
 const PREFIX = /^block:/i;
 
@@ -33,10 +34,6 @@ export class BlockItems implements ItemSource {
   }
 
   async describe(context: Context, ids: string[]): Promise<KnownItem[]> {
-    return context.db.rows(
-      `SELECT 'block:' || id AS item, 'block' AS kind, title, board_id, id AS ref FROM blocks
-       WHERE id = ANY($1) AND board_id = ANY($2)`,
-      [ids, await this.access.visibleIds(context, { shared: true })],
-    );
+    return blocksAsItems(context.db, ids, await this.access.visibleIds(context, { shared: true }));
   }
 }

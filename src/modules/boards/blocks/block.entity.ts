@@ -1,14 +1,18 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 import { TimeColumn } from '../../../platform/index.js';
+import type { BlockVariant } from './blocks.dto.js';
 
+/** A column of style is null unless it was sent. */
 @Entity('blocks')
 export class BlockEntity {
   @PrimaryColumn('uuid') id!: string;
   @Column('uuid') boardId!: string;
+  /** Siblings read in the order of their ranks. */
   @Column('integer') rank!: number;
   @Column('text') title!: string;
   @Column('text', { nullable: true }) metaDescription!: string | null;
   @Column('text') content!: string;
+  /** The size that was asked for, which is null while the text decides. */
   @Column('integer', { nullable: true }) chosenWidth!: number | null;
   @Column('integer', { nullable: true }) chosenHeight!: number | null;
   @Column('integer', { nullable: true }) maxHeight!: number | null;
@@ -18,7 +22,7 @@ export class BlockEntity {
   @Column('text', { nullable: true }) bgColor!: string | null;
   @Column('text', { nullable: true }) bgColorLight!: string | null;
   @Column('text', { nullable: true }) bgColorDark!: string | null;
-  @Column('text', { nullable: true }) blockVariant!: string | null;
+  @Column('text', { nullable: true }) blockVariant!: BlockVariant | null;
   @Column('boolean', { nullable: true }) styleInherited!: boolean | null;
   @Column('boolean', { nullable: true }) isActive!: boolean | null;
   @Column('boolean', { nullable: true }) isTextExpanded!: boolean | null;
@@ -28,6 +32,7 @@ export class BlockEntity {
   @TimeColumn() updatedAt!: string;
 }
 
+/** Frames have a table of their own, because arranging rewrites thousands and narrow rows make that three times as fast. */
 @Entity('block_frames')
 export class BlockFrameEntity {
   @PrimaryColumn('uuid') blockId!: string;

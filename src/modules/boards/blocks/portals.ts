@@ -12,7 +12,7 @@ interface Portal {
 export class Portals {
   constructor(private readonly access: BoardAccess) {}
 
-  /** The blocks as the actor may read them. */
+  /** Returns the blocks as the actor may read them. */
   async conceal<Block extends Portal>(context: Context, blocks: Block[]): Promise<Block[]> {
     const isHidden = await this.hiddenAmong(context, blocks);
     return blocks.map((block) => (isHidden(block) ? { ...block, linkedBoardId: null } : block));
@@ -24,7 +24,7 @@ export class Portals {
     if (hidden) throw noSuch('map', `${hidden.path}.linkedBoardId`, hidden.linkedBoardId!);
   }
 
-  /** A test of whether one of these leads to a map that the actor cannot see. */
+  /** Returns a test of whether one of these leads to a map that the actor cannot see. */
   async hiddenAmong(context: Context, portals: readonly Portal[]): Promise<(portal: Portal) => boolean> {
     const ids = portals.flatMap((portal) => portal.linkedBoardId ?? []);
     const boards = ids.length > 0 ? await this.access.visible(context, ids) : [];

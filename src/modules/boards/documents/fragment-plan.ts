@@ -1,113 +1,130 @@
 import { randomUUID } from 'node:crypto';
-import { quote, Refusal } from '../../../core/index.js';
-import type { Edge, EdgeKind, EdgeLook } from '../edges/edges.dto.js';
-import { pairKey, savedAsDashed, whyNotSolid } from '../edges/link-rules.js';
-import type { AppliedMap, MapFragment, NewEdge, NewNode } from './apply.dto.js';
+import { quote, Refusal, type EventDraft } from '../../../core/index.js';
+import { withSize } from '../blocks/block-row.js';
+import { boardEvent } from '../boards.events.js';
+import { newLink } from '../edges/new-link.js';
+import { savedAsDashed } from '../transition/link-rules.js';
+import type { Cause, LinkChange, LinkFault, MapBefore, NewBlock, Wanted } from '../transition/wanted.js';
+import type { AppliedMap, MapFragment, NewEdge, NewNode, Offset } from './apply.dto.js';
 
-/** What is on the map already, as far as the caller may name it. */
-export interface Ground {
-  has(blockId: string): boolean;
-  parentOf(blockId: string): string | null | undefined;
-  /** The id of the link that joins two blocks. */
-  linkBetween(a: string, b: string): string | undefined;
+/** Where a link stands in the document, and the names that the document gives it and its ends. */
+interface LinkNames {
+  path: string;
+  ref: string;
+  source: string;
+  target: string;
+  isParentLink: boolean;
 }
 
-export type PlannedEdge = Omit<Edge, 'boardId'>;
-
-/** Checks a document against the rules of a map and gives everything in it an id, without writing anything. */
-export class FragmentPlan {
-  readonly blocks: { id: string; node: NewNode }[] = [];
-  readonly edges: PlannedEdge[] = [];
-  /** The parent that the document gives a block, new or already on the map. */
-  readonly parents = new Map<string, string>();
+/** Gives everything in a document an id, and words the outcome in the document's own names. */
+export class FragmentPlan implements Cause {
+  readonly addedBlocks: NewBlock[] = [];
+  readonly links: LinkChange[] = [];
 
   private readonly blockIds = new Map<string, string>();
-  private readonly edgeIds = new Map<string, string>();
-  private readonly parentLinks = new Map<string, string>();
-  private readonly pairs = new Map<string, string>();
-  private readonly notices: string[] = [];
+  private readonly linkNames = new Map<string, LinkNames>();
 
   constructor(
     { nodes, edges }: MapFragment,
-    private readonly ground: Ground,
+    private readonly map: { id: string; offset: Offset; has(blockId: string): boolean },
   ) {
     if (nodes.length + edges.length === 0)
       throw new Refusal('invalid', '`document` has no nodes and no edges. Send some.');
-    // Three passes, since a ref may be used before it is declared, and `parent` outranks an edge.
+    // It takes three passes, since a ref may be used before it is declared, and `parent` takes precedence over an edge.
     const refs = nodes.map((node, index) => this.addBlock(node, `document.nodes[${index}]`));
     nodes.forEach((node, index) => this.addParentLink(node, refs[index]!, `document.nodes[${index}].parent`));
     edges.forEach((edge, index) => this.addEdge(edge, `document.edges[${index}]`));
   }
 
-  get reply(): AppliedMap {
-    return {
-      nodes: Object.fromEntries(this.blockIds),
-      edges: Object.fromEntries(this.edgeIds),
-      parentLinks: Object.fromEntries(this.parentLinks),
-      notices: this.notices.length > 0 ? this.notices : undefined,
-    };
+  errorFor([fault]: readonly LinkFault[]): Refusal {
+    const { rule, link, otherId = '' } = fault!;
+    const names = this.linkNames.get(link.id)!;
+    const [path, source, target] = [`\`${names.path}\``, quote(names.source), quote(names.target)];
+    if (rule === 'selfLink') return new Refusal('refused', `${path} links ${source} to itself. Remove it.`);
+    if (rule === 'cycle') {
+      const message = `${path} ${source} closes a cycle: ${target} would hang under itself. Choose another parent.`;
+      return new Refusal('refused', message);
+    }
+    const other = this.linkNames.get(otherId);
+    const earlier = other ? `\`${other.path}\`` : `the link ${otherId}`;
+    return new Refusal(
+      'conflict',
+      `${path} joins ${source} and ${target}, as ${earlier} already does. Two blocks share one link; remove it.`,
+    );
   }
 
-  readonly parentOf = (id: string): string | null => this.parents.get(id) ?? this.ground.parentOf(id) ?? null;
+  eventsFor(board: MapBefore['board'], { addedBlocks, links }: Wanted): EventDraft[] {
+    const [blockIds, edgeIds] = [addedBlocks.map(({ id }) => id), links.map(({ to }) => to!.id)];
+    return [boardEvent(board, 'board.extended', { blockIds, edgeIds })];
+  }
+
+  /** Repeated refs of links are refused only here, since a link that was sent twice has a more helpful refusal. */
+  replyFor(dashed: ReadonlyMap<string, string>): AppliedMap {
+    const [edges, parentLinks] = [new Map<string, string>(), new Map<string, string>()];
+    for (const [id, { path, ref, isParentLink }] of this.linkNames) {
+      const ids = isParentLink ? parentLinks : edges;
+      if (ids.has(ref)) throw repeatedRef(path, ref);
+      ids.set(ref, id);
+    }
+    const notices = [...dashed].map(([id, why]) =>
+      savedAsDashed(`The link ${quote(this.linkNames.get(id)!.ref)}`, why),
+    );
+    return {
+      nodes: Object.fromEntries(this.blockIds),
+      edges: Object.fromEntries(edges),
+      parentLinks: Object.fromEntries(parentLinks),
+      notices: notices.length > 0 ? notices : undefined,
+    };
+  }
 
   private addBlock(node: NewNode, path: string): string {
     const ref = node.ref ?? node.id;
     if (ref === undefined) throw new Refusal('invalid', `\`${path}.ref\` is required: any short name, such as "n1".`);
     if (this.blockIds.has(ref)) throw repeatedRef(path, ref);
-    const id = randomUUID();
-    this.blockIds.set(ref, id);
-    this.blocks.push({ id, node });
+    const block = newBlock(node, this.map.offset);
+    this.blockIds.set(ref, block.id);
+    this.addedBlocks.push(block);
     return ref;
   }
 
   private addParentLink({ parent, parentLink }: NewNode, ref: string, path: string): void {
     if (parent === undefined) return;
-    const [source, target] = [this.resolve(parent, path), this.blockIds.get(ref)!];
-    if (whyNotSolid(this.parentOf, source, target)) {
-      throw new Refusal(
-        'refused',
-        `\`${path}\` ${quote(parent)} closes a cycle: ${quote(ref)} would hang under itself. Choose another parent.`,
-      );
-    }
-    this.parentLinks.set(ref, this.link({ ...parentLink, source, target, kind: 'default' }, path));
+    const to = newLink(this.map.id, this.resolve(parent, path), this.blockIds.get(ref)!, parentLink);
+    this.links.push({ from: null, to });
+    this.linkNames.set(to.id, { path, ref, source: parent, target: ref, isParentLink: true });
   }
 
-  private addEdge(
-    { ref: ownRef, id, source: from, target: to, kind = 'default', ...look }: NewEdge,
-    path: string,
-  ): void {
-    const ref = ownRef ?? id ?? `${from}->${to}`;
-    const [source, target] = [this.resolve(from, `${path}.source`), this.resolve(to, `${path}.target`)];
-    if (source === target) throw new Refusal('refused', `\`${path}\` links ${quote(from)} to itself. Remove it.`);
-    const earlier = this.pairs.get(pairKey(source, target)) ?? this.ground.linkBetween(source, target);
-    if (earlier) {
-      throw new Refusal(
-        'conflict',
-        `\`${path}\` joins ${quote(from)} and ${quote(to)}, as ${earlier} already does. Two blocks share one link; remove it.`,
-      );
-    }
-    if (this.edgeIds.has(ref)) throw repeatedRef(path, ref);
-    const obstacle = kind === 'default' ? whyNotSolid(this.parentOf, source, target) : undefined;
-    if (obstacle) this.notices.push(savedAsDashed(`The link ${quote(ref)}`, obstacle));
-    this.edgeIds.set(ref, this.link({ ...look, source, target, kind: obstacle ? 'goal' : kind }, path));
-  }
-
-  private link(edge: EdgeLook & { source: string; target: string; kind: EdgeKind }, path: string): string {
-    const id = randomUUID();
-    this.edges.push({ ...edge, id });
-    this.pairs.set(pairKey(edge.source, edge.target), `\`${path}\``);
-    if (edge.kind === 'default') this.parents.set(edge.target, edge.source);
-    return id;
+  private addEdge(edge: NewEdge, path: string): void {
+    const { source, target, ref = edge.id ?? `${source}->${target}` } = edge;
+    const to = newLink(
+      this.map.id,
+      this.resolve(source, `${path}.source`),
+      this.resolve(target, `${path}.target`),
+      edge,
+    );
+    this.links.push({ from: null, to, mode: 'orDashed' });
+    this.linkNames.set(to.id, { path, ref, source, target, isParentLink: false });
   }
 
   private resolve(name: string, path: string): string {
-    const id = this.blockIds.get(name) ?? (this.ground.has(name.toLowerCase()) ? name.toLowerCase() : undefined);
+    const id = this.blockIds.get(name) ?? (this.map.has(name.toLowerCase()) ? name.toLowerCase() : undefined);
     if (id) return id;
     throw new Refusal(
       'invalid',
       `\`${path}\` ${quote(name)} is neither a ref in this document nor a block that you can reach on this map.`,
     );
   }
+}
+
+function newBlock(node: NewNode, { dx, dy }: Offset): NewBlock {
+  const { positionX, positionY, width, height } = node;
+  const hasPosition = positionX !== undefined || positionY !== undefined;
+  const at = hasPosition ? { x: (positionX ?? 0) + dx, y: (positionY ?? 0) + dy } : undefined;
+  // A document read from another map carries measured sizes, which should go on following the text.
+  let block: NewBlock = withSize({ ...node, id: randomUUID(), at });
+  if (typeof width === 'number' && width !== block.width) block = withSize({ ...block, chosenWidth: width });
+  if (typeof height === 'number' && height !== block.height) block = withSize({ ...block, chosenHeight: height });
+  return block;
 }
 
 function repeatedRef(path: string, ref: string): Refusal {

@@ -1,18 +1,20 @@
 import { Injectable } from '@nestjs/common';
-import { snakeCase } from 'change-case';
 import { Extensions, isEmpty, Refusal, withoutNulls, type Context } from '../../../core/index.js';
 import { ItemLinks } from '../../items/index.js';
-import { blocksOn, STYLE_FIELDS, toBlock } from '../blocks/block-rows.js';
-import type { Block, BlockStyle, BlockTitle } from '../blocks/blocks.dto.js';
+import { toBlock } from '../blocks/block-row.js';
+import type { Block, BlockTitle } from '../blocks/blocks.dto.js';
+import { blocksOn, countFitting, stylesOn, titlesInOrder } from '../blocks/blocks.repository.js';
 import { Portals } from '../blocks/portals.js';
-import { EDGE_COLUMNS, type EdgeEntity } from '../edges/edge.entity.js';
+import type { EdgeEntity } from '../edges/edge.entity.js';
+import { linksOfPage } from '../edges/edges.repository.js';
 import { BoardAccess } from '../maps/board-access.js';
 import { noSuch, type OpenBoard } from '../maps/open-board.js';
-import { loadSkeleton, type Skeleton } from '../structure/skeleton.js';
+import type { BlockTree } from '../structure/block-tree.js';
+import { loadTree } from '../structure/tree.repository.js';
 import { BoardSkills } from './board-skills.js';
 import { inFormat, requireFormatFits } from './formats.js';
 import type { Detail, DocumentNode, FlatDocument, MapDocument, ReadDocumentInput } from './read.dto.js';
-import { wornColors } from './worn-colors.js';
+import { shownColors } from './shown-colors.js';
 
 /** A page ends early once its bodies come to this many bytes, which bounds the memory that one read takes. */
 const MAX_PAGE_BYTES = 20_000_000;
@@ -31,15 +33,14 @@ export class ReadService {
     requireFormatFits(detail, format);
     if (branchOf && blockIds) throw new Refusal('invalid', 'Send `branchOf` or `blockIds`, not both.');
     const board = await this.access.read(context, { by: 'map', id });
-    const skeleton = await loadSkeleton(board);
-    const selected = select(board, skeleton, input);
-    const page = await this.withinPageBytes(board, selected.slice(offset, offset + limit));
+    const tree = await loadTree(context.db, id);
+    const selected = select(board, tree, input);
+    const asked = selected.slice(offset, offset + limit);
+    const page = asked.slice(0, await countFitting(context.db, asked, MAX_PAGE_BYTES));
     const end = offset + page.length;
-    const links = await this.linksOf(board, page);
+    const links = await linksOfPage(context.db, page);
     const nodes =
-      detail === 'style'
-        ? await this.styleNodes(board, skeleton, page)
-        : await this.textNodes(board, page, links, detail);
+      detail === 'style' ? await this.styleNodes(board, tree, page) : await this.textNodes(board, page, links, detail);
     // The top of a branch goes out without its parent, so that the branch can be applied to another map.
     const top = nodes.find((node) => node.id === (branchOf ?? board.seat));
     if (top) Object.assign(top, { parent: undefined, parentLink: undefined });
@@ -48,8 +49,8 @@ export class ReadService {
     const soFar = new Set(selected.slice(0, end));
     const crossLinks = links.filter((link) => link.kind === 'goal' && soFar.has(link.source) && soFar.has(link.target));
     const document: FlatDocument = {
-      ...heading(board, page.length === skeleton.size, await this.extensions.only(BoardSkills).slugsOn(board)),
-      path: branchOf ? await this.pathAbove(board, skeleton, branchOf) : undefined,
+      ...heading(board, page.length === tree.size, await this.extensions.only(BoardSkills).slugsOn(board)),
+      path: branchOf ? await this.pathAbove(board, tree, branchOf) : undefined,
       missing: blockIds?.filter((blockId) => !selected.includes(blockId)),
       total: page.length < selected.length ? selected.length : undefined,
       nextOffset: end < selected.length ? end : undefined,
@@ -57,24 +58,6 @@ export class ReadService {
       edges: crossLinks.map(({ boardId: _board, ...link }) => withoutNulls(link)),
     };
     return inFormat(document, format);
-  }
-
-  private async withinPageBytes({ context }: OpenBoard, ids: string[]): Promise<string[]> {
-    const { fitting } = await context.db.one<{ fitting: number }>(
-      `SELECT count(*) AS fitting FROM (
-         SELECT sum(octet_length(content)) OVER (ORDER BY place) AS bytes
-         FROM unnest($1::uuid[]) WITH ORDINALITY AS page (id, place) JOIN blocks USING (id)
-       ) running WHERE bytes <= ${MAX_PAGE_BYTES}`,
-      [ids],
-    );
-    return ids.slice(0, fitting);
-  }
-
-  private linksOf({ context }: OpenBoard, ids: string[]): Promise<EdgeEntity[]> {
-    return context.db.rows(
-      `SELECT ${EDGE_COLUMNS} FROM edges WHERE target = ANY($1) OR source = ANY($1) AND kind = 'goal' ORDER BY seq`,
-      [ids],
-    );
   }
 
   private async textNodes(
@@ -93,36 +76,33 @@ export class ReadService {
     }));
   }
 
-  private async styleNodes(board: OpenBoard, skeleton: Skeleton, ids: string[]): Promise<DocumentNode[]> {
-    const rows = await board.context.db.rows<BlockTitle & BlockStyle>(
-      `SELECT id, title, ${STYLE_FIELDS.map((field) => snakeCase(field)).join(', ')} FROM blocks WHERE board_id = $1`,
-      [board.id],
-    );
+  private async styleNodes(board: OpenBoard, tree: BlockTree, ids: string[]): Promise<DocumentNode[]> {
+    const rows = await stylesOn(board.context.db, board.id);
     const byId = new Map((await this.portals.conceal(board.context, rows)).map((row) => [row.id, row]));
-    const worn = wornColors(skeleton, (id) => byId.get(id)!, board.row.coloring);
-    return ids.map((id) => ({ ...withoutNulls(byId.get(id)!), ...worn.get(id) }));
+    const shown = shownColors(tree, (id) => byId.get(id)!, board.row.coloring);
+    return ids.map((id) => ({ ...withoutNulls(byId.get(id)!), ...shown.get(id) }));
   }
 
-  private pathAbove(board: OpenBoard, skeleton: Skeleton, id: string): Promise<BlockTitle[]> {
-    const ancestors = skeleton
+  private pathAbove(board: OpenBoard, tree: BlockTree, id: string): Promise<BlockTitle[]> {
+    const ancestors = tree
       .pathTo(id)
       .slice(0, -1)
-      .map((bone) => bone.id);
-    return board.context.db.rows(
-      'SELECT id, title FROM unnest($1::uuid[]) WITH ORDINALITY AS path (id, place) JOIN blocks USING (id) ORDER BY place',
-      [ancestors.filter((ancestor) => board.reaches(ancestor))],
+      .map((block) => block.id);
+    return titlesInOrder(
+      board.context.db,
+      ancestors.filter((ancestor) => board.reaches(ancestor)),
     );
   }
 }
 
-/** The ids that the input asks for, in reading order. */
-function select(board: OpenBoard, skeleton: Skeleton, { branchOf, blockIds, depth }: ReadDocumentInput): string[] {
-  const inReach = (id: string): boolean => skeleton.has(id) && board.reaches(id);
+/** Returns the ids that the input asks for, in reading order. */
+function select(board: OpenBoard, tree: BlockTree, { branchOf, blockIds, depth }: ReadDocumentInput): string[] {
+  const inReach = (id: string): boolean => tree.has(id) && board.reaches(id);
   if (branchOf && !inReach(branchOf)) throw noSuch('block', 'branchOf', branchOf);
   const top = branchOf ?? board.seat;
   const named = blockIds?.filter(inReach) ?? (top ? [top] : undefined);
-  const starts = named?.map((id) => skeleton.get(id)!) ?? skeleton.childrenOf(null);
-  return [...new Set(skeleton.walk(starts, blockIds ? 0 : depth).map(({ member }) => member.id))];
+  const starts = named?.map((id) => tree.get(id)!) ?? tree.childrenOf(null);
+  return [...new Set(tree.walk(starts, blockIds ? 0 : depth).map(({ member }) => member.id))];
 }
 
 function heading({ row }: OpenBoard, isWhole: boolean, skills: string[]): MapDocument {

@@ -1,9 +1,11 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 import type { Direction, EdgeKind } from './edges.dto.js';
 
+/** A solid link (`default`) makes its source the parent of its target. The tree is stored nowhere else. */
 @Entity('edges')
 export class EdgeEntity {
   @PrimaryColumn('uuid') id!: string;
+  /** It orders links by age, and no reply shows it. */
   @Column('bigint', { select: false }) seq?: number;
   @Column('uuid') boardId!: string;
   @Column('uuid') source!: string;
@@ -15,4 +17,5 @@ export class EdgeEntity {
   @Column('float8', { nullable: true }) weight!: number | null;
 }
 
-export const EDGE_COLUMNS = 'id, board_id, source, target, kind, label, color, direction, weight';
+/** The columns that a change may set. */
+export const LINK_FIELDS = ['source', 'target', 'kind', 'label', 'color', 'direction', 'weight'] as const;

@@ -2,18 +2,19 @@ import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import {
   changedFields,
-  count,
   cutPage,
   expectVersion,
   isEmpty,
+  NEXT_VERSION,
   oneForEach,
   Refusal,
   resumeAfter,
 } from '../../../core/index.js';
 import type { Context, DomainEvent } from '../../../core/index.js';
-import { MAX_BOARD_NESTING } from '../limits.js';
-import { Arranger } from '../structure/arranger.js';
-import { Hierarchy } from '../structure/hierarchy.js';
+import { boardEvent } from '../boards.events.js';
+import type { TreeMember } from '../structure/hierarchy.js';
+import { EDIT } from '../transition/edit-cause.js';
+import { changeMap } from '../transition/map-writer.js';
 import { BoardAccess } from './board-access.js';
 import { matchesSearch, nestBoards } from './board-list.js';
 import { BoardEntity } from './board.entity.js';
@@ -26,14 +27,12 @@ import type {
   UpdateBoardInput,
   VersionedBoardInput,
 } from './boards.dto.js';
+import { lockOwnMaps, ownMaps, requireValidFiling } from './filing.js';
 import { noSuch, toBoard } from './open-board.js';
 
 @Injectable()
 export class BoardsService {
-  constructor(
-    private readonly access: BoardAccess,
-    private readonly arranger: Arranger,
-  ) {}
+  constructor(private readonly access: BoardAccess) {}
 
   async list(context: Context, input: ListBoardsInput): Promise<BoardPage> {
     const visible = await this.access.visible(context);
@@ -56,7 +55,7 @@ export class BoardsService {
     return toBoard(context, (await this.access.read(context, { by: 'map', id })).row);
   }
 
-  /** The map of each id, or null where the actor may not see it. */
+  /** Returns the map of each id, or null where the actor may not see it. */
   async byIds(context: Context, ids: readonly (string | null)[]): Promise<(Board | null)[]> {
     const rows = await this.access.visible(
       context,
@@ -79,78 +78,55 @@ export class BoardsService {
 
   async create(context: Context, input: CreateBoardInput): Promise<Board> {
     const { workspace, userId } = context.actor;
-    const owned = await this.lockOwnMaps(context);
-    if (workspace.maxMapsPerPerson !== null && owned.size >= workspace.maxMapsPerPerson) {
-      const quota = count(workspace.maxMapsPerPerson, 'map');
-      throw new Refusal(
-        'refused',
-        `Each person may own ${quota} in this workspace. Delete one, or ask an admin to raise the quota.`,
-      );
-    }
-    if (input.parentBoardId) requireRoomUnder(owned, input.parentBoardId, 1);
     const id = randomUUID();
-    await context.db.orm.insert(BoardEntity, { ...input, id, workspaceId: workspace.id, ownerId: userId });
-    const board = await this.access.read(context, { by: 'map', id });
-    board.announce('board.created');
-    return toBoard(context, board.row);
+    await lockOwnMaps(context);
+    await requireFileable(context, { id, parentId: input.parentBoardId ?? null }, workspace.maxMapsPerPerson);
+    await context.db.table(BoardEntity).insert({ ...input, id, workspaceId: workspace.id, ownerId: userId });
+    const { row } = await this.access.read(context, { by: 'map', id });
+    context.emit(boardEvent(row, 'board.created', {}));
+    return toBoard(context, row);
   }
 
   async update(context: Context, { id, version, ...patch }: UpdateBoardInput): Promise<Board> {
-    const owned = patch.parentBoardId === undefined ? undefined : await this.lockOwnMaps(context);
+    const { parentBoardId: parentId } = patch;
+    if (parentId !== undefined) await lockOwnMaps(context);
     const board = await this.access.write(context, { by: 'map', id }, 'owner');
     expectVersion('The map', board.row.version, version);
-    if (owned) requireMovable(context, owned, id, patch.parentBoardId ?? null);
+    if (parentId !== undefined && context.actor.key.boardId)
+      throw new Refusal('forbidden', 'A key narrowed to one map cannot move it among the others.');
+    if (parentId) await requireFileable(context, { id, parentId }, null);
     const changes = changedFields<BoardEntity>(board.row, patch);
     if (isEmpty(changes))
       throw new Refusal('refused', 'That changes nothing. Send a new `name`, `metaDescription` or other field.');
 
-    await context.db.orm.update(BoardEntity, { id }, changes);
+    await context.db.table(BoardEntity).update({ id }, changes);
     Object.assign(board.row, changes);
-    if (changes.shape || changes.keepsArranged) await this.arranger.settle(board);
-    await board.changed('board.updated', { fields: Object.keys(changes) });
+    await changeMap(board, { settings: Object.keys(changes) }, EDIT);
     return toBoard(context, board.row);
   }
 
   /** Its sub-maps are not lost with it: they move up a level. */
   async delete(context: Context, { id, version }: VersionedBoardInput): Promise<Board> {
-    await this.lockOwnMaps(context);
-    const board = await this.access.write(context, { by: 'map', id }, 'owner');
-    expectVersion('The map', board.row.version, version);
-    await context.db.rows('UPDATE boards SET parent_board_id = $2, version = version + 1 WHERE parent_board_id = $1', [
-      id,
-      board.row.parentBoardId,
-    ]);
-    await context.db.orm.delete(BoardEntity, { id });
-    board.announce('board.deleted', { ownerId: board.row.ownerId });
-    return toBoard(context, board.row);
-  }
-
-  /** Maps nest only under their owner's, so one lock for each person guards the quota and the nesting. Take it first. */
-  private async lockOwnMaps({ db, actor }: Context): Promise<Hierarchy> {
-    await db.lock(`maps:${actor.workspace.id}:${actor.userId}`);
-    return new Hierarchy(
-      await db.rows('SELECT id, parent_board_id AS parent_id FROM boards WHERE workspace_id = $1 AND owner_id = $2', [
-        actor.workspace.id,
-        actor.userId,
-      ]),
-    );
+    await lockOwnMaps(context);
+    const { row } = await this.access.write(context, { by: 'map', id }, 'owner');
+    expectVersion('The map', row.version, version);
+    const boards = context.db.table(BoardEntity);
+    await boards.update({ parentBoardId: id }, { parentBoardId: row.parentBoardId, version: NEXT_VERSION.version });
+    await boards.delete({ id });
+    context.emit(boardEvent(row, 'board.deleted', { ownerId: row.ownerId }));
+    return toBoard(context, row);
   }
 }
 
-function requireMovable({ actor }: Context, owned: Hierarchy, id: string, parentId: string | null): void {
-  if (actor.key.boardId) throw new Refusal('forbidden', 'A key narrowed to one map cannot move it among the others.');
-  if (parentId === null) return;
-  if (owned.isWithin(parentId, id)) {
-    throw new Refusal('refused', '`parentBoardId` is this map or one inside it. Choose a map outside it.');
-  }
-  requireRoomUnder(owned, parentId, owned.levelsOf(id));
-}
-
-function requireRoomUnder(owned: Hierarchy, parentId: string, levels: number): void {
-  if (!owned.has(parentId)) throw noSuch('map', 'parentBoardId', parentId);
-  if (owned.pathTo(parentId).length + levels <= MAX_BOARD_NESTING) return;
-  throw new Refusal(
-    'refused',
-    `Maps nest ${MAX_BOARD_NESTING} deep at most. Choose a \`parentBoardId\` nearer the top.`,
-  );
+/** Refuses to put a new or moved map where it would break a rule of the actor's filing. */
+async function requireFileable(context: Context, map: TreeMember, quota: number | null): Promise<void> {
+  const maps = [...(await ownMaps(context)).filter(({ id }) => id !== map.id), map];
+  requireValidFiling(maps, quota, {
+    errorForUnrooted: () =>
+      maps.some(({ id }) => id === map.parentId)
+        ? new Refusal('refused', '`parentBoardId` is this map or one inside it. Choose a map outside it.')
+        : noSuch('map', 'parentBoardId', map.parentId!),
+    whenTooDeep: 'Choose a `parentBoardId` nearer the top.',
+    quotaPlace: 'in this workspace',
+  });
 }

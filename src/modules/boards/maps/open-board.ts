@@ -1,8 +1,6 @@
-import { prepared, reachOf, Refusal, type Context, type UntypedEvent } from '../../../core/index.js';
-import type { BoardEntity } from './board.entity.js';
-import type { Board, BoardRole } from './boards.dto.js';
-
-export type VisibleBoard = BoardEntity & { role: BoardRole };
+import { reachOf, Refusal, type Context } from '../../../core/index.js';
+import type { Board } from './boards.dto.js';
+import { bumpBoardVersion, type VisibleBoard } from './boards.repository.js';
 
 export function toBoard({ actor }: Context, { seq: _seq, workspaceId: _workspace, ...board }: VisibleBoard): Board {
   // Pins and nesting are how the owner files their maps; a parent's id would also name a map that may be hidden.
@@ -22,11 +20,7 @@ export function noSuch(noun: 'map' | 'block' | 'link', argument: string, id: str
   );
 }
 
-export function boardEvent({ id, name }: Pick<Board, 'id' | 'name'>, type: string, data: object): UntypedEvent {
-  return { type, subject: `board:${id}`, data: { boardId: id, name, ...data } };
-}
-
-/** A map that the actor has been let into, and how much of it. Opened for writing, it is locked. */
+/** A map that the actor may see, and the part of it that they reach. A map that is open for writing is locked. */
 export class OpenBoard {
   constructor(
     readonly context: Context,
@@ -53,19 +47,7 @@ export class OpenBoard {
     if (this.seat) throw new Refusal('forbidden', `This key works inside one branch, and ${consequence}`);
   }
 
-  /** Ends a write: moves the map's version on and announces what happened. */
-  async changed(type: string, data: Record<string, unknown> = {}): Promise<void> {
-    const stamp = await this.context.db.one<Pick<BoardEntity, 'version' | 'updatedAt'>>(
-      prepared(
-        'UPDATE boards SET version = version + 1, updated_at = now() WHERE id = $1 RETURNING version, updated_at',
-      ),
-      [this.id],
-    );
-    Object.assign(this.row, stamp);
-    this.announce(type, data);
-  }
-
-  announce(type: string, data: Record<string, unknown> = {}): void {
-    this.context.emitUntyped(boardEvent(this.row, type, data));
+  async bumpVersion(): Promise<void> {
+    Object.assign(this.row, await bumpBoardVersion(this.context.db, this.id));
   }
 }

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { Extends, type Context, type Db } from '../../../core/index.js';
-import { SearchService, SearchSource, type QueryMeaning, type Reach, type SearchDocument } from '../../search/index.js';
+import { Extends, type Context } from '../../../core/index.js';
+import { SearchService, SearchSource, type QueryMeaning, type Reach } from '../../search/index.js';
+import { blocksToIndex } from '../blocks/blocks.repository.js';
 import { BoardAccess } from '../maps/board-access.js';
 import type { BlockHits, SearchBlocksInput } from './block-search.dto.js';
 
@@ -9,7 +10,7 @@ import type { BlockHits, SearchBlocksInput } from './block-search.dto.js';
 export class BlockSearch implements SearchSource {
   readonly kind = 'block';
   readonly toolset = 'maps';
-  readonly load = loadBlocks;
+  readonly load = blocksToIndex;
 
   constructor(
     private readonly access: BoardAccess,
@@ -44,12 +45,4 @@ export class BlockSearch implements SearchSource {
     const branch = await this.access.branchInReach(context);
     return { kind: 'block', scopes, only: branch ? [...branch] : undefined };
   }
-}
-
-function loadBlocks(db: Db, _workspaceId: string, ids: readonly string[]): Promise<SearchDocument[]> {
-  return db.rows(
-    `SELECT id AS ref, 'block:' || id AS item, board_id AS scope, title, concat_ws(E'\\n', meta_description, nullif(content, '')) AS text
-     FROM blocks WHERE id = ANY($1)`,
-    [ids],
-  );
 }

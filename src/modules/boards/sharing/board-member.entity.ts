@@ -1,8 +1,9 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
+import type { SharedRole } from '../maps/boards.dto.js';
 
 @Entity('board_members')
 export class BoardMemberEntity {
   @PrimaryColumn('uuid') boardId!: string;
   @PrimaryColumn('uuid') userId!: string;
-  @Column('text') role!: string;
+  @Column('text') role!: SharedRole;
 }

@@ -1,10 +1,13 @@
 import { Injectable } from '@nestjs/common';
+import { Any } from 'typeorm';
 import { Extends, manyForEach, Refusal, type Context } from '../../../core/index.js';
 import { MemberGrants, MembersService } from '../../identity/index.js';
+import { boardEvent } from '../boards.events.js';
 import { BoardAccess } from '../maps/board-access.js';
 import { BoardEntity } from '../maps/board.entity.js';
-import type { Board, SharedRole } from '../maps/boards.dto.js';
-import { boardEvent, toBoard } from '../maps/open-board.js';
+import type { Board } from '../maps/boards.dto.js';
+import { toBoard } from '../maps/open-board.js';
+import { BoardMemberEntity } from './board-member.entity.js';
 import type {
   BoardMember,
   BoardMemberInput,
@@ -12,6 +15,7 @@ import type {
   SetBoardMemberInput,
   ShareBoardInput,
 } from './sharing.dto.js';
+import { deleteShare, deleteSharesOf, upsertShare } from './sharing.repository.js';
 
 @Injectable()
 @Extends(MemberGrants)
@@ -29,10 +33,8 @@ export class SharingService implements MemberGrants {
 
   async membersOf(context: Context, boardIds: readonly string[]): Promise<BoardMember[][]> {
     const visible = await this.access.visible(context, boardIds);
-    const rows = await context.db.rows<{ boardId: string; userId: string; role: SharedRole }>(
-      'SELECT * FROM board_members WHERE board_id = ANY($1) ORDER BY user_id',
-      [visible.map((board) => board.id)],
-    );
+    const where = { boardId: Any(visible.map((board) => board.id)) };
+    const rows = await context.db.table(BoardMemberEntity).find({ where, order: { userId: 'ASC' } });
     const people = await this.members.people(
       context,
       rows.map((row) => row.userId),
@@ -46,12 +48,8 @@ export class SharingService implements MemberGrants {
     const person = await this.members.get(context, userId);
     if (userId === board.row.ownerId)
       throw new Refusal('refused', "`userId` is the map's owner, who needs no role on it.");
-    const { isNew } = await context.db.one<{ isNew: boolean }>(
-      `INSERT INTO board_members (board_id, user_id, role) VALUES ($1, $2, $3)
-       ON CONFLICT (board_id, user_id) DO UPDATE SET role = $3 RETURNING xmax = 0 AS is_new`,
-      [id, userId, role],
-    );
-    board.announce(isNew ? 'board.member_added' : 'board.member_updated', { userId, role });
+    const isNew = await upsertShare(context.db, { boardId: id, userId, role });
+    context.emit(boardEvent(board.row, isNew ? 'board.member_added' : 'board.member_updated', { userId, role }));
     return { ...person, role };
   }
 
@@ -62,29 +60,23 @@ export class SharingService implements MemberGrants {
       { by: 'map', id },
       userId === context.actor.userId ? 'viewer' : 'owner',
     );
-    const removed = await context.db.first<{ role: SharedRole }>(
-      'DELETE FROM board_members WHERE board_id = $1 AND user_id = $2 RETURNING role',
-      [id, userId],
-    );
+    const removed = await deleteShare(context.db, id, userId);
     if (!removed) throw new Refusal('not_found', `\`userId\` ${userId} is not a member of this map. List its members.`);
-    board.announce('board.member_removed', { userId });
+    context.emit(boardEvent(board.row, 'board.member_removed', { userId }));
     const [person] = await this.members.people(context, [userId]);
-    return { ...person!, ...removed };
+    return { ...person!, role: removed.role };
   }
 
   async shareWithWorkspace(context: Context, { id, role }: ShareBoardInput): Promise<Board> {
     const board = await this.access.write(context, { by: 'map', id }, 'owner');
-    await context.db.orm.update(BoardEntity, { id }, { workspaceRole: role });
-    await board.changed('board.shared', { role });
+    await context.db.table(BoardEntity).update({ id }, { workspaceRole: role });
+    await board.bumpVersion();
+    context.emit(boardEvent(board.row, 'board.shared', { role }));
     return toBoard(context, { ...board.row, workspaceRole: role });
   }
 
   async withdrawFrom(context: Context, userId: string): Promise<void> {
-    const boards = await context.db.rows<Pick<Board, 'id' | 'name'>>(
-      `DELETE FROM board_members m USING boards b
-       WHERE b.id = m.board_id AND b.workspace_id = $1 AND m.user_id = $2 RETURNING b.id, b.name`,
-      [context.actor.workspace.id, userId],
-    );
-    for (const board of boards) context.emitUntyped(boardEvent(board, 'board.member_removed', { userId }));
+    const boards = await deleteSharesOf(context.db, context.actor.workspace.id, userId);
+    for (const board of boards) context.emit(boardEvent(board, 'board.member_removed', { userId }));
   }
 }

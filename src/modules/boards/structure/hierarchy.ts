@@ -5,7 +5,7 @@ export interface TreeMember {
   parentId: string | null;
 }
 
-/** A forest, asked about in memory. Siblings keep the order in which they were given. It must hold no cycle. */
+/** A forest in memory. Siblings keep the order in which they were given. It must hold no cycle. */
 export class Hierarchy<Member extends TreeMember = TreeMember> {
   private readonly byId: Map<string, Member>;
   private readonly byParent: Map<string | null, Member[]>;
@@ -27,24 +27,24 @@ export class Hierarchy<Member extends TreeMember = TreeMember> {
     return this.byId.get(id);
   }
 
-  /** With null, the top-level members. */
+  /** With null, returns the top-level members. */
   childrenOf(id: string | null): readonly Member[] {
     return this.byParent.get(id) ?? [];
   }
 
-  /** From the top down to the member itself. */
+  /** Returns the members from the top down to the member itself. */
   pathTo(id: string): Member[] {
     const path: Member[] = [];
     for (let member = this.get(id); member; member = this.get(member.parentId ?? '')) path.push(member);
     return path.toReversed();
   }
 
-  /** Whether `id` is `top` or hangs somewhere under it. */
+  /** Returns whether `id` is `top` or hangs somewhere under it. */
   isWithin(id: string, top: string): boolean {
     return this.pathTo(id).some((member) => member.id === top);
   }
 
-  /** Each start followed by what hangs under it, as an outline reads, down to `depth` levels below the starts. */
+  /** Returns each start followed by what hangs under it, as an outline reads, down to `depth` levels below the starts. */
   walk(starts: readonly Member[], depth = Infinity): { member: Member; level: number }[] {
     const visited: { member: Member; level: number }[] = [];
     const pending = starts.map((member) => ({ member, level: 0 })).toReversed();
@@ -57,7 +57,7 @@ export class Hierarchy<Member extends TreeMember = TreeMember> {
     return visited;
   }
 
-  /** How many levels a member's branch has, itself included. With null, the whole forest. */
+  /** Returns how many levels a member's branch has, itself included. With null, it counts the whole forest's. */
   levelsOf(id: string | null): number {
     const starts = id === null ? this.childrenOf(null) : [this.get(id)!];
     return this.walk(starts).reduce((most, { level }) => Math.max(most, level + 1), 0);

@@ -9,6 +9,7 @@ import { BoardEntity } from '../maps/board.entity.js';
 import { READ_MAP, WRITE_MAP } from '../permissions.js';
 import { BoardMemberEntity } from '../sharing/board-member.entity.js';
 import { MapUndo } from './map-undo.js';
+import { deletedBoardIds, labelItems } from './undo.repository.js';
 
 const NAME = /^(block|board):[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
@@ -58,12 +59,8 @@ export class MapHistory implements HistoryDomain {
   ) {}
 
   async scopes(context: Context): Promise<string[]> {
-    const deleted = await context.db.rows<{ id: string }>(
-      `SELECT row_key ->> 'id' AS id FROM change_entries
-       WHERE table_name = 'boards' AND after IS NULL AND before ->> 'owner_id' = $2 AND before ->> 'workspace_id' = $1`,
-      [context.actor.workspace.id, context.actor.userId],
-    );
-    const ids = [...(await this.access.visibleIds(context, { shared: true })), ...deleted.map(({ id }) => id)];
+    const deleted = await deletedBoardIds(context.db, context.actor.workspace.id, context.actor.userId);
+    const ids = [...(await this.access.visibleIds(context, { shared: true })), ...deleted];
     return ids.map((id) => `board:${id}`);
   }
 
@@ -72,14 +69,7 @@ export class MapHistory implements HistoryDomain {
   }
 
   label({ db }: Context, items: readonly string[]): Promise<ItemLabel[]> {
-    const labels = (kind: string, column: string, ids: string): string => `
-      SELECT '${kind}:' || wanted AS stored, '${kind}:' || wanted AS item, coalesce(
-        (SELECT ${column} FROM ${kind}s WHERE id = wanted), deleted_row('${kind}s', jsonb_build_object('id', wanted)) ->> '${column}', ''
-      ) AS title FROM unnest(${ids}::uuid[]) wanted`;
-    return db.rows(`${labels('block', 'title', '$1')} UNION ALL ${labels('board', 'name', '$2')}`, [
-      idsOfKind('block', items),
-      idsOfKind('board', items),
-    ]);
+    return labelItems(db, idsOfKind('block', items), idsOfKind('board', items));
   }
 
   /** A map's shares, and the portals that lead to it from any map at all, go and come back with it. */

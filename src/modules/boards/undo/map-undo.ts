@@ -1,32 +1,36 @@
 import { Injectable } from '@nestjs/common';
-import { groupBy, reasonToRefuse, Refusal, type Context, type Permission } from '../../../core/index.js';
-import { collideOn, differences, idsOfKind, type Entry, type Plan, type Step } from '../../history/index.js';
-import { blocksOn, sizeOf } from '../blocks/block-rows.js';
+import { Any } from 'typeorm';
+import { groupBy, reasonToRefuse, Refusal, type Context, type Db, type Permission } from '../../../core/index.js';
+import { collideOn, differences, idsOfKind, TableWriter, writeOrCollide } from '../../history/index.js';
+import type { Entry, Plan, Step } from '../../history/index.js';
+import { withSize } from '../blocks/block-row.js';
 import { BlockEntity, BlockFrameEntity } from '../blocks/block.entity.js';
+import { blocksOn } from '../blocks/blocks.repository.js';
+import { boardEvent } from '../boards.events.js';
 import { EdgeEntity } from '../edges/edge.entity.js';
 import { BoardAccess } from '../maps/board-access.js';
 import { BoardEntity } from '../maps/board.entity.js';
 import { createBoard, deleteBoard } from '../maps/boards.operations.js';
-import { boardEvent, type OpenBoard } from '../maps/open-board.js';
+import { lockOwnMaps, ownMaps, requireValidFiling } from '../maps/filing.js';
+import type { OpenBoard } from '../maps/open-board.js';
 import { SHARE } from '../permissions.js';
-import { Arranger } from '../structure/arranger.js';
-import { writeMapRows } from './map-rows.js';
-import { requireSoundFiling, requireSoundTree } from './map-rules.js';
+import { BoardMemberEntity } from '../sharing/board-member.entity.js';
+import { restoreShares } from '../sharing/sharing.repository.js';
+import { frameOf } from '../structure/block-tree.js';
+import { changeMap } from '../transition/map-writer.js';
+import { UNDO_FILING, undoCause } from './undo-cause.js';
+import { nonEmptyBoardIds } from './undo.repository.js';
 
 const TABLES = [BoardEntity, BlockEntity, BlockFrameEntity, EdgeEntity];
 
 @Injectable()
 export class MapUndo {
-  constructor(
-    private readonly access: BoardAccess,
-    private readonly arranger: Arranger,
-  ) {}
+  constructor(private readonly access: BoardAccess) {}
 
   /** History has checked that the actor sees each map, so one that is missing here is a deleted map of their own. */
   async lockForUndo(context: Context, entries: readonly Entry[]): Promise<void> {
-    const { db, actor } = context;
     const byMap = groupBy(entries.filter(isDirect), mapOf);
-    if (entries.some(isOfMapItself)) await db.lock(`maps:${actor.workspace.id}:${actor.userId}`);
+    if (entries.some(isOfMapItself)) await lockOwnMaps(context);
     const existing = (await this.access.visible(context, [...byMap.keys()])).map((board) => board.id);
     for (const id of existing) {
       await this.access.write(context, { by: 'map', id }, byMap.get(id)!.some(isOfMapItself) ? 'owner' : 'editor');
@@ -38,55 +42,85 @@ export class MapUndo {
     );
   }
 
+  /** Maps come back before their contents and go after them, so that no cascade takes later work with it. */
   async revert(context: Context, plan: Plan): Promise<void> {
+    const { db, actor } = context;
     const maps = plan.steps(BoardEntity);
     for (const step of maps) requirePermitted(context, step);
-    await writeMapRows(context, plan);
-    const growth = maps.reduce((sum, { from, to }) => sum + Number(!from) - Number(!to), 0);
-    if (maps.length > 0) await requireSoundFiling(context, { grew: growth > 0 });
+    await forgetLostMaps(db, maps, plan.steps(BlockEntity));
+    const mapRows = new TableWriter(db, BoardEntity, maps);
+    await mapRows.restore();
+    await mapRows.update();
+    const shares = plan.steps(BoardMemberEntity).flatMap(({ from, row }) => (from ? [] : [row]));
+    await restoreShares(db, actor.workspace.id, shares);
 
-    const steps = TABLES.flatMap((entity) => plan.steps<object>(entity));
-    const direct = steps.filter(({ entries }) => entries.some(isDirect));
+    await this.revertContents(context, plan);
+
+    const removed = maps.filter(({ to }) => !to).map(({ row }) => row);
+    const nonEmpty = await nonEmptyBoardIds(
+      db,
+      removed.map(({ id }) => id),
+    );
+    collideOn(
+      nonEmpty.map((id) => `board:${id}`),
+      'has blocks or maps in it that were added since',
+    );
+    await mapRows.remove();
+    const quota = maps.filter(({ from }) => !from).length > removed.length ? actor.workspace.maxMapsPerPerson : null;
+    if (maps.length > 0) requireValidFiling(await ownMaps(context), quota, UNDO_FILING);
+    for (const map of removed) context.emit(boardEvent(map, 'board.deleted', { ownerId: map.ownerId }));
+  }
+
+  private async revertContents(context: Context, plan: Plan): Promise<void> {
+    const direct = TABLES.flatMap((entity) => plan.steps<object>(entity)).filter(({ entries }) =>
+      entries.some(isDirect),
+    );
     const byMap = groupBy(direct, ({ entries }) => mapOf(entries[0]!));
-    for (const { id } of await this.access.visible(context, [...byMap.keys()])) {
-      const map = maps.find(({ row }) => row.id === id);
-      await this.settle(await this.access.write(context, { by: 'map', id }), map, byMap.get(id)!);
+    const boards = await this.access.visible(context, [...byMap.keys()]);
+    // A portal follows the map that it leads to, even on a map that the actor cannot open, and nothing else changes there.
+    const onOpenMaps = new Set(boards.flatMap(({ id }) => byMap.get(id)!));
+    const elsewhere = plan.steps(BlockEntity).filter((step) => !onOpenMaps.has(step));
+    await new TableWriter(context.db, BlockEntity, elsewhere).writeAll();
+    for (const { id } of boards) {
+      const [board, steps] = [await this.access.write(context, { by: 'map', id }), byMap.get(id)!];
+      await writeOrCollide(steps, revertMap(board, plan, steps));
     }
-    for (const { to, row } of maps)
-      if (!to) context.emitUntyped(boardEvent(row, 'board.deleted', { ownerId: row.ownerId }));
   }
+}
 
-  private async settle(board: OpenBoard, map: Step<BoardEntity> | undefined, steps: Step<object>[]): Promise<void> {
-    const entries = steps.map((step) => step.entries[0]!);
-    const blockIds = idsOfKind(
-      'block',
-      entries.flatMap((entry) => entry.items),
-    );
-    const edited = steps.filter(({ to, entries: [entry] }) => to && entry!.table === 'blocks');
-    const resized = await this.remeasure(
-      board,
-      edited.map(({ entries: [entry] }) => entry!.key.id as string),
-    );
-    const fields = map?.from && map.to ? differences({ ...map.from }, { ...map.to }) : [];
-    const reshaped = resized || fields.includes('shape') || fields.includes('keepsArranged') || steps.some(reshapes);
-    if (reshaped) await requireSoundTree(board);
-    if (reshaped) await this.arranger.settle(board);
+/** Turns the steps of one map into a change of that map. */
+async function revertMap(board: OpenBoard, plan: Plan, steps: Step<object>[]): Promise<void> {
+  const own = new Set(steps);
+  const map = plan.steps(BoardEntity).find((step) => own.has(step));
+  const blocks = plan.steps(BlockEntity).filter((step) => own.has(step));
+  const addedBlocks = blocks.flatMap(({ from, row }) => (from ? [] : [withSize({ ...row, former: row })]));
+  const edits = new Map(blocks.filter((step) => changedIn(step).length > 0).map(({ row }) => [row.id, row]));
+  const current = edits.size > 0 ? await blocksOn(board, [...edits.keys()]) : [];
+  // A block's first frame is outside history, so a block that came and went leaves a frame that has no block.
+  const restored = new Set(addedBlocks.map(({ id }) => id));
+  const frames = plan
+    .steps(BlockFrameEntity)
+    .filter((step) => own.has(step) && step.to && (step.from || restored.has(step.row.blockId)));
+  const wanted = {
+    settings: map ? changedIn(map) : [],
+    addedBlocks,
+    editedBlocks: current.map((from) => ({ from, to: withSize({ ...from, ...edits.get(from.id) }) })),
+    removedBlocks: blocks.filter(({ to }) => !to).map(({ row }) => row.id),
+    links: plan.steps(EdgeEntity).filter((step) => own.has(step)),
+    frames: frames.map(({ row }) => frameOf(row.blockId, row)),
+  };
+  const items = steps.flatMap(({ entries }) => entries[0]!.items);
+  await changeMap(board, wanted, undoCause(map, idsOfKind('block', items)));
+}
 
-    if (map && !map.from) board.announce('board.created');
-    if (fields.length > 0) board.announce('board.updated', { fields });
-    await board.changed('board.reverted', { blockIds });
-  }
-
-  /** A block's size follows from its text, outside history. Says whether any changed. */
-  private async remeasure(board: OpenBoard, ids: string[]): Promise<boolean> {
-    const frames = (await blocksOn(board, ids)).flatMap((block) => {
-      const size = sizeOf(block);
-      const fits = size.width === block.width && size.height === block.height;
-      return fits ? [] : [{ id: block.id, x: block.positionX, y: block.positionY, ...size }];
-    });
-    await board.context.unrecorded(() => this.arranger.saveFrames(board, frames));
-    return frames.length > 0;
-  }
+/** A portal to a map that has gone since leads nowhere, and a map that was filed under one goes to the top. */
+async function forgetLostMaps(db: Db, boards: Step<BoardEntity>[], blocks: Step<BlockEntity>[]): Promise<void> {
+  const named = [...boards.map(({ to }) => to?.parentBoardId), ...blocks.map(({ to }) => to?.linkedBoardId)];
+  const where = { id: Any(named.flatMap((id) => id ?? [])) };
+  const found = await db.table(BoardEntity).find({ select: { id: true }, where });
+  const existing = new Set<string | null | undefined>([...found, ...boards.map(({ to }) => to)].map((map) => map?.id));
+  for (const { to } of boards) if (to && !existing.has(to.parentBoardId)) to.parentBoardId = null;
+  for (const { to } of blocks) if (to && !existing.has(to.linkedBoardId)) to.linkedBoardId = null;
 }
 
 const isDirect = (entry: Entry): boolean => !entry.incidental;
@@ -94,17 +128,15 @@ const isOfMapItself = (entry: Entry): boolean => entry.table === 'boards';
 const deletesMap = (entry: Entry): boolean => isOfMapItself(entry) && !entry.after;
 const mapOf = (entry: Entry): string => idsOfKind('board', entry.scopes)[0]!;
 
-/** An edit of words or looks leaves the layout alone, and with it any position that was set by hand. */
-function reshapes({ from, to }: Step<object>): boolean {
-  if (!from || !to) return true;
-  return differences({ ...from }, { ...to }).some((column) => ['rank', 'kind', 'source'].includes(column));
+function changedIn<Row extends object>({ from, to }: Step<Row>): string[] {
+  return from && to ? differences(from, to) : [];
 }
 
-function requirePermitted({ actor }: Context, { from, to }: Step<BoardEntity>): void {
-  const needed: (Permission | false | null)[] = [
-    !from && createBoard.permission,
-    !to && deleteBoard.permission,
-    from && to && differences({ ...from }, { ...to }).includes('workspaceRole') && SHARE,
+function requirePermitted({ actor }: Context, step: Step<BoardEntity>): void {
+  const needed: (Permission | false)[] = [
+    !step.from && createBoard.permission,
+    !step.to && deleteBoard.permission,
+    changedIn(step).includes('workspaceRole') && SHARE,
   ];
   const reason = needed.map((permission) => permission && reasonToRefuse(actor, permission, true)).find(Boolean);
   if (reason) throw new Refusal('forbidden', `That undo would add, delete or share a whole map. ${reason}`);

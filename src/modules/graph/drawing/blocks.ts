@@ -1,12 +1,6 @@
-import {
-  mix,
-  typeset,
-  type BlockFace,
-  type BlockLook,
-  type Frame,
-  type Paint,
-  type TextLine,
-} from '../../boards/index.js';
+import { typeset, type BlockFace, type Frame, type TextLine } from '../../../shared/layout/index.js';
+import { mix, type Paint } from '../../../shared/surfaces.js';
+import type { BlockLook } from '../../boards/index.js';
 import { element, escape, short } from './markup.js';
 
 /** Set once for the whole drawing, which keeps the markup short. */

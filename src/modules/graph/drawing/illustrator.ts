@@ -1,6 +1,7 @@
 import { Injectable, Logger } from '@nestjs/common';
 import { count, Refusal } from '../../../core/index.js';
-import type { BlockLook, Size } from '../../boards/index.js';
+import type { Size } from '../../../shared/layout/index.js';
+import type { BlockLook } from '../../boards/index.js';
 import { topmost } from '../topmost.js';
 import { pageAround } from './page.js';
 import { needsSystemFonts, rasterize } from './rasterize.js';

@@ -1,4 +1,4 @@
-import { textWidth, wrap, type Frame } from '../../boards/index.js';
+import { textWidth, wrap, type Frame } from '../../../shared/layout/index.js';
 import type { Grid } from '../grid.js';
 import { element, escape } from './markup.js';
 import { PAPER, SOFT_INK } from './paint.js';

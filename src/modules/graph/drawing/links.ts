@@ -1,4 +1,5 @@
-import { toHex, type MapLink, type Paint } from '../../boards/index.js';
+import { toHex, type Paint } from '../../../shared/surfaces.js';
+import type { MapLink } from '../../boards/index.js';
 import { element } from './markup.js';
 import { SOFT_INK } from './paint.js';
 import { coordinates, heading, step, type Route } from './route.js';

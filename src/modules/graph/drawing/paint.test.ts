@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { contrast, toHex } from '../../boards/index.js';
+import { contrast, toHex } from '../../../shared/surfaces.js';
 import { paintOf } from './paint.js';
 
 test('text can be read on any fill', () => {

@@ -1,12 +1,5 @@
-import {
-  contrast,
-  LIGHT,
-  surfaceOf,
-  toHex,
-  type BlockColors,
-  type Paint,
-  type Prominence,
-} from '../../boards/index.js';
+import { contrast, LIGHT, surfaceOf, toHex, type Paint, type Prominence } from '../../../shared/surfaces.js';
+import type { BlockColors } from '../../boards/index.js';
 
 export const { paper: PAPER, ink: INK } = LIGHT;
 export const SOFT_INK = '#475569';

@@ -1,4 +1,4 @@
-import type { Point } from '../../boards/index.js';
+import type { Point } from '../../../shared/layout/index.js';
 import { short } from './markup.js';
 
 export function distance(a: Point, b: Point): number {

@@ -1,4 +1,5 @@
-import { centreOf, type Frame, type LinkStyle, type MapShape, type Point } from '../../boards/index.js';
+import { centreOf, type Frame, type MapShape, type Point } from '../../../shared/layout/index.js';
+import type { LinkStyle } from '../../boards/index.js';
 import type { Grid } from '../grid.js';
 import { hasRoomForLabel } from './labels.js';
 import { coordinates, distance, heading, Route, step } from './route.js';

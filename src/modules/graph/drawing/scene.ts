@@ -1,5 +1,6 @@
-import { boundsOf, type Paint, type Prominence } from '../../boards/index.js';
-import type { BlockLook, Frame, MapBlock, MapLink, MapSnapshot, Size } from '../../boards/index.js';
+import { boundsOf, type Frame, type Size } from '../../../shared/layout/index.js';
+import type { Paint, Prominence } from '../../../shared/surfaces.js';
+import type { BlockLook, MapBlock, MapLink, MapSnapshot } from '../../boards/index.js';
 import { Grid } from '../grid.js';
 import { drawBox, drawFace, USUAL_FONT_SIZE } from './blocks.js';
 import { drawLabel, placeLabel, type Label } from './labels.js';

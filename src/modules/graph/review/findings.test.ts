@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { areWithin } from '../../boards/index.js';
+import { areWithin } from '../../../shared/layout/index.js';
 import { findOverlaps } from './overlaps.js';
 import { sketch } from './sketch.js';
 import { findStranded } from './stranded.js';

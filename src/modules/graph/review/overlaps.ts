@@ -1,5 +1,5 @@
 import { groupBy } from '../../../core/index.js';
-import { areWithin, type Frame } from '../../boards/index.js';
+import { areWithin, type Frame } from '../../../shared/layout/index.js';
 import { bandsOver } from '../grid.js';
 
 const STRIP_WIDTH = 512;

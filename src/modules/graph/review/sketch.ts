@@ -1,5 +1,6 @@
 import { count, quote } from '../../../core/index.js';
-import { boundsOf, centreOf, type Frame, type MapBlock, type Point } from '../../boards/index.js';
+import { boundsOf, centreOf, type Frame, type Point } from '../../../shared/layout/index.js';
+import type { MapBlock } from '../../boards/index.js';
 import { topmost } from '../topmost.js';
 
 const MAX_NUMBERED = 99;

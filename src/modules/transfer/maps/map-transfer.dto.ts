@@ -1,6 +1,14 @@
 import { boolean, choice, Optional, type ValueOf } from '../../../core/index.js';
-import { BLOCK_ID, BoardIdInput, COLORING, LINK_STYLE, MAP_SHAPE } from '../../boards/index.js';
-import type { Coloring, LinkStyle, MapShape } from '../../boards/index.js';
+import type { MapShape } from '../../../shared/layout/index.js';
+import {
+  BLOCK_ID,
+  BoardIdInput,
+  COLORING,
+  LINK_STYLE,
+  MAP_SHAPE,
+  type Coloring,
+  type LinkStyle,
+} from '../../boards/index.js';
 
 const FORMAT = choice('MapExportFormat', ['mmap', 'opml', 'canvas', 'markdown', 'mermaid', 'svg', 'png']);
 export type MapExportFormat = ValueOf<typeof FORMAT>;

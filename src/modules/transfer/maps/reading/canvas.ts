@@ -1,5 +1,5 @@
 import { quote, type RawInput } from '../../../../core/index.js';
-import type { Frame } from '../../../boards/index.js';
+import type { Frame } from '../../../../shared/layout/index.js';
 import { fault } from '../../importing/source.js';
 import { CANVAS_PRESETS } from '../writing/canvas.js';
 import { directionOf } from './arrows.js';

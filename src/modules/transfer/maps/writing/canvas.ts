@@ -1,4 +1,5 @@
-import { toHex, type DocumentNode, type FlatDocument } from '../../../boards/index.js';
+import { toHex } from '../../../../shared/surfaces.js';
+import type { DocumentNode, FlatDocument } from '../../../boards/index.js';
 import { linksOf, type Link } from './links.js';
 import { escapeLine } from './markdown.js';
 
