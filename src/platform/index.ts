@@ -6,6 +6,7 @@ export { allEntities, isOutsideHistory, OutsideHistory, tableOf, TimeColumn, vie
 export * from './database/database.js';
 export { EventLog } from './events/event-log.js';
 export { EVENT_COLUMNS, LOGGED_EVENT } from './events/events.repository.js';
+export * from './events/views.repository.js';
 export { TryAgain, type Enqueue, type JobAttempt, type LoggedEvent } from './jobs/job.js';
 export { Jobs } from './jobs/jobs.js';
 export { Pruner } from './jobs/pruner.js';
@@ -20,4 +21,3 @@ export { examine, type Finding } from './doctor/examine.js';
 export { createLogger, requestId } from './logging.js';
 export { backlogOf } from './backlog.repository.js';
 export { RateLimit } from './rate-limit.js';
-export * from './events/views.repository.js';

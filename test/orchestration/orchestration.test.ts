@@ -33,6 +33,25 @@ test('instances can be listed by state', async () => {
   expect(instances).toMatchObject([{ id: moved.id }]);
 });
 
+test('instances and their steps are served without the columns that only the server needs', async () => {
+  const { id } = await worker.start((await worker.newMachine()).id);
+  const { history, ...instance } = await team.admin.rest('GET', `/instances/${id}`);
+  expect(Object.keys(instance).join(' ')).toBe(
+    'id orchestration state status subject branch run reason startedBy createdAt updatedAt',
+  );
+  expect(Object.keys(history[0]).join(' ')).toBe('event signal message run state status userId at');
+  expect(await team.admin.rest('GET', '/instances')).toEqual({ instances: [instance] });
+});
+
+test('a brief quotes the last failure of its flow on the same work only', async () => {
+  const id = await worker.newFlow();
+  const take = (body = {}) => team.admin.rest('POST', `/flows/${id}/runs`, body);
+  await worker.flow('finish', { id: (await take()).run, ...failed });
+  expect((await take()).prompt).toContain(failed.message);
+  expect((await take({ workItem: FEATURE })).prompt).not.toContain(failed.message);
+  expect((await team.admin.rest('GET', `/runs?flow=${id}&status=failed`)).runs).toHaveLength(1);
+});
+
 describe('flows', () => {
   test.each([
     [{ prompt: {} }, /needs instructions/],

@@ -1,4 +1,12 @@
-import { event, Field, Optional, text, type Context, type Events, type EventsOf } from '../../core/index.js';
+import {
+  event,
+  Field,
+  Optional,
+  text,
+  type Context,
+  type Events as AllEvents,
+  type EventsOf,
+} from '../../core/index.js';
 import { USER_ID } from '../identity/index.js';
 import { COMMIT, RUN_ID, WORK_ITEM } from '../knowledge-base/index.js';
 import { FLOW_ID, NAME } from './flows/flows.dto.js';
@@ -75,7 +83,7 @@ declare module '../../core/events.js' {
 export function announce<Type extends keyof typeof ORCHESTRATION_EVENTS>(
   context: Context,
   type: Type,
-  data: Events[Type],
+  data: AllEvents[Type],
 ): void {
   context.emit<Type>({ type, subject: ORCHESTRATION_SUBJECT, data });
 }

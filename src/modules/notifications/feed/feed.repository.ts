@@ -1,18 +1,6 @@
-import { jsonOf, nullable, type Context, type Db } from '../../../core/index.js';
-import { EVENTS_VIEW, PRUNED_EVENTS_VIEW, type LoggedEvent } from '../../../platform/index.js';
+import { jsonOf, type Context, type Db } from '../../../core/index.js';
+import { EVENTS_VIEW, LOGGED_EVENT, PRUNED_EVENTS_VIEW, type LoggedEvent } from '../../../platform/index.js';
 import type { EventOutline } from '../audience.js';
-
-const LOGGED_EVENT = {
-  seq: Number,
-  workspaceId: String,
-  type: String,
-  subject: String,
-  data: jsonOf<LoggedEvent['data']>(),
-  userId: nullable(String),
-  byAssistant: Boolean,
-  changeId: nullable(String),
-  at: String,
-};
 
 export function feedBounds({ db, actor }: Context): Promise<{ newest: number; prunedThrough: number }> {
   return db.one(

@@ -1,4 +1,4 @@
-import { event, Field, integer, type Context, type Events, type EventsOf } from '../../../core/index.js';
+import { event, Field, integer, type Context, type Events as AllEvents, type EventsOf } from '../../../core/index.js';
 import { BRANCH_ID } from '../../knowledge-base/index.js';
 import { CHAT_CODE, TITLE } from './chat.dto.js';
 
@@ -38,7 +38,7 @@ export function subjectOf(code: string): string {
 export function announce<Type extends keyof typeof CHAT_EVENTS>(
   context: Context,
   type: Type,
-  data: Events[Type],
+  data: AllEvents[Type],
 ): void {
   context.emit<Type>({ type, subject: subjectOf(data.code), data });
 }

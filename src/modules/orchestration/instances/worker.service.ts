@@ -5,7 +5,7 @@ import { FLOWS } from '../flows/flows.service.js';
 import { MACHINES, stateOf, targetOf } from '../machines/machine-rules.js';
 import type { Machine } from '../machines/machines.dto.js';
 import { RunReader } from '../runs/run-reader.js';
-import { quoted, type Position } from '../runs/brief.js';
+import { quoted, type MachinePosition } from '../runs/brief.js';
 import { LAPSE_MESSAGE } from '../runs/run-lease.js';
 import { RunEntity } from '../runs/run.entity.js';
 import type { Briefing, FinishRunInput } from '../runs/runs.dto.js';
@@ -140,7 +140,7 @@ async function notesFor({ db }: Context, { id }: InstanceEntity): Promise<string
   });
 }
 
-function positionOf(machine: Machine, { state }: InstanceEntity): Position {
+function positionOf(machine: Machine, { state }: InstanceEntity): MachinePosition {
   const leadsTo = (outcome: string): string => {
     const target = targetOf(machine, state, outcome);
     return target ? `That leads to "${target}".` : 'That leaves the instance stuck, for a person to look at.';

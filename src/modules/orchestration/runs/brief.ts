@@ -9,7 +9,7 @@ const MAX_WORK_LENGTH = 16_000;
 const MAX_TYPES_LENGTH = 20_000;
 
 /** Where a run stands in its orchestration. */
-export interface Position {
+export interface MachinePosition {
   orchestration: string;
   state: string;
   /** Where each outcome leads. */
@@ -24,7 +24,7 @@ export interface BriefFacts {
   gitBranch?: string | null;
   /** What earlier runs and signals have passed on, oldest first. */
   notes: string[];
-  position?: Position;
+  position?: MachinePosition;
 }
 
 export function writeBrief(facts: BriefFacts): string {

@@ -21,7 +21,7 @@ import type { FlowDefinition } from '../flows/flows.dto.js';
 import { FLOWS, FlowsService } from '../flows/flows.service.js';
 import type { Instance } from '../instances/instances.dto.js';
 import { storedActor } from '../stored-actor.js';
-import { quoted, writeBrief, type Position } from './brief.js';
+import { quoted, writeBrief, type MachinePosition } from './brief.js';
 import { RunReader } from './run-reader.js';
 import { renewLease } from './run-lease.js';
 import { RunEntity, RunStageEntity } from './run.entity.js';
@@ -34,7 +34,7 @@ import { supervise } from './supervision.js';
 export interface InstanceOptions {
   instance: string;
   leaseSeconds: number;
-  position: Position;
+  position: MachinePosition;
   notes: string[];
 }
 
