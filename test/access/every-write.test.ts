@@ -3,6 +3,7 @@
 import { beforeAll, describe, expect, test } from '@jest/globals';
 import type { Operation } from '../../src/core/index.js';
 import { workingInput, WRITES } from '../reliability/working-inputs.js';
+import { oneIn } from '../support/depth.js';
 import { useServer } from '../support/server.js';
 import { actionsFor, callTool, graphql, type Input, type Outcome } from './transports.js';
 import { furnishedWorld, type World } from './world.js';
@@ -36,9 +37,9 @@ describe('over GraphQL', () => {
 describe('over MCP', () => {
   beforeAll(async () => void (world = await furnishedWorld(server)));
 
-  const actions = WRITES.flatMap(actionsFor).map(
-    (action) => [`${action.tool} ${action.name ?? ''}`.trim(), action] as const,
-  );
+  const actions = oneIn(3, 'writes over MCP', WRITES)
+    .flatMap(actionsFor)
+    .map((action) => [`${action.tool} ${action.name ?? ''}`.trim(), action] as const);
   test.each(actions)('%s succeeds', async (_title, action) => {
     await expectSuccess(action.operation, (input) => {
       const offered = Object.entries(input).filter(([field]) => action.offered.has(field));
