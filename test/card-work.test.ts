@@ -1,11 +1,11 @@
 import { beforeEach, describe, expect, test } from '@jest/globals';
 import { settled } from './support/jobs.js';
 import { Worker } from './support/orchestration.js';
-import { useServer } from './support/server.js';
+import { useSharedServer } from './support/server.js';
 import type { Client } from './support/client.js';
 import type { Team } from './support/team.js';
 
-const server = useServer();
+const server = useSharedServer();
 let team: Team;
 let admin: Client;
 let bot: Client;
@@ -335,7 +335,9 @@ test("a key without the cards toolset gets none of a card's text", async () => {
   const seen = [
     await narrow.data(query),
     await narrow.rest('GET', '/knowledge/branches'),
-    await server.sql(`SELECT data FROM events WHERE subject IN ('knowledge', 'orchestration')`),
+    await server.sql(`SELECT data FROM events WHERE workspace_id = $1 AND subject IN ('knowledge', 'orchestration')`, [
+      (await admin.rest('GET', '/workspace')).id,
+    ]),
   ];
   expect(JSON.stringify(seen)).not.toContain('Zebra');
   expect(JSON.stringify(await bot.data(query))).toContain('Zebra');

@@ -6,6 +6,7 @@ import { Client as Client2026 } from '@modelcontextprotocol/client';
 import { StdioClientTransport as Stdio2026 } from '@modelcontextprotocol/client/stdio';
 import { Client as SdkClient } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { killTest } from './support/depth.js';
 import { eventually } from './support/eventually.js';
 import { MAIN, useInstallations, type Installation } from './support/process.js';
 import { useStandIn } from './support/stand-in.js';
@@ -88,7 +89,7 @@ describe('with the local server', () => {
     expect(await tool(client, 'create_slice', { title: 'Modern' })).toMatchObject({ title: 'Modern' });
   });
 
-  test('a session outlasts its server', async () => {
+  killTest('a session outlasts its server', async () => {
     const client = await connect();
     const before = await tool(client, 'create_board', { name: 'Before' });
     process.kill(JSON.parse(kept('server.json')).pid, 'SIGKILL');

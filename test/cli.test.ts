@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from '@jest/globals';
 import { Client } from './support/client.js';
+import { killTest } from './support/depth.js';
 import { useInstallations, type Installation } from './support/process.js';
 import { OWNER_KEY } from './support/server.js';
 import { useStandIn } from './support/stand-in.js';
@@ -143,7 +144,7 @@ describe('later starts', () => {
     expect((await callerOf(kept('operator.key'))).role).toBe('admin');
   });
 
-  test("a killed server's record is not believed, and every key can be lost", async () => {
+  killTest("a killed server's record is not believed, and every key can be lost", async () => {
     await server.kill();
     const bystander = local.spawn(['mcp']);
     writeFileSync(join(local.folder, 'server.json'), JSON.stringify({ pid: bystander.child.pid, url: stranger.url }));

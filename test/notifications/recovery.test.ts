@@ -1,7 +1,8 @@
-import { expect, test } from '@jest/globals';
+import { expect } from '@jest/globals';
 import { Database, Settings } from '../../src/platform/index.js';
 import { PATIENCE_SECONDS } from '../../src/platform/jobs/job-rows.js';
 import { Client } from '../support/client.js';
+import { killTest } from '../support/depth.js';
 import { eventually } from '../support/eventually.js';
 import { useInstallations } from '../support/process.js';
 import { OWNER_KEY } from '../support/server.js';
@@ -18,7 +19,7 @@ const ENV = {
   REDIS_URL: process.env.TEST_REDIS_URL ?? '',
 };
 
-test('killing the server between commits and their jobs loses no notification or webhook', async () => {
+killTest('killing the server between commits and their jobs loses no notification or webhook', async () => {
   const installation = await newInstallation();
   const first = await installation.serve(ENV);
   const team = await Team.found(new Client(first.url, OWNER_KEY));
@@ -61,4 +62,4 @@ test('killing the server between commits and their jobs loses no notification or
   });
   expect(receiver.requests.map(({ body }) => JSON.parse(body).data.title).toSorted()).toEqual(left.cards.toSorted());
   expect(await second.kill('SIGTERM')).toMatchObject({ code: 0, stderr: '' });
-}, 120_000);
+});

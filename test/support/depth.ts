@@ -1,10 +1,14 @@
 // `npm test` samples the sweeps, and SWEEP_DEPTH=whole runs them whole, as CI does. SWEEP_SEED chooses other cases.
 import { createHash } from 'node:crypto';
+import { test } from '@jest/globals';
 
 const { SWEEP_DEPTH = 'sample', SWEEP_SEED = '1' } = process.env;
 if (!['sample', 'whole'].includes(SWEEP_DEPTH)) throw new Error('SWEEP_DEPTH must be "sample" or "whole".');
 
 export const WHOLE = SWEEP_DEPTH === 'whole';
+
+/** For a test that kills a server. Each pays for another start, so a sample has only the kill in crash.test.ts. */
+export const killTest = WHOLE ? test : test.skip;
 
 /** Each subject has a seed of its own, so that adding one changes no other's cases. */
 export const seedFor = (subject: string) =>

@@ -8,6 +8,7 @@ import type pg from 'pg';
 import { Database, Settings } from '../../src/platform/index.js';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+const CACHE = join(ROOT, 'node_modules/.cache/test-stores');
 const DATABASE_CODE = 'dist/platform/database';
 
 const ENGINE = hashOf(['package-lock.json']);
@@ -23,6 +24,7 @@ export const emptyFolder = () =>
 
 export const migratedFolder = () =>
   cachedFolder(`migrated-${ENGINE}-${SCHEMA}`, async (folder) => {
+    removeOutdatedFolders();
     cpSync(await emptyFolder(), folder, { recursive: true });
     await migrate({ THROUGHLINE_DATA_DIR: folder });
   });
@@ -43,7 +45,7 @@ export async function migratedDatabase(client: pg.Client, urlOf: (name: string) 
 
 /** The folder is filled under another name, so that an interrupted run leaves no half-made template. */
 async function cachedFolder(name: string, fill: (folder: string) => Promise<void>) {
-  const folder = join(ROOT, 'node_modules/.cache/test-stores', name);
+  const folder = join(CACHE, name);
   if (existsSync(folder)) return folder;
   const draft = `${folder}.${process.pid}`;
   mkdirSync(draft, { recursive: true });
@@ -56,6 +58,12 @@ async function cachedFolder(name: string, fill: (folder: string) => Promise<void
     rmSync(draft, { recursive: true });
   }
   return folder;
+}
+
+function removeOutdatedFolders() {
+  const current = [`empty-${ENGINE}`, `migrated-${ENGINE}-${SCHEMA}`];
+  const outdated = readdirSync(CACHE).filter((name) => !current.some((stem) => name.startsWith(stem)));
+  for (const name of outdated) rmSync(join(CACHE, name), { recursive: true, force: true });
 }
 
 async function migrate(env: Record<string, string>) {

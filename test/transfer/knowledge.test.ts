@@ -2,6 +2,7 @@ import { beforeEach, describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import type { Client } from '../support/client.js';
 import { markdown, section } from '../support/knowledge.js';
+import { WHOLE } from '../support/depth.js';
 import { useSharedServer } from '../support/server.js';
 import { countsOf, exported, importRefusal, importText, uploadFolder } from '../support/transfer.js';
 
@@ -263,7 +264,7 @@ describe('an export', () => {
       expect(await exported(into, '/exports/knowledge')).toEqual(files);
       expect((await importFolder(files, from)).change).toBeNull();
     });
-    await fc.assert(roundTrip, { seed: 22, numRuns: 3, endOnFailure: true });
+    await fc.assert(roundTrip, { seed: 22, numRuns: WHOLE ? 3 : 1, endOnFailure: true });
   });
 
   test('can be edited and brought back, state included', async () => {

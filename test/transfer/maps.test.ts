@@ -2,6 +2,7 @@ import { beforeAll, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import type { Client } from '../support/client.js';
 import { newMap } from '../support/maps.js';
+import { WHOLE } from '../support/depth.js';
 import { useSharedServer } from '../support/server.js';
 import { useStandIn } from '../support/stand-in.js';
 import type { Team } from '../support/team.js';
@@ -181,6 +182,6 @@ test.each([
       const [before, after] = [await shapeOf(boardId), await imported(...(await fileOf(boardId, format)))];
       for (const part of held) expect(after[part]).toEqual(before[part]);
     }),
-    { seed: 9, numRuns: 12 },
+    { seed: 9, numRuns: WHOLE ? 12 : 3 },
   ),
 );
