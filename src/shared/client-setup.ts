@@ -7,7 +7,7 @@ export interface ClientSnippet {
   text: string;
 }
 
-/** What to paste into each MCP client. Nothing is indented, so that a block can be copied as it stands. */
+/** Returns what to paste into each MCP client. Nothing is indented, so that a block can be copied as it stands. */
 export function clientSnippets(address: string, secret: string): ClientSnippet[] {
   const url = `${address}/mcp`;
   const bearer = `Bearer ${secret}`;

@@ -1,4 +1,4 @@
-/** In the order in which a map hands them to its branches, so that neighbours differ. The web app shares it. */
+/** A map gives its branches these hues in this order, so that neighbours differ. The web app uses them too. */
 export const HUES: Record<string, string> = {
   blue: '#2563eb',
   green: '#15803d',

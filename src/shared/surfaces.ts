@@ -57,7 +57,7 @@ export function surfaceOf(color: string | null | undefined, prominence: Prominen
   };
 }
 
-/** Any colour that a map accepts, as the opaque #rrggbb that it shows as on the theme's paper. */
+/** Returns any colour that a map accepts, as the opaque #rrggbb that it shows as on the theme's paper. */
 export function toHex(color: string, { paper }: Theme = LIGHT): string {
   if (!color.startsWith('#')) return HUES[color.toLowerCase()] ?? HUES.slate!;
   const long = color.length > 5 ? color : color.replaceAll(/\w/g, '$&$&');
@@ -70,7 +70,7 @@ export function mix(over: string, under: string, share: number): string {
   return `#${bytes.map((byte) => byte.toString(16).padStart(2, '0')).join('')}`;
 }
 
-/** As WCAG defines it, from 1 to 21. */
+/** Returns the contrast as WCAG defines it, from 1 to 21. */
 export function contrast(one: string, other: string): number {
   const ratio = (luminanceOf(one) + 0.05) / (luminanceOf(other) + 0.05);
   return Math.max(ratio, 1 / ratio);

@@ -8,7 +8,10 @@ import type { Edge } from './edges/edges.dto.js';
 import { linksAt, linksOnBoards } from './edges/edges.repository.js';
 import { BoardAccess } from './maps/board-access.js';
 
-/** Reads blocks and links for many parents at once, in a fixed number of statements, and only those in the actor's reach. */
+/**
+ * Reads blocks and links for many parents at once, in a fixed number of statements, and only those in the actor's
+ * reach.
+ */
 @Injectable()
 export class BoardContents {
   constructor(

@@ -1,4 +1,4 @@
-import { event, Field, line, list, Optional, type EventDraft, type Events, type EventsOf } from '../../core/index.js';
+import { event, Field, line, list, Optional, type EventDraft, type EventsOf } from '../../core/index.js';
 import { USER_ID } from '../identity/index.js';
 import { EDGE_ID } from './edges/edges.dto.js';
 import { BLOCK_ID, BOARD_ID, SHARED_ROLE, type SharedRole } from './maps/boards.dto.js';
@@ -63,13 +63,11 @@ declare module '../../core/events.js' {
   interface Events extends EventsOf<typeof BOARD_EVENTS> {}
 }
 
-export type BoardEventType = keyof typeof BOARD_EVENTS;
-
 /** Returns an event about a map. Each names its map, so `data` is only the rest. */
-export function boardEvent<Type extends BoardEventType>(
+export function boardEvent<Type extends keyof typeof BOARD_EVENTS>(
   { id, name }: { id: string; name: string },
   type: Type,
-  data: Omit<Events[Type], keyof BoardEvent>,
+  data: Omit<EventsOf<typeof BOARD_EVENTS>[Type], keyof BoardEvent>,
 ): EventDraft {
   return { type, subject: `board:${id}`, data: { boardId: id, name, ...data } } as EventDraft;
 }

@@ -1,4 +1,4 @@
-/** Four significant digits: more would only lengthen a reply. */
+/** Rounds to four significant digits, since more would only lengthen a reply. */
 export function rounded(value: number): number {
   return Number(value.toPrecision(4));
 }

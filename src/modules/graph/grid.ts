@@ -1,6 +1,6 @@
 import { areWithin, type Frame } from '../../shared/layout/index.js';
 
-/** The numbers of the bands, each `size` wide, that a stretch touches. */
+/** Returns the numbers of the bands, each `size` wide, that a stretch touches. */
 export function bandsOver(start: number, length: number, size: number): number[] {
   const first = Math.floor(start / size);
   const bands = [];
@@ -25,11 +25,11 @@ export class Grid {
     }
   }
 
-  /** Whether any frame but `area` itself comes within `gap` of it. */
+  /** Returns whether any frame but `area` itself comes within `gap` of it. */
   hasNear(area: Frame, gap: number): boolean {
     const holdsOne = (key: string): boolean =>
       this.squares.get(key)?.some((frame) => frame !== area && areWithin(gap, frame, area)) ?? false;
-    // Its own squares first: in a crowd, they settle it at once.
+    // Its own squares come first, since in a crowd they give the answer at once.
     return this.keysAround(area, 0).some(holdsOne) || (gap > 0 && this.keysAround(area, gap).some(holdsOne));
   }
 

@@ -12,7 +12,10 @@ const HIGHEST_COST = 1600;
 
 const STEP: Record<Direction, Point> = { right: { x: 1, y: 0 }, left: { x: -1, y: 0 }, down: { x: 0, y: 1 } };
 
-/** A free place near `wanted`, for branches that grow in `direction`. It tries after the existing siblings first. */
+/**
+ * Returns a free place near `wanted`, for branches that grow in `direction`. It tries after the existing siblings
+ * first.
+ */
 export function findRoom(wanted: Frame, direction: Direction, occupancy: Occupancy): Frame {
   const alongSiblings = direction === 'down' ? 'right' : 'down';
   let best: Frame | undefined;
@@ -31,7 +34,7 @@ export function findRoom(wanted: Frame, direction: Direction, occupancy: Occupan
   return best ?? move(wanted, direction, distanceToRoom(wanted, direction, occupancy, Infinity));
 }
 
-/** How far `start` must slide to be free. It gives up on reaching `limit`. */
+/** Returns how far `start` must slide to be free. It gives up on reaching `limit`. */
 function distanceToRoom(start: Frame, direction: Direction, occupancy: Occupancy, limit: number): number {
   let distance = 0;
   while (distance < limit) {

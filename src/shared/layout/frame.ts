@@ -38,7 +38,7 @@ export function areWithin(gap: number, a: Frame, b: Frame): boolean {
   );
 }
 
-/** The smallest frame around one or more placements. */
+/** Returns the smallest frame around one or more placements. */
 export function boundsOf(placements: Iterable<Placement>): Frame {
   let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
   for (const [, frame] of placements) {

@@ -26,12 +26,12 @@ export function glyphsOf(text: string): string[] {
   return text.match(GLYPH) ?? [];
 }
 
-/** In hundredths of an em. */
+/** Returns the width in hundredths of an em. */
 export function glyphWidth(glyph: string): number {
   return ASCII_WIDTHS[glyph.charCodeAt(0)] ?? estimateWidth(glyph);
 }
 
-/** True in scripts that put no spaces between words. */
+/** Returns true in scripts that put no spaces between words. */
 export function allowsBreakBefore(glyph: string): boolean {
   return glyph.charCodeAt(0) >= ASCII_WIDTHS.length && FULL_WIDTH.test(glyph) && !/\p{P}/u.test(glyph);
 }

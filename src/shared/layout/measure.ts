@@ -5,7 +5,7 @@ import { wrap, wrapFirst } from './wrap.js';
 export interface BlockText {
   title: string;
   metaDescription?: string | null;
-  /** Only when it is shown on the block. */
+  /** It is given only when it is shown on the block. */
   body?: string | null;
   variant?: 'default' | 'parent' | 'portal' | 'image';
   width?: number | null;
@@ -58,12 +58,12 @@ const DESCRIPTION_LINES = 2;
 const AUTOMATIC_LIMIT: Size = { width: 280, height: 320 };
 const CHOSEN_LIMIT: Size = { width: 1600, height: 1600 };
 
-/** Size from the text. A chosen width or height is honoured within limits, but never cuts the title. */
+/** Returns the size that the text needs. A chosen width or height is honoured within limits, but never cuts the title. */
 export function measure(block: BlockText): Size {
   return fit(block).size;
 }
 
-/** The very lines that `measure` made room for, less any that a chosen height cuts off. */
+/** Returns the very lines that `measure` made room for, less any that a chosen height cuts off. */
 export function typeset(block: BlockText): BlockFace {
   const { titleFont, iconWidth, pictureHeight } = VARIANTS[block.variant ?? 'default'];
   const { size, parts } = fit(block);

@@ -19,7 +19,7 @@ export class Occupancy {
     }
   }
 
-  /** The frames that overlap or crowd `area`. One may be listed twice. */
+  /** Returns the frames that overlap or crowd `area`. One may be listed twice. */
   obstaclesTo(area: Frame): Frame[] {
     const spansMoreCellsThanFrames = (area.width / CELL + 1) * (area.height / CELL + 1) > this.frames.length;
     const candidates = spansMoreCellsThanFrames

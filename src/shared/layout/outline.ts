@@ -12,7 +12,7 @@ interface Step {
  */
 export type Outline = readonly Step[];
 
-/** How far `next` must move across to clear `previous`. */
+/** Returns how far `next` must move across to clear `previous`. */
 export function clearance(previous: Outline, next: Outline): number {
   let distance = -Infinity;
   for (let p = 0, n = 0; p < previous.length && n < next.length;) {
@@ -25,7 +25,7 @@ export function clearance(previous: Outline, next: Outline): number {
   return distance;
 }
 
-/** What is seen of two outlines when `front` hides `back` for as far as it reaches. */
+/** Returns what is seen of two outlines when `front` hides `back` for as far as it reaches. */
 export function overlay(front: Outline, back: Outline): Outline {
   const reach = front.at(-1)?.end ?? 0;
   const firstVisible = back.findIndex((step) => step.end > reach);

@@ -8,7 +8,7 @@ import type { MapShape } from './shape.js';
 import { TREE_GAP } from './spacing.js';
 
 /**
- * Frames for the `fresh` nodes alone, on a map that does not arrange itself. They overlap neither each other nor
+ * Returns frames for the `fresh` nodes alone, on a map that does not arrange itself. They overlap neither each other nor
  * anything in `placed`. New branches go near their parent, and new trees after everything else.
  */
 export function placeAmong(

@@ -30,7 +30,7 @@ function radiusToClear({ angle, tree }: Wedge, occupiedRadius: number): number {
   return occupiedRadius + LEVEL_GAP + reachToward(angle, tree);
 }
 
-/** The radius from which the block touches neither side of its wedge. */
+/** Returns the radius from which the block touches neither side of its wedge. */
 function radiusToFit({ angle, span, tree }: Wedge): number {
   const rightAngle = FULL_TURN / 4;
   const halfSpan = Math.min(span / 2, rightAngle);

@@ -8,7 +8,7 @@ const topToBottom: Comparison = (a, b) => a.y - b.y;
 const leftToRight: Comparison = (a, b) => a.x - b.x;
 
 /**
- * Siblings sorted as a person reads them where they sit; ties keep their order. This inverts `arrange`.
+ * Returns siblings sorted as a person reads them where they sit; ties keep their order. This inverts `arrange`.
  *
  * `root` is the top-level block above them, which a radial map turns around; it may be `parent` itself. Both are null
  * for top-level blocks, which read in rows, or in columns on a map that grows down.

@@ -4,7 +4,10 @@ import { BLOCK_GAP, LEVEL_GAP } from './spacing.js';
 
 export const FULL_TURN = 2 * Math.PI;
 
-/** Short of a full turn, so that a branch's first and last child stay apart and its reading order has a clear start. */
+/**
+ * This is short of a full turn, so that a branch's first and last child stay apart and its reading order has a clear
+ * start.
+ */
 const WIDEST_FAN = 0.75 * FULL_TURN;
 const REFINEMENTS = 8;
 
@@ -27,7 +30,7 @@ export interface Ring {
 
 /**
  * Shares the circle among the root's descendants, with a ring for each level. A wide block needs more of its ring at
- * the top than at the side, so angles and radii depend on each other; a few rounds settle both.
+ * the top than at the side, so angles and radii depend on each other; both converge in a few rounds.
  */
 export function cutWedges(root: Size, children: readonly Tree[]): Ring[] {
   const rings: Ring[] = [];
@@ -43,7 +46,7 @@ export function cutWedges(root: Size, children: readonly Tree[]): Ring[] {
   return rings;
 }
 
-/** How far a block and its margin reach from its centre, measured in the direction of `angle`. */
+/** Returns how far a block and its margin reach from its centre, measured in the direction of `angle`. */
 export function reachToward(angle: number, { width, height }: Size): number {
   return ((width + BLOCK_GAP) * Math.abs(Math.sin(angle)) + (height + BLOCK_GAP) * Math.abs(Math.cos(angle))) / 2;
 }

@@ -8,7 +8,7 @@ export function wrap(text: string, maxWidth: number, fontSize: number): string[]
   return [...linesOf(text, maxWidth, fontSize)];
 }
 
-/** The first `maxLines` of `wrap`, reading no more of the text than that many lines can hold. */
+/** Returns the first `maxLines` of `wrap`, reading no more of the text than that many lines can hold. */
 export function wrapFirst(maxLines: number, text: string, maxWidth: number, fontSize: number): string[] {
   const longestLine = Math.ceil(maxWidth / (NARROWEST_GLYPH * fontSize)) + 1;
   const lines: string[] = [];

@@ -25,7 +25,7 @@ export class OpenBoard {
   constructor(
     readonly context: Context,
     readonly row: VisibleBoard,
-    /** For a seated key, the blocks of its branch; null where the whole map is in reach. */
+    /** These are the blocks of a seated key's branch, or null where the whole map is in reach. */
     private readonly branch: ReadonlySet<string> | null,
   ) {}
 

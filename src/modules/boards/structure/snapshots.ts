@@ -13,7 +13,7 @@ import type { BlockTree } from './block-tree.js';
 import { loadTitles, loadTree } from './tree.repository.js';
 
 export interface MapBlock extends BlockTitle, Frame {
-  /** 0 at the top of the snapshot. */
+  /** It is 0 at the top of the snapshot. */
   level: number;
 }
 
@@ -27,7 +27,7 @@ export interface MapSnapshot {
   board: Pick<Board, 'name' | 'shape' | 'linkStyle'>;
   /** They are in the order of an outline. */
   blocks: MapBlock[];
-  /** Those with both ends among the blocks, oldest first. */
+  /** These are the links with both ends among the blocks, oldest first. */
   links: MapLink[];
   /** Refuses a block that is not in the snapshot. */
   require(blockId: string, argument: string): void;

@@ -25,7 +25,10 @@ export interface Outcome {
   tree: BlockTree;
 }
 
-/** Applies every rule of a map's contents to a change, and returns what to write. Throws what the cause makes of a fault. */
+/**
+ * Applies every rule of a map's contents to a change, and returns what to write. Throws what the cause makes of a
+ * fault.
+ */
 export function transition(before: MapBefore, wanted: Wanted, cause: Cause): Outcome {
   const { changes, parents, dashed, faults } = new CheckedLinks(before, wanted, cause);
   const hung = [...parents].filter(([, parentId]) => parentId).map(([id]) => id);

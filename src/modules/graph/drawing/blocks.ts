@@ -3,17 +3,17 @@ import { mix, type Paint } from '../../../shared/surfaces.js';
 import type { BlockLook } from '../../boards/index.js';
 import { element, escape, short } from './markup.js';
 
-/** Set once for the whole drawing, which keeps the markup short. */
+/** These are set once for the whole drawing, which keeps the markup short. */
 export const USUAL_FONT_SIZE = 14;
 const CORNER = 8;
-/** From the middle of a line down to its baseline, in ems. */
+/** This is the distance from the middle of a line down to its baseline, in ems. */
 const BASELINE = 0.35;
 
 export function drawBox({ x, y, width, height }: Frame, { fill, border }: Paint): string {
   return element('rect', { x, y, width, height, rx: CORNER, fill, stroke: border === fill ? undefined : border });
 }
 
-/** What is inside a block: its text, and the mark of its variant. */
+/** Returns what is inside a block: its text, and the mark of its variant. */
 export function drawFace(frame: Frame, { text }: BlockLook, paint: Paint): string {
   const face = typeset(text);
   const isTitleOnly = face.lines.every((line) => line.part === 'title');

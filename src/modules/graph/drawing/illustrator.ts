@@ -43,7 +43,7 @@ export class Illustrator {
     return { content: (await this.rasterizeInTurn(svg)).toString('base64'), notices };
   }
 
-  /** One at a time, so that many callers at once cannot use up the machine's memory. */
+  /** Drawings are rendered one at a time, so that many callers at once cannot use up the machine's memory. */
   private rasterizeInTurn(svg: string): Promise<Buffer> {
     const turn = this.lastInLine.then(() => rasterize(svg));
     this.lastInLine = turn.catch((error: unknown) => this.logger.warn(`A PNG was not rendered: ${String(error)}`));

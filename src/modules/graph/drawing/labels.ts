@@ -15,7 +15,10 @@ export interface Label extends Frame {
   lines: string[];
 }
 
-/** On its link, clear of blocks and earlier labels if there is such a place. It then counts as an obstacle itself. */
+/**
+ * Places a label on its link, clear of blocks and earlier labels if there is such a place. It then counts as an
+ * obstacle itself.
+ */
 export function placeLabel(text: string, route: Route, obstacles: Grid): Label {
   const places = LINE_WIDTHS.flatMap((lineWidth) => placesFor(text, route, lineWidth));
   // Where none is clear, the narrowest hides the least.
@@ -24,7 +27,7 @@ export function placeLabel(text: string, route: Route, obstacles: Grid): Label {
   return label;
 }
 
-/** Whether it fits near the middle of the route without being squeezed. */
+/** Returns whether it fits near the middle of the route without being squeezed. */
 export function hasRoomForLabel(text: string, route: Route, obstacles: Grid): boolean {
   return placesFor(text, route, LINE_WIDTHS[0]!)
     .slice(0, 3)

@@ -26,7 +26,7 @@ export function drawLink(link: MapLink, route: Route, target: Paint): string {
   return element('path', { d: line.path, stroke: color, 'stroke-width': width, 'stroke-dasharray': dashes }) + heads;
 }
 
-/** A shape of its own, since slide programs drop markers when they import SVG. */
+/** An arrowhead is a shape of its own, since slide programs drop markers when they import SVG. */
 function arrowhead({ points }: Route, length: number, fill: string): string {
   const tip = points.at(-1)!;
   const back = heading(tip, points.at(-2)!);

@@ -1,7 +1,7 @@
 import { escape } from './markup.js';
 import { INK, PAPER } from './paint.js';
 
-/** A page that stands alone: it runs nothing and fetches nothing. */
+/** Returns a page that stands alone: it runs nothing and fetches nothing. */
 export function pageAround(svg: string, name: string): string {
   return `<!doctype html>
 <html>

@@ -5,7 +5,7 @@ export function distance(a: Point, b: Point): number {
   return Math.hypot(b.x - a.x, b.y - a.y);
 }
 
-/** A unit vector; rightward when the points are the same. */
+/** Returns a unit vector, which points right when the points are the same. */
 export function heading(from: Point, to: Point): Point {
   const length = distance(from, to);
   return length === 0 ? { x: 1, y: 0 } : { x: (to.x - from.x) / length, y: (to.y - from.y) / length };
@@ -39,7 +39,7 @@ export class Route {
     return `M${coordinates(this.points.slice(0, 1))}${this.isCurve ? 'C' : 'L'}${coordinates(this.points.slice(1))}`;
   }
 
-  /** For a curve, a little over. */
+  /** For a curve, this is a slight overestimate. */
   get length(): number {
     return this.points.slice(1).reduce((sum, point, index) => sum + distance(this.points[index]!, point), 0);
   }
@@ -67,7 +67,7 @@ export class Route {
     return this.points.at(-1)!;
   }
 
-  /** Points along it, without its ends. */
+  /** Returns points along it, without its ends. */
   samples(amount: number): Point[] {
     return Array.from({ length: amount }, (_, index) => this.at((index + 1) / (amount + 1)));
   }

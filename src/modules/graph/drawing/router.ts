@@ -20,7 +20,10 @@ const SAMPLES = 32;
 const CLEARANCE = 4;
 /** A pixel behind a block counts as this many in the open. */
 const HIDDEN_COST = 12;
-/** As pixels of length: for meeting a block where another link does, and for leaving a label no room. */
+/**
+ * These penalties count as pixels of length. They are for meeting a block where another link does, and for leaving a
+ * label no room.
+ */
 const CROWDING_COST = 150;
 /** Elbowed cross links take turns among a few lanes, or they would run on top of each other. */
 const LANES = { count: 4, apart: 14 };
@@ -52,7 +55,7 @@ export class Router {
     return this.take(isSpoke ? this.spoke(parent, child, top) : this.direct(parent, child));
   }
 
-  /** A short way that passes behind little of the map, and keeps clear of the links routed so far. */
+  /** Returns a short way that passes behind little of the map, and keeps clear of the links routed so far. */
   across(source: Frame, target: Frame, label: string | null): Route {
     if (this.style === 'straight') return lineBetween(source, target);
     if (this.searches++ >= MAX_SEARCHES) return this.direct(source, target);
@@ -96,7 +99,7 @@ export class Router {
     return this.style === 'elbow' ? Route.through(...points) : Route.curve(...points);
   }
 
-  /** Along the way that the map grows, unless the blocks have no room between them that way. */
+  /** The link runs the way that the map grows, unless the blocks have no room between them that way. */
   private sideFacing(from: Frame, to: Frame): Point {
     const [a, b] = [centreOf(from), centreOf(to)];
     const gapAcross = Math.abs(b.x - a.x) - (from.width + to.width) / 2;
@@ -140,7 +143,7 @@ export class Router {
   }
 }
 
-/** Where a ray from the middle of a frame leaves it. */
+/** Returns where a ray from the middle of a frame leaves it. */
 function portOf(frame: Frame, out: Point): Port {
   const reach = Math.min(frame.width / 2 / Math.abs(out.x), frame.height / 2 / Math.abs(out.y));
   const fromCorner = frame.width / 2 + frame.height / 2 - reach * (Math.abs(out.x) + Math.abs(out.y));
@@ -156,7 +159,7 @@ function lineBetween(from: Frame, to: Frame): Route {
   return Route.through(portOf(from, heading(a, b)).at, portOf(to, heading(b, a)).at);
 }
 
-/** The direction halfway between two others. */
+/** Returns the direction halfway between two others. */
 function between(one: Point, other: Point): Point {
   return heading({ x: 0, y: 0 }, step(one, other, 1));
 }

@@ -53,7 +53,7 @@ export class Scene {
     this.bounds = this.measure();
   }
 
-  /** Without `details`, only boxes and plain lines, for a size at which nothing else could be made out. */
+  /** Without `details`, it draws only boxes and plain lines, for a size at which nothing else could be made out. */
   toSvg({ width, height }: Size = this.bounds, { details = true } = {}): string {
     const { bounds } = this;
     const links = [...this.routes].map(([link, route]) =>

@@ -20,14 +20,17 @@ interface Embedded {
 
 type Compare = (a: Embedded, b: Embedded) => void;
 
-/** The cosine of two unit vectors. */
+/** Returns the cosine of two unit vectors. */
 export function similarity(a: Float32Array, b: Float32Array): number {
   let sum = 0;
   for (let index = 0; index < a.length; index++) sum += a[index]! * b[index]!;
   return sum;
 }
 
-/** The unlinked pairs that are closest in meaning. Exact on a small map or with `only`; otherwise a pair may be missed. */
+/**
+ * Returns the unlinked pairs that are closest in meaning. It is exact on a small map or with `only`; otherwise a pair
+ * may be missed.
+ */
 export async function byMeaning(
   network: Network,
   vectors: ReadonlyMap<string, Float32Array>,
@@ -62,7 +65,7 @@ function compareWithin(window: number, blocks: readonly Embedded[], compare: Com
 }
 
 /**
- * Sorted by the side of each random hyperplane on which they fall, so that close vectors tend to end up together.
+ * Sorts them by the side of each random hyperplane on which they fall, so that close vectors tend to end up together.
  * Unlike buckets, an order keeps the work even when the whole map is about one thing.
  */
 async function inHashOrder(blocks: readonly Embedded[], round: number): Promise<Embedded[]> {
@@ -76,7 +79,7 @@ async function inHashOrder(blocks: readonly Embedded[], round: number): Promise<
   return hashed.toSorted((a, b) => a.hash - b.hash).map(({ block }) => block);
 }
 
-/** Seeded, so that the same map always gets the same answer. */
+/** The numbers are seeded, so that the same map always gets the same answer. */
 function seededDirection(seed: string, dimensions: number): Float32Array {
   const bytes = createHash('shake128', { outputLength: dimensions }).update(seed).digest();
   return Float32Array.from(bytes, (byte) => byte - 127.5);

@@ -8,7 +8,7 @@ const HUB_DEGREE = 400;
 const HUB_SAMPLE = 32;
 
 /**
- * The unlinked pairs that share the most neighbours, and among those the ones with the highest Adamic-Adar index, to
+ * Returns the unlinked pairs that share the most neighbours, and among those the ones with the highest Adamic-Adar index, to
  * which a neighbour adds 1 / ln(its links). Scores are exact. With `only`, so is the choice of pairs.
  */
 export function bySharedNeighbours(network: Network, limit: number, only?: number): Pair[] {
@@ -63,7 +63,7 @@ class TwoStepWalk {
     }
   }
 
-  /** The blocks two steps away, each tallied by the ways to it that pass no hub. */
+  /** Returns the blocks two steps away, each tallied by the ways to it that pass no hub. */
   private tallyFrom(start: number): number[] {
     const { scores, shared, reachedFrom } = this;
     const ends: number[] = [];

@@ -10,7 +10,7 @@ import { similarity } from './close-meanings.js';
 import type { EdgeSignal, EdgeSignalInput, Signal } from './relatedness.dto.js';
 
 interface Lens {
-  /** Null where it has nothing to say. */
+  /** It is null where the signal does not apply. */
   measure(link: MapLink): number | null;
   notice?: string;
 }

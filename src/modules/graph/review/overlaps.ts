@@ -5,7 +5,7 @@ import { bandsOver } from '../grid.js';
 const STRIP_WIDTH = 512;
 
 /**
- * Up to `limit` pairs that cover part of each other. Each upright strip is swept from the top, since one sweep over
+ * Returns up to `limit` pairs that cover part of each other. Each upright strip is swept from the top, since one sweep over
  * the whole map would hold a whole row or column of a tidy layout at once.
  */
 export function findOverlaps<Item extends Frame>(frames: readonly Item[], limit: number): [Item, Item][] {

@@ -9,7 +9,7 @@ const MOST_CELLS = { across: 26, down: 48 };
 const SMALLEST_CELL = { width: 40, height: 32 };
 const CELL_CHARACTERS = 3;
 
-/** The blocks as numbers on a grid of text, where they sit, followed by the key to the numbers. */
+/** Returns the blocks as numbers on a grid of text, where they sit, followed by the key to the numbers. */
 export function sketch(blocks: readonly MapBlock[]): string {
   if (blocks.length === 0) return 'The map is empty.';
   const shown = topmost(blocks, MAX_NUMBERED);

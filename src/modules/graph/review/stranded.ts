@@ -1,10 +1,13 @@
 import type { MapBlock, MapSnapshot } from '../../boards/index.js';
 import { Grid } from '../grid.js';
 
-/** In pixels: about half a screen. */
+/** This is in pixels, and about half a screen. */
 const FAR = 600;
 
-/** Blocks far from every other, unless the map's own layout leaves them so, as it does the middle of a large wheel. */
+/**
+ * Returns blocks far from every other, unless the map's own layout leaves them so, as it does the middle of a large
+ * wheel.
+ */
 export function findStranded(map: Pick<MapSnapshot, 'blocks' | 'arranged'>): MapBlock[] {
   const remote = remoteAmong(map.blocks);
   if (remote.length === 0) return [];

@@ -77,7 +77,7 @@ function tooLarge(): Refusal {
   );
 }
 
-/** Without what Windows, macOS or Linux would refuse, hide or take for a path. */
+/** Returns the name without what Windows, macOS or Linux would refuse, hide or take for a path. */
 function fileNameOf(name: string): string {
   const plain = name.replaceAll(/[\p{C}\s"*/:<>?\\|]+/gu, ' ').replace(/^[ .-]+/, '');
   const short = [...plain]

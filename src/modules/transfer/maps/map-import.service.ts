@@ -55,7 +55,7 @@ export class MapImportService implements FormatProvider {
   }
 }
 
-/** The map's own name or description. What is too long for it goes to the first block. */
+/** Returns the map's own name or description. What is too long for it goes to the first block. */
 function fit(draft: Draft, text: string | undefined, most: number): string | undefined {
   const whole = oneLine(text ?? '');
   if (whole.length > most) {

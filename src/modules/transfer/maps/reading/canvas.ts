@@ -42,7 +42,7 @@ function readNode({ line, fields }: Entry, draft: Draft): Placed {
   return { node: draft.add(node, stringOf(id)), frame, isGroup };
 }
 
-/** The title, then the parts of the body. */
+/** Returns the title, then the parts of the body. */
 function wordsOf(content: RawInput, isGroup: boolean): [string, ...string[]] {
   const main = ['text', 'file', 'url', 'label'].find((name) => stringOf(content[name])?.trim());
   const words = (main && stringOf(content[main])) ?? (isGroup ? 'Group' : '');

@@ -67,7 +67,7 @@ export class Draft {
     if (this.links.push(link) > MAX_LINKS) throw tooMany('link');
   }
 
-  /** For what holds of the whole file, however often it is met. */
+  /** Makes one remark about the whole file, however often it is met. */
   remarkOnce(text: string): void {
     if (!this.remarksMade.has(text)) this.tally.remark(undefined, text);
     this.remarksMade.add(text);
@@ -130,7 +130,7 @@ export class Draft {
   }
 }
 
-/** The node and all above it. The walk ends at the depth limit, so that a long chain or a cycle costs little. */
+/** Returns the node and all above it. The walk ends at the depth limit, so that a long chain or a cycle costs little. */
 function ancestryOf(node: DraftNode): DraftNode[] {
   const path: DraftNode[] = [];
   for (let above: DraftNode | undefined = node; above; above = above.parent) {

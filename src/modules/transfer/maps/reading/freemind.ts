@@ -28,7 +28,7 @@ function readNode(element: Element, parent: DraftNode | undefined, draft: Draft)
   for (const child of elementsOf(element, 'node')) readNode(child, node, draft);
 }
 
-/** The title, and whatever else the node itself shows. A clone in Freeplane has only the id of its original. */
+/** Returns the title, and whatever else the node itself shows. A clone in Freeplane has only the id of its original. */
 function wordsOf(element: Element, draft: Draft): [string, ...string[]] {
   const { text, localized_text: localized, content_id: content, tree_id: tree } = element.attributes;
   const original = draft.find(content ?? tree);
@@ -45,7 +45,7 @@ function isNodeText({ attributes }: Element): boolean {
   return (attributes.type ?? 'NODE').toUpperCase() === 'NODE';
 }
 
-/** Details and notes. Those in markdown or LaTeX, and those of FreeMind 0.8, are in a <text>. */
+/** Returns the details and notes. Those in markdown or LaTeX, and those of FreeMind 0.8, are in a <text>. */
 function notesOf(element: Element): string[] {
   const rich = elementsOf(element, 'richcontent').filter((content) => !isNodeText(content));
   const hooks = elementsOf(element, 'hook').flatMap((hook) => elementsOf(hook, 'text'));

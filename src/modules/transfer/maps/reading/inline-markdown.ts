@@ -3,9 +3,9 @@ import { LONGEST } from './text.js';
 
 const markdown = new MarkdownIt();
 
-/** A line of markdown as the plain text of a title, and where its links lead. */
+/** Returns a line of markdown as the plain text of a title, and where its links lead. */
 export function titleOf(line: string): { title: string; addresses: string[] } {
-  // Longer than a title with every character escaped, so it goes to the body as it is.
+  // It is longer than a title with every character escaped, so it goes to the body as it is.
   if (line.length > 4 * LONGEST.title) return { title: line, addresses: [] };
   const tokens = markdown.parseInline(line, {})[0]?.children ?? [];
   return {

@@ -12,7 +12,7 @@ export interface Entry {
   fields: RawInput;
 }
 
-/** A JSON object with lists of `nodes` and `edges`, each of which knows its line. */
+/** Returns a JSON object with lists of `nodes` and `edges`, each of which knows its line. */
 export function parseGraph(text: string): { heading: RawInput; nodes: Entry[]; edges: Entry[] } {
   const lines = scan(text);
   const document: unknown = JSON.parse(text);

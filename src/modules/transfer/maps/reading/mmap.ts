@@ -29,7 +29,7 @@ function readHeading({ version = 'mmap.v1', name, desc, arrange, style, skills, 
   if (Array.isArray(skills) && skills.length > 0) draft.remarkOnce('The skills of the map are not put on the new one.');
 }
 
-/** Answers the name of its parent, which may come later in the file. */
+/** Returns the name of its parent, which may come later in the file. */
 function readNode({ line, fields }: Entry, draft: Draft): string | undefined {
   const { known, homeless } = sortFields(NewNode, fields);
   if (Array.isArray(fields.links)) draft.remarkOnce('Links from blocks to cards and knowledge are left out.');

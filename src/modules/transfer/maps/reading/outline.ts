@@ -25,7 +25,7 @@ export function readOutline(text: string, draft: Draft): void {
   draft.nodes[0]?.body.push(frontMatter);
 }
 
-/** Blanks its lines, so that the others keep their numbers. Answers what has no home. */
+/** Blanks its lines, so that the others keep their numbers. Returns the fields that a map has no place for. */
 function takeFrontMatter(lines: string[], draft: Draft): string | undefined {
   const end = lines.slice(0, MAX_FRONT_MATTER_LINES).findIndex((line, index) => index > 0 && line.trim() === '---');
   if (lines[0]?.trim() !== '---' || end < 0 || !/^[\w-]+:/.test(lines[1]!)) return undefined;

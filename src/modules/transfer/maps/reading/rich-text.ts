@@ -22,7 +22,7 @@ export function parseHtml(html: string, line: number): Element {
   return open[0]!;
 }
 
-/** The words alone, with a line for each paragraph. */
+/** Returns the words alone, with a line for each paragraph. */
 export function plainTextOf(html: Element): string {
   const write = (node: Element | string): string => {
     if (typeof node === 'string') return node.replaceAll(/\s+/g, ' ');
@@ -38,7 +38,7 @@ export function plainTextOf(html: Element): string {
     .join('\n');
 }
 
-/** Where its links and pictures lead, which the words alone do not say. */
+/** Returns where its links and pictures lead, which the words alone do not say. */
 export function addressesIn(node: Element | string): string[] {
   if (typeof node === 'string' || UNSEEN.has(node.name)) return [];
   const own = node.attributes.href ?? node.attributes.src;
@@ -55,7 +55,7 @@ function markup(node: Element | string, parent?: Element): string {
   if (UNSEEN.has(name)) return '';
   if (name === 'br') return '\\\n';
   if (name === 'pre') return `\n\n${textOf(node).replaceAll(/^/gm, '    ')}\n\n`;
-  // A link, so that showing the body fetches nothing.
+  // A picture becomes a link, so that showing the body fetches nothing.
   if (name === 'img') return attributes.src ? linkTo(attributes.src, escapeInline(attributes.alt || 'picture')) : '';
   const inner = join(node.children.map((child) => markup(child, node)));
   const words = inner.trim().replace(/(?<!\\)\\$/, '');

@@ -12,13 +12,13 @@ export function paragraphs(parts: (string | undefined)[]): string {
   return parts.filter((part) => part?.trim()).join('\n\n');
 }
 
-/** The first line that has any text, and what follows it. */
+/** Returns the first line that has any text, and what follows it. */
 export function splitFirstLine(text: string): [string, string] {
   const [first = '', ...rest] = text.trim().split(/\r?\n/);
   return [first, rest.join('\n').replace(/^\n+/, '')];
 }
 
-/** Fields that a block has no place for, as a list for its body. */
+/** Returns fields that a block has no place for, as a list for its body. */
 export function listOf(fields: [name: string, value: unknown][]): string {
   return fields
     .filter(([, value]) => value !== undefined && value !== null && value !== '')

@@ -11,7 +11,7 @@ const MAX_ELEMENTS = 50 * MAX_BLOCKS;
 const LAST_CODE_POINT = 0x10_ff_ff;
 
 export interface Element {
-  /** In lower case, as are the names of its attributes. */
+  /** It is in lower case, as are the names of its attributes. */
   name: string;
   attributes: Record<string, string | undefined>;
   children: (Element | string)[];
@@ -27,7 +27,7 @@ export function textOf(node: Element | string): string {
   return typeof node === 'string' ? node : node.children.map(textOf).join('');
 }
 
-/** The root element. `names.block` is the element that becomes a block, of which there may be only so many. */
+/** Returns the root element. `names.block` is the element that becomes a block, of which there may be only so many. */
 export function parseXml(text: string, names: { root: string; block: string }, draft: Draft): Element {
   const document: Element = { name: '', attributes: {}, children: [], line: 1 };
   const open = [document];
@@ -67,7 +67,7 @@ function onlyRoot(document: Element, name: string): Element {
   throw fault(root?.line, `It should begin with <${name}>${root ? `, not ${quote(root.name)}` : ''}.`);
 }
 
-/** Numbers and HTML's names only. FreeMind writes an emoji as two references, one for each surrogate. */
+/** Decodes only numbers and HTML's names. FreeMind writes an emoji as two references, one for each surrogate. */
 function resolve(text: string): string {
   return text.replaceAll(/&(?:#(x[\da-f]+|\d+)|\w+);/gi, (reference, digits?: string) => {
     if (digits === undefined) return decodeHTMLStrict(reference);

@@ -6,7 +6,7 @@ export interface Link extends EdgeLook {
   isSolid: boolean;
 }
 
-/** Those from parents first, then the cross links, which point at their targets unless they say otherwise. */
+/** Returns the links from parents first, then the cross links, which point at their targets unless they say otherwise. */
 export function linksOf({ nodes, edges }: FlatDocument): Link[] {
   return [
     ...nodes.flatMap(({ id, parent, parentLink }) =>

@@ -2,19 +2,19 @@ import { groupBy } from '../../../../core/index.js';
 import type { FlatDocument } from '../../../boards/index.js';
 import { levelsOf } from './levels.js';
 
-/** Text that can stand within a line of markdown. */
+/** Returns text that can stand within a line of markdown. */
 export function escapeInline(text: string): string {
   return text.replaceAll(/[\\`*_[\]<~|$]|&(?=#?\w+;)/g, '\\$&');
 }
 
-/** Text that can begin one. */
+/** Returns text that can begin a line of markdown. */
 export function escapeLine(text: string): string {
   return escapeInline(text.replaceAll(/[\n\r]+/g, ' ').trim())
     .replace(/^[-+#>=]/, '\\$&')
     .replace(/^(\d+)([.)])(?=\s|$)/, '$1\\$2');
 }
 
-/** One nested list. Bodies are quoted, so that a list or heading in one cannot pass for part of the map. */
+/** Returns one nested list. Bodies are quoted, so that a list or heading in one cannot pass for part of the map. */
 export function toMarkdown({ name, desc, nodes, edges }: FlatDocument): string {
   const titles = new Map(nodes.map(({ id, title }) => [id, title]));
   const linksFrom = groupBy(edges, ({ source }) => source);

@@ -1,7 +1,7 @@
 import type { FlatDocument } from '../../../boards/index.js';
 import { linksOf, type Link } from './links.js';
 
-/** A flowchart, since Mermaid's mindmap has one root and no cross links. */
+/** Writes a flowchart, since Mermaid's mindmap has one root and no cross links. */
 export function toMermaid(document: FlatDocument): string {
   const names = new Map(document.nodes.map(({ id }, index) => [id, `n${index + 1}`]));
   const nodes = document.nodes.map(({ id, title }) => `  ${names.get(id)}[${quoted(title)}]`);
