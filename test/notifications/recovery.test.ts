@@ -1,6 +1,6 @@
 import { expect } from '@jest/globals';
 import { Database, Settings } from '../../src/platform/index.js';
-import { PATIENCE_SECONDS } from '../../src/platform/jobs/job-rows.js';
+import { PATIENCE_SECONDS } from '../../src/platform/jobs/jobs.repository.js';
 import { Client } from '../support/client.js';
 import { killTest } from '../support/depth.js';
 import { eventually } from '../support/eventually.js';
