@@ -35,8 +35,13 @@ describe('cards that the released version wrote', () => {
   });
 
   test('are known to their file, and take its changes unless edited here', async () => {
-    const same = await load(SECOND, { dryRun: true });
-    expect([countsOf(same).card, same.remarks]).toEqual([{ unchanged: 3 }, []]);
+    // That version kept a priority as text, which now moves to its field.
+    expect(await card(1)).toMatchObject({ priority: 'normal', constraints: expect.stringContaining('Priority: High') });
+    const same = await load(SECOND);
+    expect([countsOf(same).card, same.remarks]).toEqual([{ updated: 2, unchanged: 1 }, []]);
+    expect(await card(1)).toMatchObject({ priority: 'high', constraints: '' });
+    await undo(same.change);
+
     await owner.rest('PATCH', '/slices/2', { spec: 'Mine' });
     const { remarks, change } = await load(SECOND.replace('Mix well', 'Knead').replace('Quickly', 'Twice'));
     expect(remarks).toMatchObject([{ text: expect.stringMatching(/-2 keeps its spec, as edited here/) }]);
@@ -60,5 +65,25 @@ describe('cards that the released version wrote', () => {
     expect((await owner.rest('GET', '/slices')).slices).toMatchObject([{ title: 'Edited' }]);
     await undo(removal);
     expect(countsOf(await load(FIRST, { dryRun: true })).card.created).toBeUndefined();
+  });
+
+  test('keep a later priority through the undo of an old change', async () => {
+    await owner.rest('PATCH', '/slices/4', { priority: 'urgent' });
+    const [prioritising] = (await owner.rest('GET', '/changes')).changes;
+    await undo(changes.rename);
+    expect(await card(4)).toMatchObject({ title: 'Draft', priority: 'urgent' });
+    const { body } = await owner.request('POST', '/changes/undo', { id: changes.creation });
+    expect(body).toMatchObject({
+      detail: expect.stringContaining('had its priority changed'),
+      laterChanges: [prioritising.id],
+    });
+    await undo(prioritising.id);
+    await undo(changes.creation);
+    expect((await owner.request('GET', '/slices/4')).status).toBe(404);
+  });
+
+  test('come back with the normal priority', async () => {
+    await undo(changes.deletion);
+    expect(await card(5)).toMatchObject({ title: 'Deleted', priority: 'normal' });
   });
 });

@@ -50,8 +50,8 @@ describe('formats', () => {
       createdAt: '2025-03-03T13:05:00.000Z',
       notes: [{ body: 'u1 wrote:\n\nDry; at last', at: '2025-03-04T09:00:00.000Z' }, { body: 'Plain' }],
     });
-    expect(walls).toMatchObject({ status: 'open', spec: '', assignee: null, blockedBy: [base.ref] });
-    expect(walls.constraints).toContain('- Status: In Review\n- Priority: High\n- Assignee: A Stranger');
+    expect(walls).toMatchObject({ status: 'open', spec: '', priority: 'high', assignee: null, blockedBy: [base.ref] });
+    expect(walls.constraints).toContain('- Status: In Review\n- Assignee: A Stranger');
     expect(tower.status).toBe('dropped');
   });
 
@@ -101,7 +101,7 @@ describe('formats', () => {
     expect(countsOf(report).card).toEqual({ created: 2, skipped: 2 });
     const [glaze, fire] = await cardsOf();
     expect(glaze).toMatchObject({ title: 'Glaze\uFFFD', doneWhen: 'It shines.', blockedBy: [fire.ref] });
-    expect(glaze.constraints).toContain('- Priority: 0\n- Parent: k-9');
+    expect(glaze.constraints).toContain('- Parent: k-9\n- Priority: 0');
     expect(fire).toMatchObject({ title: 'Fire', status: 'shipped' });
   });
 

@@ -1,6 +1,6 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 import { TimeColumn } from '../../../platform/index.js';
-import type { Stage, Status } from './slices.dto.js';
+import type { Priority, Stage, Status } from './slices.dto.js';
 
 /** The lane of the cards that have no area. */
 export const UNFILED = 0;
@@ -25,6 +25,7 @@ export class SliceEntity {
   @Column('text') status!: Status;
   /** The database works it out from the status and the texts. */
   @Column({ type: 'text', insert: false, update: false }) stage!: Stage;
+  @Column('text') priority!: Priority;
   @Column('text', { array: true }) tags!: string[];
   @Column('uuid', { nullable: true }) assigneeId!: string | null;
   @Column('text', { nullable: true }) externalKey!: string | null;

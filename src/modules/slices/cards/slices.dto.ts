@@ -36,6 +36,10 @@ export const STAGE = choice('SliceStage', [
 ]);
 export type Stage = ValueOf<typeof STAGE>;
 
+/** In the order in which cards are claimed. */
+export const PRIORITY = choice('SlicePriority', ['urgent', 'high', 'normal', 'low']);
+export type Priority = ValueOf<typeof PRIORITY>;
+
 export const SLICE_ID = id('slice', 'integer');
 export const LONG_TEXT = text({ max: MAX_TEXT_LENGTH, mayBeEmpty: true });
 const TITLE = line(500);
@@ -68,6 +72,7 @@ export class SliceBase {
   @Field(TITLE) title!: string;
   @Field(STATUS, 'A decision; progress is in the stage') status!: Status;
   @Field(STAGE, 'What it needs next, worked out from its other fields') stage!: Stage;
+  @Field(PRIORITY, 'Claims go by it') priority!: Priority;
   @Field(TAGS) tags!: string[];
   @Optional(AREA_ID, 'Null while it is not filed') areaId!: number | null;
   @Field(text(), 'The cards of one area sort by it, byte by byte') rank!: string;
@@ -118,6 +123,7 @@ export class ListSlicesInput extends PageInput {
     number | null;
   @Optional(STATUS) status?: Status;
   @Optional(STAGE) stage?: Stage;
+  @Optional(PRIORITY) priority?: Priority;
   @Optional(boolean, "At executing, and not blocked, held or someone else's") ready?: boolean;
   @Optional(boolean, 'Whether someone has claimed it') held?: boolean;
   @Optional(TAG) tag?: string;
@@ -145,6 +151,7 @@ export class CreateSliceInput {
   @Optional(LONG_TEXT, TEXTS.constraints) constraints?: string;
   @Optional(LONG_TEXT, TEXTS.doneWhen) doneWhen?: string;
   @Optional(STATUS, 'Default open') status?: Status;
+  @Optional(PRIORITY, 'Default normal. Claims go by it') priority?: Priority;
   @Optional(TAGS) tags?: string[];
   @Optional(ASSIGNEE, '"me" or an email') assignee?: string;
   @Optional(EXTERNAL_KEY, 'Your own key: a repeat updates that card and makes no second one') externalKey?: string;
@@ -160,6 +167,7 @@ export class UpdateSliceInput extends SliceWriteInput {
   @Optional(LONG_TEXT) doneWhen?: string;
   @Clearable(AREA_ID, 'Files it; null returns it to the Inbox') areaId?: number | null;
   @Optional(STATUS, 'Shipping needs evidence') status?: Status;
+  @Optional(PRIORITY) priority?: Priority;
   @Optional(TAGS, 'Replaces all its tags') tags?: string[];
   @Clearable(ASSIGNEE, '"me" or an email; null is nobody') assignee?: string | null;
   @Optional(SLICE_ID, 'Rank it after this card of the same area') afterId?: number;

@@ -25,6 +25,7 @@ import { refreshGrace } from './024-refresh-grace.js';
 import { quickRowKeys } from './025-quick-row-keys.js';
 import { quickPlans } from './026-quick-plans.js';
 import { cardFields } from './027-card-fields.js';
+import { priority } from './028-priority.js';
 import type { Migration } from './sql-migration.js';
 
 export const MIGRATIONS: Migration[] = [
@@ -55,4 +56,5 @@ export const MIGRATIONS: Migration[] = [
   quickRowKeys,
   quickPlans,
   cardFields,
+  priority,
 ];
