@@ -161,3 +161,27 @@ test('markup and script links in a card stay inert, and a held card is taken bac
   await button(page, 'Take back').waitFor({ state: 'detached' });
   expect((await admin.rest('GET', `/slices/${ref}`)).holder).toBeNull();
 });
+
+test('a priority is set on the card, marked on its tile and filtered by', async () => {
+  const { admin } = await server.team();
+  for (const [title, priority] of [
+    ['Leak', 'normal'],
+    ['Creak', 'normal'],
+    ['Draught', 'high'],
+    ['Paint', 'low'],
+  ])
+    await admin.rest('POST', '/slices', { title, priority });
+  const page = await browser.open(admin, 'cards?view=inbox&priority=nonsense');
+  await page.getByRole('link', { name: 'Leak' }).click();
+  await page.getByRole('combobox', { name: 'Priority', exact: true }).selectOption('Urgent');
+  await page.getByText('Set the priority to urgent.').waitFor();
+  await page.goBack();
+
+  const marks = column(page, 'Inbox').getByRole('img', { name: 'Priority' }).locator('..');
+  await eventually(async () => expect(await marks.allTextContents()).toEqual(['Urgent', 'High', 'Low']));
+  await expectAccessible(page);
+  await page.getByRole('combobox', { name: 'Filter by priority' }).selectOption('Urgent');
+  await expectTitles(page, 'Inbox', ['Leak']);
+  await button(page, 'Clear').click();
+  await expectTitles(page, 'Inbox', ['Leak', 'Creak', 'Draught', 'Paint']);
+});

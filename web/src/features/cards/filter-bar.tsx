@@ -6,6 +6,7 @@ import type { AreaFragment } from './cards.generated';
 import styles from './cards.module.css';
 import { useAssignees } from './choices';
 import { useFilters, VIEWS, type View } from './filters';
+import { asPriority, PRIORITIES } from './priorities';
 
 const TYPING_PAUSE_MS = 200;
 const SWITCHES = [
@@ -52,6 +53,18 @@ export function FilterBar({ areas }: { areas: AreaFragment[] }): ReactNode {
           {!isListed && <option>{assignee}</option>}
           {people.map(({ email, name }) => (
             <option key={email} value={email}>
+              {name}
+            </option>
+          ))}
+        </select>
+        <select
+          aria-label="Filter by priority"
+          value={asPriority(values.priority) ?? ''}
+          onChange={({ target }) => set({ priority: target.value })}
+        >
+          <option value="">Priority</option>
+          {Object.entries(PRIORITIES).map(([priority, { name }]) => (
+            <option key={priority} value={priority}>
               {name}
             </option>
           ))}

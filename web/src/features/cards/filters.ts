@@ -1,8 +1,9 @@
 import { useSearchParams } from 'react-router';
 import type { CardsQueryVariables } from './cards.generated';
+import { asPriority } from './priorities';
 
 export const VIEWS = { inbox: 'Inbox', stage: 'By stage', area: 'By area' };
-const FILTERS = ['q', 'assignee', 'tag', 'area', 'ready', 'held', 'closed'] as const;
+const FILTERS = ['q', 'assignee', 'tag', 'priority', 'area', 'ready', 'held', 'closed'] as const;
 
 export type View = keyof typeof VIEWS;
 export type FilterValues = Partial<Record<(typeof FILTERS)[number], string>>;
@@ -39,7 +40,15 @@ function changed(search: string, changes: Record<string, string | undefined>): U
   return new URLSearchParams(entries.filter((entry): entry is [string, string] => Boolean(entry[1])));
 }
 
-export function variablesOf({ q, assignee, tag, area, ready, held }: FilterValues): CardsQueryVariables {
+export function variablesOf({ q, assignee, tag, priority, area, ready, held }: FilterValues): CardsQueryVariables {
   const areaId = area === 'inbox' ? null : Number(area) || undefined;
-  return { query: q, assignee, tag, areaId, ready: ready ? true : undefined, held: held ? true : undefined };
+  return {
+    query: q,
+    assignee,
+    tag,
+    priority: asPriority(priority),
+    areaId,
+    ready: ready ? true : undefined,
+    held: held ? true : undefined,
+  };
 }

@@ -5,6 +5,7 @@ import { to } from '~/api';
 import { STAGES } from '~/features/items';
 import { Badge } from '~/ui';
 import type { TileFragment } from '../cards.generated';
+import { PRIORITIES } from '../priorities';
 import styles from './board.module.css';
 
 export const TileFace = memo(function TileFace({
@@ -16,6 +17,7 @@ export const TileFace = memo(function TileFace({
 }): ReactNode {
   const { ref, title, tags, assignedTo, blockedBy, holder } = card;
   const { icon: Icon, name } = STAGES[card.stage];
+  const priority = PRIORITIES[card.priority];
   return (
     <>
       <span className={styles.ref}>
@@ -30,6 +32,12 @@ export const TileFace = memo(function TileFace({
         {title}
       </Link>
       <span className={styles.marks}>
+        {card.priority !== 'normal' && (
+          <Badge tone={priority.tone}>
+            <priority.icon aria-label="Priority" role="img" />
+            {priority.name}
+          </Badge>
+        )}
         {blockedBy.length > 0 && (
           <Badge tone="red">
             <Ban aria-hidden />

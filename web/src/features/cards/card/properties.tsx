@@ -4,6 +4,7 @@ import { useViewer } from '~/app/viewer';
 import { StageBadge } from '~/features/items';
 import { attempt, Badge, Button, Time } from '~/ui';
 import { useAreas, useAssignees } from '../choices';
+import { asPriority, PRIORITIES } from '../priorities';
 import { TakeBackDocument, type CardFragment } from './card.generated';
 import styles from './card.module.css';
 import { Tags } from './tags';
@@ -20,6 +21,12 @@ export function Properties({ card }: { card: CardFragment }): ReactNode {
       <dd>
         <StageBadge stage={card.stage} />
       </dd>
+      <Choice
+        label="Priority"
+        value={card.priority}
+        options={Object.entries(PRIORITIES).map(([priority, { name }]): Option => [priority, name])}
+        onChoose={(priority) => update(card, { priority: asPriority(priority) })}
+      />
       <Choice
         label="Area"
         value={String(areaId ?? '')}
