@@ -305,3 +305,18 @@ describe('export', () => {
     expect(exportCards.files[0].content).toContain('## Spec\n\n\\## Evidence\n```\n```');
   });
 });
+
+test('a batch is imported, imported again and undone in the same statements, whatever its size', async () => {
+  const statementsFor = async (cards: number) => {
+    const client = (await server.team()).admin;
+    const fileOf = (word: string) =>
+      lines('ID,Title,Notes', ...Array.from({ length: cards }, (_, n) => `${n},Card ${n} ${word},${word}`));
+    const statements = await server.statementsOf(async () => {
+      const first = await importText(client, 'tasks.csv', fileOf('first'));
+      const second = await importText(client, 'tasks.csv', fileOf('second'));
+      for (const { change } of [second, first]) await client.rest('POST', '/changes/undo', { id: change });
+    });
+    return statements.filter((sql) => /\b(slices|slice_activity|imported_cards)\b/.test(sql)).length;
+  };
+  expect(await statementsFor(500)).toBe(await statementsFor(3));
+});

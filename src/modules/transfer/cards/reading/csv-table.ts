@@ -88,10 +88,10 @@ async function* parseRows(source: Source, header: Header, isLenient: boolean): A
   parser.on('error', () => {});
   const feed = (text?: string): Promise<void> =>
     new Promise((resolve, reject) => {
-      const settle = (error?: Error | null): void =>
+      const finish = (error?: Error | null): void =>
         error ? reject(Object.assign(error, { rowLine: line })) : resolve();
-      if (text === undefined) parser.end(settle);
-      else parser.write(text, settle);
+      if (text === undefined) parser.end(finish);
+      else parser.write(text, finish);
     });
   for await (const text of linesFrom(source, header.above.length)) {
     await feed(text);

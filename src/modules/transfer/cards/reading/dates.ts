@@ -14,7 +14,7 @@ const LANGUAGES = ['en', 'de', 'fr', 'es', 'pt', 'it', 'nl', 'sv', 'pl'];
 
 let months: Map<string, number> | undefined;
 
-/** Reads the dates of one file. Show it all of them with `notice` first: one 25/01 settles every 02/01. */
+/** Reads the dates of one file. Show it all of them with `notice` first: one 25/01 decides how every 02/01 is read. */
 export class Dates {
   private readonly shown = new Map<DateOrder, { line: number; text: string }>();
 
