@@ -56,13 +56,14 @@ async function inStore<T>(store: Store, work: (database: Database) => Promise<T>
 
 /** Every row of every table as PostgreSQL prints it, found without the backup's own code. */
 async function contentsOf(db: Db) {
-  await db.rows('SET LOCAL TimeZone = UTC');
+  await db.rows({}, 'SET LOCAL TimeZone = UTC');
   const contents: Record<string, string[]> = {};
-  for (const { name } of await db.rows<any>(`SELECT tablename AS name FROM pg_tables WHERE schemaname = 'public'`)) {
+  for (const { name } of await db.rows({}, `SELECT tablename AS name FROM pg_tables WHERE schemaname = 'public'`)) {
     if (NOT_BACKED_UP.includes(name)) continue;
-    contents[name] = (await db.rows<any>(`SELECT (t.*)::text AS row FROM ${name} t`)).map(({ row }) => row).toSorted();
+    contents[name] = (await db.rows({}, `SELECT (t.*)::text AS row FROM ${name} t`)).map(({ row }) => row).toSorted();
   }
-  const rules = await db.rows<any>(
+  const rules = await db.rows(
+    {},
     `SELECT conname || pg_get_constraintdef(oid) AS rule FROM pg_constraint WHERE contype = 'f'
      UNION ALL SELECT pg_get_triggerdef(oid) || tgenabled::text FROM pg_trigger WHERE NOT tgisinternal`,
   );
@@ -213,6 +214,7 @@ describe("the embedded store's own backups", () => {
     const before = await inStore(store, async (database) => {
       await database.write((db) =>
         db.rows(
+          {},
           String.raw`INSERT INTO samples (twin, big, ratio, raw, doc, bytes, at, words, sealed_note) VALUES
              (3, 9223372036854775807, 0.1::float8 + 0.2, E'{"b": 1,\n "a": 1.50, "a": "\\u0000"}', 'null', '\x00ff0a',
               '2026-01-02 03:04:05.678901+02', '{NULL,"NULL","a,b",""}', repeat(E'é😀\u2028\r\n"\\', 20000)),
@@ -222,7 +224,7 @@ describe("the embedded store's own backups", () => {
         ),
       );
       const contents = await database.read(contentsOf);
-      await database.write((db) => db.rows('CREATE TABLE not_ours AS SELECT 1 AS one'));
+      await database.write((db) => db.rows({}, 'CREATE TABLE not_ours AS SELECT 1 AS one'));
       return contents;
     });
     expect(fs.existsSync(backups())).toBe(false);
@@ -237,7 +239,7 @@ describe("the embedded store's own backups", () => {
     expect(await restore(later.settings, join(backups(), name))).toMatchObject({ skipped: ['not_ours'], sealed: 2 });
     await inStore(later, async (database) => {
       expect(await database.read(contentsOf)).toEqual(before);
-      const added = await database.write((db) => db.one('INSERT INTO samples (large) VALUES (1) RETURNING id'));
+      const added = await database.write((db) => db.one({}, 'INSERT INTO samples (large) VALUES (1) RETURNING id'));
       expect(added).toEqual({ id: 6 });
     });
   }, 120_000);

@@ -114,7 +114,7 @@ test('a long job keeps its lease, and goes back uncounted when the server stops'
 
   const database = await Database.open(new Settings(store.env), []);
   cleanUps.push(() => database.onApplicationShutdown());
-  expect(await database.read((db) => db.rows('TABLE jobs'))).toMatchObject([{ attempts: 0, leasedUntil: null }]);
+  expect(await database.read((db) => db.rows({}, 'TABLE jobs'))).toMatchObject([{ attempts: 0, leasedUntil: null }]);
 });
 
 (onPostgres ? describe : describe.skip)('two servers on one database', () => {

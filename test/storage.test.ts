@@ -21,12 +21,12 @@ afterEach(() => void jest.restoreAllMocks());
 describe('the embedded database', () => {
   let store: Store;
   let database: Database;
-  const addRow = () => database.write((db) => db.rows('INSERT INTO samples DEFAULT VALUES'));
+  const addRow = () => database.write((db) => db.rows({}, 'INSERT INTO samples DEFAULT VALUES'));
 
   beforeAll(async () => {
     store = await newStore({ embedded: true });
     database = await open(store);
-    await database.write((db) => db.rows('CREATE TABLE samples (at timestamptz DEFAULT now())'));
+    await database.write((db) => db.rows({}, 'CREATE TABLE samples (at timestamptz DEFAULT now())'));
   });
   afterAll(async () => {
     await database.onApplicationShutdown();
@@ -40,25 +40,25 @@ describe('the embedded database', () => {
     const logSyncs = () => fsync.mock.calls.filter(([descriptor]) => segments.includes(fs.fstatSync(descriptor).ino));
     for (let commits = 1; commits <= 20; commits++) {
       await addRow();
-      await database.read((db) => db.rows('TABLE samples'));
+      await database.read((db) => db.rows({}, 'TABLE samples'));
       expect(logSyncs()).toHaveLength(commits);
     }
   });
 
   test('vacuums and analyses a table that has grown', async () => {
     const rowsKnownToPlanner = () =>
-      database.read((db) => db.one<{ reltuples: number }>(`SELECT reltuples FROM pg_class WHERE relname = 'samples'`));
+      database.read((db) => db.one({}, `SELECT reltuples FROM pg_class WHERE relname = 'samples'`));
     await addRow();
     expect(await rowsKnownToPlanner()).toEqual({ reltuples: -1 });
-    await database.write((db) => db.rows('INSERT INTO samples SELECT now() FROM generate_series(1, 5000)'));
+    await database.write((db) => db.rows({}, 'INSERT INTO samples SELECT now() FROM generate_series(1, 5000)'));
     await eventually(async () => expect((await rowsKnownToPlanner()).reltuples).toBeGreaterThan(0));
   });
 
   test('keeps a prepared statement, and prepares it again on a new connection', async () => {
-    const ask = () => database.read((db) => db.one(prepared('SELECT $1::int AS answer'), [42]));
+    const ask = () => database.read((db) => db.one({}, prepared('SELECT $1::int AS answer'), [42]));
     const kept = `SELECT FROM pg_prepared_statements WHERE statement LIKE '%AS answer'`;
     await ask();
-    expect(await database.read((db) => db.rows(kept))).toHaveLength(1);
+    expect(await database.read((db) => db.rows({}, kept))).toHaveLength(1);
     const runner = database.connection.source.createQueryRunner();
     await (await runner.connect()).end();
     await runner.release();
@@ -91,7 +91,7 @@ describe('the embedded database', () => {
     expect(server.child.signalCode).toBe('SIGKILL');
 
     const reopened = await open(installation.store);
-    const users = await reopened.read((db) => db.rows<{ email: string }>('SELECT email FROM users'));
+    const users = await reopened.read((db) => db.rows({}, 'SELECT email FROM users'));
     await reopened.onApplicationShutdown();
     expect(users.map(({ email }) => email)).toEqual(expect.arrayContaining(acknowledged));
   });
@@ -107,7 +107,7 @@ describe('migrations', () => {
     const known = MIGRATIONS.length;
     MIGRATIONS.push(...further);
     const database = await open(store).finally(() => MIGRATIONS.splice(known));
-    return database.write((db) => db.rows(sql)).finally(() => database.onApplicationShutdown());
+    return database.write((db) => db.rows({}, sql)).finally(() => database.onApplicationShutdown());
   }
 
   beforeAll(async () => {

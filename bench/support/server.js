@@ -10,7 +10,7 @@ export function withServer(work, settings = {}) {
     const { app, url } = await startServer(new Settings({ ...env, ...settings }));
     try {
       const database = app.get(Database);
-      const sql = (text, parameters) => database.autocommit((db) => db.rows(text, parameters));
+      const sql = (text, parameters) => database.autocommit((db) => db.rows({}, text, parameters));
       return await work(Object.assign(await Caller.to(url, env.THROUGHLINE_OWNER_KEY), { database, sql }));
     } finally {
       await app.close();

@@ -62,7 +62,7 @@ const { app, url } = await startServer(
     THROUGHLINE_LLM_URL: outsideUrl,
   }),
 );
-const sql = (text) => app.get(Database).autocommit((db) => db.rows(text));
+const sql = (text) => app.get(Database).autocommit((db) => db.rows({}, text));
 
 async function call(method, route, body) {
   const response = await fetch(`${url}/api/v1${route}${route.includes('?') ? '&' : '?'}workspace=${WORKSPACE}`, {

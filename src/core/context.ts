@@ -1,6 +1,6 @@
 import type { Actor } from './actor.js';
 import type { Db } from './db.js';
-import type { EventDraft, EventType, UntypedEvent } from './events.js';
+import type { EventDraft, EventType } from './events.js';
 
 /** One call's transaction, and all that a service knows of the caller. */
 export interface Context {
@@ -8,7 +8,6 @@ export interface Context {
   readonly actor: Actor;
   /** Records an event that commits with the write, or not at all. */
   emit<Type extends EventType>(event: EventDraft<Type>): void;
-  emitUntyped(event: UntypedEvent): void;
   /** Runs writes that are derived, not decided (automatic layout), and so stay out of history. */
   unrecorded<T>(work: () => Promise<T>): Promise<T>;
   /** Files this write under a flow's run, so that it is listed and undone with the rest of the run. */

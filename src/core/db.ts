@@ -8,13 +8,9 @@ export interface Db {
   table<Row extends object>(entity: Shape<Row>): Table<Row>;
   /** Rows come back with camelCase keys, and times as ISO strings. It is an error to select less than `type` has. */
   rows<const Type extends RowType>(type: Type, sql: string, parameters?: unknown[]): Promise<RowOf<Type>[]>;
-  rows<Row = never>(sql: string, parameters?: unknown[]): Promise<Row[]>; // UNCHECKED
   first<const Type extends RowType>(type: Type, sql: string, parameters?: unknown[]): Promise<RowOf<Type> | undefined>;
-  first<Row>(sql: string, parameters?: unknown[]): Promise<Row | undefined>; // UNCHECKED
   /** For a statement that always yields a row. */
   one<const Type extends RowType>(type: Type, sql: string, parameters?: unknown[]): Promise<RowOf<Type>>;
-  one<Row>(sql: string, parameters?: unknown[]): Promise<Row>; // UNCHECKED
-  readonly orm: import('typeorm').EntityManager; // UNCHECKED
   /** The first column of each row. */
   values<const Type extends ColumnType>(type: Type, sql: string, parameters?: unknown[]): Promise<ColumnValue<Type>[]>;
   /** The first column of a statement that always yields a row. */

@@ -1,7 +1,7 @@
 import type { Type } from '@nestjs/common';
 import type { Actor } from './actor.js';
 import type { Context } from './context.js';
-import type { DomainEvent, EventDeclaration } from './events.js';
+import type { EventDeclaration, EventIn } from './events.js';
 import type { Shape, ValueType } from './fields/value-types.js';
 import type { Permission } from './permission.js';
 
@@ -99,15 +99,18 @@ export interface Watch<
   Input extends object = object,
   Output extends object = object,
   Service = unknown,
+  Family extends string = string,
 > extends Declaration<Service> {
   input: Shape<Input>;
   output: Shape<Output>;
   /** Refuses an actor who may not see what the input names. */
   requireAccess?(service: Service, context: Context, input: Input): Promise<unknown>;
-  /** Picks among the events of the subscriber's workspace. */
-  matches(event: DomainEvent, input: Input): boolean;
-  /** What to deliver, or undefined to pass over an event that the actor may not see. */
-  present(service: Service, context: Context, event: DomainEvent): Promise<Output | undefined>;
+  /** The families of event that it follows; by default all. */
+  families?: readonly Family[];
+  /** Picks among those of the subscriber's workspace. */
+  matches?(event: EventIn<NoInfer<Family>>, input: Input): boolean;
+  /** Returns what to deliver, or undefined to pass over an event that the actor may not see. */
+  present(service: Service, context: Context, event: EventIn<NoInfer<Family>>): Promise<Output | undefined>;
 }
 
 /** All that one module offers to callers. */
@@ -143,9 +146,9 @@ export function relation<Parent extends object, Service>(
   return withPermission(declaration);
 }
 
-export function watch<Input extends object, Output extends object, Service>(
-  declaration: Watch<Input, Output, Service>,
-): Watch<Input, Output, Service> {
+export function watch<Input extends object, Output extends object, Service, Family extends string>(
+  declaration: Watch<Input, Output, Service, Family>,
+): Watch<Input, Output, Service, Family> {
   return withPermission(declaration);
 }
 

@@ -33,17 +33,22 @@ export type EventDraft<Type extends EventType = EventType> = {
   };
 }[Type];
 
-export interface UntypedEvent {
-  type: string;
-  subject: string;
-  data?: Record<string, unknown>;
-}
-
-export interface DomainEvent extends Required<UntypedEvent> {
+export type DomainEvent<Type extends EventType = EventType> = EventDraft<Type> & {
   /** Its place in the feed, given after commit, so that a reader who has seen N has seen everything before N. */
   seq: number;
   workspaceId: string;
   userId: string | null;
+  byAssistant: boolean;
   changeId: string | null;
   at: string;
+};
+
+/** An event of these families. A family is the noun that a type begins with. */
+export type EventIn<Family extends string> = Extract<DomainEvent, { type: `${Family}.${string}` }>;
+
+export function isEventIn<Family extends string>(
+  families: readonly Family[],
+  candidate: DomainEvent,
+): candidate is EventIn<Family> {
+  return families.some((family) => candidate.type.startsWith(`${family}.`));
 }

@@ -4,7 +4,7 @@ import { ModuleRef } from '@nestjs/core';
 import type { Actor, Principal } from './actor.js';
 import type { Context } from './context.js';
 import type { Db } from './db.js';
-import type { UntypedEvent } from './events.js';
+import type { EventDraft } from './events.js';
 import { writes, type Declaration, type Operation, type Steps } from './declarations.js';
 import { decode, type RawInput } from './fields/decode.js';
 import { Optional } from './fields/field.js';
@@ -196,7 +196,6 @@ export class Executor implements OnModuleDestroy {
         db,
         actor,
         emit: refuseToWrite,
-        emitUntyped: refuseToWrite,
         unrecorded: refuseToWrite,
         partOf: refuseToWrite,
       }),
@@ -206,13 +205,12 @@ export class Executor implements OnModuleDestroy {
   private async write<T>(actor: Actor, operationName: string, work: Work<T>, run?: string): Promise<T> {
     const change: Change = { id: randomUUID(), operation: operationName, actor, run };
     const { result, events } = await this.transactions.write(async (db) => {
-      const emitted: UntypedEvent[] = [];
+      const emitted: EventDraft[] = [];
       await this.recorder.attribute(db, change);
       const output = await work({
         db,
         actor,
-        emit: (event) => void emitted.push(event as never),
-        emitUntyped: (event) => void emitted.push(event),
+        emit: (event) => void emitted.push(event as EventDraft),
         unrecorded: (derived) => this.outsideHistory(db, change, derived),
         partOf: (flowRun) => void (change.flowRun = flowRun),
       });

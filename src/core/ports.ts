@@ -1,7 +1,7 @@
 // What the core needs from the layers around it. Each class is also the token that its provider is registered under.
 import type { Actor, Principal } from './actor.js';
 import type { Db } from './db.js';
-import type { DomainEvent, UntypedEvent } from './events.js';
+import type { DomainEvent, EventDraft } from './events.js';
 
 export abstract class Transactions {
   /** Reads from one snapshot. */
@@ -38,7 +38,7 @@ export abstract class ChangeRecorder {
 }
 
 export abstract class Outbox {
-  abstract append(db: Db, change: Change, events: readonly UntypedEvent[]): Promise<void>;
+  abstract append(db: Db, change: Change, events: readonly EventDraft[]): Promise<void>;
   /** Says that appended events have committed. */
   abstract wake(): void;
 }

@@ -39,13 +39,13 @@ killTest('killing the server between commits and their jobs loses no notificatio
 
   const store = await Database.open(new Settings(installation.store.env), []);
   const left = await store.write(async (db) => ({
-    cards: (await db.rows<{ title: string }>('SELECT title FROM slices')).map(({ title }) => title),
-    notified: (await db.rows('TABLE notifications')).length,
+    cards: (await db.rows({}, 'SELECT title FROM slices')).map(({ title }) => title),
+    notified: (await db.rows({}, 'TABLE notifications')).length,
     // Spares the wait for the dead process's leases to run out.
-    leased: (await db.rows('UPDATE jobs SET leased_until = now() WHERE leased_until > now() RETURNING id')).length,
+    leased: (await db.rows({}, 'UPDATE jobs SET leased_until = now() WHERE leased_until > now() RETURNING id')).length,
   }));
   // And the wait for a job whose ticket it had taken from Redis, but whose row it had not yet leased.
-  await store.write((db) => db.rows(`UPDATE jobs SET run_at = run_at - interval '${PATIENCE_SECONDS} seconds'`));
+  await store.write((db) => db.rows({}, `UPDATE jobs SET run_at = run_at - interval '${PATIENCE_SECONDS} seconds'`));
   await store.onApplicationShutdown();
   expect(left.cards.length).toBeGreaterThan(acknowledged);
   expect(left.notified).toBeLessThan(left.cards.length);

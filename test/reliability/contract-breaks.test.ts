@@ -89,3 +89,13 @@ test.each([
 ])('a contract breaks when %s', (sentence, released, current) => {
   expect(contractBreaks(released, current)).toEqual([expect.stringContaining(sentence)]);
 });
+
+test('an event may gain fields, and may not lose one or be removed', () => {
+  const events = (declared: object) => ({ 'events.json': JSON.stringify({ events: declared }) });
+  const released = events({ 'a.made': { data: object({ id: text }, 'id') }, 'a.gone': { data: object({}) } });
+  const current = events({ 'a.made': { data: object({ name: text }) }, 'b.made': { data: object({}) } });
+  expect(contractBreaks(released, current)).toEqual([
+    'events.json: a.made.id was removed',
+    'events.json: a.gone was removed',
+  ]);
+});

@@ -1,7 +1,8 @@
-import { afterAll, beforeAll } from '@jest/globals';
+import { afterAll, beforeAll, expect } from '@jest/globals';
 import { backgroundTaskName, Database, Settings } from '../../src/platform/index.js';
 import { startServer } from '../../src/server.js';
 import { Client } from './client.js';
+import { departuresFromContract, EVENT_SAMPLES } from './event-contract.js';
 import { newStore, type Store } from './store.js';
 import { Team } from './team.js';
 
@@ -33,7 +34,7 @@ export class TestServer {
   }
 
   sql(text: string, parameters?: unknown[]): Promise<any[]> {
-    return this.app.get(Database).autocommit((db) => db.rows(text, parameters));
+    return this.app.get(Database).autocommit((db) => db.rows({}, text, parameters));
   }
 
   /** The statements that requests run during the work. Background tasks, which have no set moment, are left out. */
@@ -57,6 +58,7 @@ export function useSharedServer() {
     const { app, url, store } = worker.sharedServer;
     Object.assign(server, { app, url, store, operator: new Client(url, OWNER_KEY) });
   });
+  afterAll(() => expectEventsAsDeclared(server));
   return server;
 }
 
@@ -68,9 +70,16 @@ export function useServer(env = {}) {
     store = await newStore();
     await server.start(store, env);
   });
-  afterAll(async () => {
-    await server.stop();
-    await store.remove();
-  });
+  afterAll(() =>
+    expectEventsAsDeclared(server).finally(async () => {
+      await server.stop();
+      await store.remove();
+    }),
+  );
   return server;
+}
+
+/** Every test's events are checked, so each path that emits one is held to the contract. */
+async function expectEventsAsDeclared(server: TestServer) {
+  expect(departuresFromContract(await server.sql(EVENT_SAMPLES))).toEqual([]);
 }

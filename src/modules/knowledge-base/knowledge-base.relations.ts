@@ -112,10 +112,11 @@ export const knowledgeChanged = watch({
   input: NoInput,
   output: KnowledgeChange,
   service: NodeLoader,
+  families: ['node', 'branch', 'type', 'persona', 'source', 'item_link'],
   matches: (event) => event.subject === KNOWLEDGE_SUBJECT,
   present: async (_loader, _context, { type, data }) => ({
     type,
-    branch: data.branch as string,
-    keys: (data.keys as string[]) ?? [],
+    branch: 'branch' in data ? data.branch : undefined,
+    keys: ('keys' in data && data.keys) || [],
   }),
 });

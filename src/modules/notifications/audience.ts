@@ -1,9 +1,13 @@
 import { Injectable } from '@nestjs/common';
-import type { ActingKey, Context, Db, DomainEvent } from '../../core/index.js';
+import type { ActingKey, Context, Db } from '../../core/index.js';
 import { Subjects } from '../items/index.js';
 import { findMember } from './audience.repository.js';
 
-export type EventOutline = Pick<DomainEvent, 'type' | 'subject' | 'data'>;
+export interface EventOutline {
+  type: string;
+  subject: string;
+  data: object;
+}
 
 const UNLIMITED = { id: '', name: '', kind: 'full', bound: true, readOnly: true } as const;
 
@@ -29,7 +33,6 @@ export class Audience {
       db,
       actor: { ...member, userId, key, memberships: [member] },
       emit: readOnly,
-      emitUntyped: readOnly,
       unrecorded: readOnly,
       partOf: readOnly,
     };
@@ -37,7 +40,7 @@ export class Audience {
 
   /** Nobody may see what is gone, so a deletion names the owner who is still to hear of it. */
   private isOwnDeletion(context: Context, { type, subject, data }: EventOutline): boolean {
-    const isOwn = type.endsWith('.deleted') && data.ownerId === context.actor.userId;
+    const isOwn = type.endsWith('.deleted') && 'ownerId' in data && data.ownerId === context.actor.userId;
     return isOwn && this.subjects.reaches(context, subject);
   }
 }

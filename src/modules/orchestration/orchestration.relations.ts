@@ -1,6 +1,5 @@
 import { list, NoInput, relation, shape, watch, type Relation } from '../../core/index.js';
 import { READ_KNOWLEDGE, WorkItem, WorkItems } from '../knowledge-base/index.js';
-import { ORCHESTRATION_SUBJECT } from './orchestration.events.js';
 import { Instance, Step } from './instances/instances.dto.js';
 import { InstancesService } from './instances/instances.service.js';
 import { OrchestrationChange } from './machines/machines.dto.js';
@@ -49,6 +48,6 @@ export const orchestrationChanged = watch({
   input: NoInput,
   output: OrchestrationChange,
   service: InstancesService,
-  matches: (event) => event.subject === ORCHESTRATION_SUBJECT,
-  present: async (_service, _context, { type, data }) => ({ ...data, type }),
+  families: ['flow', 'run', 'orchestration', 'instance'],
+  present: async (_service, _context, { type, data }): Promise<OrchestrationChange> => ({ ...data, type }),
 });

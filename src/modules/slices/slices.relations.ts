@@ -53,6 +53,7 @@ export const sliceChanged = watch({
   output: SliceChange,
   service: SliceReader,
   requireAccess: async (slices, context, { id }) => id !== undefined && slices.get(context, String(id)),
+  families: ['slice', 'item_link'],
   matches: ({ type, subject, data }, { id }) =>
     subject.startsWith('slice:') && type !== 'slice.deleted' && (id === undefined || data.id === id),
   present: async (slices, context, { type, data }) => ({ type, slice: await slices.get(context, String(data.id)) }),

@@ -13,35 +13,16 @@ export class Transaction implements Db {
     return new EntityTable(entity, this.runner);
   }
 
-  // UNCHECKED: begin
-  get orm(): import('typeorm').EntityManager {
-    return this.runner.manager;
-  }
-  rows(...args: any[]): Promise<any> {
-    return (this.checkedRows as any)(...(typeof args[0] === 'string' ? [{}, ...args] : args));
-  }
-  first(...args: any[]): Promise<any> {
-    return (this.checkedFirst as any)(...(typeof args[0] === 'string' ? [{}, ...args] : args));
-  }
-  one(...args: any[]): Promise<any> {
-    return (this.checkedOne as any)(...(typeof args[0] === 'string' ? [{}, ...args] : args));
-  }
-  // UNCHECKED: end
-
-  async checkedRows<Type extends RowType>(type: Type, sql: string, parameters?: unknown[]): Promise<RowOf<Type>[]> {
+  async rows<Type extends RowType>(type: Type, sql: string, parameters?: unknown[]): Promise<RowOf<Type>[]> {
     return toRows(type, await this.records(sql, parameters));
   }
 
-  async checkedFirst<Type extends RowType>(
-    type: Type,
-    sql: string,
-    parameters?: unknown[],
-  ): Promise<RowOf<Type> | undefined> {
-    return (await this.checkedRows(type, sql, parameters))[0];
+  async first<Type extends RowType>(type: Type, sql: string, parameters?: unknown[]): Promise<RowOf<Type> | undefined> {
+    return (await this.rows(type, sql, parameters))[0];
   }
 
-  async checkedOne<Type extends RowType>(type: Type, sql: string, parameters?: unknown[]): Promise<RowOf<Type>> {
-    return firstOf(await this.checkedRows(type, sql, parameters), sql);
+  async one<Type extends RowType>(type: Type, sql: string, parameters?: unknown[]): Promise<RowOf<Type>> {
+    return firstOf(await this.rows(type, sql, parameters), sql);
   }
 
   async values<Type extends ColumnType>(type: Type, sql: string, parameters?: unknown[]): Promise<ColumnValue<Type>[]> {

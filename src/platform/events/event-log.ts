@@ -1,6 +1,6 @@
 import { Injectable, type BeforeApplicationShutdown, type OnApplicationBootstrap } from '@nestjs/common';
 import { isAssistant } from '../../core/index.js';
-import type { Change, Db, DomainEvent, UntypedEvent, EventFeed, Outbox } from '../../core/index.js';
+import type { Change, Db, DomainEvent, EventDraft, EventFeed, Outbox } from '../../core/index.js';
 import { BackgroundTask } from '../background-task.js';
 import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
@@ -52,13 +52,13 @@ export class EventLog implements Outbox, EventFeed, OnApplicationBootstrap, Befo
     await this.pump.stop();
   }
 
-  append(db: Db, { id, actor }: Change, events: readonly UntypedEvent[]): Promise<void> {
+  append(db: Db, { id, actor }: Change, events: readonly EventDraft[]): Promise<void> {
     const origin = { workspaceId: actor.workspace.id, userId: actor.userId, byAssistant: isAssistant(actor) };
     return insertEvents(db, { ...origin, changeId: id }, events);
   }
 
   /** For what a job does, which is nobody's call. Call `wake` after the commit. */
-  appendAsServer(db: Db, workspaceId: string, events: readonly UntypedEvent[]): Promise<void> {
+  appendAsServer(db: Db, workspaceId: string, events: readonly EventDraft[]): Promise<void> {
     return insertEvents(db, { workspaceId, userId: null, byAssistant: false, changeId: null }, events);
   }
 

@@ -1,16 +1,23 @@
-import { jsonOf, nullable, prepared, selectList, type Db, type UntypedEvent } from '../../core/index.js';
-import type { LoggedEvent } from '../jobs/job.js';
+import {
+  jsonOf,
+  nullable,
+  prepared,
+  selectList,
+  type Db,
+  type DomainEvent,
+  type EventDraft,
+} from '../../core/index.js';
 import { PRUNE_BATCH, RETENTION_START } from '../jobs/pruning.repository.js';
 import { EVENTS_CHANNEL } from './wake-listener.js';
 
 export const BATCH_SIZE = 1000;
 
-export const LOGGED_EVENT = {
+const LOGGED_EVENT = {
   seq: Number,
   workspaceId: String,
   type: String,
   subject: String,
-  data: jsonOf<LoggedEvent['data']>(),
+  data: jsonOf<object>(),
   userId: nullable(String),
   byAssistant: Boolean,
   changeId: nullable(String),
@@ -29,9 +36,9 @@ export const PRUNE_EVENTS = `
   ON CONFLICT (workspace_id) DO UPDATE SET through_seq = greatest(pruned_events.through_seq, excluded.through_seq)
   RETURNING 1`;
 
-export type Origin = Pick<LoggedEvent, 'workspaceId' | 'userId' | 'byAssistant' | 'changeId'>;
+export type Origin = Pick<DomainEvent, 'workspaceId' | 'userId' | 'byAssistant' | 'changeId'>;
 
-export async function insertEvents(db: Db, origin: Origin, events: readonly UntypedEvent[]): Promise<void> {
+export async function insertEvents(db: Db, origin: Origin, events: readonly EventDraft[]): Promise<void> {
   await db.run(
     prepared(`INSERT INTO events (workspace_id, user_id, by_assistant, change_id, type, subject, data)
      SELECT $1, $2, $3, $4, type, subject, coalesce(data, '{}')
@@ -49,10 +56,10 @@ export function latestNumber(db: Db): Promise<number> {
 }
 
 /** One process numbers at a time, so numbers become visible in order and without gaps. */
-export async function numberCommittedEvents(db: Db): Promise<LoggedEvent[]> {
+export async function numberCommittedEvents(db: Db): Promise<DomainEvent[]> {
   await db.lock('event numbering');
-  return db.rows(
-    LOGGED_EVENT,
+  return readEvents(
+    db,
     prepared(`WITH numbers AS (
        SELECT id, (SELECT coalesce(max(seq), 0) FROM events) + row_number() OVER (ORDER BY id) AS seq
        FROM events WHERE seq IS NULL ORDER BY id LIMIT ${BATCH_SIZE}
@@ -63,10 +70,19 @@ export async function numberCommittedEvents(db: Db): Promise<LoggedEvent[]> {
   );
 }
 
-export function eventsAfter(db: Db, seq: number): Promise<LoggedEvent[]> {
-  return db.rows(
-    LOGGED_EVENT,
+export function eventsAfter(db: Db, seq: number): Promise<DomainEvent[]> {
+  return readEvents(
+    db,
     prepared(`SELECT ${EVENT_COLUMNS} FROM events WHERE seq > $1 ORDER BY seq LIMIT ${BATCH_SIZE}`),
     [seq],
   );
+}
+
+export function eventsNumbered(db: Db, seqs: number[]): Promise<DomainEvent[]> {
+  return readEvents(db, `SELECT ${EVENT_COLUMNS} FROM events WHERE seq = ANY($1) ORDER BY seq`, [seqs]);
+}
+
+/** That a row's data fits its type was checked by the compiler where it was emitted. */
+function readEvents(db: Db, sql: string, parameters?: unknown[]): Promise<DomainEvent[]> {
+  return db.rows(LOGGED_EVENT, sql, parameters) as Promise<DomainEvent[]>;
 }

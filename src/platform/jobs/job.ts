@@ -1,8 +1,4 @@
-import type { Db, DomainEvent } from '../../core/index.js';
-
-export interface LoggedEvent extends DomainEvent {
-  byAssistant: boolean;
-}
+import { type Db, type DomainEvent, type EventType } from '../../core/index.js';
 
 export interface JobAttempt {
   /** Whether a failure now is final. */
@@ -20,11 +16,11 @@ export interface JobHandler<Payload> {
   run(payload: Payload, attempt: JobAttempt): Promise<void>;
 }
 
-export interface EventHandler extends JobHandler<LoggedEvent[]> {
+export interface EventHandler extends JobHandler<DomainEvent[]> {
   /** The event types that it wants; by default all. */
-  types?: readonly string[];
+  types?: readonly EventType[];
   /** Narrows those further before any job is made. It holds up the feed, so it may only make a quick read. */
-  select?(db: Db, events: LoggedEvent[]): Promise<LoggedEvent[]>;
+  select?(db: Db, events: DomainEvent[]): Promise<DomainEvent[]>;
 }
 
 /** Adds one job for each payload, which commits with the caller's transaction or not at all. */

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { inChunks, type Db } from '../../core/index.js';
+import { inChunks, type Db, type DomainEvent } from '../../core/index.js';
 import { JobsRepository } from './jobs.repository.js';
 import { JobRunner } from './job-runner.js';
-import type { Enqueue, EventHandler, JobHandler, LoggedEvent } from './job.js';
+import type { Enqueue, EventHandler, JobHandler } from './job.js';
 
 const EVENTS_IN_A_JOB = 100;
 /** Most transactions have committed by then. The runner's polling finds the jobs of the others. */
@@ -38,7 +38,7 @@ export class Jobs {
    * For the transaction that numbers events, so that each event makes its jobs exactly once. Says whether it made any;
    * if so, call `wake` after the commit.
    */
-  async dispatch(db: Db, events: LoggedEvent[]): Promise<boolean> {
+  async dispatch(db: Db, events: DomainEvent[]): Promise<boolean> {
     let madeJobs = false;
     for (const handler of this.eventHandlers) {
       const wanted = await wantedBy(handler, db, events);
@@ -54,7 +54,7 @@ export class Jobs {
   }
 }
 
-async function wantedBy(handler: EventHandler, db: Db, events: LoggedEvent[]): Promise<LoggedEvent[]> {
+async function wantedBy(handler: EventHandler, db: Db, events: DomainEvent[]): Promise<DomainEvent[]> {
   const ofItsTypes = events.filter(({ type }) => handler.types?.includes(type) ?? true);
   return handler.select && ofItsTypes.length > 0 ? handler.select(db, ofItsTypes) : ofItsTypes;
 }

@@ -1,4 +1,4 @@
-import { decode, Refusal } from '../../core/index.js';
+import { decode, isEventIn, Refusal } from '../../core/index.js';
 import type { Authenticator, Call, DomainEvent, EventFeed, Executor, Principal, Watch } from '../../core/index.js';
 import { rethrowWithCode } from './errors.js';
 
@@ -18,7 +18,10 @@ export async function openWatch(
     return context.actor.workspace.id;
   });
 
-  const isWanted = (event: DomainEvent): boolean => event.workspaceId === workspaceId && watch.matches(event, input);
+  const isWanted = (event: DomainEvent): boolean =>
+    event.workspaceId === workspaceId &&
+    (!watch.families || isEventIn(watch.families, event)) &&
+    (watch.matches?.(event, input) ?? true);
   const backlog: DomainEvent[] = [];
   let wake = (): void => {};
   let open = true;
@@ -73,6 +76,7 @@ export async function openWatch(
 }
 
 /** These are checked at once, so that a subscription ends with its key and not at its next event. */
-function mayEndAccess({ type, data }: DomainEvent, { key, userId }: Principal): boolean {
-  return (type === 'key.revoked' && data.keyId === key.id) || (type.startsWith('member.') && data.userId === userId);
+function mayEndAccess(event: DomainEvent, { key, userId }: Principal): boolean {
+  if (event.type === 'key.revoked') return event.data.keyId === key.id;
+  return isEventIn(['member'], event) && event.data.userId === userId;
 }

@@ -34,9 +34,7 @@ export class OpenCalls implements OnModuleInit {
   ) {}
 
   onModuleInit(): void {
-    this.log.listen(
-      ({ type, data: { keyId, requestId } }) => type === CANCELLED.type && this.abort({ keyId, requestId }),
-    );
+    this.log.listen(({ type, data }) => type === CANCELLED.type && this.abort(data));
   }
 
   /** Runs `respond` for a message, and aborts `controller` if the client cancels the message meanwhile. */

@@ -36,6 +36,7 @@ export const turnChanged = watch({
   output: Turn,
   service: MapChat,
   requireAccess: (chat, context, { id }) => chat.requireOwner(context, id),
+  families: ['turn'],
   matches: ({ subject, data }, { id, branchId = null }) => subject === chatOf(id) && data.branchId === branchId,
-  present: (chat, context, { data }) => chat.turn(context, data.turnId as string),
+  present: (chat, context, { data }) => chat.turn(context, data.turnId),
 });

@@ -76,6 +76,7 @@ export const boardChanged = watch({
   output: BoardChange,
   service: BoardsService,
   requireAccess: (boards, context, { id }) => boards.get(context, id),
+  families: ['board', 'block', 'edge', 'item_link'],
   matches: (event, { id }) => event.subject === `board:${id}`,
   present: (boards, context, event) => boards.describeChange(context, event),
 });

@@ -9,8 +9,9 @@ import {
   oneForEach,
   Refusal,
   resumeAfter,
+  type EventIn,
 } from '../../../core/index.js';
-import type { Context, DomainEvent } from '../../../core/index.js';
+import type { Context } from '../../../core/index.js';
 import { boardEvent } from '../boards.events.js';
 import type { TreeMember } from '../structure/hierarchy.js';
 import { EDIT } from '../transition/edit-cause.js';
@@ -68,11 +69,14 @@ export class BoardsService {
     );
   }
 
-  async describeChange(context: Context, { type, data }: DomainEvent): Promise<BoardChange> {
+  async describeChange(
+    context: Context,
+    { type, data }: EventIn<'board' | 'block' | 'edge' | 'item_link'>,
+  ): Promise<BoardChange> {
     return {
       type,
-      blockIds: (data.blockIds as string[]) ?? [],
-      board: await this.get(context, data.boardId as string),
+      blockIds: ('blockIds' in data && data.blockIds) || [],
+      board: await this.get(context, data.boardId!),
     };
   }
 

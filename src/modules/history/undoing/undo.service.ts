@@ -34,13 +34,11 @@ export class UndoService {
 
     const rollBack = await db.savepoint();
     const terms: UndoTerms = { claim, workedOnSince: (item) => later.has(item) };
-    await this.revert(dryRun ? { ...context, emit() {}, emitUntyped() {} } : context, entries, terms).catch(
-      async (error: unknown) => {
-        if (!(error instanceof Collision)) throw error;
-        await rollBack();
-        throw await later.refusalFor(error);
-      },
-    );
+    await this.revert(dryRun ? { ...context, emit() {} } : context, entries, terms).catch(async (error: unknown) => {
+      if (!(error instanceof Collision)) throw error;
+      await rollBack();
+      throw await later.refusalFor(error);
+    });
     const id = await changeInProgress(db);
     const outline = await this.outlines.soFar(context, id);
     const reversed = new Set(entries.map((entry) => entry.changeId));

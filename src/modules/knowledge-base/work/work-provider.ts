@@ -1,4 +1,4 @@
-import { boolean, ExtensionPoint, Field, line, list, type Context } from '../../../core/index.js';
+import { boolean, ExtensionPoint, Field, line, list, type Context, type EventType } from '../../../core/index.js';
 import { NODE_KEY } from '../graph/nodes.dto.js';
 
 export class WorkItem {
@@ -54,7 +54,7 @@ export interface WorkItemProvider {
   attach?(context: Context, item: Work, nodeKey: string): Promise<void>;
   readonly holds?: WorkHolds;
   /** The events after which an item with a temporary obstacle may no longer be worth waiting for. */
-  readonly endingEvents?: readonly string[];
+  readonly endingEvents?: readonly EventType[];
 }
 
 export const WorkItemProvider = new ExtensionPoint<WorkItemProvider>('WorkItemProvider');

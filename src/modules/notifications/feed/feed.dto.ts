@@ -1,6 +1,17 @@
-import { boolean, Field, json, line, list, Optional, PageInput, shape, text, time } from '../../../core/index.js';
+import {
+  boolean,
+  Field,
+  json,
+  line,
+  list,
+  Optional,
+  PageInput,
+  shape,
+  text,
+  time,
+  type DomainEvent,
+} from '../../../core/index.js';
 import type { ActingWorkspace } from '../../../core/index.js';
-import type { LoggedEvent } from '../../../platform/index.js';
 import { USER_ID } from '../../identity/index.js';
 import { EVENT_TYPES } from './event-types.js';
 
@@ -18,7 +29,7 @@ export class FeedEvent {
   @Field(text(), 'What it happened to, such as board:UUID') subject!: string;
   @Optional(USER_ID, 'Who did it; null when the server did') userId!: string | null;
   @Field(boolean) byAssistant!: boolean;
-  @Field(json()) data!: Record<string, unknown>;
+  @Field(json()) data!: object;
 }
 
 export class FeedPage {
@@ -34,7 +45,7 @@ export class ReadFeedInput extends PageInput {
   @Optional(EVENT_TYPES, 'Only these, such as slice.shipped or board.*') types: string[] = [];
 }
 
-export function toFeedEvent(event: LoggedEvent, { slug }: ActingWorkspace): FeedEvent {
+export function toFeedEvent(event: DomainEvent, { slug }: ActingWorkspace): FeedEvent {
   const { seq, type, at, subject, userId, byAssistant, data } = event;
   return { id: String(seq), type, timestamp: at, workspace: slug, subject, userId, byAssistant, data };
 }

@@ -21,6 +21,5 @@ export const eventHappened = watch({
   input: NoInput,
   output: FeedEvent,
   service: FeedService,
-  matches: () => true,
   present: (feed, context, event) => feed.present(context, event),
 });

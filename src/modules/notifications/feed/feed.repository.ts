@@ -1,5 +1,5 @@
-import { jsonOf, type Context, type Db } from '../../../core/index.js';
-import { EVENTS_VIEW, LOGGED_EVENT, PRUNED_EVENTS_VIEW, type LoggedEvent } from '../../../platform/index.js';
+import { jsonOf, type Context } from '../../../core/index.js';
+import { EVENTS_VIEW, PRUNED_EVENTS_VIEW } from '../../../platform/index.js';
 import type { EventOutline } from '../audience.js';
 
 export function feedBounds({ db, actor }: Context): Promise<{ newest: number; prunedThrough: number }> {
@@ -19,15 +19,11 @@ export function outlinesAfter(
   limit: number,
 ): Promise<(EventOutline & { seq: number })[]> {
   return db.rows(
-    { seq: Number, type: String, subject: String, data: jsonOf<Record<string, unknown>>() },
+    { seq: Number, type: String, subject: String, data: jsonOf<object>() },
     `SELECT seq, type, subject, jsonb_build_object('ownerId', data -> 'ownerId') AS data FROM ${EVENTS_VIEW} e
      WHERE workspace_id = $1 AND seq > $2
        AND (cardinality($3::text[]) = 0 OR $3 && ARRAY[type, split_part(type, '.', 1) || '.*'])
      ORDER BY seq LIMIT $4`,
     [actor.workspace.id, after, types, limit],
   );
-}
-
-export function eventsNumbered(db: Db, seqs: number[]): Promise<LoggedEvent[]> {
-  return db.rows(LOGGED_EVENT, `SELECT * FROM ${EVENTS_VIEW} e WHERE seq = ANY($1) ORDER BY seq`, [seqs]);
 }

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { pageSize, Refusal, type Context, type DomainEvent } from '../../../core/index.js';
-import type { LoggedEvent } from '../../../platform/index.js';
+import { eventsNumbered } from '../../../platform/index.js';
 import { Audience } from '../audience.js';
 import { toFeedEvent, type FeedEvent, type FeedPage, type ReadFeedInput } from './feed.dto.js';
-import { eventsNumbered, feedBounds, outlinesAfter } from './feed.repository.js';
+import { feedBounds, outlinesAfter } from './feed.repository.js';
 
 /** How many events one call looks through for those that the actor may see. */
 const WINDOW = 2000;
@@ -33,7 +33,7 @@ export class FeedService {
   }
 
   async present(context: Context, event: DomainEvent): Promise<FeedEvent | undefined> {
-    const [visible] = await this.audience.visibleEvents(context, [event as LoggedEvent]);
+    const [visible] = await this.audience.visibleEvents(context, [event as DomainEvent]);
     return visible && toFeedEvent(visible, context.actor.workspace);
   }
 }

@@ -48,6 +48,7 @@ export const notificationAdded = watch({
   summary: 'Hear each new notification of yours, with the unread count',
   input: NoInput,
   output: NewNotification,
+  families: ['notification'],
   matches: ({ type }) => type === 'notification.added',
   present: (inbox, context, event) => inbox.presentAdded(context, event),
 });

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { And, Any, Equal, IsNull, LessThan, type FindOperator } from 'typeorm';
-import { cutPage, NOW, pageSize, Refusal, resumeAfter, type Context, type DomainEvent } from '../../../core/index.js';
+import { cutPage, NOW, pageSize, Refusal, resumeAfter, type Context, type EventIn } from '../../../core/index.js';
 import { PublicAddress } from '../../../platform/index.js';
 import { Subjects } from '../../items/index.js';
 import { LAST_POSITION } from '../feed/feed.dto.js';
@@ -63,10 +63,13 @@ export class InboxService {
     return { marked, count, unchanged: [...new Set(ids)].filter((id) => !marked.includes(id)) };
   }
 
-  async presentAdded(context: Context, { subject, data }: DomainEvent): Promise<NewNotification | undefined> {
-    if (subject !== `user:${context.actor.userId}`) return undefined;
+  async presentAdded(
+    context: Context,
+    { type, subject, data }: EventIn<'notification'>,
+  ): Promise<NewNotification | undefined> {
+    if (type !== 'notification.added' || subject !== `user:${context.actor.userId}`) return undefined;
     const inbox = await this.inboxOf(context);
-    const row = await context.db.table(NotificationEntity).findOneBy({ ...inbox, id: data.id as string });
+    const row = await context.db.table(NotificationEntity).findOneBy({ ...inbox, id: data.id });
     if (!row) return undefined;
     return { notification: this.present(context, row), ...(await countUnread(context, inbox)) };
   }

@@ -1,9 +1,9 @@
 import { expect, test } from '@jest/globals';
-import type { LoggedEvent } from '../../../platform/index.js';
+import { type DomainEvent } from '../../../core/index.js';
 import { recipientsOf, wordingOf } from './notices.js';
 
 const byMe = (type: string, data: object, byAssistant = false) =>
-  ({ type, data, userId: 'me', byAssistant }) as LoggedEvent;
+  ({ type, data, userId: 'me', byAssistant }) as DomainEvent;
 
 const instance = { orchestration: 'ship', orchestrationName: 'Ship', state: 'review', startedBy: 'me' };
 const run = { flow: 'build', flowName: 'Build', startedBy: 'me' };

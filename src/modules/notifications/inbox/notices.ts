@@ -1,6 +1,5 @@
 // Which events people are told of, who is told, and in what words.
-import { count, shorten } from '../../../core/index.js';
-import type { LoggedEvent } from '../../../platform/index.js';
+import { count, shorten, type DomainEvent, type Events, type EventType } from '../../../core/index.js';
 
 export interface Wording {
   line: string;
@@ -17,93 +16,59 @@ interface Notice<Data> {
   word(data: Data, who: string): Wording;
 }
 
-interface CardData {
-  ref: string;
-  title: string;
-  assigneeId: string | null;
-  creatorId: string;
-}
-
-interface BranchData {
-  branch: string;
-  name: string;
-  openedBy: string;
-}
-
-interface InstanceData {
-  orchestration: string;
-  orchestrationName: string;
-  state: string;
-  title: string | null;
-  reason?: string;
-  startedBy: string;
-}
-
-interface RunData {
-  flow: string;
-  flowName: string;
-  outcome: 'failed' | 'error';
-  message: string | null;
-  title: string | null;
-  orchestration: string | null;
-  startedBy: string;
-}
-
 const DETAIL_LENGTH = 1000;
 
 const named = (title: string): string => `“${title}”`;
-const card = ({ ref, title }: CardData): string => `${ref} ${named(title)}`;
+const card = ({ ref, title }: Events['slice.assigned']): string => `${ref} ${named(title)}`;
 const page = (folder: string, id: string): string => `${folder}/${encodeURIComponent(id)}`;
-const notice = <Data>(rule: Notice<Data>): Notice<unknown> => rule;
 
-const instanceIs = (condition: string): Notice<unknown> =>
-  notice<InstanceData>({
-    to: ({ startedBy }) => [startedBy],
-    always: true,
-    word: ({ orchestration, orchestrationName, state, title, reason }) => ({
-      line: title
-        ? `${named(title)} is ${condition} at ${state} in ${named(orchestrationName)}.`
-        : `${named(orchestrationName)} is ${condition} at ${state}.`,
-      detail: reason,
-      path: page('orchestrations', orchestration),
-    }),
-  });
+const instanceIs = (condition: string): Notice<Events['instance.waiting' | 'instance.stuck']> => ({
+  to: ({ startedBy }) => [startedBy],
+  always: true,
+  word: ({ orchestration, orchestrationName, state, title, reason }) => ({
+    line: title
+      ? `${named(title)} is ${condition} at ${state} in ${named(orchestrationName)}.`
+      : `${named(orchestrationName)} is ${condition} at ${state}.`,
+    detail: reason,
+    path: page('orchestrations', orchestration),
+  }),
+});
 
-const NOTICES: Record<string, Notice<unknown>> = {
-  'slice.assigned': notice<CardData>({
+const NOTICES: { [Type in EventType]?: Notice<Events[Type]> } = {
+  'slice.assigned': {
     to: ({ assigneeId }) => [assigneeId],
     word: (data, who) => ({ line: `${who} assigned you ${card(data)}.`, path: page('cards', data.ref) }),
-  }),
-  'slice.ready_to_ship': notice<CardData>({
+  },
+  'slice.ready_to_ship': {
     to: ({ assigneeId, creatorId }) => [assigneeId, creatorId],
     word: (data) => ({ line: `${card(data)} is ready to ship.`, path: page('cards', data.ref) }),
-  }),
-  'board.member_added': notice<{ boardId: string; name: string; userId: string; role: string }>({
+  },
+  'board.member_added': {
     to: ({ userId }) => [userId],
     word: ({ boardId, name, role }, who) => ({
       line: `${who} added you to the map ${named(name)} as ${role}.`,
       path: page('maps', boardId),
     }),
-  }),
-  'branch.merged': notice<BranchData & { forcedConflicts: number }>({
+  },
+  'branch.merged': {
     to: ({ openedBy }) => [openedBy],
     word: ({ branch, name, forcedConflicts }, who) => ({
       line: `${who} merged the branch ${named(name)}.`,
       detail: forcedConflicts > 0 ? `The merge was forced past ${count(forcedConflicts, 'conflict')}.` : null,
       path: page('knowledge/branches', branch),
     }),
-  }),
-  'branch.conflicted': notice<BranchData & { conflicts: number }>({
+  },
+  'branch.conflicted': {
     to: ({ openedBy }) => [openedBy],
     always: true,
     word: ({ branch, name, conflicts }) => ({
       line: `The branch ${named(name)} cannot merge: it has ${count(conflicts, 'conflict')}.`,
       path: page('knowledge/branches', branch),
     }),
-  }),
+  },
   'instance.waiting': instanceIs('waiting'),
   'instance.stuck': instanceIs('stuck'),
-  'run.failed': notice<RunData>({
+  'run.failed': {
     to: ({ startedBy }) => [startedBy],
     always: true,
     word: ({ flow, flowName, outcome, message, title, orchestration }) => ({
@@ -111,19 +76,21 @@ const NOTICES: Record<string, Notice<unknown>> = {
       detail: message,
       path: orchestration ? page('orchestrations', orchestration) : page('flows', flow),
     }),
-  }),
+  },
 };
 
-export const NOTICED_TYPES = Object.keys(NOTICES);
+export const NOTICED_TYPES = Object.keys(NOTICES) as EventType[];
 
-export function recipientsOf({ type, data, userId, byAssistant }: LoggedEvent): string[] {
-  const rule = NOTICES[type]!;
+const noticeFor = (type: EventType): Notice<DomainEvent['data']> => NOTICES[type]!;
+
+export function recipientsOf({ type, data, userId, byAssistant }: DomainEvent): string[] {
+  const rule = noticeFor(type);
   const knowsAlready = (recipient: string): boolean => recipient === userId && !byAssistant && !rule.always;
   return [...new Set(rule.to(data))].flatMap((recipient) => (recipient && !knowsAlready(recipient) ? [recipient] : []));
 }
 
-export function wordingOf(event: LoggedEvent, recipientId: string, doerName = 'Throughline'): Wording {
+export function wordingOf(event: DomainEvent, recipientId: string, doerName = 'Throughline'): Wording {
   const assistant = event.userId === recipientId ? 'Your assistant' : `${doerName}’s assistant`;
-  const { detail, ...wording } = NOTICES[event.type]!.word(event.data, event.byAssistant ? assistant : doerName);
+  const { detail, ...wording } = noticeFor(event.type).word(event.data, event.byAssistant ? assistant : doerName);
   return { ...wording, detail: detail ? shorten(detail, DETAIL_LENGTH) : null };
 }

@@ -1,6 +1,6 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { groupBy, type Context } from '../../../core/index.js';
-import { Database, EventLog, Jobs, Pruner, type LoggedEvent } from '../../../platform/index.js';
+import { groupBy, type Context, type DomainEvent } from '../../../core/index.js';
+import { Database, EventLog, Jobs, Pruner } from '../../../platform/index.js';
 import { MembersService } from '../../identity/index.js';
 import { Audience } from '../audience.js';
 import { insertNotifications, pruneReadNotifications } from './inbox.repository.js';
@@ -28,7 +28,7 @@ export class Notifier implements OnModuleInit {
     });
   }
 
-  private async notify(events: LoggedEvent[]): Promise<void> {
+  private async notify(events: DomainEvent[]): Promise<void> {
     for (const [workspaceId, ofWorkspace] of groupBy(events, (event) => event.workspaceId)) {
       for (const userId of new Set(ofWorkspace.flatMap(recipientsOf))) {
         const theirs = ofWorkspace.filter((event) => recipientsOf(event).includes(userId));
@@ -42,7 +42,7 @@ export class Notifier implements OnModuleInit {
   }
 
   /** A person has one notification for an event, so a repeat adds and announces nothing. */
-  private async addToInbox(recipient: Context, events: LoggedEvent[]): Promise<void> {
+  private async addToInbox(recipient: Context, events: DomainEvent[]): Promise<void> {
     const { db, actor } = recipient;
     const authors = await this.members.people(
       recipient,

@@ -1,6 +1,6 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
-import type { Db } from '../../../core/index.js';
-import { Database, Jobs, Pruner, type LoggedEvent } from '../../../platform/index.js';
+import { type Db, type DomainEvent } from '../../../core/index.js';
+import { Database, Jobs, Pruner } from '../../../platform/index.js';
 import { Audience } from '../audience.js';
 import { matchesType } from '../feed/event-types.js';
 import { toFeedEvent } from '../feed/feed.dto.js';
@@ -34,7 +34,7 @@ export class WebhookRouter implements OnModuleInit {
   }
 
   /** A webhook has one delivery for an event, so a repeat adds and sends nothing. */
-  private async addDeliveries(db: Db, route: Route, events: LoggedEvent[]): Promise<void> {
+  private async addDeliveries(db: Db, route: Route, events: DomainEvent[]): Promise<void> {
     const wanted = events.filter((event) => wants(route, event));
     const creator = wanted.length > 0 && (await this.audience.asMember(db, route.workspaceId, route.createdBy));
     if (!creator) return;
@@ -44,10 +44,10 @@ export class WebhookRouter implements OnModuleInit {
   }
 }
 
-function routesFor(db: Db, events: LoggedEvent[]): Promise<Route[]> {
+function routesFor(db: Db, events: DomainEvent[]): Promise<Route[]> {
   return activeRoutes(db, [...new Set(events.map((event) => event.workspaceId))]);
 }
 
-function wants({ workspaceId, types, createdAt }: Route, event: LoggedEvent): boolean {
+function wants({ workspaceId, types, createdAt }: Route, event: DomainEvent): boolean {
   return workspaceId === event.workspaceId && createdAt <= event.at && matchesType(types, event.type);
 }

@@ -28,6 +28,7 @@ export const chatChanged = watch({
   output: ChatChange,
   service: ChatsService,
   requireAccess: (chats, context, { code }) => chats.get(context, code),
+  families: ['chat'],
   matches: ({ type, subject }, { code }) => subject === subjectOf(code) && type !== 'chat.opened',
   present: (chats, context, event) => chats.changeOf(context, event),
 });

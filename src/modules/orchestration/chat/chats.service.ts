@@ -6,7 +6,7 @@ import {
   pageSize,
   resumeAfter,
   type Context,
-  type DomainEvent,
+  type EventIn,
   type PageInput,
 } from '../../../core/index.js';
 import { BranchChats, MAIN, Views } from '../../knowledge-base/index.js';
@@ -87,9 +87,9 @@ export class ChatsService implements BranchChats {
     return { messages: rows, cursor };
   }
 
-  async changeOf(context: Context, { type, data }: DomainEvent): Promise<ChatChange> {
-    const chat = await requireChat(context, data.code as string);
-    const [message] = typeof data.seq === 'number' ? await messagesAfter(context.db, chat.code, data.seq - 1, 1) : [];
+  async changeOf(context: Context, { type, data }: EventIn<'chat'>): Promise<ChatChange> {
+    const chat = await requireChat(context, data.code);
+    const [message] = 'seq' in data ? await messagesAfter(context.db, chat.code, data.seq - 1, 1) : [];
     return { type, chat, message };
   }
 }

@@ -81,7 +81,7 @@ export class OrchestrationChange {
   @Field(NAME, 'Such as instance.waiting or run.progressed') type!: string;
   @Optional(ORCHESTRATION_ID) orchestration?: string;
   @Optional(id('instance')) instance?: string;
-  @Optional(id('run')) run?: string;
+  @Optional(id('run')) run?: string | null;
 }
 
 export class OrchestrationIdInput {

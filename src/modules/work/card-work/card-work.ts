@@ -15,7 +15,7 @@ const BRIEF_TOKENS = 4000;
 export class CardWork implements WorkItemProvider {
   readonly kind = CARD_KIND;
   readonly prefix = CARD_PREFIX;
-  readonly endingEvents = ['slice.shipped', 'slice.dropped'];
+  readonly endingEvents = ['slice.shipped', 'slice.dropped'] as const;
 
   constructor(
     readonly holds: CardHolds,
