@@ -28,7 +28,7 @@ function straySql({ path, statements, calls }) {
 /** TypeORM cannot see a property's type, so its `nullable` is compared with the type here. */
 function wrongNulls({ path, text }) {
   return [...text.matchAll(/@(?:Primary|Time)?Column\(([^)]*)\)\s+(\w+)!: (.*);/g)]
-    .filter(([, options, , type]) => options.includes('nullable: true') !== /\| null$/.test(type))
+    .filter(([, options, , type]) => options.includes('nullable: true') !== type.endsWith('| null'))
     .map(([, , name]) => `${path}: the type of ${name} disagrees with its \`nullable\`.`);
 }
 

@@ -192,13 +192,7 @@ export class Executor implements OnModuleDestroy {
 
   private read<T>(actor: Actor, work: Work<T>): Promise<T> {
     return this.transactions.read((db) =>
-      work({
-        db,
-        actor,
-        emit: refuseToWrite,
-        unrecorded: refuseToWrite,
-        partOf: refuseToWrite,
-      }),
+      work({ db, actor, emit: refuseToWrite, unrecorded: refuseToWrite, partOf: refuseToWrite }),
     );
   }
 

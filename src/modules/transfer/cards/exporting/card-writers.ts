@@ -9,16 +9,19 @@ export interface PagePlace {
   isLast: boolean;
 }
 
-const COLUMNS: Record<string, (card: OutgoingCard) => string | null> = {
+type Columns = Record<string, (card: OutgoingCard) => string | null>;
+
+const columnsFor = (fields: typeof TEXT_FIELDS | typeof WORD_FIELDS): Columns =>
+  Object.fromEntries(fields.map((name) => [headingOf(name), (card: OutgoingCard) => card[name]]));
+
+const COLUMNS: Columns = {
   Ref: (card) => card.ref,
   Title: (card) => card.title,
   Status: (card) => card.status,
   Area: (card) => card.area,
   Assignee: (card) => card.assignee,
   Tags: ({ tags }) => (tags.some((tag) => /[,;[]/.test(tag)) ? JSON.stringify(tags) : tags.join(', ')),
-  ...Object.fromEntries(
-    [...WORD_FIELDS, ...TEXT_FIELDS].map((name) => [headingOf(name), (card: OutgoingCard) => card[name]]),
-  ),
+  ...columnsFor(TEXT_FIELDS),
   'Evidence outdated': (card) => (card.evidenceOutdated ? 'yes' : ''),
   'Blocked by': (card) => card.blockedBy.join(', '),
   Notes: ({ notes }) => (notes.length > 0 ? JSON.stringify(notes) : ''),
@@ -28,6 +31,8 @@ const COLUMNS: Record<string, (card: OutgoingCard) => string | null> = {
   Verified: (card) => card.verifiedAt,
   'External key': (card) => card.externalKey,
   Origin: (card) => card.origin,
+  // New columns go last, for programs that read by position.
+  ...columnsFor(WORD_FIELDS),
 };
 const FACTS = [
   'Status',
