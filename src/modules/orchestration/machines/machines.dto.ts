@@ -79,8 +79,8 @@ export class OrchestrationList {
 
 export class OrchestrationChange {
   @Field(NAME, 'Such as instance.waiting or run.progressed') type!: string;
-  @Optional(ORCHESTRATION_ID) orchestration?: string;
-  @Optional(id('instance')) instance?: string;
+  @Optional(ORCHESTRATION_ID) orchestration?: string | null;
+  @Optional(id('instance')) instance?: string | null;
   @Optional(id('run')) run?: string | null;
 }
 
