@@ -157,6 +157,21 @@ describe('in files', () => {
     expect(card).toMatchObject({ priority, constraints: expect.stringContaining(`- Priority: ${word}`) });
   });
 
+  // Release 0.1.0 wrote these lines. In another order or spelling, an unchanged file would rewrite the cards that it imported.
+  test.each([
+    ['tasks.csv', 'Title,Size,PRIORITY,Effort\nA,3,Medium,2', '- Effort: 2\n- PRIORITY: Medium\n- Size: 3'],
+    ['list.json', '[{"title":"A","size":3,"priority":"Medium"}]', '- Priority: Medium\n- Size: 3'],
+    [
+      'issues.jsonl',
+      '{"id":"b-1","title":"A","issue_type":"task","priority":2,"status":"in_progress"}',
+      '- Issue type: task\n- Priority: 2\n- Status: in_progress',
+    ],
+  ])('the text stands in its place among the other imported fields (%s)', async (name, content, fields) => {
+    await importText(admin, name, content);
+    const card = await admin.rest('GET', `/slices/${(await list())[0].id}`);
+    expect(card.constraints).toBe(`Imported fields:\n\n${fields}`);
+  });
+
   test('a value that is not understood is remarked on once, and kept as text', async () => {
     const report = await importText(admin, 'tasks.csv', 'Title,Priority\nA,1\nB,1');
     expect(remarksOf(report)).toEqual(['The priority "1" is not understood, and is kept as text.']);

@@ -101,7 +101,7 @@ describe('formats', () => {
     expect(countsOf(report).card).toEqual({ created: 2, skipped: 2 });
     const [glaze, fire] = await cardsOf();
     expect(glaze).toMatchObject({ title: 'Glaze\uFFFD', doneWhen: 'It shines.', blockedBy: [fire.ref] });
-    expect(glaze.constraints).toContain('- Parent: k-9\n- Priority: 0');
+    expect(glaze.constraints).toContain('- Priority: 0\n- Parent: k-9');
     expect(fire).toMatchObject({ title: 'Fire', status: 'shipped' });
   });
 

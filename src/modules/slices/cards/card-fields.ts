@@ -25,7 +25,7 @@ export interface CardField<Value> {
   /** Returns the sentence for the card's activity. */
   describe(edit: Names & { from: Value; to: Value }): string;
   /** For a `word`: returns the value that a file of this format means, given its spelling in lower-case letters and digits. */
-  parse?(spelling: string, format: string): Value | undefined;
+  parse?(spelling: string, format?: string): Value | undefined;
 }
 
 const STATUS_CHANGES: Record<Status, string> = { open: 'Reopened', shipped: 'Shipped', dropped: 'Dropped' };

@@ -1,13 +1,5 @@
 import { count, head, quote, shorten, storable } from '../../../core/index.js';
-import {
-  byField,
-  fieldNamed,
-  headingOf,
-  labelOf,
-  MAX_TEXT_LENGTH,
-  TEXT_FIELDS,
-  WORD_FIELDS,
-} from '../../slices/index.js';
+import { byField, fieldNamed, labelOf, MAX_TEXT_LENGTH, TEXT_FIELDS, WORD_FIELDS } from '../../slices/index.js';
 import type { CardValues, IncomingCard, PortableNote, WordField } from '../../slices/index.js';
 import { fault } from '../importing/source.js';
 import type { Tally } from '../importing/tally.js';
@@ -103,12 +95,11 @@ export class Fitting {
     return first;
   }
 
-  /** A spelling other than the value's own name may say more than the value does, so it is also kept as text. */
+  /** A spelling that is not understood is among the card's details already. */
   private word(name: WordField, text: string | undefined): CardValues[WordField] | undefined {
     const field = fieldNamed(name);
     if (!text) return text === undefined ? undefined : field.blank;
     const value = field.parse?.(squash(text), this.around.format);
-    if (value !== squash(text)) this.details.push([headingOf(name), text]);
     if (value !== undefined) return value;
     this.around.remarkOnce(this.card.line, `The ${field.label} ${quote(text)} is not understood, and is kept as text.`);
     return undefined;

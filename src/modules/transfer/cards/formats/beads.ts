@@ -1,9 +1,8 @@
 // The issues of beads: its JSON Lines, and the list that `bd list --json` prints. It leaves out what is empty.
 import { quote } from '../../../../core/index.js';
-import { WORD_FIELDS } from '../../../slices/index.js';
 import type { Detail, FileCard, SkippedRow } from '../file-card.js';
 import { hasKey, isObject, type Json, type JsonRow } from '../reading/json-objects.js';
-import { detailsOf, listOf, notesOf, takeTexts, textOf, textsOf } from '../reading/json-values.js';
+import { detailsOf, listOf, notesOf, takeWords, textOf, textsOf } from '../reading/json-values.js';
 import { saysMore, statusNamed } from '../reading/statuses.js';
 
 const PLUMBING = /^(?:_type|content_hash|.*_count)$/;
@@ -18,7 +17,7 @@ export function isBeads(head: string): boolean {
 export function readBead({ line, object }: JsonRow): FileCard | SkippedRow {
   const { id, title, description, design, acceptance_criteria, notes, comments, status, assignee, ...more } = object;
   const { labels, dependencies, created_at, updated_at, closed_at, ...others } = more;
-  const [words, rest] = takeTexts(others, WORD_FIELDS);
+  const [words, rest] = takeWords(others);
   const [name, word, type] = [textOf(id), textOf(status), textOf(rest['_type'])];
   if (type && type !== 'issue') return { line, noun: 'record', why: `It is a ${quote(type)}, not an issue.` };
   if (word === 'tombstone') return { line, noun: 'card', why: `${quote(name)} was deleted in beads.` };

@@ -2,6 +2,7 @@ import { byField, labelOf, TEXT_FIELDS, WORD_FIELDS } from '../../../slices/inde
 import { unguard } from '../formula-guard.js';
 import type { Detail } from '../file-card.js';
 import { squash } from '../reading/statuses.js';
+import { isKeptAsText } from '../reading/words.js';
 
 /** The headers that can hold each part of a card, squashed. The first that a file has is the one. */
 const HEADERS = {
@@ -84,18 +85,22 @@ export class Columns {
   read(cells: string[]): Row {
     const at = (index: number): string => unguard(cells[index] ?? '');
     const all = (part: Part): string[] | undefined => this.places.get(part)?.map(at);
+    const words = WORD_FIELDS.flatMap(
+      (name) => this.places.get(name)?.filter((index) => isKeptAsText(name, at(index).trim())) ?? [],
+    );
+    const kept = [...words, ...this.unplaced];
     return {
       all: (part) => all(part)?.filter((cell) => cell.trim() !== ''),
       text: (part) => all(part)?.[0],
       word: (part) => all(part)?.[0]?.trim(),
       named: (name) => at(this.names.indexOf(name)).trim(),
-      details: this.unplaced.length > 0 ? this.detailsOf(at) : undefined,
+      details: kept.length > 0 ? this.detailsOf(kept, at) : undefined,
     };
   }
 
-  private detailsOf(at: (index: number) => string): Detail[] {
+  private detailsOf(indexes: number[], at: (index: number) => string): Detail[] {
     const values = new Map<string, string>();
-    for (const index of this.unplaced) {
+    for (const index of indexes) {
       const value = at(index).trim();
       if (value === '') continue;
       const label = this.headers[index]!.replace(/^custom field \((.*)\)$/i, '$1') || `Column ${index + 1}`;

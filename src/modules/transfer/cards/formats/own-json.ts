@@ -1,9 +1,9 @@
 // The JSON that an export writes. Only `title` is needed, so a script can write it too.
 import { quote } from '../../../../core/index.js';
-import { keyOfExported, TEXT_FIELDS, WORD_FIELDS } from '../../../slices/index.js';
+import { keyOfExported, TEXT_FIELDS } from '../../../slices/index.js';
 import type { FileCard } from '../file-card.js';
 import { hasKey, type JsonRow } from '../reading/json-objects.js';
-import { detailsOf, givenText, notesOf, takeTexts, textOf, textsOf } from '../reading/json-values.js';
+import { detailsOf, givenText, notesOf, takeTexts, takeWords, textOf, textsOf } from '../reading/json-values.js';
 import { saysMore, statusNamed } from '../reading/statuses.js';
 import { fileKey } from './file-keys.js';
 
@@ -16,7 +16,8 @@ export function isListOfTitled(head: string): boolean {
 }
 
 export function readCard({ line, object }: JsonRow): FileCard {
-  const [fields, unread] = takeTexts(object, [...TEXT_FIELDS, ...WORD_FIELDS]);
+  const [texts, withoutTexts] = takeTexts(object, TEXT_FIELDS);
+  const [words, unread] = takeWords(withoutTexts);
   const { ref, id, origin, externalKey, title, description, ...more } = unread;
   const { evidenceOutdated, status, tags, area, assignee, notes, blockedBy, ...others } = more;
   const { createdAt, updatedAt, closedAt, verifiedAt, ...rest } = others;
@@ -33,7 +34,8 @@ export function readCard({ line, object }: JsonRow): FileCard {
     name,
     externalKey: textOf(externalKey) || (origin ? undefined : name && keyOf(name)),
     title: textOf(title),
-    ...fields,
+    ...texts,
+    ...words,
     spec: givenText(object.spec ?? description),
     evidenceOutdated: evidenceOutdated === true,
     status: status === undefined ? undefined : (statusNamed(word) ?? 'open'),

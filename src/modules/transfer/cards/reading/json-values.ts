@@ -1,8 +1,9 @@
 // Reads values of any type as what a card needs, since no tracker promises its types.
 import { sentenceCase } from 'change-case';
-import { byField, type PortableNote } from '../../../slices/index.js';
+import { byField, WORD_FIELDS, type PortableNote, type WordField } from '../../../slices/index.js';
 import type { Detail } from '../file-card.js';
 import { isObject, type Json } from './json-objects.js';
+import { isKeptAsText } from './words.js';
 
 /** What stands for an object, such as a user, a label or a milestone. */
 const NAMING_KEYS = ['login', 'name', 'title', 'email'];
@@ -27,6 +28,13 @@ export function takeTexts<Name extends string>(
 ): [taken: Record<Name, string | undefined>, rest: Json] {
   const rest = Object.entries(object).filter(([key]) => !names.includes(key as Name));
   return [byField(names, (name) => givenText(object[name])), Object.fromEntries(rest)];
+}
+
+/** Returns the `word` fields, and the object without those that need not be kept as text. */
+export function takeWords(object: Json): [taken: Record<WordField, string | undefined>, rest: Json] {
+  const words = byField(WORD_FIELDS, (name) => (object[name] === false ? '' : givenText(object[name])));
+  const plain = WORD_FIELDS.filter((name) => !isKeptAsText(name, words[name] ?? ''));
+  return [words, takeTexts(object, plain)[1]];
 }
 
 export function textsOf(value: unknown): string[] {
