@@ -35,6 +35,8 @@ export async function newStore({ embedded = !onPostgres, migrated = true } = {})
     const template = migrated ? await migratedDatabase(client, urlOf) : 'DEFAULT';
     await client.query(`CREATE DATABASE ${name} TEMPLATE ${template}`);
   });
+  // A copy needs a queue of its own, or stores that share a Redis would take each other's jobs.
+  if (migrated) await administer((client) => client.query('UPDATE job_queue SET id = DEFAULT'), urlOf(name));
   return {
     env: { ...env, DATABASE_URL: urlOf(name) },
     remove: () => administer((client) => client.query(`DROP DATABASE ${name} WITH (FORCE)`)).then(removeFolder),
@@ -43,8 +45,8 @@ export async function newStore({ embedded = !onPostgres, migrated = true } = {})
 
 const urlOf = (database: string) => Object.assign(new URL(serverUrl), { pathname: database }).href;
 
-async function administer(work: (client: pg.Client) => Promise<unknown>) {
-  const client = new pg.Client(serverUrl);
+async function administer(work: (client: pg.Client) => Promise<unknown>, url = serverUrl) {
+  const client = new pg.Client(url);
   await client.connect();
   await work(client).finally(() => client.end());
 }
