@@ -17,6 +17,7 @@ import { MIGRATIONS } from '../src/platform/database/migrations/index.js';
 import { sqlMigration, type Migration } from '../src/platform/database/migrations/sql-migration.js';
 import { Database, Settings } from '../src/platform/index.js';
 import { Client } from './support/client.js';
+import { slowTest } from './support/depth.js';
 import { eventually } from './support/eventually.js';
 import { OWNER_KEY, TestServer } from './support/server.js';
 import { newStore, type Store } from './support/store.js';
@@ -138,29 +139,34 @@ describe('a backup of the demo workspace, taken during writes', () => {
     await expect(restore(there.settings, archive)).rejects.toThrow(/not empty, so it was left alone/);
   }, 120_000);
 
-  test('is refused once it is altered, and the store stays empty', async () => {
-    const { settings } = await emptyStore();
-    const [bytes, lines] = [fs.readFileSync(archive), linesIn(archive)];
-    const edited = (from: string | RegExp, to: string) => gzipSync(lines.join('\n').replace(from, to));
-    const cases: [Buffer | string, RegExp][] = [
-      ['title,status', /not a Throughline backup/],
-      [gzipSync('{}'), /not a Throughline backup/],
-      ['', /cut short/],
-      [bytes.subarray(0, -4), /cut short/],
-      [gzipSync(lines.slice(0, -1).join('\n')), /cut short/],
-      [Buffer.from(bytes).fill(7, bytes.length - 200, bytes.length - 190), /damaged/],
-      [edited(/\n\[.*/, ''), /damaged: it has \d+ rows of/],
-      [edited('"version":1', '"version":2'), /newer Throughline/],
-      [edited('"migrations":[', '"migrations":["later-0000000009999",'), /newer Throughline/],
-      [edited(/\n{"table":"bots".*/, ''), /lacks the table bots/],
-      [edited(/(?<="table":"workspaces".*\n\[")\w{8}/, '00000000'), /still empty: .*foreign key/],
-    ];
-    for (const [content, sentence] of cases) await expect(restore(settings, fileOf(content))).rejects.toThrow(sentence);
-    await expect(restore(settings, join(folder, 'absent'))).rejects.toThrow('Cannot read');
+  slowTest(
+    'is refused once it is altered, and the store stays empty',
+    async () => {
+      const { settings } = await emptyStore();
+      const [bytes, lines] = [fs.readFileSync(archive), linesIn(archive)];
+      const edited = (from: string | RegExp, to: string) => gzipSync(lines.join('\n').replace(from, to));
+      const cases: [Buffer | string, RegExp][] = [
+        ['title,status', /not a Throughline backup/],
+        [gzipSync('{}'), /not a Throughline backup/],
+        ['', /cut short/],
+        [bytes.subarray(0, -4), /cut short/],
+        [gzipSync(lines.slice(0, -1).join('\n')), /cut short/],
+        [Buffer.from(bytes).fill(7, bytes.length - 200, bytes.length - 190), /damaged/],
+        [edited(/\n\[.*/, ''), /damaged: it has \d+ rows of/],
+        [edited('"version":1', '"version":2'), /newer Throughline/],
+        [edited('"migrations":[', '"migrations":["later-0000000009999",'), /newer Throughline/],
+        [edited(/\n{"table":"bots".*/, ''), /lacks the table bots/],
+        [edited(/(?<="table":"workspaces".*\n\[")\w{8}/, '00000000'), /still empty: .*foreign key/],
+      ];
+      for (const [content, sentence] of cases)
+        await expect(restore(settings, fileOf(content))).rejects.toThrow(sentence);
+      await expect(restore(settings, join(folder, 'absent'))).rejects.toThrow('Cannot read');
 
-    const { source, close } = await connect(settings, []);
-    expect(await source.query(`SELECT FROM pg_tables WHERE schemaname = 'public'`).finally(close)).toEqual([]);
-  }, 120_000);
+      const { source, close } = await connect(settings, []);
+      expect(await source.query(`SELECT FROM pg_tables WHERE schemaname = 'public'`).finally(close)).toEqual([]);
+    },
+    120_000,
+  );
 
   test('is only for an unbound full key of the first admin, and a refusal leaves the file as it was', async () => {
     const team = await server.team();
@@ -209,42 +215,46 @@ describe("the embedded store's own backups", () => {
   beforeAll(async () => void (store = await emptyStore({ embedded: true })));
   afterEach(() => void upgradeTo());
 
-  test('one comes before a migration, and restores exactly in a later release', async () => {
-    upgradeTo(addsTable);
-    const before = await inStore(store, async (database) => {
-      await database.write((db) =>
-        db.rows(
-          {},
-          String.raw`INSERT INTO samples (twin, big, ratio, raw, doc, bytes, at, words, sealed_note) VALUES
+  slowTest(
+    'one comes before a migration, and restores exactly in a later release',
+    async () => {
+      upgradeTo(addsTable);
+      const before = await inStore(store, async (database) => {
+        await database.write((db) =>
+          db.rows(
+            {},
+            String.raw`INSERT INTO samples (twin, big, ratio, raw, doc, bytes, at, words, sealed_note) VALUES
              (3, 9223372036854775807, 0.1::float8 + 0.2, E'{"b": 1,\n "a": 1.50, "a": "\\u0000"}', 'null', '\x00ff0a',
               '2026-01-02 03:04:05.678901+02', '{NULL,"NULL","a,b",""}', repeat(E'é😀\u2028\r\n"\\', 20000)),
              (2, -9007199254740993, '-0', 'null', '1e400', '', '-infinity', '{}', ''),
              (NULL, NULL, 'NaN', NULL, NULL, NULL, NULL, NULL, NULL), (NULL, 5, 0, NULL, NULL, NULL, NULL, NULL, NULL);
            DELETE FROM samples WHERE id = 5`,
-        ),
-      );
-      const contents = await database.read(contentsOf);
-      await database.write((db) => db.rows({}, 'CREATE TABLE not_ours AS SELECT 1 AS one'));
-      return contents;
-    });
-    expect(fs.existsSync(backups())).toBe(false);
+          ),
+        );
+        const contents = await database.read(contentsOf);
+        await database.write((db) => db.rows({}, 'CREATE TABLE not_ours AS SELECT 1 AS one'));
+        return contents;
+      });
+      expect(fs.existsSync(backups())).toBe(false);
 
-    upgradeTo(addsTable, fails);
-    await expect(inStore(store, async () => {})).rejects.toThrow('is unchanged');
-    const [name] = fs.readdirSync(backups());
-    expect(name).toMatch(/^before-migration-\d{3}\.jsonl\.gz$/);
+      upgradeTo(addsTable, fails);
+      await expect(inStore(store, async () => {})).rejects.toThrow('is unchanged');
+      const [name] = fs.readdirSync(backups());
+      expect(name).toMatch(/^before-migration-\d{3}\.jsonl\.gz$/);
 
-    upgradeTo(addsTable, renames);
-    const later = await emptyStore();
-    expect(await restore(later.settings, join(backups(), name))).toMatchObject({ skipped: ['not_ours'], sealed: 2 });
-    await inStore(later, async (database) => {
-      expect(await database.read(contentsOf)).toEqual(before);
-      const added = await database.write((db) => db.one({}, 'INSERT INTO samples (large) VALUES (1) RETURNING id'));
-      expect(added).toEqual({ id: 6 });
-    });
-  }, 120_000);
+      upgradeTo(addsTable, renames);
+      const later = await emptyStore();
+      expect(await restore(later.settings, join(backups(), name))).toMatchObject({ skipped: ['not_ours'], sealed: 2 });
+      await inStore(later, async (database) => {
+        expect(await database.read(contentsOf)).toEqual(before);
+        const added = await database.write((db) => db.one({}, 'INSERT INTO samples (large) VALUES (1) RETURNING id'));
+        expect(added).toEqual({ id: 6 });
+      });
+    },
+    120_000,
+  );
 
-  test('one is taken each day, and a week of them is kept', async () => {
+  slowTest('one is taken each day, and a week of them is kept', async () => {
     upgradeTo(addsTable);
     const days = [1, 2, 3, 4, 5, 6, 7, 8].map((day) => `daily-2020-01-0${day}.jsonl.gz`);
     const others = [...fs.readdirSync(backups()), 'mine.jsonl.gz'];

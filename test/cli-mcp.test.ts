@@ -6,7 +6,7 @@ import { Client as Client2026 } from '@modelcontextprotocol/client';
 import { StdioClientTransport as Stdio2026 } from '@modelcontextprotocol/client/stdio';
 import { Client as SdkClient } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { killTest } from './support/depth.js';
+import { slowTest, WHOLE } from './support/depth.js';
 import { eventually } from './support/eventually.js';
 import { MAIN, useInstallations, type Installation } from './support/process.js';
 import { useStandIn } from './support/stand-in.js';
@@ -51,8 +51,9 @@ async function repliesTo(input: string, env = {}) {
 describe('with the local server', () => {
   test('bridges that start together share one server, and print only JSON-RPC', async () => {
     const ping = `not JSON\n{"not":"JSON-RPC"}\n${line({ id: 7, method: 'ping' })}`;
-    const replies = await Promise.all([1, 2, 3, 4].map(() => repliesTo(ping)));
-    expect(replies).toEqual([1, 2, 3, 4].map(() => [{ jsonrpc: '2.0', id: 7, result: {} }]));
+    const bridges = Array.from({ length: WHOLE ? 4 : 2 });
+    const replies = await Promise.all(bridges.map(() => repliesTo(ping)));
+    expect(replies).toEqual(bridges.map(() => [{ jsonrpc: '2.0', id: 7, result: {} }]));
     expect(kept('server.log').match(/listening on/g)).toHaveLength(1);
     expect(kept('server.log')).not.toContain('tl_');
 
@@ -89,7 +90,7 @@ describe('with the local server', () => {
     expect(await tool(client, 'create_slice', { title: 'Modern' })).toMatchObject({ title: 'Modern' });
   });
 
-  killTest('a session outlasts its server', async () => {
+  slowTest('a session outlasts its server', async () => {
     const client = await connect();
     const before = await tool(client, 'create_board', { name: 'Before' });
     process.kill(JSON.parse(kept('server.json')).pid, 'SIGKILL');

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from '@jest/globals';
 import { Client } from './support/client.js';
-import { killTest } from './support/depth.js';
+import { slowTest } from './support/depth.js';
 import { useInstallations, type Installation } from './support/process.js';
 import { OWNER_KEY } from './support/server.js';
 import { useStandIn } from './support/stand-in.js';
@@ -69,7 +69,7 @@ describe('a start that cannot work says why in a sentence', () => {
     expect(await local.run(['serve'], { DATABASE_URL: '' })).toEqual(failure(/"throughline stop"/));
   });
 
-  test('a taken port, also when the start was in the background', async () => {
+  slowTest('a taken port, also when the start was in the background', async () => {
     const other = await newInstallation();
     const PORT = new URL(stranger.url).port;
     expect(await other.run(['key', 'create'], { PORT })).toEqual(failure(/Set HOST or PORT/));
@@ -129,7 +129,7 @@ describe('key', () => {
 });
 
 describe('later starts', () => {
-  test('show no key, keep a live local key and replace a revoked one', async () => {
+  slowTest('show no key, keep a live local key and replace a revoked one', async () => {
     const [operator, bridge] = [kept('operator.key'), kept('bridge.key')];
     await local.output(['key', 'revoke', (await callerOf(operator)).key.id]);
     expect(await local.run(['key', 'list'])).toEqual(failure(/"throughline stop"/));
@@ -144,7 +144,7 @@ describe('later starts', () => {
     expect((await callerOf(kept('operator.key'))).role).toBe('admin');
   });
 
-  killTest("a killed server's record is not believed, and every key can be lost", async () => {
+  slowTest("a killed server's record is not believed, and every key can be lost", async () => {
     await server.kill();
     const bystander = local.spawn(['mcp']);
     writeFileSync(join(local.folder, 'server.json'), JSON.stringify({ pid: bystander.child.pid, url: stranger.url }));

@@ -8,7 +8,7 @@ import { Client } from './support/client.js';
 import { OWNER_KEY, useServer } from './support/server.js';
 
 // Low enough that the load has to wait for it.
-const server = useServer({ THROUGHLINE_RATE_LIMIT: '20' });
+const server = useServer({ THROUGHLINE_RATE_LIMIT: '30' });
 let printed: string;
 let assistant: Client;
 

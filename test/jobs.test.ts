@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, describe, expect, jest, test } from '@jest/globals';
 import { BackgroundTask, Database, Jobs, Pruner, Settings, TryAgain, type JobAttempt } from '../src/platform/index.js';
 import { unique } from './support/client.js';
+import { slowTest } from './support/depth.js';
 import { eventually } from './support/eventually.js';
 import { faultyLink } from './support/faulty-link.js';
 import { retryNow, settled } from './support/jobs.js';
@@ -93,7 +94,7 @@ describe('jobs', () => {
   });
 });
 
-test('a long job keeps its lease, and goes back uncounted when the server stops', async () => {
+slowTest('a long job keeps its lease, and goes back uncounted when the server stops', async () => {
   // Spares the wait for the lease's renewal.
   const { soon } = BackgroundTask.prototype;
   const hurry = jest.spyOn(BackgroundTask.prototype, 'soon').mockImplementation(function (delayMs = 0) {

@@ -1,9 +1,9 @@
 import { expect, test } from '@jest/globals';
 import type { Client } from './support/client.js';
 import { newMap, nodeOf } from './support/maps.js';
-import { useServer } from './support/server.js';
+import { useSharedServer } from './support/server.js';
 
-const server = useServer({ THROUGHLINE_RATE_LIMIT: '0' });
+const server = useSharedServer();
 
 /** Does the work, and returns the id of its change. */
 async function changeOf(client: Client, work: Promise<unknown>): Promise<string> {

@@ -1,6 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import { Settings } from '../src/platform/index.js';
 import { Client } from './support/client.js';
+import { slowTest } from './support/depth.js';
 import { eventually } from './support/eventually.js';
 import { keyOf, Knowledge } from './support/knowledge.js';
 import { newMap } from './support/maps.js';
@@ -10,36 +11,41 @@ import { OWNER_KEY, useServer } from './support/server.js';
 const METRICS_TOKEN = 'a-token-that-only-reads-metrics-0123456789';
 const install = useInstallations();
 
-test('a process logs JSON with request ids and no secrets, and doctor examines its store whether or not it runs', async () => {
-  const installation = await install();
-  expect(await installation.output(['doctor'], { THROUGHLINE_LOGLEVEL: 'debug' })).toMatch(
-    /warning +THROUGHLINE_LOGLEVEL is not a setting/,
-  );
-  const server = await installation.serve({ THROUGHLINE_OWNER_KEY: OWNER_KEY, THROUGHLINE_LOG_LEVEL: 'debug' });
-  const owner = new Client(server.url, OWNER_KEY);
-  const { secret } = await owner.rest('POST', '/keys', { name: 'Logged' });
-  const { headers } = await owner.with({ 'x-request-id': 'not "plain"' }).request('GET', '/search?query=confidential');
-  await owner.with({ 'x-request-id': 'from-the-proxy' }).request('GET', '/slices/NONE-1');
+slowTest(
+  'a process logs JSON with request ids and no secrets, and doctor examines its store whether or not it runs',
+  async () => {
+    const installation = await install();
+    expect(await installation.output(['doctor'], { THROUGHLINE_LOGLEVEL: 'debug' })).toMatch(
+      /warning +THROUGHLINE_LOGLEVEL is not a setting/,
+    );
+    const server = await installation.serve({ THROUGHLINE_OWNER_KEY: OWNER_KEY, THROUGHLINE_LOG_LEVEL: 'debug' });
+    const owner = new Client(server.url, OWNER_KEY);
+    const { secret } = await owner.rest('POST', '/keys', { name: 'Logged' });
+    const { headers } = await owner
+      .with({ 'x-request-id': 'not "plain"' })
+      .request('GET', '/search?query=confidential');
+    await owner.with({ 'x-request-id': 'from-the-proxy' }).request('GET', '/slices/NONE-1');
 
-  await eventually(() => expect(server.stderr).toContain('from-the-proxy'));
-  const lines = server.stderr
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line));
-  expect(lines).toContainEqual(
-    expect.objectContaining({ requestId: headers.get('x-request-id'), route: '/api/v1/search', status: 200 }),
-  );
-  expect(lines).toContainEqual(expect.objectContaining({ requestId: 'from-the-proxy', level: 'info', status: 404 }));
-  for (const kept of [OWNER_KEY, secret, 'confidential', 'plain']) expect(server.stderr).not.toContain(kept);
+    await eventually(() => expect(server.stderr).toContain('from-the-proxy'));
+    const lines = server.stderr
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+    expect(lines).toContainEqual(
+      expect.objectContaining({ requestId: headers.get('x-request-id'), route: '/api/v1/search', status: 200 }),
+    );
+    expect(lines).toContainEqual(expect.objectContaining({ requestId: 'from-the-proxy', level: 'info', status: 404 }));
+    for (const kept of [OWNER_KEY, secret, 'confidential', 'plain']) expect(server.stderr).not.toContain(kept);
 
-  expect(await installation.output(['doctor'])).toMatch(/ok +No card waits for itself/);
-  await server.kill('SIGTERM');
-  const { code, stdout } = await installation.run(['doctor'], { REDIS_URL: `redis://${new URL(server.url).host}` });
-  expect([code, stdout]).toEqual([
-    1,
-    expect.stringMatching(/problem +Redis does not answer[^]*ok +No card waits for itself/),
-  ]);
-});
+    expect(await installation.output(['doctor'])).toMatch(/ok +No card waits for itself/);
+    await server.kill('SIGTERM');
+    const { code, stdout } = await installation.run(['doctor'], { REDIS_URL: `redis://${new URL(server.url).host}` });
+    expect([code, stdout]).toEqual([
+      1,
+      expect.stringMatching(/problem +Redis does not answer[^]*ok +No card waits for itself/),
+    ]);
+  },
+);
 
 describe('a running server', () => {
   const server = useServer({ THROUGHLINE_METRICS_TOKEN: METRICS_TOKEN });

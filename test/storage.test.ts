@@ -7,7 +7,7 @@ import { MIGRATIONS } from '../src/platform/database/migrations/index.js';
 import { sqlMigration, type Migration } from '../src/platform/database/migrations/sql-migration.js';
 import { Database, FolderInUseError, Settings } from '../src/platform/index.js';
 import { Client } from './support/client.js';
-import { killTest } from './support/depth.js';
+import { slowTest } from './support/depth.js';
 import { eventually } from './support/eventually.js';
 import { useInstallations } from './support/process.js';
 import { OWNER_KEY } from './support/server.js';
@@ -76,7 +76,7 @@ describe('the embedded database', () => {
     await other.remove();
   });
 
-  killTest('admits one process, whose killing neither blocks the next nor loses what it acknowledged', async () => {
+  slowTest('admits one process, whose killing neither blocks the next nor loses what it acknowledged', async () => {
     const installation = await newInstallation({ embedded: true });
     const server = await installation.serve({ THROUGHLINE_OWNER_KEY: OWNER_KEY });
     await expect(open(installation.store)).rejects.toThrow(FolderInUseError);

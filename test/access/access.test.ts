@@ -122,7 +122,7 @@ describe.each(Object.entries(STRANGERS))('%s', (who, { client: clientIn, mustNot
     async (_via, send) => {
       const before = await viewOf(world);
       const findings = [];
-      for (const operation of OPERATIONS) {
+      for (const operation of oneIn(3, who, OPERATIONS)) {
         const samples = samplesFor(operation, idsIn(world));
         const named = elsewhere ? [{ input: { ...samples[0].input, workspace: world.team.slug }, aimed: true }] : [];
         for (const { input, aimed } of [...samples, ...named]) {

@@ -1,8 +1,8 @@
 import { expect, test } from '@jest/globals';
 import { Database } from '../../src/platform/index.js';
-import { useServer } from '../support/server.js';
+import { useSharedServer } from '../support/server.js';
 
-const server = useServer();
+const server = useSharedServer();
 
 /** Derived from other tables, or the platform's own bookkeeping. None holds anything that a user wrote. */
 const WITHOUT_ENTITY = [

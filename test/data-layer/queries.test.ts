@@ -5,9 +5,9 @@ import { Person } from '../../src/modules/identity/index.js';
 import { SourceEntity } from '../../src/modules/knowledge-base/catalog/source.entity.js';
 import { Database } from '../../src/platform/index.js';
 import { newMap } from '../support/maps.js';
-import { useServer } from '../support/server.js';
+import { useSharedServer } from '../support/server.js';
 
-const server = useServer();
+const server = useSharedServer();
 const inTransaction = (work) => server.app.get(Database).write(work);
 
 describe('row types', () => {

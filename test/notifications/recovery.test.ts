@@ -2,7 +2,7 @@ import { expect } from '@jest/globals';
 import { Database, Settings } from '../../src/platform/index.js';
 import { PATIENCE_SECONDS } from '../../src/platform/jobs/jobs.repository.js';
 import { Client } from '../support/client.js';
-import { killTest } from '../support/depth.js';
+import { slowTest } from '../support/depth.js';
 import { eventually } from '../support/eventually.js';
 import { useInstallations } from '../support/process.js';
 import { OWNER_KEY } from '../support/server.js';
@@ -19,7 +19,7 @@ const ENV = {
   REDIS_URL: process.env.TEST_REDIS_URL ?? '',
 };
 
-killTest('killing the server between commits and their jobs loses no notification or webhook', async () => {
+slowTest('killing the server between commits and their jobs loses no notification or webhook', async () => {
   const installation = await newInstallation();
   const first = await installation.serve(ENV);
   const team = await Team.found(new Client(first.url, OWNER_KEY));

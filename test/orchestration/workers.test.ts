@@ -12,7 +12,7 @@ afterAll(() => inProcess.stop());
 const install = useInstallations();
 
 // The embedded database takes one process and has no races to show, so there the same drain is run small.
-const [processes, items] = onPostgres ? [2, WHOLE ? 200 : 40] : [1, 20];
+const [processes, items] = onPostgres ? [2, WHOLE ? 200 : 40] : [1, WHOLE ? 20 : 8];
 
 async function startServers() {
   const installation = await install();

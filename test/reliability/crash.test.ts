@@ -1,14 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
-import { expect, test } from '@jest/globals';
+import { expect } from '@jest/globals';
 import fc from 'fast-check';
 import { Client } from '../support/client.js';
-import { WHOLE } from '../support/depth.js';
+import { slowTest } from '../support/depth.js';
 import { useInstallations, type Command } from '../support/process.js';
 import { OWNER_KEY } from '../support/server.js';
 import { footprintsIn, TABLES, Writer, type Footprint } from './crash-writer.js';
 import { complaintsAbout } from './doctor.js';
 
-const KILLS = Number(process.env.TEST_KILLS ?? (WHOLE ? 20 : 1));
+const KILLS = Number(process.env.TEST_KILLS ?? 20);
 const WRITERS = 8;
 /** How many writes each server acknowledges before it is killed. */
 const LIFETIMES = fc.sample(fc.noBias(fc.integer({ min: 10, max: 90 })), { seed: 1, numRuns: KILLS });
@@ -50,7 +50,7 @@ function expectWhole(writers: Writer[], found: Record<string, Footprint>, stages
   }
 }
 
-test(
+slowTest(
   `${KILLS} kills under ${WRITERS} writers lose no acknowledged write, leave none half done, and let none be done twice`,
   async () => {
     const installation = await newInstallation();

@@ -7,8 +7,8 @@ if (!['sample', 'whole'].includes(SWEEP_DEPTH)) throw new Error('SWEEP_DEPTH mus
 
 export const WHOLE = SWEEP_DEPTH === 'whole';
 
-/** For a test that kills a server. Each pays for another start, so a sample has only the kill in crash.test.ts. */
-export const killTest = WHOLE ? test : test.skip;
+/** For a test that spends seconds on starting or stopping further servers and stores. A sample leaves it out. */
+export const slowTest = WHOLE ? test : test.skip;
 
 /** Each subject has a seed of its own, so that adding one changes no other's cases. */
 export const seedFor = (subject: string) =>

@@ -9,8 +9,8 @@ import { newStore, type Store } from './store.js';
 /** The built command, which the global set-up has brought up to date. */
 export const MAIN = fileURLToPath(new URL('../../dist/main.js', import.meta.url));
 
-/** A short-lived process would spend a third of its time on optimising the embedded database's WebAssembly. */
-const NODE_FLAGS = ['--liftoff-only'];
+/** A short-lived process would spend much of its time on optimising the database's WebAssembly, and on collecting garbage. */
+const NODE_FLAGS = ['--liftoff-only', '--min-semi-space-size=64', '--max-semi-space-size=64'];
 
 type Env = Record<string, string>;
 

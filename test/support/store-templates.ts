@@ -1,6 +1,6 @@
 // What `newStore` copies. Each template is made once, and is named by a hash of the code that made it.
 import { createHash } from 'node:crypto';
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { appendFileSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { PGlite } from '@electric-sql/pglite';
@@ -11,7 +11,7 @@ const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const CACHE = join(ROOT, 'node_modules/.cache/test-stores');
 const DATABASE_CODE = 'dist/platform/database';
 
-const ENGINE = hashOf(['package-lock.json']);
+const ENGINE = hashOf(['package-lock.json', 'test/support/store-templates.ts']);
 const SCHEMA = hashOf(
   readdirSync(join(ROOT, DATABASE_CODE), { recursive: true, encoding: 'utf8' })
     .filter((name) => name.endsWith('.js'))
@@ -20,7 +20,13 @@ const SCHEMA = hashOf(
 
 /** A data folder whose embedded database has no tables. */
 export const emptyFolder = () =>
-  cachedFolder(`empty-${ENGINE}`, async (folder) => (await PGlite.create(join(folder, 'database'))).close());
+  cachedFolder(`empty-${ENGINE}`, async (folder) => {
+    const cluster = join(folder, 'database');
+    await (await PGlite.create(cluster)).close();
+    // Every start clears the buffers, and copies would take the two template databases, which are half the files.
+    appendFileSync(join(cluster, 'postgresql.conf'), 'shared_buffers = 16MB\n');
+    for (const oid of ['1', '4']) rmSync(join(cluster, 'base', oid), { recursive: true });
+  });
 
 export const migratedFolder = () =>
   cachedFolder(`migrated-${ENGINE}-${SCHEMA}`, async (folder) => {

@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import { setFlagsFromString } from 'node:v8';
@@ -8,6 +9,15 @@ const { fsyncSync } = fs;
 
 // Optimising the embedded database's WebAssembly costs more than it saves, except over the whole sweeps.
 if (process.env.SWEEP_DEPTH !== 'whole') setFlagsFromString('--liftoff-only');
+
+// Jest makes an AsyncLocalStorage for each file and leaves it enabled, and each one slows every later promise in the
+// worker. The server's own hold strings.
+const jestStorages = new Set();
+const { run } = AsyncLocalStorage.prototype;
+AsyncLocalStorage.prototype.run = function (store, ...rest) {
+  if (typeof store === 'object') jestStorages.add(this);
+  return run.call(this, store, ...rest);
+};
 
 /** What outlives a test file. Tests see it as the global `worker`. */
 const worker = {
@@ -33,6 +43,8 @@ export default class Environment extends TestEnvironment {
 
   async teardown() {
     await super.teardown();
+    for (const storage of jestStorages) storage.disable();
+    jestStorages.clear();
     // Jest does not say which file is a worker's last, so the shared server stops when no other follows.
     idle = setTimeout(worker.stopSharedServer, IDLE_MS);
   }
