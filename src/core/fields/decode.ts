@@ -1,4 +1,4 @@
-import { getMetadataStorage, validateSync } from 'class-validator';
+import { getMetadataStorage, isObject, validateSync } from 'class-validator';
 import { memoized } from '../collections.js';
 import { Refusal } from '../refusal.js';
 import { quote } from '../text.js';
@@ -11,6 +11,7 @@ export type RawInput = Record<string, unknown>;
 // class-validator looks through every class that it knows for each object that it checks, though the result never changes.
 const storage = getMetadataStorage();
 storage.getTargetValidationMetadatas = memoized(storage.getTargetValidationMetadatas.bind(storage));
+storage.groupByPropertyName = memoized(storage.groupByPropertyName.bind(storage));
 
 /** Turns what a caller sent into a checked instance of the shape, or refuses, naming the argument. */
 export function decode<T extends object>(target: Shape<T>, raw: RawInput, path = ''): T {
@@ -82,6 +83,8 @@ const holderOf = memoized(({ item }: ListType): Shape => {
 
 function decodeItem(type: ListType, item: unknown, path: string): unknown {
   const value = readField({ name: 'item', type: type.item, presence: 'required' }, item, path);
-  check(Object.assign(new (holderOf(type))(), { item: value }), () => path);
+  // A shape's only rule is to be an object, and a holder for each of a map's thousands would slow the call.
+  const isSound = type.item.kind === 'shape' && isObject(value);
+  if (!isSound) check(Object.assign(new (holderOf(type))(), { item: value }), () => path);
   return decodeNested(type.item, value, path);
 }

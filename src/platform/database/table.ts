@@ -1,6 +1,6 @@
 import { Repository, type FindOptionsWhere, type QueryDeepPartialEntity, type QueryRunner } from 'typeorm';
 import { groupBy, type Computed, type Shape, type Table, type Values } from '../../core/index.js';
-import { toRows } from './rows.js';
+import { toRows, type SqlRecord } from './rows.js';
 
 type Changes<Row> = QueryDeepPartialEntity<Row>;
 
@@ -80,33 +80,30 @@ export class EntityTable<Row extends object> extends Repository<Row> implements 
   }
 
   /** The planner takes any JSON for a hundred rows, and may scan the table for them, unless it also has a list of keys. */
-  private matching(rows: readonly Partial<Row>[]): [condition: string, parameters: unknown[]] {
+  private matching(records: SqlRecord[]): [condition: string, parameters: unknown[]] {
     const sameKey = this.keyColumns.map((column) => `stored.${column} = sent.${column}`).join(' AND ');
     const [key, ...others] = this.metadata.primaryColumns;
     if (others.length > 0) return [sameKey, []];
-    const keys = rows.map((row) => row[key!.propertyName as keyof Row]);
+    const keys = records.map((record) => record[key!.databaseName]);
     return [`${sameKey} AND stored.${this.keyColumns[0]} = ANY($2)`, [keys]];
   }
 
   /** One batch for each set of columns. Properties that are not stored columns are left out. */
-  private batchesOf(rows: readonly Partial<Row>[]): { columns: string[]; json: string; members: Partial<Row>[] }[] {
+  private batchesOf(rows: readonly Partial<Row>[]): { columns: string[]; json: string; members: SqlRecord[] }[] {
     const writable = this.metadata.columns.filter((column) => column.isInsert);
-    const setIn = (row: Partial<Row>): typeof writable =>
-      writable.filter(({ propertyName }) => row[propertyName as keyof Row] !== undefined);
-    const groups = groupBy(rows, (row) => String(setIn(row).map(({ propertyName }) => propertyName)));
-    return [...groups.values()].map((members) => {
-      const columns = setIn(members[0]!);
-      const records = members.map((row) =>
-        Object.fromEntries(
-          columns.map(({ databaseName, propertyName }) => [databaseName, row[propertyName as keyof Row]]),
-        ),
-      );
-      return {
-        columns: columns.map(({ databaseName }) => `"${databaseName}"`),
-        json: JSON.stringify(records),
-        members,
-      };
+    const records = rows.map((row) => {
+      const record: Record<string, unknown> = {};
+      for (const { databaseName, propertyName } of writable) {
+        const value = row[propertyName as keyof Row];
+        if (value !== undefined) record[databaseName] = value;
+      }
+      return record;
     });
+    return [...groupBy(records, (record) => Object.keys(record).join()).values()].map((members) => ({
+      columns: Object.keys(members[0]!).map((column) => `"${column}"`),
+      json: JSON.stringify(members),
+      members,
+    }));
   }
 
   private columnOf(property: string): string {

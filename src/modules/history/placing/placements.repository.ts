@@ -16,13 +16,30 @@ export function tablesUnderRecorder(db: Db): Promise<string[]> {
  * that a change of any size is placed without its rows being read back.
  */
 export async function definePlaceOf(db: Db, tables: readonly RecordedTable[]): Promise<void> {
-  const cases = tables.flatMap((table) => (table.place ? [caseFor(db, table, table.place)] : []));
+  const placed = tables.flatMap((table) => (table.place ? [{ ...table.place, table }] : []));
+  const lookUps = new Map(placed.map((place) => [place, lookUpFor(db, place.table, place)]));
+  const cases = placed.map(
+    (place) => `WHEN '${place.table.name}' THEN
+      ${lookUps.get(place) ? `IF direct = 'changed' THEN data := placing_columns(entry) || data; END IF;` : ''}
+      items := array_remove(ARRAY[${place.items.map(sqlOf)}], NULL);
+      scopes := ARRAY[${place.scopes.map(sqlOf)}];
+      effect := ${place.effect ? sqlOf(place.effect) : 'direct'};`,
+  );
   // Processes that start together take turns, as they do to migrate.
   await db.lock('migrations');
-  // Its plans are cached, and one that was made while a table was small must still go by the key.
   await db.run(`
-    CREATE OR REPLACE FUNCTION place_of(entry change_entries, OUT items text[], OUT scopes text[], OUT effect text)
+    -- An update's entry has only the columns that differ, so others are taken from the row, or from its deletion.
+    -- The plans are cached, and one that was made while a table was small must still go by the key.
+    CREATE OR REPLACE FUNCTION placing_columns(entry change_entries) RETURNS jsonb
     LANGUAGE plpgsql STABLE SET enable_seqscan = off AS $$
+    DECLARE stored jsonb;
+    BEGIN
+      CASE entry.table_name ${[...lookUps.values()].join('\n')} END CASE;
+      RETURN coalesce(stored, deleted_row(entry.table_name, entry.row_key), '{}');
+    END $$;
+
+    CREATE OR REPLACE FUNCTION place_of(entry change_entries, OUT items text[], OUT scopes text[], OUT effect text)
+    LANGUAGE plpgsql STABLE AS $$
     DECLARE
       data jsonb := entry.row_key || coalesce(entry.after, entry.before);
       direct text := CASE WHEN entry.before IS NULL THEN 'added' WHEN entry.after IS NULL THEN 'removed' ELSE 'changed' END;
@@ -33,17 +50,9 @@ export async function definePlaceOf(db: Db, tables: readonly RecordedTable[]): P
     END $$`);
 }
 
-function caseFor(db: Db, table: RecordedTable, { items, scopes, effect }: Placement): string {
-  return `WHEN '${table.name}' THEN
-    ${completion(db, table, [...items, ...scopes])}
-    items := array_remove(ARRAY[${items.map(sqlOf)}], NULL);
-    scopes := ARRAY[${scopes.map(sqlOf)}];
-    effect := ${effect ? sqlOf(effect) : 'direct'};`;
-}
-
-/** An update's entry has only the columns that differ. Others are taken from the row, or from its deletion. */
-function completion(db: Db, { entity, name }: RecordedTable, templates: Template[]): string {
-  const texts = templates.map((template) => (typeof template === 'string' ? template : template.sql));
+/** Returns the case that reads the columns which a placement names, or '' if all of them are in the row's key. */
+function lookUpFor(db: Db, { entity, name }: RecordedTable, { items, scopes }: Placement): string {
+  const texts = [...items, ...scopes].map((template) => (typeof template === 'string' ? template : template.sql));
   const used = new Set(texts.flatMap((text) => [...text.matchAll(PROPERTY)].map(([, property]) => property!)));
   const unknown = [...used].find((property) => !(property in columnsIn(entity)));
   if (unknown) throw new Error(`The placement of ${name} names {${unknown}}, which its entity does not have`);
@@ -52,12 +61,9 @@ function completion(db: Db, { entity, name }: RecordedTable, templates: Template
   if (wanted.length === 0) return '';
   const pairs = wanted.map((property) => snakeCase(property)).map((column) => `'${column}', t."${column}"`);
   const sameKey = keys.map(
-    ({ databaseName: column, type }) => `t."${column}" = (data ->> '${column}')::${String(type)}`,
+    ({ databaseName: column, type }) => `t."${column}" = (entry.row_key ->> '${column}')::${String(type)}`,
   );
-  return `IF direct = 'changed' THEN
-    data := coalesce((SELECT jsonb_build_object(${pairs}) FROM ${name} t WHERE ${sameKey.join(' AND ')}),
-                     deleted_row('${name}', entry.row_key), '{}') || data;
-  END IF;`;
+  return `WHEN '${name}' THEN stored := (SELECT jsonb_build_object(${pairs}) FROM ${name} t WHERE ${sameKey.join(' AND ')});`;
 }
 
 function sqlOf(template: Template): string {
