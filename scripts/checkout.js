@@ -12,7 +12,7 @@ const NODE = `"${process.execPath}"`;
 const PARTS = {
   server: {
     sources: ['src'],
-    output: 'dist/main.js',
+    outputs: /^(?!web\b).*\.js$/,
     build() {
       const ours = existsSync(join(ROOT, 'dist')) ? readdirSync(join(ROOT, 'dist')) : [];
       for (const name of ours.filter((entry) => !/^\.?web$/.test(entry)))
@@ -23,7 +23,7 @@ const PARTS = {
   },
   web: {
     sources: ['web', 'contracts', 'src/shared'],
-    output: 'dist/web/index.html',
+    outputs: /^web.index\.html$/,
     build: () =>
       run('Building the web app', `${NODE} web/codegen.js && ${NODE} node_modules/vite/bin/vite.js build web -l warn`),
   },
@@ -49,9 +49,11 @@ export function prepareCheckout({ install = true, dev = false, parts = Object.ke
 }
 
 /** Output that is newer than its stamp came from another build, such as `nest build`, of sources that are unknown. */
-function isCurrent({ stamp, fingerprint, output }) {
-  const [stamped, built] = [stamp, join(ROOT, output)].map((file) => statSync(file, { throwIfNoEntry: false }));
-  return stamped && built && built.mtimeMs <= stamped.mtimeMs && readFileSync(stamp, 'utf8') === fingerprint;
+function isCurrent({ stamp, fingerprint, outputs }) {
+  if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== fingerprint) return false;
+  const stampedAt = statSync(stamp).mtimeMs;
+  const built = readdirSync(join(ROOT, 'dist'), { recursive: true }).filter((name) => outputs.test(name));
+  return built.length > 0 && built.every((name) => statSync(join(ROOT, 'dist', name)).mtimeMs <= stampedAt);
 }
 
 /** Compares the lock with npm's own record of what it installed. */
