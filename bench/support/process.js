@@ -20,7 +20,8 @@ export async function whileServing(env, work) {
   try {
     const caller = await Caller.to(await addressOf(child), env.THROUGHLINE_OWNER_KEY);
     const command = (...args) => run(process.execPath, [MAIN, ...args], { env });
-    return await work(Object.assign(caller, { env, command, megabytes: () => residentMegabytes(child.pid) }));
+    const { pid } = child;
+    return await work(Object.assign(caller, { env, command, pid, megabytes: () => residentMegabytes(pid) }));
   } finally {
     child.kill();
     await ended;
