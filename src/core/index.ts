@@ -13,6 +13,8 @@ export * from './fields/field.js';
 export * from './fields/json-schema.js';
 export * from './fields/value-types.js';
 export * from './item-kind.js';
+export * from './merging/merge-text.js';
+export * from './merging/sentences.js';
 export * from './paging.js';
 export * from './permission.js';
 export * from './ports.js';
