@@ -1,6 +1,7 @@
 import { DataSource, type DataSourceOptions } from 'typeorm';
 import type { Shape } from '../../core/index.js';
 import type { Settings } from '../config/settings.js';
+import { explainConnectionFailure } from '../host/connection-advice.js';
 import { StartupError } from '../startup-error.js';
 import { SnakeCaseColumns } from './columns.js';
 import { EngineSocket } from './embedded/engine-socket.js';
@@ -42,8 +43,7 @@ async function connectToServer(options: PostgresOptions): Promise<Connection> {
     const source = await new DataSource(options).initialize();
     return { source, embedded: false, close: () => source.destroy() };
   } catch (error) {
-    const { message, code } = error as NodeJS.ErrnoException;
-    throw new StartupError(`Cannot connect to the PostgreSQL server in DATABASE_URL: ${message || code}.`);
+    throw new StartupError(explainConnectionFailure(error as Error));
   }
 }
 

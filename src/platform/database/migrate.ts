@@ -1,5 +1,6 @@
 import { MigrationExecutor, type DataSource } from 'typeorm';
 import type { Db } from '../../core/index.js';
+import { requireFitHost } from '../host/requirements.js';
 import { StartupError } from '../startup-error.js';
 import { MIGRATIONS } from './migrations/index.js';
 import { Transaction } from './transaction.js';
@@ -26,6 +27,7 @@ export function changeSchema<T>(
     const db = new Transaction(queryRunner!);
     // Processes that start together take turns; the later ones then find nothing pending.
     await db.lock('migrations');
+    await requireFitHost(db);
     return work(db, (names) => applyWith(new MigrationExecutor(source, queryRunner), names));
   });
 }

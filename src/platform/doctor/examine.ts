@@ -4,6 +4,7 @@ import { migrationsIn, sealedValues } from '../backup/catalog.js';
 import type { Settings } from '../config/settings.js';
 import { unknownAmong } from '../database/migrate.js';
 import { MIGRATIONS } from '../database/migrations/index.js';
+import { hostProblems } from '../host/requirements.js';
 import { Vault } from '../vault.js';
 import { ok, problem, warning, type Finding } from './finding.js';
 import { ACYCLIC, nodesInCycles, RULES } from './invariants.js';
@@ -39,6 +40,8 @@ async function examineRedis(url: string): Promise<Finding> {
 }
 
 async function examineStore(db: Db, settings: Settings): Promise<Finding[]> {
+  const lacking = await hostProblems(db);
+  if (lacking.length > 0) return lacking.map(problem);
   const schema = await examineSchema(db);
   if (schema.level !== 'ok') return [schema];
   const findings = [schema, await examineDurability(db), await examineSecrets(db, settings), await examineJobs(db)];
