@@ -22,8 +22,7 @@ function problemsAfter(...statements: string[]) {
   });
 }
 
-const withPgvector = (version: string) =>
-  `UPDATE pg_extension SET extversion = '${version}' WHERE extname = 'vector'`;
+const withPgvector = (version: string) => `UPDATE pg_extension SET extversion = '${version}' WHERE extname = 'vector'`;
 
 test('doctor names a pgvector before 0.7, and one that the role cannot see', async () => {
   expect(await problemsAfter(withPgvector('0.6.2'))).toMatch(/pgvector 0\.6\.2.*0\.7.*ALTER EXTENSION vector UPDATE/);
@@ -84,6 +83,11 @@ test('every runtime dependency supports the versions of Node that the package do
   const [node20, ...later] = engines.node.split(' || ');
   expect(packages[''].engines).toEqual(engines);
   // These ask for Node 22. They work on Node 20, where this suite runs too.
-  expect(lacking(node20).sort()).toEqual(['@whatwg-node/promise-helpers', 'content-disposition', 'cookie', 'file-type']);
+  expect(lacking(node20).sort()).toEqual([
+    '@whatwg-node/promise-helpers',
+    'content-disposition',
+    'cookie',
+    'file-type',
+  ]);
   expect(later.flatMap(lacking)).toEqual([]);
 });
