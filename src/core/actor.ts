@@ -43,12 +43,19 @@ export interface Principal {
   userId: string;
   email: string;
   key: ActingKey;
+  /** The client's process, checkout or tab, where it is known. The client chooses it, so it grants nothing. */
+  instance?: string;
   /** Only those that the key reaches; never empty. */
   memberships: Membership[];
 }
 
 /** A principal at work in one workspace. */
 export interface Actor extends Principal, Membership {}
+
+/** Names the caller: a key together with the client's instance. Several assistants often share one key. */
+export function callerOf({ key, instance }: Principal): string {
+  return instance === undefined ? key.id : `${key.id}/${instance}`;
+}
 
 export function atLeast(role: Role, needed: Role): boolean {
   return ROLE.values.indexOf(role) >= ROLE.values.indexOf(needed);

@@ -7,6 +7,7 @@ import { IdentityModule } from '../../modules/identity/index.js';
 import { Settings } from '../../platform/index.js';
 import { callerGone } from '../http/caller-gone.js';
 import { idempotencyKeyOf } from '../http/idempotency-key.js';
+import { withInstance } from '../http/instance.js';
 import { SessionCookie, WORKSPACE_HEADER } from '../http/session-cookie.js';
 import { authenticate, type Credentials } from './authentication.js';
 import { formatErrors, sendErrors } from './errors.js';
@@ -32,8 +33,8 @@ function driverOptions(
   services: CallServices,
   cookie: SessionCookie,
 ): MercuriusDriverConfig {
-  const identify = (credentials: Credentials): Promise<Principal> =>
-    authenticate(services.authenticator, cookie, credentials);
+  const identify = async (credentials: Credentials): Promise<Principal> =>
+    withInstance(await authenticate(services.authenticator, cookie, credentials), credentials.headers);
   const calls = new WeakMap<object, GraphqlCall>();
 
   function openCall(caller: Caller): GraphqlCall {

@@ -15,6 +15,7 @@ import {
 import { Settings } from '../../platform/index.js';
 import { callerGone } from '../http/caller-gone.js';
 import { idempotencyKeyOf } from '../http/idempotency-key.js';
+import { withInstance } from '../http/instance.js';
 import { challengeOf, issuerFor } from '../oauth/metadata.js';
 import { handleMcp } from './mcp-servers.js';
 import { OpenCalls } from './open-calls.js';
@@ -39,7 +40,7 @@ export class McpController {
 
   @All()
   async handle(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<FastifyReply> {
-    const principal = await this.authenticate(request, reply);
+    const principal = withInstance(await this.authenticate(request, reply), request.headers);
     // There is no session to end, and no standing stream to open.
     if (request.method !== 'POST') return reply.status(405).header('allow', 'POST').send();
     const { toolsets } = decode(McpQuery, { toolsets: (request.query as RawInput).toolsets });

@@ -15,6 +15,8 @@ export class WorkerTools implements ToolProvider {
   constructor(private readonly executor: Executor) {}
 
   toolsFor(principal: Principal, turnId: string): Toolbox {
-    return new Toolbox(this.tools, this.executor, { principal, run: turnId });
+    // A turn's model has read nothing of what the person who started it has, and the other way round.
+    const worker = { ...principal, instance: `turn:${turnId}` };
+    return new Toolbox(this.tools, this.executor, { principal: worker, run: turnId });
   }
 }

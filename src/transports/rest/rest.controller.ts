@@ -3,6 +3,7 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Authenticator, Executor, fieldsOf, Refusal, type Operation, type RawInput } from '../../core/index.js';
 import { callerGone } from '../http/caller-gone.js';
 import { idempotencyKeyOf } from '../http/idempotency-key.js';
+import { withInstance } from '../http/instance.js';
 import { NDJSON, streamProgress } from './progress-stream.js';
 import { API_PREFIX, routeOf } from './routes.js';
 
@@ -16,7 +17,7 @@ export function restController(operations: readonly Operation[]): Type {
     ) {}
 
     async handle(operation: Operation, request: FastifyRequest, reply: FastifyReply): Promise<object> {
-      const principal = await this.authenticator.authenticate(request.headers.authorization);
+      const principal = withInstance(await this.authenticator.authenticate(request.headers.authorization), request.headers);
       const input = gatherInput(operation, request);
       const executor = this.executor.until(callerGone(reply).signal);
       const call = { principal, input, idempotencyKey: idempotencyKeyOf(request) };

@@ -28,10 +28,10 @@ export class KeyAuthenticator implements Authenticator {
     return principal;
   }
 
-  async refresh({ key }: Principal): Promise<Principal> {
+  async refresh({ key, instance }: Principal): Promise<Principal> {
     const current = await this.lookUp('id', key.id);
     // A session's own workspace is the one that its page is on.
-    return { ...current, key: { ...current.key, workspaceId: key.workspaceId } };
+    return { ...current, instance, key: { ...current.key, workspaceId: key.workspaceId } };
   }
 
   private lookUp(by: KeyLookup, value: string): Promise<Principal> {

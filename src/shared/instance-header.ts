@@ -1,0 +1,2 @@
+/** Names the client's process, checkout or tab, which tells apart the callers that share one key. */
+export const INSTANCE_HEADER = 'throughline-instance';
