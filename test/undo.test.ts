@@ -85,8 +85,9 @@ describe('reading history', () => {
     expect(await changes((await server.team()).admin, { item: String(card.id) })).toEqual([]);
 
     await admin.rest('PUT', `/boards/${boardId}/members/${member.userId}`, { role: 'viewer' });
-    expect(await changes(member)).toHaveLength(4);
-    expect(await cannotUndo(member, applied)).toMatch(/viewer/);
+    expect(await changes(member)).toHaveLength(1);
+    await admin.rest('PATCH', `/boards/${boardId}`, { name: 'Shared' });
+    expect(await cannotUndo(member, (await changes(member))[0].id)).toMatch(/viewer/);
   });
 
   test('forgets changes that are older than the retention', async () => {

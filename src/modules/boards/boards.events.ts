@@ -51,6 +51,10 @@ export const BOARD_EVENTS = {
   'board.member_added': event(BoardRoleEvent, 'A map was shared with someone'),
   'board.member_updated': event(BoardRoleEvent, "Someone's role on a map was set again"),
   'board.member_removed': event(BoardMemberEvent, 'Someone left a map, or was taken off it'),
+  'board.handed_over': event(
+    BoardMemberEvent,
+    'A shared map passed to this admin, because its owner left the workspace',
+  ),
   'board.skills_changed': event(BoardEvent, 'The skills in force on a map changed'),
   'block.updated': event(BlocksEvent, 'Blocks were edited, moved or re-hung'),
   'block.deleted': event(BlocksEvent, 'A block was deleted, with its links'),

@@ -20,6 +20,7 @@ export type { MapLink } from './edges/edges.repository.js';
 export { BoardAccess } from './maps/board-access.js';
 export { noSuch, type OpenBoard } from './maps/open-board.js';
 export { BoardSkills } from './documents/board-skills.js';
+export { OwnersRecords } from './sharing/owners-records.js';
 export { BoardContents } from './board-contents.js';
 export { ReadService } from './documents/read.service.js';
 export { Portals } from './blocks/portals.js';

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { ExtensionPoint, Extensions, reasonToRefuse, type Context, type Permission } from '../../core/index.js';
+import type { Scopes } from './scopes.js';
 import type { Entry, ItemLabel, RecordedTable } from './tables.js';
 import type { Plan } from './undoing/plan.js';
 
@@ -8,8 +9,8 @@ export interface HistoryDomain {
   tables: readonly RecordedTable[];
   /** Reading its history takes `read`, and undoing it `write`. */
   permissions: { read: Permission; write: Permission };
-  /** The scopes that the actor may read. */
-  scopes?(context: Context): Promise<string[]>;
+  /** The scopes that the actor may read. A plain list opens the whole past of each. */
+  scopes?(context: Context): Promise<string[] | Scopes>;
   /** The stored form of a caller's name for an item, or undefined if the name is not of this domain's sort. */
   identify?(context: Context, name: string): Promise<string | undefined>;
   /** Labels those of the items that are its own, deleted ones too. */
@@ -39,13 +40,14 @@ export class HistoryDomains {
     return Object.fromEntries(this.all.flatMap((domain) => domain.tables.map((table) => [table.name, table])));
   }
 
-  async scopes(context: Context): Promise<string[]> {
-    const scopes: string[][] = [];
+  async scopes(context: Context): Promise<Scopes> {
+    const scopes = {};
     for (const domain of this.all) {
       if (reasonToRefuse(context.actor, domain.permissions.read, false)) continue;
-      scopes.push((await domain.scopes?.(context)) ?? []);
+      const own = (await domain.scopes?.(context)) ?? [];
+      Object.assign(scopes, Array.isArray(own) ? Object.fromEntries(own.map((scope) => [scope, 0])) : own);
     }
-    return scopes.flat();
+    return scopes;
   }
 
   async identify(context: Context, name: string): Promise<string | undefined> {

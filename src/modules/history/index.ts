@@ -2,6 +2,7 @@ export { HistoryDomain } from './domain.js';
 export { CHANGE_ID, type RecordedChange } from './history.dto.js';
 export { HistoryModule } from './history.module.js';
 export { getChange, listChanges, undoChange } from './history.operations.js';
+export type { Scopes } from './scopes.js';
 export { Sittings } from './sittings.repository.js';
 export { entriesOf, idsOfKind, recorded, type Entry, type ItemLabel, type Row, type Template } from './tables.js';
 export { collideOn, Collision } from './undoing/collision.js';

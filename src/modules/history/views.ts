@@ -3,4 +3,12 @@ import { viewOf } from '../../platform/index.js';
 import { ChangeEntity, ChangeEntryEntity } from './change.entity.js';
 
 export const CHANGES_VIEW = viewOf(ChangeEntity, 'id', 'run');
-export const CHANGE_ENTRIES_VIEW = viewOf(ChangeEntryEntity, 'changeId', 'tableName', 'rowKey', 'before', 'after');
+export const CHANGE_ENTRIES_VIEW = viewOf(
+  ChangeEntryEntity,
+  'changeId',
+  'seq',
+  'tableName',
+  'rowKey',
+  'before',
+  'after',
+);

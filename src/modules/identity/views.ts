@@ -5,7 +5,7 @@ import { MemberEntity, UserEntity } from './members/member.entity.js';
 import { WorkspaceEntity } from './workspaces/workspace.entity.js';
 
 export const USERS_VIEW = viewOf(UserEntity, 'id', 'email');
-export const MEMBERS_VIEW = viewOf(MemberEntity, 'workspaceId', 'userId', 'name', 'role');
+export const MEMBERS_VIEW = viewOf(MemberEntity, 'workspaceId', 'userId', 'name', 'role', 'createdAt');
 export const KEYS_VIEW = viewOf(
   KeyEntity,
   'id',

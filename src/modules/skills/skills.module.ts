@@ -3,6 +3,7 @@ import type { ModuleApi } from '../../core/index.js';
 import { BoardsModule } from '../boards/index.js';
 import * as docOperations from './docs/docs.operations.js';
 import { DocsService } from './docs/docs.service.js';
+import { OwnersSkills } from './library/owners-skills.js';
 import { PlacementHistory } from './library/placement-history.js';
 import { Placements } from './library/placements.js';
 import { SkillsInForce } from './library/skills-in-force.js';
@@ -24,6 +25,7 @@ export const skillsApi: ModuleApi = {
   imports: [BoardsModule],
   providers: [
     DocsService,
+    OwnersSkills,
     PlacementHistory,
     Placements,
     QuestionsService,

@@ -3,7 +3,7 @@ import { Extends, quote, Refusal, type Context } from '../../../core/index.js';
 import { KeyPlaceResolver, type KeyPlace } from '../../identity/index.js';
 import { branchIds } from '../structure/tree.repository.js';
 import { BOARD_ROLE, type BoardRole } from './boards.dto.js';
-import { findVisibleBoard, visibleBoardIds, visibleBoards } from './boards.repository.js';
+import { findVisibleBoard, pastStarts, visibleBoardIds, visibleBoards } from './boards.repository.js';
 import type { BoardLookup, VisibleBoard } from './boards.repository.js';
 import { noSuch, OpenBoard } from './open-board.js';
 
@@ -17,6 +17,11 @@ export class BoardAccess implements KeyPlaceResolver {
 
   visibleIds(context: Context, { shared }: { shared: boolean }): Promise<string[]> {
     return visibleBoardIds(context, shared);
+  }
+
+  /** Returns, by the id of each map that the actor may see, the time from which they see its history and events. */
+  pastStarts(context: Context, ids?: readonly string[]): Promise<Record<string, number>> {
+    return pastStarts(context, ids);
   }
 
   async read(context: Context, lookup: BoardLookup): Promise<OpenBoard> {

@@ -18,6 +18,10 @@ export class BoardEntity {
   @Column('text') coloring!: Coloring;
   @Column('text') linkStyle!: LinkStyle;
   @Column('text', { nullable: true }) workspaceRole!: SharedRole | null;
+  /** When the map was last opened to the workspace. It means nothing while the map is closed. */
+  @TimeColumn() sharedSince!: string;
+  /** An owner who was handed the map sees its past from this time on. It is null for the one who made the map. */
+  @TimeColumn({ nullable: true }) ownedSince!: string | null;
   @Column('integer') version!: number;
   @TimeColumn() createdAt!: string;
   @TimeColumn() updatedAt!: string;

@@ -1,4 +1,5 @@
-import { columnsOf, oneOf, prepared, type Context, type Db } from '../../../core/index.js';
+import { columnsOf, jsonOf, oneOf, prepared, type Context, type Db } from '../../../core/index.js';
+import { MEMBERS_VIEW } from '../../identity/index.js';
 import { BoardEntity } from './board.entity.js';
 import { BOARD_ROLE, type BoardRole } from './boards.dto.js';
 
@@ -37,6 +38,28 @@ export function visibleBoards(context: Context, ids?: readonly string[]): Promis
 export function visibleBoardIds(context: Context, withShared: boolean): Promise<string[]> {
   const sql = `SELECT ARRAY(SELECT id::text FROM (${VISIBLE_BOARDS}) visible WHERE $4 OR role = 'owner')`;
   return context.db.value([String], sql, [...viewerOf(context), withShared]);
+}
+
+/**
+ * SQL for when the person $2 came by the access that they have to the map `b` through its shares, or null if they have
+ * none. A map that is open to the workspace is shared with a newcomer when they join.
+ */
+export const SHARED_SINCE = `least(
+  (SELECT since FROM board_members WHERE board_id = b.id AND user_id = $2),
+  CASE WHEN b.workspace_role IS NOT NULL THEN greatest(
+    b.shared_since, (SELECT created_at FROM ${MEMBERS_VIEW} m WHERE m.workspace_id = $1 AND m.user_id = $2)) END)`;
+
+/** SQL for a time as milliseconds since 1970, where null is the earliest. */
+export const asStart = (time: string): string => `coalesce(floor(extract(epoch FROM ${time}) * 1000), 0)`;
+
+/** Returns, by the id of each map that the actor may see, the time from which they see its past. */
+export function pastStarts(context: Context, ids?: readonly string[]): Promise<Record<string, number>> {
+  const start = asStart(`CASE WHEN b.role = 'owner' THEN b.owned_since ELSE ${SHARED_SINCE} END`);
+  return context.db.value(
+    jsonOf<Record<string, number>>(),
+    `SELECT coalesce(json_object_agg(b.id, ${start}), '{}') FROM (${VISIBLE_BOARDS} AND ($4::uuid[] IS NULL OR b.id = ANY($4))) b`,
+    [...viewerOf(context), ids],
+  );
 }
 
 export function findVisibleBoard(

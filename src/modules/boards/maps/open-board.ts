@@ -2,7 +2,8 @@ import { reachOf, Refusal, type Context } from '../../../core/index.js';
 import type { Board } from './boards.dto.js';
 import { bumpBoardVersion, type VisibleBoard } from './boards.repository.js';
 
-export function toBoard({ actor }: Context, { seq: _seq, workspaceId: _workspace, ...board }: VisibleBoard): Board {
+export function toBoard({ actor }: Context, row: VisibleBoard): Board {
+  const { seq: _seq, workspaceId: _workspace, sharedSince: _shared, ownedSince: _owned, ...board } = row;
   // Pins and nesting are how the owner files their maps; a parent's id would also name a map that may be hidden.
   const seesFiling = board.role === 'owner' && !['map', 'branch'].includes(reachOf(actor.key));
   return {

@@ -1,13 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import { Any } from 'typeorm';
-import { Extends, manyForEach, Refusal, type Context } from '../../../core/index.js';
+import { Extends, Extensions, manyForEach, Refusal, type Context } from '../../../core/index.js';
 import { MemberGrants, MembersService } from '../../identity/index.js';
 import { boardEvent } from '../boards.events.js';
 import { BoardAccess } from '../maps/board-access.js';
 import { BoardEntity } from '../maps/board.entity.js';
 import type { Board } from '../maps/boards.dto.js';
+import { lockOwnMaps } from '../maps/filing.js';
 import { toBoard } from '../maps/open-board.js';
 import { BoardMemberEntity } from './board-member.entity.js';
+import { OwnersRecords } from './owners-records.js';
 import type {
   BoardMember,
   BoardMemberInput,
@@ -15,7 +17,13 @@ import type {
   SetBoardMemberInput,
   ShareBoardInput,
 } from './sharing.dto.js';
-import { deleteShare, deleteSharesOf, upsertShare } from './sharing.repository.js';
+import {
+  deleteShare,
+  deleteSharesOf,
+  handOverSharedMaps,
+  restartWorkspaceShare,
+  upsertShare,
+} from './sharing.repository.js';
 
 @Injectable()
 @Extends(MemberGrants)
@@ -23,6 +31,7 @@ export class SharingService implements MemberGrants {
   constructor(
     private readonly access: BoardAccess,
     private readonly members: MembersService,
+    private readonly extensions: Extensions,
   ) {}
 
   async list(context: Context, id: string): Promise<BoardMemberList> {
@@ -45,7 +54,7 @@ export class SharingService implements MemberGrants {
 
   async setMember(context: Context, { id, userId, role }: SetBoardMemberInput): Promise<BoardMember> {
     const board = await this.access.write(context, { by: 'map', id }, 'owner');
-    const person = await this.members.get(context, userId);
+    const person = await this.members.hold(context, userId);
     if (userId === board.row.ownerId)
       throw new Refusal('refused', "`userId` is the map's owner, who needs no role on it.");
     const isNew = await upsertShare(context.db, { boardId: id, userId, role });
@@ -70,6 +79,7 @@ export class SharingService implements MemberGrants {
   async shareWithWorkspace(context: Context, { id, role }: ShareBoardInput): Promise<Board> {
     const board = await this.access.write(context, { by: 'map', id }, 'owner');
     await context.db.table(BoardEntity).update({ id }, { workspaceRole: role });
+    if (role && !board.row.workspaceRole) await restartWorkspaceShare(context, id);
     await board.bumpVersion();
     context.emit(boardEvent(board.row, 'board.shared', { role }));
     return toBoard(context, { ...board.row, workspaceRole: role });
@@ -78,5 +88,17 @@ export class SharingService implements MemberGrants {
   async withdrawFrom(context: Context, userId: string): Promise<void> {
     const boards = await deleteSharesOf(context.db, context.actor.workspace.id, userId);
     for (const board of boards) context.emit(boardEvent(board, 'board.member_removed', { userId }));
+    await context.unrecorded(() => this.handOver(context, userId));
+  }
+
+  /** Otherwise nobody could manage the maps that the member shared. Their private maps wait for their return. */
+  private async handOver(context: Context, ownerId: string): Promise<void> {
+    const { db, actor } = context;
+    const heirId = await this.members.actingAdmin(context);
+    for (const userId of [ownerId, heirId]) await lockOwnMaps({ ...context, actor: { ...actor, userId } });
+    const maps = await handOverSharedMaps(db, { workspaceId: actor.workspace.id, ownerId, heirId });
+    const ids = maps.map(({ id }) => id);
+    for (const records of this.extensions.all(OwnersRecords)) await records.clearFrom(context, ids);
+    for (const map of maps) context.emit(boardEvent(map, 'board.handed_over', { userId: heirId }));
   }
 }

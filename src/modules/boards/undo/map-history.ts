@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Extends, type Context } from '../../../core/index.js';
 import { entriesOf, HistoryDomain, idsOfKind, recorded } from '../../history/index.js';
-import type { Entry, ItemLabel, Plan } from '../../history/index.js';
+import type { Entry, ItemLabel, Plan, Scopes } from '../../history/index.js';
 import { BlockEntity, BlockFrameEntity } from '../blocks/block.entity.js';
 import { EdgeEntity } from '../edges/edge.entity.js';
 import { BoardAccess } from '../maps/board-access.js';
@@ -9,7 +9,7 @@ import { BoardEntity } from '../maps/board.entity.js';
 import { READ_MAP, WRITE_MAP } from '../permissions.js';
 import { BoardMemberEntity } from '../sharing/board-member.entity.js';
 import { MapUndo } from './map-undo.js';
-import { deletedBoardIds, labelItems } from './undo.repository.js';
+import { deletedMapStarts, labelItems } from './undo.repository.js';
 
 const NAME = /^(block|board):[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
@@ -21,9 +21,10 @@ const TABLES = [
     noun: 'map',
     place: { items: ['board:{id}'], scopes: ['board:{id}'] },
     fields: { name: 'name', metaDescription: 'description' },
-    secondary: ['pinned', 'workspaceRole'],
+    secondary: ['pinned', 'workspaceRole', 'sharedSince'],
     // How the owner files their maps is not for those whom a map is shared with.
-    conceal: ({ pinned: _pinned, parentBoardId: _parent, ...columns }) => columns,
+    conceal: ({ pinned: _pinned, parentBoardId: _parent, sharedSince: _shared, ownedSince: _owned, ...columns }) =>
+      columns,
   }),
   recorded(BoardMemberEntity, { noun: 'share', place: null }),
   recorded(BlockEntity, {
@@ -46,7 +47,7 @@ const TABLES = [
   }),
 ];
 
-/** Maps, as history sees them. Whoever may read a map may read its past; that of a deleted map is its owner's. */
+/** Maps, as history sees them. A reader sees a map's past from when it was shared with them; a deleted map's is its owner's. */
 @Injectable()
 @Extends(HistoryDomain)
 export class MapHistory implements HistoryDomain {
@@ -58,10 +59,9 @@ export class MapHistory implements HistoryDomain {
     private readonly undo: MapUndo,
   ) {}
 
-  async scopes(context: Context): Promise<string[]> {
-    const deleted = await deletedBoardIds(context.db, context.actor.workspace.id, context.actor.userId);
-    const ids = [...(await this.access.visibleIds(context, { shared: true })), ...deleted];
-    return ids.map((id) => `board:${id}`);
+  async scopes(context: Context): Promise<Scopes> {
+    const starts = { ...(await deletedMapStarts(context)), ...(await this.access.pastStarts(context)) };
+    return Object.fromEntries(Object.entries(starts).map(([id, start]) => [`board:${id}`, start]));
   }
 
   async identify(_context: Context, name: string): Promise<string | undefined> {

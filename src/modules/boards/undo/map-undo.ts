@@ -10,16 +10,16 @@ import { boardEvent } from '../boards.events.js';
 import { EdgeEntity } from '../edges/edge.entity.js';
 import { BoardAccess } from '../maps/board-access.js';
 import { BoardEntity } from '../maps/board.entity.js';
+import { BOARD_ROLE, type SharedRole } from '../maps/boards.dto.js';
 import { createBoard, deleteBoard } from '../maps/boards.operations.js';
 import { lockOwnMaps, ownMaps, requireValidFiling } from '../maps/filing.js';
 import type { OpenBoard } from '../maps/open-board.js';
 import { SHARE } from '../permissions.js';
-import { BoardMemberEntity } from '../sharing/board-member.entity.js';
-import { restoreShares } from '../sharing/sharing.repository.js';
+import { restartWorkspaceShare } from '../sharing/sharing.repository.js';
 import { frameOf } from '../structure/block-tree.js';
 import { changeMap } from '../transition/map-writer.js';
 import { UNDO_FILING, undoCause } from './undo-cause.js';
-import { nonEmptyBoardIds } from './undo.repository.js';
+import { lastDeletedMaps, nonEmptyBoardIds, restoreShares } from './undo.repository.js';
 
 const TABLES = [BoardEntity, BlockEntity, BlockFrameEntity, EdgeEntity];
 
@@ -48,11 +48,15 @@ export class MapUndo {
     const maps = plan.steps(BoardEntity);
     for (const step of maps) requirePermitted(context, step);
     await forgetLostMaps(db, maps, plan.steps(BlockEntity));
+    const restoredIds = maps.filter(({ from }) => !from).map(({ row }) => row.id);
+    keepPresentAccess(maps, await lastDeletedMaps(db, restoredIds));
     const mapRows = new TableWriter(db, BoardEntity, maps);
     await mapRows.restore();
     await mapRows.update();
-    const shares = plan.steps(BoardMemberEntity).flatMap(({ from, row }) => (from ? [] : [row]));
-    await restoreShares(db, actor.workspace.id, shares);
+    await restoreShares(context, restoredIds);
+    for (const { from, to } of maps) {
+      if (from && !from.workspaceRole && to?.workspaceRole) await restartWorkspaceShare(context, to.id);
+    }
 
     await this.revertContents(context, plan);
 
@@ -66,7 +70,7 @@ export class MapUndo {
       'has blocks or maps in it that were added since',
     );
     await mapRows.remove();
-    const quota = maps.filter(({ from }) => !from).length > removed.length ? actor.workspace.maxMapsPerPerson : null;
+    const quota = restoredIds.length > removed.length ? actor.workspace.maxMapsPerPerson : null;
     if (maps.length > 0) requireValidFiling(await ownMaps(context), quota, UNDO_FILING);
     for (const map of removed) context.emit(boardEvent(map, 'board.deleted', { ownerId: map.ownerId }));
   }
@@ -111,6 +115,18 @@ async function revertMap(board: OpenBoard, plan: Plan, steps: Step<object>[]): P
   };
   const items = steps.flatMap(({ entries }) => entries[0]!.items);
   await changeMap(board, wanted, undoCause(map, idsOfKind('block', items)));
+}
+
+/** No undo changes a map's owner or opens more of its past, and a map comes back no more open than it last was. */
+function keepPresentAccess(maps: Step<BoardEntity>[], lastDeleted: BoardEntity[]): void {
+  const rankOf = (role: SharedRole | null): number => (role ? BOARD_ROLE.values.indexOf(role) : -1);
+  for (const { from, to } of maps) {
+    if (!to) continue;
+    const { ownerId, ownedSince, sharedSince, workspaceRole } =
+      from ?? lastDeleted.find(({ id }) => id === to.id) ?? to;
+    Object.assign(to, { ownerId, ownedSince, sharedSince });
+    if (!from && rankOf(workspaceRole) < rankOf(to.workspaceRole)) to.workspaceRole = workspaceRole;
+  }
 }
 
 /** A portal to a map that has gone since leads nowhere, and a map that was filed under one goes to the top. */

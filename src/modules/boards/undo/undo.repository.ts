@@ -1,12 +1,49 @@
-import type { Db } from '../../../core/index.js';
+import { jsonOf, type Context, type Db } from '../../../core/index.js';
 import { CHANGE_ENTRIES_VIEW, type ItemLabel } from '../../history/index.js';
+import { MEMBERS_VIEW } from '../../identity/index.js';
+import { BoardEntity } from '../maps/board.entity.js';
+import { asStart } from '../maps/boards.repository.js';
 
-export function deletedBoardIds(db: Db, workspaceId: string, ownerId: string): Promise<string[]> {
-  return db.values(
-    String,
-    `SELECT row_key ->> 'id' FROM ${CHANGE_ENTRIES_VIEW} e
-     WHERE table_name = 'boards' AND after IS NULL AND before ->> 'owner_id' = $2 AND before ->> 'workspace_id' = $1`,
-    [workspaceId, ownerId],
+/** Returns, by the id of each map that is gone and was last the actor's, the time from which they see its past. */
+export function deletedMapStarts({ db, actor }: Context): Promise<Record<string, number>> {
+  return db.value(
+    jsonOf<Record<string, number>>(),
+    `SELECT coalesce(json_object_agg(row_key ->> 'id', ${asStart(`(before ->> 'owned_since')::timestamptz`)}), '{}')
+     FROM ${CHANGE_ENTRIES_VIEW} e
+     WHERE table_name = 'boards' AND after IS NULL AND before ->> 'owner_id' = $2 AND before ->> 'workspace_id' = $1
+       AND NOT EXISTS (SELECT FROM boards WHERE id = (row_key ->> 'id')::uuid)
+       AND deleted_row('boards', row_key) ->> 'owner_id' = $2`,
+    [actor.workspace.id, actor.userId],
+  );
+}
+
+/** Returns the maps as they were when they were last deleted. */
+export async function lastDeletedMaps(db: Db, ids: string[]): Promise<BoardEntity[]> {
+  if (ids.length === 0) return [];
+  return db.rows(
+    BoardEntity,
+    `SELECT b.* FROM unnest($1::uuid[]) wanted,
+       jsonb_populate_record(null::boards, deleted_row('boards', jsonb_build_object('id', wanted))) b WHERE b.id IS NOT NULL`,
+    [ids],
+  );
+}
+
+/**
+ * Gives maps that have come back the shares that they had when they were last deleted, whichever deletion is undone.
+ * It leaves out those of people who have left the workspace since, even if they have been added again.
+ */
+export async function restoreShares({ db, actor }: Context, boardIds: string[]): Promise<void> {
+  if (boardIds.length === 0) return;
+  await db.run(
+    `INSERT INTO board_members SELECT share.* FROM unnest($2::uuid[]) map,
+       LATERAL (SELECT change_id FROM ${CHANGE_ENTRIES_VIEW} e
+                WHERE row_key = jsonb_build_object('id', map) AND after IS NULL AND table_name = 'boards'
+                ORDER BY seq DESC LIMIT 1) deletion
+       JOIN ${CHANGE_ENTRIES_VIEW} e ON e.change_id = deletion.change_id AND e.table_name = 'board_members' AND e.after IS NULL,
+       jsonb_populate_record(null::board_members, e.before) share
+       JOIN ${MEMBERS_VIEW} m ON m.workspace_id = $1 AND m.user_id = share.user_id AND m.created_at <= share.since
+     WHERE share.board_id = map`,
+    [actor.workspace.id, boardIds],
   );
 }
 

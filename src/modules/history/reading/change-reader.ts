@@ -3,6 +3,7 @@ import { cutPage, pageSize, quote, Refusal, resumeAfter, type Context } from '..
 import { HistoryDomains } from '../domain.js';
 import type { ChangeDetail, GetChangeInput, ListChangesInput } from '../history.dto.js';
 import type { RecordedChange, RecordedChangePage } from '../history.dto.js';
+import { scopesAt, type Scopes } from '../scopes.js';
 import type { Row, TableRules } from '../tables.js';
 import { findChanges, getChangeRow, type ChangeRow } from './changes.repository.js';
 import { visibleEntries } from './entries.repository.js';
@@ -31,7 +32,7 @@ export class ChangeReader {
   async get(context: Context, input: GetChangeInput): Promise<ChangeDetail> {
     const scopes = await this.domains.scopes(context);
     const [change] = await this.describe(context, [await getChangeRow(context, input.id, scopes)], scopes);
-    return { ...change!, ...(await this.editsOf(context, input, scopes)) };
+    return { ...change!, ...(await this.editsOf(context, input, scopesAt(scopes, change!.at))) };
   }
 
   private async identify(context: Context, name: string): Promise<string> {
@@ -43,7 +44,7 @@ export class ChangeReader {
     );
   }
 
-  private async describe(context: Context, rows: ChangeRow[], scopes: string[]): Promise<RecordedChange[]> {
+  private async describe(context: Context, rows: ChangeRow[], scopes: Scopes): Promise<RecordedChange[]> {
     const ids = rows.map((row) => row.id);
     const outlines = await this.outlines.of(context, ids, scopes);
     return rows.map(({ seq: _seq, undoneBy, ...change }, index) => ({

@@ -2,6 +2,7 @@ import { columnsOf, jsonOf, nullable, oneOf, Refusal, type Context, type Db, typ
 import { KEYS_VIEW, MEMBERS_VIEW, USERS_VIEW } from '../../identity/index.js';
 import { ChangeEntity } from '../change.entity.js';
 import { EFFECT, ITEMS_SHOWN, type ChangeAuthor } from '../history.dto.js';
+import type { Scopes } from '../scopes.js';
 
 const CHANGE = {
   ...columnsOf(ChangeEntity, 'id', 'seq', 'operation', 'at', 'undoneBy'),
@@ -13,7 +14,7 @@ export type ChangeRow = RowOf<typeof CHANGE>;
 
 export interface ChangeFilter {
   /** Only changes with something in these are found. */
-  scopes: readonly string[];
+  scopes: Scopes;
   id?: string;
   /** Stored names, of which a change must have one. */
   items?: readonly string[];
@@ -26,6 +27,10 @@ export interface ChangeFilter {
   standing?: boolean;
   limit?: number;
 }
+
+/** SQL for whether a reader, whose scopes are $2, sees the item `i` of a change that was made at a time. */
+const isInSight = (at: string): string => `NOT EXISTS (
+  SELECT FROM unnest(i.scopes) scope WHERE coalesce(($2::jsonb ->> scope)::bigint > extract(epoch FROM ${at}) * 1000, true))`;
 
 /** Newest first. */
 export function findChanges({ db, actor }: Context, filter: ChangeFilter): Promise<ChangeRow[]> {
@@ -41,16 +46,16 @@ export function findChanges({ db, actor }: Context, filter: ChangeFilter): Promi
      FROM changes c
      WHERE c.workspace_id = $1
        AND EXISTS (SELECT FROM change_items i
-                   WHERE i.change_id = c.id AND i.scopes <@ $2::text[] AND ($4::text[] IS NULL OR i.item = ANY($4)))
+                   WHERE i.change_id = c.id AND ($4::text[] IS NULL OR i.item = ANY($4)) AND ${isInSight('c.at')})
        AND ($3::uuid IS NULL OR c.id = $3) AND ($5::timestamptz IS NULL OR c.at >= $5)
        AND ($6::uuid IS NULL OR c.key_id = $6) AND ($7::uuid IS NULL OR c.run = $7 OR c.flow_run = $7)
        AND ($8::bigint IS NULL OR c.seq < $8) AND ($9::bigint IS NULL OR c.seq > $9) AND (NOT $10 OR c.undone_by IS NULL)
      ORDER BY c.seq DESC LIMIT $11`,
-    [actor.workspace.id, scopes, id, items, since, key, run, beforeSeq, afterSeq, standing, limit],
+    [actor.workspace.id, JSON.stringify(scopes), id, items, since, key, run, beforeSeq, afterSeq, standing, limit],
   );
 }
 
-export async function getChangeRow(context: Context, id: string, scopes: readonly string[]): Promise<ChangeRow> {
+export async function getChangeRow(context: Context, id: string, scopes: Scopes): Promise<ChangeRow> {
   const [change] = await findChanges(context, { id, scopes });
   if (change) return change;
   throw new Refusal('not_found', `\`id\` ${id} is not a change that you can see. Take one from the list of changes.`);
@@ -63,7 +68,7 @@ export type ItemGroup = RowOf<typeof ITEM_GROUP>;
 export function itemGroupsOf(
   db: Db,
   ids: readonly string[],
-  scopes: readonly string[],
+  scopes: Scopes,
   { inProgress = false } = {},
 ): Promise<ItemGroup[]> {
   return db.rows(
@@ -72,10 +77,10 @@ export function itemGroupsOf(
             (array_agg(item ORDER BY item))[:${ITEMS_SHOWN}] AS items
      FROM (
        SELECT change_id, item, min(array_position($3::text[], effect)) AS directness
-       FROM ${inProgress ? 'items_of_change(($1::uuid[])[1])' : 'change_items'}
-       WHERE change_id = ANY($1::uuid[]) AND scopes <@ $2::text[] GROUP BY change_id, item
+       FROM ${inProgress ? 'items_of_change(($1::uuid[])[1])' : 'change_items'} i LEFT JOIN changes c ON c.id = i.change_id
+       WHERE change_id = ANY($1::uuid[]) AND ${isInSight(`coalesce(c.at, 'infinity')`)} GROUP BY change_id, item
      ) seen GROUP BY change_id, directness, kind ORDER BY directness, kind`,
-    [ids, scopes, EFFECT.values],
+    [ids, JSON.stringify(scopes), EFFECT.values],
   );
 }
 

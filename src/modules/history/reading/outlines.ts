@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { manyForEach, type Context } from '../../../core/index.js';
 import { HistoryDomains } from '../domain.js';
 import { ITEMS_SHOWN, type ChangeOutline } from '../history.dto.js';
+import type { Scopes } from '../scopes.js';
 import { itemGroupsOf, type ItemGroup } from './changes.repository.js';
 import { editedFields } from './edited-fields.js';
 import { type LoneEdit } from './entries.repository.js';
@@ -12,7 +13,7 @@ import { summarize } from './summary.js';
 export class Outlines {
   constructor(private readonly domains: HistoryDomains) {}
 
-  async of(context: Context, ids: readonly string[], scopes: readonly string[]): Promise<ChangeOutline[]> {
+  async of(context: Context, ids: readonly string[], scopes: Scopes): Promise<ChangeOutline[]> {
     return this.describe(context, ids, await itemGroupsOf(context.db, ids, scopes));
   }
 

@@ -2,6 +2,7 @@ import type { Context, Refusal } from '../../../core/index.js';
 import type { HistoryDomains } from '../domain.js';
 import { findChanges, type ChangeRow } from '../reading/changes.repository.js';
 import { changesThatWrote } from '../reading/entries.repository.js';
+import type { Scopes } from '../scopes.js';
 import { collisionRefusal, COLLISIONS_SHOWN, type Collision, type Obstacle } from './collision.js';
 
 /** How many later changes are looked through for those that collide. */
@@ -13,7 +14,7 @@ export class LaterWork {
   constructor(
     private readonly context: Context,
     private readonly domains: HistoryDomains,
-    private readonly scopes: readonly string[],
+    private readonly scopes: Scopes,
     /** Newest first. */
     private readonly undoing: readonly ChangeRow[],
   ) {}

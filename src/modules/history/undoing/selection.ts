@@ -1,11 +1,12 @@
 import { count, Refusal, type Context } from '../../../core/index.js';
 import type { UndoInput } from '../history.dto.js';
 import { findChanges, getChangeRow, type ChangeRow } from '../reading/changes.repository.js';
+import type { Scopes } from '../scopes.js';
 
 const MAX_CHANGES = 10_000;
 
 /** The changes that an undo names, among those that the actor may see, newest first. */
-export async function selectChanges(context: Context, input: UndoInput, scopes: string[]): Promise<ChangeRow[]> {
+export async function selectChanges(context: Context, input: UndoInput, scopes: Scopes): Promise<ChangeRow[]> {
   requireOneTarget(input);
   const { id, run, key, since } = input;
   const found = id

@@ -2,8 +2,10 @@ import { Injectable } from '@nestjs/common';
 import { reasonToRefuse, Refusal, type Context } from '../../../core/index.js';
 import { HistoryDomains, type HistoryDomain } from '../domain.js';
 import type { UndoInput, UndoOutcome } from '../history.dto.js';
+import type { ChangeRow } from '../reading/changes.repository.js';
 import { entriesOfChanges } from '../reading/entries.repository.js';
 import { Outlines } from '../reading/outlines.js';
+import type { Scopes } from '../scopes.js';
 import type { Entry } from '../tables.js';
 import { Collision } from './collision.js';
 import { LaterWork } from './later-work.js';
@@ -25,11 +27,7 @@ export class UndoService {
     await db.lock(`undo:${actor.workspace.id}`);
     const scopes = await this.domains.scopes(context);
     const changes = await selectChanges(context, input, scopes);
-    const entries = await this.entriesOf(
-      context,
-      changes.map((change) => change.id),
-      new Set(scopes),
-    );
+    const entries = await this.entriesOf(context, changes, scopes);
     const later = new LaterWork(context, this.domains, scopes, changes);
 
     const rollBack = await db.savepoint();
@@ -49,9 +47,10 @@ export class UndoService {
   }
 
   /** What there is to take back, newest first. */
-  private async entriesOf({ db }: Context, changeIds: string[], scopes: ReadonlySet<string>): Promise<Entry[]> {
+  private async entriesOf({ db }: Context, changes: ChangeRow[], scopes: Scopes): Promise<Entry[]> {
     const { tables, all } = this.domains;
-    const recorded = await entriesOfChanges(db, changeIds, Object.keys(tables));
+    const times = new Map(changes.map(({ id, at }) => [id, Date.parse(at)]));
+    const recorded = await entriesOfChanges(db, [...times.keys()], Object.keys(tables));
     for (const entry of all.flatMap((domain) => domain.incidental?.(recorded) ?? [])) entry.incidental = true;
     const entries = recorded
       .filter((entry) => entry.incidental || entry.scopes.length > 0)
@@ -59,7 +58,9 @@ export class UndoService {
     if (entries.length === 0) {
       throw new Refusal('refused', "That only added to a card's activity, which is never removed. Add a correction.");
     }
-    if (entries.some((entry) => !entry.incidental && !entry.scopes.every((scope) => scopes.has(scope)))) {
+    const isInSight = (entry: Entry): boolean =>
+      entry.scopes.every((scope) => (scopes[scope] ?? Infinity) <= times.get(entry.changeId)!);
+    if (entries.some((entry) => !entry.incidental && !isInSight(entry))) {
       throw new Refusal(
         'forbidden',
         'Part of that is beyond what this key reaches. Ask someone who reaches all of it.',

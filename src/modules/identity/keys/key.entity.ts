@@ -24,7 +24,9 @@ export class KeyEntity {
   @TimeColumn({ nullable: true }) revokedAt!: string | null;
   /** Only a session has this. A session is a full key that expires. */
   @TimeColumn({ nullable: true }) sessionUntil!: string | null;
-  /** A bound session also reaches the other workspaces that its password opened. */
+  /** A session, or a key that its person made with one, directly or not. It ends when the password is replaced. */
+  @Column('boolean') underPassword!: boolean;
+  /** For a session, the workspaces that have a password of their own, which is the one that it was opened with. */
   @Column('uuid', { array: true, nullable: true }) alsoReaches!: string[] | null;
   /** Only an OAuth connection has this. Nobody has the secret of such a key; its tokens are used instead. */
   @Column('text', { nullable: true }) clientId!: string | null;

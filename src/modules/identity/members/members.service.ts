@@ -29,6 +29,20 @@ export class MembersService {
     );
   }
 
+  /** Like `get`, and keeps the member from being removed until the transaction ends, so that no grant slips past that. */
+  async hold(context: Context, userId: string): Promise<Member> {
+    const where = { workspaceId: context.actor.workspace.id, userId };
+    await context.db.table(MemberEntity).findOne({ where, lock: { mode: 'for_key_share' } });
+    return this.get(context, userId);
+  }
+
+  /** Returns the actor's id while they are an admin, and otherwise that of the admin who has been a member longest. */
+  async actingAdmin({ db, actor }: Context): Promise<string> {
+    const where = { workspaceId: actor.workspace.id, role: 'admin' as const };
+    const admins = await db.table(MemberEntity).find({ where, order: { createdAt: 'ASC' } });
+    return (admins.find(({ userId }) => userId === actor.userId) ?? admins[0]!).userId;
+  }
+
   /** Finds the member that an argument names by email, or as `me`. */
   async named(context: Context, who: string, argument: string): Promise<Member> {
     const { actor } = context;

@@ -9,7 +9,7 @@ import { OutsideHistory, TimeColumn } from '../../../platform/index.js';
 @Entity('passwords')
 export class PasswordEntity {
   @PrimaryColumn('uuid') userId!: string;
-  /** A password opens the one workspace whose admin invited the person, or with null all of theirs. */
+  /** A password opens the one workspace whose admin invited the person, or with null all that have none of their own. */
   @Column('uuid', { nullable: true }) workspaceId!: string | null;
   @Column('text') hash!: string;
 }
@@ -22,5 +22,6 @@ export class InvitationEntity {
   @Column('text') tokenHash!: string;
   /** It is true if the password will open this workspace only. */
   @Column('boolean') bound!: boolean;
+  @Column('uuid', { nullable: true }) issuedBy!: string | null;
   @TimeColumn() expiresAt!: string;
 }

@@ -10,5 +10,6 @@ export class WorkspaceEntity {
   @Column('boolean') peopleDecide!: boolean;
   @Column('integer', { nullable: true }) maxMapsPerPerson!: number | null;
   @Column('bigint', { nullable: true }) monthlyModelTokens!: number | null;
+  @Column('boolean') usesServerModel!: boolean;
   @TimeColumn() createdAt!: string;
 }

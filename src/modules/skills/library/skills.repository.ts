@@ -65,11 +65,12 @@ export async function placeSkill(db: Db, skillId: string, boardIds: string[]): P
   );
 }
 
-/** Restores only skills that still exist. The lock passes over one that is being deleted, where the foreign key would fail. */
+/** Restores only skills that the map's owner has. The lock passes over one that is being deleted, where the foreign key would fail. */
 export async function restorePlacements(db: Db, rows: SkillBoardEntity[]): Promise<void> {
   await db.run(
     `INSERT INTO skill_boards SELECT placed.* FROM unnest($1::uuid[], $2::uuid[]) placed (skill_id, board_id)
-     JOIN ${BOARDS_VIEW} b ON b.id = placed.board_id JOIN skills ON skills.id = placed.skill_id FOR KEY SHARE OF skills`,
+     JOIN ${BOARDS_VIEW} b ON b.id = placed.board_id JOIN skills ON skills.id = placed.skill_id AND skills.owner_id = b.owner_id
+     FOR KEY SHARE OF skills`,
     [rows.map(({ skillId }) => skillId), rows.map(({ boardId }) => boardId)],
   );
 }

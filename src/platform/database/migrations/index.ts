@@ -26,6 +26,7 @@ import { quickRowKeys } from './025-quick-row-keys.js';
 import { quickPlans } from './026-quick-plans.js';
 import { cardFields } from './027-card-fields.js';
 import { priority } from './028-priority.js';
+import { accessThatEnds } from './029-access-that-ends.js';
 import type { Migration } from './sql-migration.js';
 
 export const MIGRATIONS: Migration[] = [
@@ -57,4 +58,5 @@ export const MIGRATIONS: Migration[] = [
   quickPlans,
   cardFields,
   priority,
+  accessThatEnds,
 ];
