@@ -1,7 +1,7 @@
-/** @durable */
+/** @faultyDisk */
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, afterEach, beforeAll, describe, expect, jest, test } from '@jest/globals';
+import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { prepared } from '../src/core/index.js';
 import { MIGRATIONS } from '../src/platform/database/migrations/index.js';
 import { sqlMigration, type Migration } from '../src/platform/database/migrations/sql-migration.js';
@@ -15,8 +15,6 @@ import { newStore, type Store } from './support/store.js';
 
 const open = (store: Store) => Database.open(new Settings(store.env), []);
 const newInstallation = useInstallations();
-
-afterEach(() => void jest.restoreAllMocks());
 
 describe('the embedded database', () => {
   let store: Store;
@@ -34,14 +32,12 @@ describe('the embedded database', () => {
   });
 
   test('syncs its log to disk for each commit, and not for a read', async () => {
-    const log = join(store.env.THROUGHLINE_DATA_DIR, 'database/pg_wal');
-    const segments = fs.readdirSync(log).map((name) => fs.statSync(join(log, name)).ino);
-    const fsync = jest.spyOn(fs, 'fsyncSync');
-    const logSyncs = () => fsync.mock.calls.filter(([descriptor]) => segments.includes(fs.fstatSync(descriptor).ino));
+    const logSyncs = () => fs.statSync(join(store.env.THROUGHLINE_DATA_DIR, 'log-syncs')).size;
+    const before = logSyncs();
     for (let commits = 1; commits <= 20; commits++) {
       await addRow();
       await database.read((db) => db.rows({}, 'TABLE samples'));
-      expect(logSyncs()).toHaveLength(commits);
+      expect(logSyncs() - before).toBe(commits);
     }
   });
 

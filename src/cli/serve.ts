@@ -1,5 +1,7 @@
 import type { OperatorService } from '../modules/identity/index.js';
 import type { Settings } from '../platform/config/settings.js';
+import { bootAhead } from '../platform/database/embedded/boot.js';
+import type { Engine } from '../platform/database/embedded/engine.js';
 import { settingWarnings } from '../platform/doctor/setting-checks.js';
 import { FolderInUseError } from '../platform/startup-error.js';
 import type { RunningServer } from '../server.js';
@@ -26,8 +28,14 @@ export async function serve(settings: Settings, { background = false, secrets = 
   // Servers on PostgreSQL may share a folder; local commands then talk to the first.
   if (!claimed && !settings.databaseUrl) throw new FolderInUseError(folder.path);
 
-  const { app, url, firstStart, operator } = await start(settings);
-  const stop = stopOnSignals(app);
+  // The log may be a file on a disk that fills up, which must not end the server.
+  for (const output of [process.stdout, process.stderr]) output.on('error', () => {});
+
+  const { app, url, firstStart, operator, engine } = await start(settings);
+  const stop = stopperOf(app);
+  const exit = (code: number): void => void stop().then(() => process.exit(code));
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => exit(0));
+  if (engine) engine.onLost = () => exit(1);
   try {
     if (claimed) await renewLocalKeys(folder, operator);
     const secret =
@@ -43,11 +51,14 @@ export async function serve(settings: Settings, { background = false, secrets = 
 }
 
 /** Nest is loaded here, so that the other commands, and a start that is refused, do not wait for it. */
-async function start(settings: Settings): Promise<RunningServer & { operator: OperatorService }> {
+async function start(settings: Settings): Promise<RunningServer & { operator: OperatorService; engine?: Engine }> {
+  if (!settings.databaseUrl) bootAhead(settings.dataDirectory);
   const { startServer } = await import('../server.js');
   const identity = await import('../modules/identity/index.js');
+  const { Database } = await import('../platform/index.js');
   const server = await startServer(settings);
-  return { ...server, operator: server.app.get(identity.OperatorService) };
+  const { engine } = server.app.get(Database).connection;
+  return { ...server, engine, operator: server.app.get(identity.OperatorService) };
 }
 
 async function renewLocalKeys(folder: DataFolder, operator: OperatorService): Promise<void> {
@@ -57,19 +68,17 @@ async function renewLocalKeys(folder: DataFolder, operator: OperatorService): Pr
   }
 }
 
-/** A repeated signal changes nothing, since under npm one Ctrl-C arrives twice. */
-function stopOnSignals(app: RunningServer['app']): () => Promise<void> {
+/** A repeated stop changes nothing, since under npm one Ctrl-C arrives twice. */
+function stopperOf(app: RunningServer['app']): () => Promise<void> {
   let stopping: Promise<void> | undefined;
-  function stop(): Promise<void> {
+  return () => {
     const http = app.getHttpServer();
     // A connection that is kept alive after its last response would otherwise use up the whole grace.
     setInterval(() => http.closeIdleConnections(), IDLE_SWEEP_MS).unref();
     setTimeout(() => http.closeAllConnections(), GRACE_MS).unref();
     setTimeout(forceExit, DEADLINE_MS).unref();
     return (stopping ??= app.close());
-  }
-  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => void stop().then(() => process.exit()));
-  return stop;
+  };
 }
 
 function forceExit(): never {

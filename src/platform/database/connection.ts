@@ -1,20 +1,22 @@
+import type { Duplex } from 'node:stream';
 import { DataSource, type DataSourceOptions } from 'typeorm';
 import type { Shape } from '../../core/index.js';
 import type { Settings } from '../config/settings.js';
 import { explainConnectionFailure } from '../host/connection-advice.js';
 import { StartupError } from '../startup-error.js';
 import { SnakeCaseColumns } from './columns.js';
-import { EngineSocket } from './embedded/engine-socket.js';
+import { Engine } from './embedded/engine.js';
 import { MIGRATIONS } from './migrations/index.js';
 import { PreparingClient } from './preparing-client.js';
 
 const SERVER_POOL_SIZE = 16;
-/** Also how long a call may queue for a free connection. */
+/** Also how long a call may queue for a free connection to a server. */
 const CONNECT_TIMEOUT_MS = 30_000;
 
 export interface Connection {
   source: DataSource;
-  embedded: boolean;
+  /** Only for the embedded database. */
+  engine?: Engine;
   close(): Promise<void>;
 }
 
@@ -28,11 +30,15 @@ export function connect(settings: Settings, entities: Shape[]): Promise<Connecti
     parseInt8: true,
     // Silent unless DEBUG asks: the default logger prints a failed migration, which the caller reports already.
     logger: 'debug',
-    connectTimeoutMS: CONNECT_TIMEOUT_MS,
     extra: { Client: PreparingClient },
   } satisfies DataSourceOptions;
   return settings.databaseUrl
-    ? connectToServer({ ...common, url: settings.databaseUrl, poolSize: SERVER_POOL_SIZE })
+    ? connectToServer({
+        ...common,
+        url: settings.databaseUrl,
+        poolSize: SERVER_POOL_SIZE,
+        connectTimeoutMS: CONNECT_TIMEOUT_MS,
+      })
     : connectToEmbedded(common, settings.dataDirectory);
 }
 
@@ -41,23 +47,26 @@ type PostgresOptions = DataSourceOptions & { type: 'postgres' };
 async function connectToServer(options: PostgresOptions): Promise<Connection> {
   try {
     const source = await new DataSource(options).initialize();
-    return { source, embedded: false, close: () => source.destroy() };
+    return { source, close: () => source.destroy() };
   } catch (error) {
     throw new StartupError(explainConnectionFailure(error as Error));
   }
 }
 
 async function connectToEmbedded(options: PostgresOptions, dataDirectory: string): Promise<Connection> {
-  // Loaded on demand, so that a process on a PostgreSQL server does not carry the engine.
-  const { openEngine } = await import('./embedded/engine.js');
-  const engine = await openEngine(dataDirectory);
-  const source = await new DataSource({
+  const engine = await Engine.open(dataDirectory);
+  const source = await connectThrough(() => engine.newSocket(), options);
+  return { source, engine, close: () => source.destroy().finally(() => engine.close()) };
+}
+
+/** A pool of one, whose queue has no time limit: however long an import takes, those behind it are served. */
+function connectThrough(stream: () => Duplex, options: PostgresOptions): Promise<DataSource> {
+  return new DataSource({
     ...options,
     username: 'postgres',
     database: 'postgres',
     ssl: false,
     poolSize: 1,
-    extra: { ...options.extra, stream: () => new EngineSocket(engine.pglite), idleTimeoutMillis: 0 },
+    extra: { ...options.extra, stream, idleTimeoutMillis: 0 },
   }).initialize();
-  return { source, embedded: true, close: () => source.destroy().finally(engine.close) };
 }

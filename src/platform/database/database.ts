@@ -4,14 +4,16 @@ import { Refusal, Transactions, type Db, type Shape } from '../../core/index.js'
 import { BackupFolder } from '../backup/backup-folder.js';
 import type { Settings } from '../config/settings.js';
 import { connect, type Connection } from './connection.js';
+import { DISK_FULL } from './embedded/engine.js';
 import { VacuumSchedule } from './embedded/vacuum-schedule.js';
 import { migrate } from './migrate.js';
 import { Transaction } from './transaction.js';
 
 const DEADLOCK = '40P01';
 const WRITE_ATTEMPTS = 3;
-const ENGINE_BUSY =
-  'The embedded database is busy with a long import, undo or backup. Nothing was written; try again shortly.';
+const NO_ROOM = '53100';
+const SERVER_DISK_FULL =
+  "The database server's disk is full. Nothing was written; whoever runs it must free some room.";
 const CONNECTION_LOST =
   'The database went away in mid-call, and a write may have been kept. Try again shortly; an Idempotency-Key makes that safe.';
 
@@ -21,19 +23,20 @@ export class Database extends Transactions implements OnApplicationShutdown {
 
   private constructor(readonly connection: Connection) {
     super();
-    if (connection.embedded) this.vacuum = new VacuumSchedule((work) => this.autocommit(work));
+    if (connection.engine) this.vacuum = new VacuumSchedule((work) => this.autocommit(work));
   }
 
   static async open(settings: Settings, entities: Shape[]): Promise<Database> {
     const connection = await connect(settings, entities);
     const database = new Database(connection);
     try {
-      if (connection.embedded) await new BackupFolder(database, settings.dataDirectory).takeBeforeMigration();
+      if (connection.engine) await new BackupFolder(database, settings.dataDirectory).takeBeforeMigration();
       await migrate(connection.source);
     } catch (error) {
       await database.onApplicationShutdown();
       throw error;
     }
+    connection.engine?.watch();
     return database;
   }
 
@@ -78,18 +81,28 @@ export class Database extends Transactions implements OnApplicationShutdown {
     const runner = this.connection.source.createQueryRunner();
     try {
       await runner.connect().catch((error: Error) => {
-        if (this.connection.embedded) throw new Refusal('unavailable', ENGINE_BUSY);
+        if (this.connection.engine?.trouble) throw this.connection.engine.trouble;
         this.logger.error(`No database connection: ${error.message}`);
         throw new Refusal('unavailable', 'The database is not answering. Nothing was written; try again shortly.');
       });
       return await work(runner);
     } catch (error) {
-      if (error instanceof Refusal || !(runner.isReleased || isDisconnection(error))) throw error;
-      this.logger.error(`The database connection was lost: ${(error as Error).message}`);
-      throw new Refusal('unavailable', CONNECTION_LOST);
+      throw error instanceof Refusal ? error : (this.outageBehind(error as Error, runner) ?? error);
     } finally {
       await runner.release();
     }
+  }
+
+  private outageBehind(error: Error, runner: QueryRunner): Refusal | undefined {
+    const { engine } = this.connection;
+    if (error instanceof QueryFailedError && error.driverError.code === NO_ROOM) {
+      if (engine) engine.disk.noteFull();
+      else this.logger.error(`The database server's disk is full: ${error.message}`);
+      return engine?.trouble ?? new Refusal('unavailable', SERVER_DISK_FULL);
+    }
+    if (!runner.isReleased && !isDisconnection(error)) return undefined;
+    this.logger.error(`The database connection was lost: ${error.message}`);
+    return new Refusal('unavailable', engine?.disk.isFull ? `${DISK_FULL} ${CONNECTION_LOST}` : CONNECTION_LOST);
   }
 }
 

@@ -1,7 +1,7 @@
 import { Controller, Get, type OnModuleDestroy } from '@nestjs/common';
 import { firstValueFrom, from, throwError, timeout } from 'rxjs';
-import { Refusal, Transactions } from '../../core/index.js';
-import { VERSION } from '../../platform/index.js';
+import { Refusal } from '../../core/index.js';
+import { Database, VERSION } from '../../platform/index.js';
 import { ping } from './health.repository.js';
 
 /** A database that has gone silent gives no error, and a probe should not have to wait for one. */
@@ -16,7 +16,7 @@ interface Health {
 export class HealthController implements OnModuleDestroy {
   private isStopping = false;
 
-  constructor(private readonly transactions: Transactions) {}
+  constructor(private readonly database: Database) {}
 
   onModuleDestroy(): void {
     this.isStopping = true;
@@ -30,9 +30,16 @@ export class HealthController implements OnModuleDestroy {
   @Get('ready')
   async ready(): Promise<Health> {
     if (this.isStopping) throw new Refusal('unavailable', 'This instance is stopping.');
-    const answer = from(this.transactions.read(ping));
+    const { engine } = this.database.connection;
+    // The embedded database has one connection, which an import may hold for long. Its state is known without asking.
+    if (!engine) await this.askServer();
+    else if (engine.trouble) throw engine.trouble;
+    return this.live();
+  }
+
+  private async askServer(): Promise<void> {
+    const answer = from(this.database.read(ping));
     const silence = throwError(() => new Refusal('unavailable', 'The database is not answering.'));
     await firstValueFrom(answer.pipe(timeout({ first: TIMEOUT_MS, with: () => silence })));
-    return this.live();
   }
 }

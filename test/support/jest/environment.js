@@ -1,11 +1,11 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
-import fs from 'node:fs';
-import { createRequire } from 'node:module';
+import { createRequire, syncBuiltinESMExports } from 'node:module';
+import { fileURLToPath } from 'node:url';
 import { setFlagsFromString } from 'node:v8';
+import threads from 'node:worker_threads';
 import { TestEnvironment } from 'jest-environment-node';
 
 const IDLE_MS = 250;
-const { fsyncSync } = fs;
 
 // Optimising the embedded database's WebAssembly costs more than it saves, except over the whole sweeps.
 if (process.env.SWEEP_DEPTH !== 'whole') setFlagsFromString('--liftoff-only');
@@ -18,6 +18,16 @@ AsyncLocalStorage.prototype.run = function (store, ...rest) {
   if (typeof store === 'object') jestStorages.add(this);
   return run.call(this, store, ...rest);
 };
+
+// The embedded database's thread has an `fs` of its own, which only a preload can change.
+let enginePreload;
+threads.Worker = class extends threads.Worker {
+  constructor(file, options) {
+    const execArgv = ['--require', fileURLToPath(new URL(enginePreload, import.meta.url))];
+    super(file, String(file).includes('/database/embedded/') ? { ...options, execArgv } : options);
+  }
+};
+syncBuiltinESMExports();
 
 /** What outlives a test file. Tests see it as the global `worker`. */
 const worker = {
@@ -37,8 +47,8 @@ export default class Environment extends TestEnvironment {
     super(config, context);
     clearTimeout(idle);
     this.global.worker = worker;
-    // Servers in this process skip fsync, unless the file begins with a `@durable` docblock. Spawned ones never do.
-    fs.fsyncSync = 'durable' in context.docblockPragmas ? fsyncSync : () => {};
+    // Servers in this process skip fsync, unless the file begins with a `@faultyDisk` docblock. Spawned ones never do.
+    enginePreload = 'faultyDisk' in context.docblockPragmas ? '../faulty-disk.cjs' : 'no-fsync.cjs';
   }
 
   async teardown() {

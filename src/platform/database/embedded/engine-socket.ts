@@ -1,24 +1,36 @@
 import { Duplex } from 'node:stream';
-import type { PGlite } from '@electric-sql/pglite';
+import type { EngineThread } from './engine-thread.js';
 
 /** The messages after which a client waits for an answer: Query, Sync, Flush, CopyDone and CopyFail. */
 const AWAITS_ANSWER = new Set(Buffer.from('QSHcf'));
-const RESET = Buffer.from('Q\0\0\0\x1dROLLBACK; DEALLOCATE ALL\0');
+const RESET = new TextEncoder().encode('Q\0\0\0\x1dROLLBACK; DEALLOCATE ALL\0');
+/** The last byte of an answer, outside a transaction. */
+const IDLE = 'I'.charCodeAt(0);
 
 /**
  * Lets the ordinary `pg` client talk to PGlite as though over a socket. PGlite is a single backend, so only one of
  * these may be open at a time; the pool's queue is what keeps transactions apart.
  */
 export class EngineSocket extends Duplex {
+  isInTransaction = false;
+  private thread!: EngineThread;
   private unsent: Buffer[] = [];
   private greeted = false;
 
-  constructor(private readonly engine: PGlite) {
+  constructor(private readonly running: () => Promise<EngineThread>) {
     super({ allowHalfOpen: false });
   }
 
   connect(): void {
-    setImmediate(() => this.emit('connect'));
+    this.running().then(
+      (thread) => {
+        this.thread = thread;
+        void thread.ended.then((cause) => this.destroy(cause));
+        // The backend outlives a socket, and this one must inherit no transaction and no prepared statements.
+        thread.ask(RESET, () => this.emit('connect'));
+      },
+      (error: Error) => this.destroy(error),
+    );
   }
 
   // `pg` expects these of a socket; none has a meaning in memory.
@@ -28,22 +40,12 @@ export class EngineSocket extends Duplex {
   unref(): void {}
   override _read(): void {}
 
-  override _write(chunk: Buffer, _encoding: string, done: (error?: Error) => void): void {
+  override _write(chunk: Buffer, _encoding: string, done: () => void): void {
     this.unsent.push(chunk);
     // The greeting is the one message without a type byte.
-    if (this.greeted && !AWAITS_ANSWER.has(lastMessageType(chunk))) return done();
-    const isGreeting = !this.greeted;
+    if (!this.greeted || AWAITS_ANSWER.has(lastMessageType(chunk))) this.flush();
     this.greeted = true;
-    const request = Buffer.concat(this.unsent.splice(0));
-    // The engine blocks the thread; yielding first lets timers and other requests through between queries.
-    setImmediate(async () => {
-      try {
-        this.push(isGreeting ? Buffer.from(this.engine.execProtocolRawSync(request)) : await this.answer(request));
-        done();
-      } catch (error) {
-        done(error as Error);
-      }
-    });
+    done();
   }
 
   override _final(done: () => void): void {
@@ -51,18 +53,13 @@ export class EngineSocket extends Duplex {
     done();
   }
 
-  override _destroy(error: Error | null, done: (error: Error | null) => void): void {
-    // The backend outlives this socket, and the next one must inherit no transaction and no prepared statements.
-    if (!this.engine.closed) this.engine.execProtocolRawSync(RESET);
-    done(error);
-  }
-
-  /** Not by `execProtocolRawSync`, which also parses each answer and keeps its rows for as long as the engine lives. */
-  private async answer(request: Buffer): Promise<Buffer> {
-    const parts: Buffer[] = [];
-    const onRawData = (bytes: Uint8Array): void => void parts.push(Buffer.from(bytes));
-    await this.engine.execProtocolRawStream(request, { syncToFs: false, onRawData });
-    return Buffer.concat(parts);
+  /** A whole statement crosses to the thread as one message, and its answer as one more. */
+  private flush(): void {
+    // A Buffer may be a part of a larger one, all of which would be sent.
+    this.thread.ask(new Uint8Array(Buffer.concat(this.unsent.splice(0))), (answer) => {
+      this.isInTransaction = answer.at(-1) !== IDLE;
+      if (!this.writableEnded) this.push(answer);
+    });
   }
 }
 

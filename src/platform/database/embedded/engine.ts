@@ -1,67 +1,124 @@
-import fs from 'node:fs';
-import { join } from 'node:path';
-import { PGlite } from '@electric-sql/pglite';
-import { pg_trgm } from '@electric-sql/pglite/contrib/pg_trgm';
-import { vector } from '@electric-sql/pglite-pgvector';
-import { StartupError } from '../../startup-error.js';
-import { lockFolder } from './folder-lock.js';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Logger } from '@nestjs/common';
+import { Refusal } from '../../../core/index.js';
+import { isDiskFull } from '../../disk.js';
+import { boot, clusterIn, type Booted } from './boot.js';
+import { DiskRoom } from './disk-room.js';
+import { EngineSocket } from './engine-socket.js';
+import { EngineThread } from './engine-thread.js';
 
-const POSTGRES_MAJOR = '19';
+const RESTART_ATTEMPTS = 5;
+const RESTART_PAUSE_MS = 1000;
+const WATCH_INTERVAL_SECONDS = 10;
+/** PGlite ignores `statement_timeout` and `idle_in_transaction_session_timeout`, so these stand in for them. */
+const STATEMENT_SECONDS = 300;
+const IDLE_TRANSACTION_SECONDS = 30;
 
-/** PGlite starts with `-F`, which turns fsync off. */
-const DURABLE_START = PGlite.defaultStartParams
-  .filter((parameter) => parameter !== '-F')
-  .concat('-c', 'fsync=on', '-c', 'wal_sync_method=fsync');
+export const DISK_FULL =
+  "The disk that holds the server's data is full. Whoever runs it must free some room; it then carries on by itself.";
+const RESTARTING = 'The embedded database failed, and is starting again. The server has logged why; try again shortly.';
 
-export interface Engine {
-  pglite: PGlite;
-  close(): Promise<void>;
-}
+/** The embedded PostgreSQL of a data folder. After a failure it starts again from its log, as after a crash. */
+export class Engine {
+  readonly disk: DiskRoom;
+  /** Called if it cannot be started again. */
+  onLost = (): void => {};
+  private readonly logger = new Logger('Database');
+  private thread?: EngineThread;
+  /** Calls wait for an attempt that is under way, and are refused between attempts. */
+  private attempt?: Promise<void>;
+  private socket?: EngineSocket;
+  private watchdog?: NodeJS.Timeout;
+  private isClosed = false;
 
-/** Opens the embedded PostgreSQL in the data folder, creating it the first time. */
-export async function openEngine(dataDirectory: string): Promise<Engine> {
-  fs.mkdirSync(dataDirectory, { recursive: true, mode: 0o700 });
-  const unlock = lockFolder(dataDirectory);
-  try {
-    const directory = join(dataDirectory, 'database');
-    if (!fs.existsSync(directory)) await createCluster(directory);
-    requireSameMajor(directory);
-    const pglite = await PGlite.create(directory, { extensions: { pg_trgm, vector }, startParams: DURABLE_START });
-    passFsyncToDisk(pglite);
-    return { pglite, close: () => pglite.close().finally(unlock) };
-  } catch (error) {
-    unlock();
-    throw error;
+  private constructor(
+    readonly dataDirectory: string,
+    private readonly booted: Booted,
+  ) {
+    this.disk = new DiskRoom(dataDirectory);
+    this.adopt(booted.thread);
   }
-}
 
-/** Built aside and renamed, so that an interrupted first start leaves nothing half made. */
-async function createCluster(directory: string): Promise<void> {
-  const draft = `${directory}.new`;
-  fs.rmSync(draft, { recursive: true, force: true });
-  await (await PGlite.create(draft)).close();
-  fs.renameSync(draft, directory);
-}
+  static async open(dataDirectory: string): Promise<Engine> {
+    return new Engine(dataDirectory, await boot(dataDirectory));
+  }
 
-function requireSameMajor(directory: string): void {
-  const major = fs.readFileSync(join(directory, 'PG_VERSION'), 'utf8').trim();
-  if (major === POSTGRES_MAJOR) return;
-  throw new StartupError(
-    `${directory} was written by PostgreSQL ${major}, and this Throughline embeds ${POSTGRES_MAJOR}. ` +
-      'It was left untouched; open it with the version that wrote it.',
-  );
-}
+  /** What keeps it from serving, if anything. Being busy does not. */
+  get trouble(): Refusal | undefined {
+    if (this.disk.isFull) return new Refusal('unavailable', DISK_FULL);
+    return this.thread ? undefined : new Refusal('unavailable', RESTARTING);
+  }
 
-interface HostFileNode {
-  stream_ops: { fsync?: (stream: { nfd?: number }) => number };
-}
+  newSocket(): EngineSocket {
+    return (this.socket = new EngineSocket(() => this.running()));
+  }
 
-/** Emscripten's file layer drops fsync. All its host files share one table of operations, so one patch serves them. */
-function passFsyncToDisk(pglite: PGlite): void {
-  const node = pglite.Module.FS.lookupPath('/pglite/data/PG_VERSION', {}).node as unknown as HostFileNode;
-  node.stream_ops.fsync = ({ nfd }) => {
-    // Directories are opened without a host descriptor.
-    if (nfd !== undefined) fs.fsyncSync(nfd);
-    return 0;
-  };
+  /** From now on, ends whatever holds the one connection without making progress, since calls wait for it without limit. */
+  watch(): void {
+    let [progress, seconds] = [-1, 0];
+    // It counts turns and not the clock, which goes on while a laptop sleeps.
+    this.watchdog = setInterval(() => {
+      const { thread, socket } = this;
+      seconds = thread?.progress === progress ? seconds + WATCH_INTERVAL_SECONDS : 0;
+      progress = thread?.progress ?? -1;
+      if (thread?.isWorking) {
+        if (seconds >= STATEMENT_SECONDS) void thread.kill(new Error(`a statement ran for ${seconds} seconds`));
+      } else if (socket?.isInTransaction && seconds >= IDLE_TRANSACTION_SECONDS) {
+        socket.destroy(new Error(`a transaction stood idle for ${seconds} seconds`));
+      }
+    }, WATCH_INTERVAL_SECONDS * 1000).unref();
+  }
+
+  async close(): Promise<void> {
+    this.isClosed = true;
+    clearInterval(this.watchdog);
+    await this.attempt;
+    await this.thread?.close();
+    this.disk.stop();
+    this.booted.unlock();
+  }
+
+  private async running(): Promise<EngineThread> {
+    await this.attempt;
+    if (!this.thread) throw this.trouble;
+    return this.thread;
+  }
+
+  private adopt(thread: EngineThread): void {
+    this.thread = thread;
+    void thread.ended.then((cause) => this.recoverFrom(cause));
+  }
+
+  /** A full disk is waited out for as long as it takes. Anything else gets a few attempts. */
+  private async recoverFrom(cause: Error): Promise<void> {
+    this.thread = undefined;
+    if (this.isClosed) return;
+    this.note('stopped', cause);
+    let failures = 0;
+    while (!this.isClosed) {
+      if (!this.disk.isFull) {
+        await (this.attempt = this.restart());
+        if (this.thread) return this.logger.warn('The embedded database is running again.');
+        if (!this.disk.isFull && ++failures === RESTART_ATTEMPTS) return this.giveUp();
+      }
+      await sleep(RESTART_PAUSE_MS, undefined, { ref: false });
+    }
+  }
+
+  private restart(): Promise<void> {
+    return EngineThread.start(clusterIn(this.dataDirectory)).then(
+      (thread) => this.adopt(thread),
+      (error: Error) => this.note('did not start', error),
+    );
+  }
+
+  private giveUp(): void {
+    this.logger.error('The embedded database cannot be started again, so the server is stopping.');
+    this.onLost();
+  }
+
+  private note(what: string, cause: Error): void {
+    this.logger.error(`The embedded database ${what}: ${cause.message}`);
+    if (isDiskFull(cause)) this.disk.noteFull();
+  }
 }
