@@ -1,3 +1,3 @@
 import base from '../../jest.config.js';
 
-export default { ...base, rootDir: '../..', testMatch: ['**/*.browser.ts'], maxWorkers: 1 };
+export default { ...base, rootDir: '../..', testMatch: ['**/*.browser.ts'] };

@@ -17,7 +17,8 @@ const edits = fc.oneof(
   { weight: 2, arbitrary: fc.record({ action: fc.constant('unlink'), ...link }) },
   { weight: 2, arbitrary: fc.record({ action: fc.constant('merge'), how: fc.constantFrom('force', 'main', 'plain') }) },
 );
-const scripts = fc.array(fc.tuple(fc.constantFrom(0, 1, 2), edits), { minLength: 40, maxLength: 40 });
+const STEPS = WHOLE ? 40 : 20;
+const scripts = fc.array(fc.tuple(fc.constantFrom(0, 1, 2), edits), { minLength: STEPS, maxLength: STEPS });
 
 /** Main and both branches in one request. */
 async function readAll(sides: Knowledge[]) {

@@ -15,7 +15,7 @@ const server = useSharedServer();
 const TRANSPORTS = { mcp, rest, graphql };
 const VIAS = Object.keys(TRANSPORTS) as Via[];
 const OPERATIONS = new Map(APIS.flatMap((api) => api.operations).map((operation) => [operation.name, operation]));
-const STEPS = WHOLE ? 120 : 60;
+const STEPS = WHOLE ? 120 : 30;
 
 const MODELS: Record<string, (dice: Dice, team: Team) => Promise<Model>> = {
   maps: async (dice, { admin }) => new MapModel(dice, admin, (await admin.rest('POST', '/boards', { name: 'Map' })).id),

@@ -1,4 +1,6 @@
 import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { request } from 'node:http';
 import { createClient } from 'graphql-ws';
 import { WebSocket } from 'ws';
 
@@ -20,17 +22,21 @@ export class Client {
     return new Client(url, this.secret, this.headers);
   }
 
+  /** Not by `fetch`, which takes several times the CPU for each call. */
   async http(method: string, path: string, body?: unknown) {
-    const response = await fetch(this.url + path, {
-      method,
-      headers: { authorization: `Bearer ${this.secret}`, 'content-type': 'application/json', ...this.headers },
-      body: body === undefined || typeof body === 'string' ? body : JSON.stringify(body),
-    });
-    const text = await response.text();
-    const isJson = response.headers.get('content-type')?.includes('json');
+    const payload = body === undefined || typeof body === 'string' ? (body ?? '') : JSON.stringify(body);
+    const sent = { authorization: `Bearer ${this.secret}`, 'content-type': 'application/json', ...this.headers };
+    const outgoing = request(this.url + path, { method, headers: sent });
+    outgoing.setHeader('content-length', Buffer.byteLength(payload as string));
+    // A server may answer, and close, before it has read a body that it refuses.
+    const [response] = await once(outgoing.on('error', () => {}).end(payload), 'response');
+    let text = '';
+    for await (const chunk of response.setEncoding('utf8')) text += chunk;
+    const headers = new Map<string, string>(Object.entries(response.headers));
+    const isJson = headers.get('content-type')?.includes('json');
     // A slow tool answers in a stream, whose last event is the result.
     const json = isJson ? text : text.match(/(?<=^data: ){.*/gm)?.at(-1);
-    return { status: response.status, headers: response.headers, text, body: json && JSON.parse(json) };
+    return { status: response.statusCode as number, headers, text, body: json && JSON.parse(json) };
   }
 
   /** A REST call, whatever its outcome. */

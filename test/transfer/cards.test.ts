@@ -1,6 +1,7 @@
 import { beforeEach, describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import type { Client } from '../support/client.js';
+import { WHOLE } from '../support/depth.js';
 import { useSharedServer } from '../support/server.js';
 import type { Team } from '../support/team.js';
 import { countsOf, exported, importRefusal, importText } from '../support/transfer.js';
@@ -318,5 +319,5 @@ test('a batch is imported, imported again and undone in the same statements, wha
     });
     return statements.filter((sql) => /\b(slices|slice_activity|imported_cards)\b/.test(sql)).length;
   };
-  expect(await statementsFor(500)).toBe(await statementsFor(3));
+  expect(await statementsFor(WHOLE ? 500 : 40)).toBe(await statementsFor(3));
 });

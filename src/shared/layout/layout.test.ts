@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { areWithin, boundsOf, centreOf } from './frame.js';
 import { arrange, placeAmong, readingOrder, SHAPES, type Frame, type LayoutNode, type MapShape } from './index.js';
 
-const RUNS = { seed: 7, numRuns: 150 };
+const RUNS = { seed: 7, numRuns: process.env.SWEEP_DEPTH === 'whole' ? 150 : 25 };
 const VISIBLE_GAP = 10;
 
 const side = (usual: number): fc.Arbitrary<number> =>
