@@ -2,12 +2,15 @@ import { closeSync, existsSync, mkdirSync, openSync, readFileSync, renameSync, r
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { tryLock } from 'fs-native-extensions';
+import { isDiskFull } from '../platform/disk.js';
 import { StartupError } from '../platform/startup-error.js';
 
 const OWNER_ONLY = 0o600;
 const LOCK = 'server.lock';
 const RECORD = 'server.json';
+const STOP_REQUEST = 'server.stop';
 const CLAIM_ATTEMPTS = 10;
+const STOP_POLL_MS = 200;
 
 /** `operator` is the first admin's full key, for `throughline key`; `bridge` is an assistant key, for `throughline mcp`. */
 export type LocalKey = 'operator' | 'bridge';
@@ -35,6 +38,7 @@ export class DataFolder {
     const descriptor = this.open(LOCK);
     for (let attempt = 0; attempt < CLAIM_ATTEMPTS; attempt++) {
       if (tryLock(descriptor)) {
+        this.withdrawStop();
         this.writeRecord({ pid: process.pid });
         process.once('exit', () => rmSync(join(this.path, RECORD), { force: true }));
         return true;
@@ -63,6 +67,27 @@ export class DataFolder {
     return record ? JSON.parse(record) : undefined;
   }
 
+  /** By a file, since Windows has no signal that a process can catch. It is empty, so that a full disk takes it. */
+  requestStop(): void {
+    closeSync(this.open(STOP_REQUEST));
+  }
+
+  /** The server removes the request once it has seen it. */
+  isStopPending(): boolean {
+    return existsSync(join(this.path, STOP_REQUEST));
+  }
+
+  /** Resolves at the first request. It goes on taking later ones, so that they too are known to be seen. */
+  stopRequested(): Promise<void> {
+    return new Promise((resolve) => {
+      setInterval(() => {
+        if (!this.isStopPending()) return;
+        this.withdrawStop();
+        resolve();
+      }, STOP_POLL_MS).unref();
+    });
+  }
+
   secret(key: LocalKey): string | undefined {
     return this.read(`${key}.key`);
   }
@@ -76,14 +101,24 @@ export class DataFolder {
     return this.open('server.log');
   }
 
+  private withdrawStop(): void {
+    rmSync(join(this.path, STOP_REQUEST), { force: true });
+  }
+
   private open(name: string): number {
     try {
       mkdirSync(this.path, { recursive: true, mode: 0o700 });
       return openSync(join(this.path, name), 'a+', OWNER_ONLY);
     } catch (error) {
-      const { code } = error as NodeJS.ErrnoException;
-      throw new StartupError(`Cannot write in ${this.path} (${code}): set THROUGHLINE_DATA_DIR to a folder of yours.`);
+      throw this.unwritable(error);
     }
+  }
+
+  private unwritable(error: unknown): StartupError {
+    const wayOn = isDiskFull(error)
+      ? 'its disk is full, so free some room'
+      : 'set THROUGHLINE_DATA_DIR to a folder of yours';
+    return new StartupError(`Cannot write in ${this.path} (${(error as NodeJS.ErrnoException).code}): ${wayOn}.`);
   }
 
   private read(name: string): string | undefined {
@@ -98,7 +133,11 @@ export class DataFolder {
   /** Writes another file and renames it, so that no reader sees half of the text. */
   private write(name: string, text: string): void {
     const file = join(this.path, name);
-    writeFileSync(`${file}.new`, `${text}\n`, { mode: OWNER_ONLY });
-    renameSync(`${file}.new`, file);
+    try {
+      writeFileSync(`${file}.new`, `${text}\n`, { mode: OWNER_ONLY });
+      renameSync(`${file}.new`, file);
+    } catch (error) {
+      throw this.unwritable(error);
+    }
   }
 }

@@ -8,6 +8,8 @@ import { DataFolder, type ServerRecord } from './data-folder.js';
 const MAIN = fileURLToPath(new URL('../main.js', import.meta.url));
 const POLL_MS = 50;
 const TIMEOUT_SECONDS = 120;
+/** A server that has not seen a request to stop by then is stuck, and gets a signal. */
+const NOTICE_MS = 10_000;
 
 type Listening = ServerRecord & { url: string };
 
@@ -29,9 +31,13 @@ export class LocalServer {
   async stop(): Promise<boolean> {
     const server = this.folder.server();
     if (!server) return false;
-    process.kill(server.pid, 'SIGTERM');
     // A bridge may start the next one at once, so an idle folder is not the thing to wait for.
-    return this.waitUntil('stop', () => this.folder.server()?.pid !== server.pid || undefined);
+    const hasGone = (): boolean => this.folder.server()?.pid !== server.pid;
+    this.folder.requestStop();
+    const signalling = setTimeout(() => {
+      if (this.folder.isStopPending() && !hasGone()) process.kill(server.pid, 'SIGTERM');
+    }, NOTICE_MS);
+    return this.waitUntil('stop', () => hasGone() || undefined).finally(() => clearTimeout(signalling));
   }
 
   private findOrStart(): Promise<Listening> {

@@ -31,6 +31,7 @@ export async function serve(settings: Settings, { background = false, secrets = 
   // The log may be a file on a disk that fills up, which must not end the server.
   for (const output of [process.stdout, process.stderr]) output.on('error', () => {});
 
+  const stopRequested = claimed ? folder.stopRequested() : undefined;
   const { app, url, firstStart, operator, engine } = await start(settings);
   const stop = stopperOf(app);
   const exit = (code: number): void => void stop().then(() => process.exit(code));
@@ -44,6 +45,7 @@ export async function serve(settings: Settings, { background = false, secrets = 
     if (claimed) folder.writeRecord({ pid: process.pid, url, publicUrl: settings.publicUrl });
     for (const { text } of settingWarnings(settings)) console.error(text);
     console.log(greeting(settings, url, secret, link));
+    void stopRequested?.then(() => exit(0));
   } catch (error) {
     await stop();
     throw error;

@@ -159,6 +159,14 @@ describe('a server on the embedded database', () => {
     expect([await health('live'), await health('ready')]).toEqual(Array(2).fill(expect.stringMatching(/^200/)));
   });
 
+  slowTest('is stopped in good order where a signal would kill it, as on Windows', async () => {
+    const { installation, server } = await serve();
+    const killsOutright = 'const{kill}=process;process.kill=(pid)=>kill(pid,9)';
+    const NODE_OPTIONS = `--import data:text/javascript,${encodeURIComponent(killsOutright)}`;
+    expect(await installation.output(['stop'], { NODE_OPTIONS })).toBe('Stopped.');
+    expect((await server.ended).code).toBe(0);
+  });
+
   slowTest('exits when the database cannot be started again', async () => {
     const { store, server, owner } = await serve();
     setFault(store, 'broken');
