@@ -12,9 +12,11 @@ import { loadDemo } from '../src/cli/demo/demo.js';
 import type { Db } from '../src/core/index.js';
 import { BackupFolder } from '../src/platform/backup/backup-folder.js';
 import { restore } from '../src/platform/backup/restore.js';
+import { inSnapshot } from '../src/platform/backup/snapshot.js';
 import { connect } from '../src/platform/database/connection.js';
 import { MIGRATIONS } from '../src/platform/database/migrations/index.js';
 import { sqlMigration, type Migration } from '../src/platform/database/migrations/sql-migration.js';
+import { Transaction } from '../src/platform/database/transaction.js';
 import { Database, Settings } from '../src/platform/index.js';
 import { Client } from './support/client.js';
 import { slowTest } from './support/depth.js';
@@ -77,6 +79,7 @@ describe('a backup of the demo workspace, taken during writes', () => {
   let assistant: Client;
   let atSnapshot: Awaited<ReturnType<typeof contentsOf>>;
   let written = 0;
+  let servedMeanwhile: { title: string };
 
   beforeAll(async () => {
     await server.start(await emptyStore({ embedded: true, migrated: true }));
@@ -84,18 +87,16 @@ describe('a backup of the demo workspace, taken during writes', () => {
     assistant = new Client(server.url, log.mock.calls.join().match(/tl_[\w-]{43}/)[0]);
     await eventually(async () => assert.equal((await server.sql('SELECT FROM search_postings LIMIT 1')).length, 1));
 
-    // Looks at the store from inside the backup's own transaction, to know what the archive should hold.
-    const database = server.app.get(Database);
-    const read = database.read.bind(database);
-    const spy = jest.spyOn(database, 'read').mockImplementation((work) =>
-      read(async (db) => {
-        const values = jest.spyOn(db, 'values');
-        const result = await work(db);
-        if (values.mock.calls.some(([, sql]) => sql.startsWith('FETCH'))) atSnapshot = await contentsOf(db);
-        return result;
-      }),
-    );
     const write = () => assistant.rest('POST', '/slices', { title: `Written meanwhile ${++written}` });
+    // Looks at the store from inside the backup's own transaction, to know what the archive should hold.
+    const { values } = Transaction.prototype;
+    const spy = jest.spyOn(Transaction.prototype, 'values').mockImplementation(async function (...query) {
+      if (query[1].startsWith('FETCH') && !atSnapshot) {
+        atSnapshot = await contentsOf(this);
+        servedMeanwhile = await write();
+      }
+      return values.apply(this, query);
+    });
     await write();
     const backup = { done: false };
     const writers = [1, 2, 3].map(async () => {
@@ -111,6 +112,14 @@ describe('a backup of the demo workspace, taken during writes', () => {
     const tables = linesIn(archive).flatMap((line) => JSON.parse(line).table ?? []);
     expect([...tables, ...REBUILT].toSorted()).toEqual(Object.keys(atSnapshot.contents).toSorted());
     expect(fs.statSync(archive).mode & 0o777).toBe(0o600);
+  });
+
+  test('holds what was written before it, and neither holds nor delays a write made while it is read', () => {
+    const text = linesIn(archive).join();
+    expect(text).toContain('"Written meanwhile 1"');
+    expect(servedMeanwhile.title).toMatch(/^Written meanwhile/);
+    expect(text).not.toContain(`"${servedMeanwhile.title}"`);
+    expect(fs.readdirSync(server.store.env.THROUGHLINE_DATA_DIR)).not.toContain('database.copy');
   });
 
   test('restores to the other kind of store and back, where keys, search and new writes work', async () => {
@@ -180,7 +189,7 @@ describe('a backup of the demo workspace, taken during writes', () => {
     expect([fs.readdirSync(folder), fs.readFileSync(archive)]).toEqual(before);
   });
 
-  test('holds no connection for a reader that has stalled', async () => {
+  slowTest('holds no connection for a reader that has stalled', async () => {
     // More than the sockets will buffer, even compressed.
     await server.sql(
       `CREATE TABLE ballast AS SELECT (SELECT string_agg(md5(random()::text), '') FROM generate_series(1, 2000)) AS noise
@@ -253,6 +262,35 @@ describe("the embedded store's own backups", () => {
     },
     120_000,
   );
+
+  slowTest('a snapshot is of one moment, through writes, vacuums and checkpoints', async () => {
+    await inStore(await emptyStore({ embedded: true, migrated: true }), async (database) => {
+      const run = (sql: string) => database.autocommit((db) => db.run(sql));
+      await run(
+        `CREATE TABLE rounds AS SELECT n, 0 AS round, repeat('x', 500) AS padding FROM generate_series(1, 3000) n`,
+      );
+      const writer = { round: 0, done: false };
+      const writing = (async () => {
+        while (!writer.done) {
+          await run('UPDATE rounds SET round = round + 1');
+          if (++writer.round % 5 === 0) await run('VACUUM rounds');
+          if ([3, 10, 30].includes(writer.round)) await run('SELECT pg_switch_wal(); CHECKPOINT');
+        }
+      })();
+      const check = async () => {
+        const acknowledged = writer.round;
+        await inSnapshot(database, async (db) => {
+          const rounds = await db.rows({}, 'SELECT round, count(*) FROM rounds GROUP BY round');
+          expect(rounds).toEqual([{ round: expect.any(Number), count: 3000 }]);
+          expect(rounds[0].round).toBeGreaterThanOrEqual(acknowledged);
+        });
+      };
+      await check()
+        .then(check)
+        .finally(() => (writer.done = true));
+      await writing;
+    });
+  });
 
   slowTest('one is taken each day, and a week of them is kept', async () => {
     upgradeTo(addsTable);

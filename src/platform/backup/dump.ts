@@ -1,7 +1,7 @@
 import { writeFile, type FileHandle } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import { constants, createGzip } from 'node:zlib';
-import { jsonOf, type Db, type Transactions } from '../../core/index.js';
+import { jsonOf, type Db } from '../../core/index.js';
 import { VERSION } from '../config/package-info.js';
 import { FORMAT, FORMAT_VERSION, type Header, type Section, type Trailer } from './archive.js';
 import { LEFT_OUT, migrationsIn, tablesIn, useExactText, type Table } from './catalog.js';
@@ -12,14 +12,11 @@ const PASSES = [
   { width: '> 4096', rowsAtOnce: 16 },
 ];
 
-/**
- * Writes one snapshot of the store as an archive. Only ever to a file, and with the quickest compression: on the
- * embedded database, every other call waits until this is done.
- */
-export function dump(store: Transactions, file: FileHandle, signal?: AbortSignal): Promise<void> {
-  return store.read((db) =>
-    pipeline(textOf(db), createGzip({ level: constants.Z_BEST_SPEED }), (bytes) => writeFile(file, bytes), { signal }),
-  );
+/** Writes the transaction's snapshot as an archive. Only ever to a file, so that no slow reader can prolong it. */
+export function dump(db: Db, file: FileHandle, signal?: AbortSignal): Promise<void> {
+  return pipeline(textOf(db), createGzip({ level: constants.Z_BEST_SPEED }), (bytes) => writeFile(file, bytes), {
+    signal,
+  });
 }
 
 async function* textOf(db: Db): AsyncGenerator<string> {

@@ -1,5 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { open, rename, rm, type FileHandle } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { syncFolder } from '../disk.js';
 
 export const OWNER_ONLY = 0o600;
 export const DRAFT_EXTENSION = '.partial';
@@ -13,6 +15,7 @@ export async function writeWhole<T>(path: string, fill: (file: FileHandle, draft
     await file.sync();
     await file.close();
     await rename(draft, path);
+    await syncFolder(dirname(path));
     return result;
   } finally {
     await file.close();
