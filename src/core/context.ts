@@ -13,3 +13,13 @@ export interface Context {
   /** Files this write under a flow's run, so that it is listed and undone with the rest of the run. */
   partOf(run: string): void;
 }
+
+/**
+ * Bulk work that can be previewed. When it is done in earnest, every step shares one transaction. In a preview each step
+ * has its own, which is rolled back, so others are served in between; the work skips its writes and their locks.
+ */
+export interface Pass {
+  readonly actor: Actor;
+  readonly isPreview: boolean;
+  step<T>(work: (context: Context) => Promise<T>): Promise<T>;
+}

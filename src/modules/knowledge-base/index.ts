@@ -42,6 +42,6 @@ export type { Catalog } from './importing/catalog-import.js';
 export { fingerprint } from './importing/fingerprint.js';
 export type { Definition, IncomingContent, IncomingKnowledge, IncomingNode } from './importing/incoming.js';
 export { KnowledgeExporter, type OutgoingNode } from './importing/knowledge-exporter.js';
-export { KnowledgeImporter } from './importing/knowledge-importer.js';
+export { KnowledgeImporter, requireUsableKeys } from './importing/knowledge-importer.js';
 export { CONTAINS, MANUAL, type NodeName } from './names.js';
 export * from './views.js';

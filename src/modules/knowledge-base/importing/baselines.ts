@@ -13,10 +13,9 @@ export class Baselines {
   private readonly stored = new Map<string, unknown>();
   private readonly next = new Map<string, BaselineEntity['imported']>();
 
-  constructor(private readonly context: Context) {}
-
-  async load(items: Iterable<string>): Promise<void> {
-    const { db, actor } = this.context;
+  /** Reads these in place of those read before. */
+  async load({ db, actor }: Context, items: Iterable<string>): Promise<void> {
+    this.stored.clear();
     const rows = await readInBatches(items, (batch) =>
       db.table(BaselineEntity).findBy({ workspaceId: actor.workspace.id, item: Any(batch) }),
     );
@@ -27,12 +26,11 @@ export class Baselines {
     return this.stored.get(item) as Value | undefined;
   }
 
-  set(item: string, imported: BaselineEntity['imported']): void {
-    if (!isDeepStrictEqual(imported, this.stored.get(item))) this.next.set(item, imported);
+  set(item: string, imported: BaselineEntity['imported'], last = this.stored.get(item)): void {
+    if (!isDeepStrictEqual(imported, last)) this.next.set(item, imported);
   }
 
-  async save(): Promise<void> {
-    const { db, actor } = this.context;
+  async save({ db, actor }: Context): Promise<void> {
     const rows = [...this.next].map(([item, imported]) => ({ workspaceId: actor.workspace.id, item, imported }));
     for (const batch of batchesOf(rows)) await db.table(BaselineEntity).insertMany(batch, 'replace');
   }

@@ -64,7 +64,10 @@ export class CatalogImport {
   ): Promise<Value[]> {
     const { tally } = this.log;
     const changed = new Map<string, Value>();
-    await this.baselines.load(definitions.map(({ value }) => `${noun}:${value.id}`));
+    await this.baselines.load(
+      this.context,
+      definitions.map(({ value }) => `${noun}:${value.id}`),
+    );
     for (const { value, where, exported, isDefault } of definitions) {
       const [item, current] = [`${noun}:${value.id}`, present.get(value.id)];
       if (current && isDefault) continue;

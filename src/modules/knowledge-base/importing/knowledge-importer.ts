@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import type { Context } from '../../../core/index.js';
+import type { Context, Pass } from '../../../core/index.js';
+import type { NodeType } from '../catalog/types.dto.js';
 import { TypesService } from '../catalog/types.service.js';
 import { announce } from '../knowledge-base.events.js';
 import { lockKnowledge } from '../lock.js';
@@ -10,6 +11,7 @@ import type { ImportLog, IncomingKnowledge } from './incoming.js';
 import { KnowledgeExporter } from './knowledge-exporter.js';
 import { importLinks } from './link-import.js';
 import { NodeImport } from './node-import.js';
+import { statesHeldOnlyBy } from './states.repository.js';
 
 const KEYS_ANNOUNCED = 100;
 const RESERVED_SOURCE = 'cards';
@@ -22,28 +24,42 @@ export class KnowledgeImporter {
     private readonly exporter: KnowledgeExporter,
   ) {}
 
-  /** Both ends of each link must be among the nodes, if only as placeholders. */
-  async import(context: Context, incoming: IncomingKnowledge, log: ImportLog): Promise<void> {
-    requireUsableKeys(incoming, log);
-    await lockKnowledge(context);
-    const baselines = new Baselines(context);
-    const catalog = new CatalogImport(context, log, baselines, await this.exporter.catalog(context));
-    await catalog.run(incoming);
-    const nodes = new NodeImport(context, log, baselines, catalog.types);
+  /** Both ends of each link must be among the nodes, if only as placeholders, and `requireUsableKeys` must have passed. */
+  async import(pass: Pass, incoming: IncomingKnowledge, log: ImportLog): Promise<void> {
+    const baselines = new Baselines();
+    const catalog = await pass.step(async (context) => {
+      if (!pass.isPreview) await lockKnowledge(context);
+      const started = new CatalogImport(context, log, baselines, await this.exporter.catalog(context));
+      await started.run(incoming);
+      return started;
+    });
+    const nodes = new NodeImport(pass, log, baselines, catalog.types);
     await nodes.run(incoming.nodes);
-    const hasWrittenLinks = await importLinks(context, log, baselines, incoming.nodes, nodes);
-    for (const type of catalog.changedTypes) await this.types.applyStates(context, type);
+    const hasWrittenLinks = await importLinks(pass, log, baselines, incoming.nodes, nodes);
+    for (const type of catalog.changedTypes) {
+      await pass.step(async (context) =>
+        this.types.applyStates(context, pass.isPreview ? await withVacatedStates(context, type, nodes) : type),
+      );
+    }
 
     const { created, updated } = nodes;
     // Baselines alone would make a change that shows nothing and cannot be undone.
-    if (!catalog.hasWritten && !hasWrittenLinks && created.size + updated.size === 0) return;
-    await baselines.save();
+    if (pass.isPreview || (!catalog.hasWritten && !hasWrittenLinks && created.size + updated.size === 0)) return;
     const keys = [...created, ...updated].slice(0, KEYS_ANNOUNCED);
-    announce(context, 'node.imported', { branch: MAIN, keys, created: created.size, updated: updated.size });
+    await pass.step(async (context) => {
+      await baselines.save(context);
+      announce(context, 'node.imported', { branch: MAIN, keys, created: created.size, updated: updated.size });
+    });
   }
 }
 
-function requireUsableKeys({ nodes, sources }: IncomingKnowledge, { fault }: ImportLog): void {
+/** A preview has not moved the nodes that its import would, so the states that those would leave empty are no obstacle. */
+async function withVacatedStates(context: Context, type: NodeType, { moved }: NodeImport): Promise<NodeType> {
+  const vacated = await statesHeldOnlyBy(context, type.id, [...moved]);
+  return { ...type, states: [...type.states, ...vacated.map((id) => ({ ...type.states[0]!, id }))] };
+}
+
+export function requireUsableKeys({ nodes, sources }: IncomingKnowledge, fault: ImportLog['fault']): void {
   const reserved =
     nodes.find(({ source }) => source === RESERVED_SOURCE) ?? sources.find(({ value }) => value.id === RESERVED_SOURCE);
   if (reserved) throw fault(reserved.where, `The source '${RESERVED_SOURCE}' is reserved for cards. Name another.`);

@@ -1,4 +1,4 @@
-import { count, type Context } from '../../../core/index.js';
+import { count, type Context, type Pass } from '../../../core/index.js';
 import { readInBatches } from '../batches.js';
 import { ancestry } from '../graph/overlay.repository.js';
 import { describeLink, endsOf, type Link } from '../graph/rows.js';
@@ -27,7 +27,7 @@ const itemOf = (node: IncomingNode): string => `links:${keyOf(node)}`;
  * whether it wrote any.
  */
 export async function importLinks(
-  context: Context,
+  pass: Pass,
   { tally, progress }: ImportLog,
   baselines: Baselines,
   nodes: IncomingNode[],
@@ -38,10 +38,19 @@ export async function importLinks(
     declaring.flatMap(({ links, where }) => links.map((link) => [identityOf(link), { link, where }])),
   );
   const declared = [...inFile.values()].map(({ link }) => link);
-  await baselines.load(declaring.map(itemOf));
-  const imported = byIdentity(declaring.flatMap((node) => baselines.get<Link[]>(itemOf(node)) ?? []));
-  const stored = await readInBatches([...declared, ...imported.values()], (like) => storedLinks(context, MAIN, like));
-  const above = await readInBatches(parentsIn(declared), (keys) => ancestry({ context, branch: MAIN }, keys));
+  const inSteps = <Key, Row>(keys: Key[], read: (context: Context, keys: Key[]) => Promise<Row[]>): Promise<Row[]> =>
+    readInBatches(keys, (batch) => pass.step((context) => read(context, batch)));
+  const lastLinks = new Map(
+    await inSteps(declaring.map(itemOf), async (context, items) => {
+      await baselines.load(context, items);
+      return items.map((item) => [item, baselines.get<Link[]>(item)] as const);
+    }),
+  );
+  const imported = byIdentity([...lastLinks.values()].flatMap((links) => links ?? []));
+  const stored = await inSteps([...declared, ...imported.values()], (context, like) =>
+    storedLinks(context, MAIN, like),
+  );
+  const above = await inSteps([...parentsIn(declared)], (context, keys) => ancestry({ context, branch: MAIN }, keys));
   const existing = byIdentity(stored);
 
   const deletedLinks = [...imported].flatMap(([id, link]) => (existing.has(id) && !inFile.has(id) ? link : []));
@@ -65,11 +74,14 @@ export async function importLinks(
     if (leftOut.has(id)) tally.skip('link', where, `The link ${describeLink(link)} was left out: ${leftOut.get(id)}.`);
     else tally.count('link', existing.has(id) ? 'unchanged' : 'created');
   }
-  await writeGraph(context, transition, (total) => progress(count(total, 'link')));
+  if (transition.refusal) throw transition.refusal;
+  if (pass.isPreview) return false;
+  await pass.step((context) => writeGraph(context, transition, (total) => progress(count(total, 'link'))));
 
   for (const node of declaring) {
     const known = node.links.filter((link) => !leftOut.has(identityOf(link)) || imported.has(identityOf(link)));
-    if (known.length > 0 || baselines.get(itemOf(node))) baselines.set(itemOf(node), known);
+    const last = lastLinks.get(itemOf(node));
+    if (known.length > 0 || last) baselines.set(itemOf(node), known, last);
   }
   return transition.writes.savedLinks.size + deletedLinks.length > 0;
 }

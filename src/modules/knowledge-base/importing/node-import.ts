@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { count, quote, type Context } from '../../../core/index.js';
+import { count, quote, type Context, type Pass } from '../../../core/index.js';
 import type { NodeType } from '../catalog/types.dto.js';
 import type { Types } from '../catalog/types.service.js';
 import { excessOf } from '../content/content-patch.js';
@@ -29,34 +29,44 @@ export function valueOf(node: NodeValue): NodeValue {
 export class NodeImport {
   readonly created = new Set<string>();
   readonly updated = new Set<string>();
+  /** Those whose state it changes. */
+  readonly moved = new Set<string>();
   /** Those of the import's nodes that exist once it has run. */
   readonly present = new Set<string>();
   private readonly reportedFields = new Set<string>();
   private sourcesInUse = new Set<string>();
 
   constructor(
-    private readonly context: Context,
+    private readonly pass: Pass,
     private readonly log: ImportLog,
     private readonly baselines: Baselines,
     private readonly types: Types,
   ) {}
 
   async run(nodes: IncomingNode[]): Promise<void> {
-    const { context } = this;
-    this.sourcesInUse = new Set(await sourcesOnMain(context));
+    this.sourcesInUse = new Set(await this.pass.step(sourcesOnMain));
     for (const batch of batchesOf(nodes)) {
-      const keys = batch.map(keyOf);
-      await this.baselines.load(keys.map((key) => `node:${key}`));
-      const stored = await storedNodes(context, MAIN, keys);
-      const current = new Map(stored.map((node) => [node.key, node]));
-      const wanted = batch.flatMap((node): WantedNode[] => {
-        const value = this.valueToWrite(node, current.get(keyOf(node)));
-        return value ? [{ source: node.source, kind: node.kind, id: node.id, ...value }] : [];
-      });
-      const before = { branch: MAIN, types: this.types, nodes: stored, links: [] };
-      await writeGraph(context, new Transition(before, { nodes: wanted }, { kind: 'import' }));
+      await this.pass.step((context) => this.write(context, batch));
       this.log.progress(count(this.present.size, 'node'));
     }
+  }
+
+  private async write(context: Context, batch: IncomingNode[]): Promise<void> {
+    const keys = batch.map(keyOf);
+    await this.baselines.load(
+      context,
+      keys.map((key) => `node:${key}`),
+    );
+    const stored = await storedNodes(context, MAIN, keys);
+    const current = new Map(stored.map((node) => [node.key, node]));
+    const wanted = batch.flatMap((node): WantedNode[] => {
+      const value = this.valueToWrite(node, current.get(keyOf(node)));
+      return value ? [{ source: node.source, kind: node.kind, id: node.id, ...value }] : [];
+    });
+    const before = { branch: MAIN, types: this.types, nodes: stored, links: [] };
+    const transition = new Transition(before, { nodes: wanted }, { kind: 'import' });
+    if (transition.refusal) throw transition.refusal;
+    if (!this.pass.isPreview) await writeGraph(context, transition);
   }
 
   private valueToWrite(node: IncomingNode, current: StoredNode | undefined): NodeValue | undefined {
@@ -102,6 +112,7 @@ export class NodeImport {
     }
     if (isDeepStrictEqual(merged, here)) return void tally.count('node', isWhole ? 'unchanged' : 'skipped');
     this.updated.add(current.key);
+    if (merged.state !== here.state) this.moved.add(current.key);
     tally.count('node', 'updated');
     tally.example(merged.title);
     return merged;

@@ -1,4 +1,4 @@
-import { groupBy, inChunks, quote, type Context } from '../../../core/index.js';
+import { groupBy, inChunks, quote, type Context, type Pass } from '../../../core/index.js';
 import { BLOCKS, type ItemLinks, type LinkDraft } from '../../items/index.js';
 import { closingCycles, type Blocker } from './cycles.js';
 import { findAllBlockers, findIds, findImportedBlockers } from './import.repository.js';
@@ -25,7 +25,7 @@ export class ImportedBlockers {
   private readonly held = new Set<string>();
 
   constructor(
-    private readonly context: Context,
+    private readonly pass: Pass,
     private readonly links: ItemLinks,
     private readonly log: ImportLog,
   ) {}
@@ -47,7 +47,7 @@ export class ImportedBlockers {
     if (this.named.length === 0 && this.listed.size === 0) return;
     const inFile = new Set(this.ids.values());
     const wanted = await this.resolve();
-    const [existing, last] = [await this.existing(), await findImportedBlockers(this.context)];
+    const [existing, last] = [await this.existing(), await this.pass.step(findImportedBlockers)];
     const gone: Blocker[] = [];
     const records = new Map<string, number[]>();
     for (const [key, line] of [...this.listed].filter(([listed]) => last.has(listed))) {
@@ -73,9 +73,13 @@ export class ImportedBlockers {
       records.set(key, [...(records.get(key) ?? last.get(key) ?? []), ...own.map(({ from }) => from)]);
     }
 
-    for (const batch of inChunks(gone, BATCH)) await this.links.removeAll(this.context, batch.map(asLink));
-    for (const batch of inChunks(added, BATCH)) await this.links.addAll(this.context, batch.map(asLink));
-    for (const batch of inChunks([...records], BATCH)) await this.record(batch);
+    if (!this.pass.isPreview) {
+      await this.pass.step(async (context) => {
+        for (const batch of inChunks(gone, BATCH)) await this.links.removeAll(context, batch.map(asLink));
+        for (const batch of inChunks(added, BATCH)) await this.links.addAll(context, batch.map(asLink));
+        for (const batch of inChunks([...records], BATCH)) await this.record(context, batch);
+      });
+    }
     this.log.count('link', 'created', added.length);
     this.log.count('link', 'updated', gone.length);
     this.log.count('link', 'unchanged', wanted.size - missing.length);
@@ -85,7 +89,7 @@ export class ImportedBlockers {
     const elsewhere = new Set(this.named.flatMap(({ from, to }) => [from, to]).filter((key) => !this.ids.has(key)));
     for (const keys of inChunks([...elsewhere], BATCH)) {
       const names = keys.map((key) => ({ key, externalKey: key }));
-      for (const [key, id] of await findIds(this.context, names)) this.ids.set(key, id);
+      for (const [key, id] of await this.pass.step((context) => findIds(context, names))) this.ids.set(key, id);
     }
     const wanted = new Map<string, FileBlocker>();
     for (const named of this.named.filter(({ to }) => !this.held.has(to))) {
@@ -97,12 +101,11 @@ export class ImportedBlockers {
   }
 
   private async existing(): Promise<Map<string, Blocker>> {
-    const blockers = await findAllBlockers(this.context);
+    const blockers = await this.pass.step(findAllBlockers);
     return new Map(blockers.map((blocker) => [pairOf(blocker), blocker]));
   }
 
-  private async record(records: [key: string, blockerIds: number[]][]): Promise<void> {
-    const { db, actor } = this.context;
+  private async record({ db, actor }: Context, records: [key: string, blockerIds: number[]][]): Promise<void> {
     const workspaceId = actor.workspace.id;
     const rows = records.map(([key, blockerIds]) => ({ key, workspaceId, sliceId: this.ids.get(key), blockerIds }));
     await db.table(ImportedCardEntity).insertMany(rows, 'replace');

@@ -1,5 +1,13 @@
 import { Injectable } from '@nestjs/common';
-import { cutPage, groupBy, pageSize, resumeAfter, type Context, type PageInput } from '../../../core/index.js';
+import {
+  cutPage,
+  groupBy,
+  pageSize,
+  resumeAfter,
+  type Context,
+  type PageInput,
+  type Pass,
+} from '../../../core/index.js';
 import { ItemLinks } from '../../items/index.js';
 import { foldName } from '../areas/area-names.js';
 import { lockArrangement } from '../ranking.js';
@@ -18,12 +26,17 @@ const PAGE_BYTES = 2_000_000;
 export class CardPorter {
   constructor(private readonly links: ItemLinks) {}
 
-  async beginImport(context: Context, source: string, log: ImportLog): Promise<CardImport> {
-    await lockArrangement(context);
-    await this.links.lockBlockers(context);
-    await planForProbes(context);
-    const blockers = new ImportedBlockers(context, this.links, log);
-    return new CardImport(context, source, log, await Filing.read(context), blockers);
+  beginImport(pass: Pass, source: string, log: ImportLog): Promise<CardImport> {
+    return pass.step(async (context) => {
+      if (!pass.isPreview) {
+        await lockArrangement(context);
+        await this.links.lockBlockers(context);
+        await planForProbes(context);
+      }
+      const members = new Set((await findMemberNames(context)).map(({ id }) => id));
+      const [filing, blockers] = [await Filing.read(context), new ImportedBlockers(pass, this.links, log)];
+      return new CardImport(pass, source, log, { members, filing, blockers });
+    });
   }
 
   /** Finds a member's id by their email, or by a name that only they have. */

@@ -16,7 +16,6 @@ export class Filing {
   private lastAreaRank: string | null;
 
   private constructor(
-    private readonly context: Context,
     areas: AreaEntity[],
     private readonly lastRanks: Map<number, string | null>,
   ) {
@@ -30,15 +29,15 @@ export class Filing {
     const areas = await db
       .table(AreaEntity)
       .find({ where: { workspaceId: actor.workspace.id }, order: { rank: 'ASC' } });
-    return new Filing(context, areas, await findLastRanks(context, [UNFILED, ...areas.map(({ id }) => id)]));
+    return new Filing(areas, await findLastRanks(context, [UNFILED, ...areas.map(({ id }) => id)]));
   }
 
   isArchived(name: string): boolean {
     return this.areas.get(foldName(name))?.archived ?? false;
   }
 
-  /** Makes the areas that do not exist, and returns how many those are. */
-  async addMissing(names: readonly string[]): Promise<number> {
+  /** Makes the areas that do not exist, and returns how many those are. In a preview they only get ids, below zero. */
+  async addMissing(context: Context, names: readonly string[], isPreview: boolean): Promise<number> {
     const missing = new Map<string, NewArea>();
     for (const name of names) {
       const foldedName = foldName(name);
@@ -49,7 +48,9 @@ export class Filing {
       missing.set(foldedName, { name, foldedName, slug, description: '', rank: this.lastAreaRank });
     }
     if (missing.size === 0) return 0;
-    const made = await insertAreas(this.context, [...missing.values()]);
+    const made = isPreview
+      ? [...missing.values()].map(({ name }, index) => ({ name, id: -1 - this.areas.size - index, archived: false }))
+      : await insertAreas(context, [...missing.values()]);
     for (const area of made) this.areas.set(foldName(area.name), area);
     return made.length;
   }

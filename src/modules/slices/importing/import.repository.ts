@@ -55,10 +55,14 @@ export async function findIds(
   return new Map(rows.flatMap(({ key, id }) => (id === null ? [] : [[key, id]])));
 }
 
-/** Reads them in a statement after the one that locks them, which therefore sees the claims made meanwhile. */
-export async function lockCards({ db, actor }: Context, ids: Map<string, number>): Promise<Map<string, FoundCard>> {
-  if (ids.size === 0) return new Map();
+export async function lockCards({ db }: Context, ids: Map<string, number>): Promise<void> {
+  if (ids.size === 0) return;
   await db.run('SELECT FROM slices WHERE id = ANY($1) ORDER BY id FOR NO KEY UPDATE', [[...ids.values()]]);
+}
+
+/** This is a statement of its own, so that after `lockCards` it sees the claims made meanwhile. */
+export async function findCards({ db, actor }: Context, ids: Map<string, number>): Promise<Map<string, FoundCard>> {
+  if (ids.size === 0) return new Map();
   const cards = await db.rows(
     FOUND_CARD,
     `SELECT w.key, card.* FROM unnest($2::text[], $3::int[]) w (key, slice_id), LATERAL (

@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { count, Extends, quote } from '../../../core/index.js';
-import { CardPorter, TEXT_FIELDS, type IncomingCard } from '../../slices/index.js';
-import { FormatProvider, MEGABYTE, type ImportFormat, type ImportJob } from '../importing/formats.js';
+import { CardPorter, type IncomingCard } from '../../slices/index.js';
+import { FormatProvider, MEGABYTE, type ImportFormat, type Landing, type ReadingJob } from '../importing/formats.js';
+import { batchesIn, pack } from '../importing/packed.js';
 import type { CardFile, FileCard, SkippedRow } from './file-card.js';
 import { Fitting, oneLine } from './fitting.js';
 import { isBeads, readBead } from './formats/beads.js';
@@ -14,7 +15,6 @@ import { objectsOf, type JsonRow } from './reading/json-objects.js';
 import { Survey } from './survey.js';
 
 const MAX_BYTES = 200 * MEGABYTE;
-const BATCH = { cards: 500, characters: 2_000_000 };
 const REMARKS_REMEMBERED = 1000;
 const TABLES = ['.csv', '.tsv'];
 
@@ -23,7 +23,7 @@ interface CardFormat {
   name: string;
   extensions: string[];
   recognises?(head: string): boolean;
-  open(job: ImportJob): CardFile | Promise<CardFile>;
+  open(job: ReadingJob): CardFile | Promise<CardFile>;
 }
 
 const FORMATS: CardFormat[] = [
@@ -74,26 +74,30 @@ export class CardFormats implements FormatProvider {
     into: 'cards',
     isFolder: false,
     maxBytes: MAX_BYTES,
-    load: async (job) => this.load(job, await open(job), format.id),
+    read: async (job) => this.read(job, await open(job), format.id),
   }));
 
   constructor(private readonly porter: CardPorter) {}
 
-  private async load(job: ImportJob, file: CardFile, format: string): Promise<void> {
-    const survey = await Survey.of(file, job);
-    const cards = await this.porter.beginImport(job.context, file.source, job.tally);
-    let done = 0;
-    for await (const batch of batched(this.fitted(job, survey, format))) {
-      await cards.write(batch);
-      job.progress(count((done += batch.length), 'card'));
-    }
-    await cards.finish();
-    if (done === 0) job.tally.remark(undefined, 'It holds no cards.');
+  private async read(job: ReadingJob, file: CardFile, format: string): Promise<Landing> {
+    const fitted = await pack(this.fitted(job, await Survey.of(file, job), format));
+    if (fitted.length === 0) job.tally.remark(undefined, 'It holds no cards.');
+    const { source } = file;
+    return async ({ pass, tally, progress }) => {
+      const cards = await this.porter.beginImport(pass, source, tally);
+      let done = 0;
+      for await (const batch of batchesIn(fitted)) {
+        await cards.write(batch);
+        progress(count((done += batch.length), 'card'));
+      }
+      await cards.finish();
+    };
   }
 
-  private async *fitted(job: ImportJob, survey: Survey, format: string): AsyncGenerator<IncomingCard> {
-    const { context, tally } = job;
-    const memberNamed = await this.porter.memberFinder(context);
+  private async *fitted(job: ReadingJob, survey: Survey, format: string): AsyncGenerator<IncomingCard> {
+    const { step, tally } = job;
+    const memberNamed = await step((context) => this.porter.memberFinder(context));
+    let done = 0;
     const said = new Set<string>();
     const remarkOnce = (line: number, remark: string): void => {
       if (said.has(remark) || said.size >= REMARKS_REMEMBERED) return;
@@ -110,14 +114,16 @@ export class CardFormats implements FormatProvider {
       if (row.remark) remarkOnce(row.line, row.remark);
       if (row.assignee && !card.assigneeId)
         remarkOnce(row.line, `${quote(row.assignee)} is no member here, and is kept as text.`);
+      if (++done % 5000 === 0) job.progress(`${count(done, 'card')} read`);
       yield card;
     }
   }
 
-  private async listOf({ context, source }: ImportJob, { sample }: Survey): Promise<string> {
+  private async listOf({ step, source }: ReadingJob, { sample }: Survey): Promise<string> {
     const rows = sample.map(({ key, title }) => ({ key, title: oneLine(title) }));
     const titles = rows.map(({ title }) => title);
-    const known = rows.length > 0 ? await this.porter.importedUnder(context, FILE_PREFIX, titles) : [];
+    const known =
+      rows.length > 0 ? await step((context) => this.porter.importedUnder(context, FILE_PREFIX, titles)) : [];
     return listOfFile(source.name, rows, known);
   }
 }
@@ -129,24 +135,11 @@ function jsonFormatOf(head: string): string | undefined {
   return isListOfTitled(head) ? 'cards' : undefined;
 }
 
-function openJson(job: ImportJob, source: string, read: (row: JsonRow) => FileCard | SkippedRow): CardFile {
+function openJson(job: ReadingJob, source: string, read: (row: JsonRow) => FileCard | SkippedRow): CardFile {
   return {
     source,
     async *rows() {
       for await (const row of objectsOf(job.source)) yield read(row);
     },
   };
-}
-
-async function* batched(cards: AsyncIterable<IncomingCard>): AsyncGenerator<IncomingCard[]> {
-  let [batch, characters] = [[] as IncomingCard[], 0];
-  for await (const card of cards) {
-    batch.push(card);
-    const texts = [...TEXT_FIELDS.map((name) => card[name]), ...card.notes.map(({ body }) => body)];
-    for (const text of texts) characters += text?.length ?? 0;
-    if (batch.length < BATCH.cards && characters < BATCH.characters) continue;
-    yield batch;
-    [batch, characters] = [[], 0];
-  }
-  if (batch.length > 0) yield batch;
 }

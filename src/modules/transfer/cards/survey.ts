@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { count, quote, Refusal } from '../../../core/index.js';
-import type { ImportJob } from '../importing/formats.js';
+import type { ReadingJob } from '../importing/formats.js';
 import { fault } from '../importing/source.js';
 import { DATE_NAMES, type CardFile, type FileCard, type SkippedRow } from './file-card.js';
 import { isFileKey } from './formats/file-keys.js';
@@ -22,12 +22,12 @@ export class Survey {
 
   private constructor(
     private readonly file: CardFile,
-    job: ImportJob,
+    job: ReadingJob,
   ) {
     this.dates = new Dates(job.dateOrder);
   }
 
-  static async of(file: CardFile, job: ImportJob): Promise<Survey> {
+  static async of(file: CardFile, job: ReadingJob): Promise<Survey> {
     const survey = new Survey(file, job);
     let place = 0;
     for await (const row of keyed(file)) {

@@ -1,27 +1,35 @@
 import { extname } from 'node:path';
 import { Injectable } from '@nestjs/common';
-import { ExtensionPoint, Extensions, quote, Refusal, type Context } from '../../../core/index.js';
+import { ExtensionPoint, Extensions, quote, Refusal, type Pass } from '../../../core/index.js';
 import type { DateOrder, TransferFormat, TransferFormats } from './import.dto.js';
 import { fault, type Source } from './source.js';
 import type { Tally } from './tally.js';
 
 export const MEGABYTE = 2 ** 20;
 
-/** One import in progress. All of it runs in the one transaction of `context`. */
-export interface ImportJob {
-  context: Context;
-  source: Source;
+interface Job {
   tally: Tally;
-  dateOrder?: DateOrder;
   /** Call it between batches, such as with "4,000 cards". It throws once the caller has gone. */
   progress(done: string): void;
 }
 
+/** The first stage of an import, which reads and checks its file. It holds no connection. */
+export interface ReadingJob extends Job {
+  source: Source;
+  dateOrder?: DateOrder;
+  signal: AbortSignal;
+  /** Looks something up, in a short transaction of its own. */
+  step: Pass['step'];
+}
+
+/** The second stage, which merges what was read into the workspace, or previews that. It may be run again after a deadlock. */
+export type Landing = (job: Job & { pass: Pass }) => Promise<void>;
+
 export interface ImportFormat extends TransferFormat {
   /** Tells from a file's beginning whether it is in this format, for formats that share an extension. */
   recognises?(head: string): boolean;
-  /** Throws a `fault` for a file that it cannot read, which rolls back all that it wrote. */
-  load(job: ImportJob): Promise<void>;
+  /** Throws a `fault` for a file that it cannot read. */
+  read(job: ReadingJob): Promise<Landing>;
 }
 
 export interface FormatProvider {
@@ -40,7 +48,7 @@ export class Formats {
   }
 
   list(): TransferFormats {
-    return { formats: this.formats.map(({ recognises: _recognises, load: _load, ...format }) => format) };
+    return { formats: this.formats.map(({ recognises: _recognises, read: _read, ...format }) => format) };
   }
 
   /** Refuses a file that is too large for any format of its extension, before a byte has been sent. */

@@ -1,66 +1,100 @@
 import { Injectable } from '@nestjs/common';
-import { reasonToRefuse, Refusal, type Context, type Steps } from '../../../core/index.js';
-import { Formats } from './formats.js';
+import { reasonToRefuse, Refusal, type Actor, type Context, type Pass, type Steps } from '../../../core/index.js';
+import { Formats, MEGABYTE } from './formats.js';
 import type { ImportInput, ImportReport } from './import.dto.js';
 import { recordedChangeId } from './importing.repository.js';
 import { Source } from './source.js';
 import { Tally } from './tally.js';
 import { UploadsService } from './uploads.service.js';
 
+/** Imports of larger files take turns, so that the server holds only one of them in memory. */
+const MOST_BYTES_OUT_OF_TURN = 2 * MEGABYTE;
+
+/** A file that has been read and checked, and waits to be written or previewed. */
+type Checked = (pass: Pass) => Promise<ImportReport>;
+
 @Injectable()
 export class ImportService {
+  private lastTurn: Promise<unknown> = Promise.resolve();
+
   constructor(
     private readonly formats: Formats,
     private readonly uploads: UploadsService,
   ) {}
 
-  /** A dry run does all the work and is then rolled back, so that its report is the one that the import will give. */
+  /** Reads and checks the file with no connection held, and then writes it in one transaction. */
   async run(steps: Steps<ImportReport>, input: ImportInput): Promise<ImportReport> {
-    let dryRunReport: ImportReport | undefined;
-    const report = await steps.tryToFinish(async (context) => {
-      const source = await this.sourceOf(context, input);
-      const loaded = await this.load(context, source, input, steps).catch((error) =>
-        rethrowWithFileName(source, error),
-      );
-      if (input.dryRun) return void (dryRunReport = { ...loaded, boardId: null, change: null });
-      if (input.upload) await this.uploads.discard(context, input.upload);
-      return loaded;
-    });
-    return report ?? dryRunReport ?? interrupted();
+    const step = rolledBackStep(steps);
+    // A repeated Idempotency-Key gets its reply first, since the upload that it names is gone by then.
+    let actor!: Actor;
+    const earlier = await steps.tryToFinish(async (context) => void (actor = context.actor));
+    if (earlier) return earlier;
+    try {
+      const source = await this.sourceOf(step, input);
+      return await this.inTurn(source, async () => {
+        const land = await this.read(steps, actor, source, input).catch((error) => rethrowWithFileName(source, error));
+        return input.dryRun ? land({ actor, isPreview: true, step }) : this.write(steps, land, input);
+      });
+    } catch (error) {
+      // A call with the same Idempotency-Key may have taken the upload meanwhile.
+      const isRefused = error instanceof Refusal && error.code !== 'unavailable';
+      return (isRefused && (await steps.tryToFinish(async () => undefined))) || Promise.reject(error);
+    }
   }
 
-  private async sourceOf(context: Context, { upload, name, content }: ImportInput): Promise<Source> {
-    if (upload !== undefined && content === undefined) return this.uploads.open(context, upload);
-    if (upload === undefined && name !== undefined && content !== undefined) {
-      const bytes = Buffer.from(content);
-      return new Source(name, bytes.length, undefined, () => [bytes]);
-    }
+  private async sourceOf(step: Pass['step'], { upload, name, content }: ImportInput): Promise<Source> {
+    if (upload !== undefined && content === undefined) return this.uploads.open(step, upload);
+    if (upload === undefined && name !== undefined && content !== undefined) return Source.ofText(name, content);
     throw new Refusal('invalid', 'Send exactly one of `upload`, or `name` with `content`.');
   }
 
-  private async load(
-    context: Context,
-    source: Source,
-    input: ImportInput,
-    steps: Steps<ImportReport>,
-  ): Promise<ImportReport> {
-    const { id, name, into, load } = await this.formats.of(source, input.format);
-    const reason = reasonToRefuse(context.actor, { role: 'editor', reach: 'workspace', toolset: into }, true);
-    if (reason) throw new Refusal('forbidden', reason);
-    const tally = new Tally();
-    const progress = (done: string): void => (steps.signal.aborted ? interrupted() : steps.report(done));
-    await load({ context, source, tally, progress, dateOrder: input.dateOrder });
-    const { dryRun } = input;
-    return {
-      name: source.name,
-      format: id,
-      formatName: name,
-      into,
-      dryRun,
-      ...tally.summary,
-      change: await recordedChangeId(context.db),
+  private inTurn<T>({ size }: Source, work: () => Promise<T>): Promise<T> {
+    if (size <= MOST_BYTES_OUT_OF_TURN) return work();
+    const turn = this.lastTurn.then(work);
+    this.lastTurn = Promise.allSettled([turn]);
+    return turn;
+  }
+
+  private async read(steps: Steps<ImportReport>, actor: Actor, source: Source, input: ImportInput): Promise<Checked> {
+    const { signal } = steps;
+    const { dateOrder, dryRun } = input;
+    const format = await this.formats.of(source, input.format);
+    const requireToolset = (of: Actor): void => {
+      const reason = reasonToRefuse(of, { role: 'editor', reach: 'workspace', toolset: format.into }, true);
+      if (reason) throw new Refusal('forbidden', reason);
+    };
+    requireToolset(actor);
+    const progress = (done: string): void => (signal.aborted ? interrupted() : steps.report(done));
+    const found = new Tally();
+    const land = await format
+      .read({ source, dateOrder, tally: found, progress, signal, step: rolledBackStep(steps) })
+      .catch((error) => (signal.aborted ? interrupted() : Promise.reject(error)));
+    return async (pass) => {
+      requireToolset(pass.actor);
+      const tally = new Tally().resume(found.summary);
+      await land({ pass, tally, progress }).catch((error) => rethrowWithFileName(source, error));
+      const { id, name, into } = format;
+      return { name: source.name, format: id, formatName: name, into, dryRun, ...tally.summary, change: null };
     };
   }
+
+  private async write(steps: Steps<ImportReport>, land: Checked, { upload }: ImportInput): Promise<ImportReport> {
+    const report = await steps.tryToFinish(async (context) => {
+      if (upload) await this.uploads.consume(context, upload);
+      const landed = await land({ actor: context.actor, isPreview: false, step: (work) => work(context) });
+      return { ...landed, change: await recordedChangeId(context.db) };
+    });
+    return report ?? interrupted();
+  }
+}
+
+function rolledBackStep(steps: Steps<ImportReport>): Pass['step'] {
+  return async <T>(work: (context: Context) => Promise<T>) => {
+    const results: T[] = [];
+    await steps.tryToFinish(async (context) => void results.push(await work(context)));
+    if (results.length === 0) throw new Refusal('conflict', 'Another call has made this import meanwhile.');
+    return steps.signal.aborted ? interrupted() : results.at(-1)!;
+  };
 }
 
 function interrupted(): never {

@@ -1,8 +1,9 @@
-import { columnsOf, type Actor, type Db, type RowOf } from '../../../core/index.js';
+import { columnsOf, type Actor, type ColumnCheck, type Db, type RowOf } from '../../../core/index.js';
 import type { Pruner } from '../../../platform/index.js';
 import { CHANGE_ENTRIES_VIEW } from '../../history/index.js';
 import { UploadEntity } from './upload.entity.js';
 
+const BYTES: ColumnCheck<Buffer> = { accepts: Buffer.isBuffer };
 const UPLOAD_ROW = { ...columnsOf(UploadEntity, 'name', 'isFolder', 'size'), received: Number };
 export type UploadRow = RowOf<typeof UPLOAD_ROW>;
 
@@ -28,14 +29,27 @@ export function lockUpload(db: Db, actor: Actor, id: string): Promise<UploadRow 
   );
 }
 
-/** A file is whole if each of its parts starts where the one before it ends. */
-export function listUploadedFiles(db: Db, uploadId: string): Promise<{ path: string; isWhole: boolean }[]> {
+const LISTED_PART = { path: String, start: Number, length: Number, version: String };
+/** `version` changes when the part is sent again. */
+export type ListedPart = RowOf<typeof LISTED_PART>;
+
+export function listParts(db: Db, uploadId: string): Promise<ListedPart[]> {
   return db.rows(
-    { path: String, isWhole: Boolean },
-    `SELECT path, bool_and(start = expected) AS is_whole FROM (
-       SELECT path, start, sum(length(bytes)) OVER (PARTITION BY path ORDER BY start) - length(bytes) AS expected
-       FROM upload_parts WHERE upload_id = $1) parts GROUP BY path ORDER BY path`,
+    LISTED_PART,
+    'SELECT path, start, length(bytes), xmin::text AS version FROM upload_parts WHERE upload_id = $1 ORDER BY path, start',
     [uploadId],
+  );
+}
+
+/** Returns the bytes of each part in order, leaving out any that has been replaced or deleted since it was listed. */
+export function readParts(db: Db, uploadId: string, parts: readonly ListedPart[]): Promise<Buffer[]> {
+  return db.values(
+    BYTES,
+    `SELECT bytes FROM unnest($2::text[], $3::int[], $4::text[]) WITH ORDINALITY AS listed (path, start, version, place), LATERAL (
+       SELECT bytes FROM upload_parts
+       WHERE upload_id = $1 AND path = listed.path AND start = listed.start AND xmin::text = listed.version LIMIT 1) part
+     ORDER BY place`,
+    [uploadId, parts.map(({ path }) => path), parts.map(({ start }) => start), parts.map(({ version }) => version)],
   );
 }
 

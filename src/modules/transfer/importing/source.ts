@@ -1,5 +1,6 @@
 import { extname } from 'node:path';
-import { Refusal } from '../../../core/index.js';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { groupBy, Refusal } from '../../../core/index.js';
 
 /** Returns the refusal for a mistake in a file's contents. `ImportService` puts the file's name before it. */
 export function fault(where: Where | undefined, sentence: string): Refusal {
@@ -14,15 +15,44 @@ export function describeWhere(where: Where): string {
   return where.line ? `${where.path}, line ${where.line}` : where.path;
 }
 
-/** A file or folder that is being imported. A file's one path is ''. */
+/** A reader gets this many bytes at a time, and other calls are served in between. */
+const PIECE_BYTES = 32 * 1024;
+
+export type Part = Uint8Array;
+
+export interface SourceOutline {
+  name: string;
+  size: number;
+  isFolder: boolean;
+  /** The path of each part, in order of path and then of position. A single file's path is ''. */
+  partPaths: string[];
+}
+
+/** A file or folder that is being imported. Only a few of its parts are in memory at a time. */
 export class Source {
+  readonly name: string;
+  readonly size: number;
+  /** The files of a folder, in order; undefined for a single file. */
+  readonly paths: readonly string[] | undefined;
+  private readonly partsByPath: Map<string, number[]>;
+  private held = { first: 0, parts: [] as Part[] };
+
   constructor(
-    readonly name: string,
-    readonly size: number,
-    /** The files of a folder, in order; undefined for a single file. */
-    readonly paths: readonly string[] | undefined,
-    private readonly bytesOf: (path: string) => AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
-  ) {}
+    readonly outline: SourceOutline,
+    /** Returns the part with that index, and as many of the next as suits it. */
+    readonly partsFrom: (first: number) => Promise<Part[]>,
+  ) {
+    const { name, size, isFolder, partPaths } = outline;
+    this.name = name;
+    this.size = size;
+    this.partsByPath = groupBy(partPaths.keys(), (index) => partPaths[index]!);
+    this.paths = isFolder ? [...this.partsByPath.keys()] : undefined;
+  }
+
+  static ofText(name: string, text: string): Source {
+    const bytes = Buffer.from(text);
+    return new Source({ name, size: bytes.length, isFolder: false, partPaths: [''] }, async () => [bytes]);
+  }
 
   /** Returns the extension in lower case, with its dot. */
   get extension(): string {
@@ -59,5 +89,16 @@ export class Source {
     let text = '';
     if (!this.paths) for await (const piece of this.pieces()) if ((text += piece).length >= length) break;
     return text.slice(0, length);
+  }
+
+  private async *bytesOf(path: string): AsyncGenerator<Uint8Array> {
+    for (const index of this.partsByPath.get(path) ?? []) {
+      if (!this.held.parts[index - this.held.first]) this.held = { first: index, parts: await this.partsFrom(index) };
+      const part = this.held.parts[index - this.held.first]!;
+      for (let start = 0; start < part.length; start += PIECE_BYTES) {
+        await nextTurn();
+        yield part.subarray(start, start + PIECE_BYTES);
+      }
+    }
   }
 }

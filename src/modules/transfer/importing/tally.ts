@@ -4,6 +4,8 @@ import { describeWhere, type Where } from './source.js';
 const REMARKS_SHOWN = 100;
 const EXAMPLES_SHOWN = 8;
 
+export type Summary = Pick<ImportReport, 'counts' | 'examples' | 'remarks' | 'moreRemarks' | 'boardId'>;
+
 /** Collects the counts, remarks and examples for an import's report. */
 export class Tally {
   /** The map that the import made, if it made one. */
@@ -36,7 +38,16 @@ export class Tally {
     if (this.examples.length < EXAMPLES_SHOWN) this.examples.push(title);
   }
 
-  get summary(): Pick<ImportReport, 'counts' | 'examples' | 'remarks' | 'moreRemarks' | 'boardId'> {
+  /** Begins with what an earlier stage of the import found. */
+  resume(summary: Summary): this {
+    for (const count of summary.counts) this.counts.set(count.noun, { ...count });
+    this.remarks.push(...summary.remarks);
+    this.examples.push(...summary.examples);
+    this.moreRemarks = summary.moreRemarks;
+    return this;
+  }
+
+  get summary(): Summary {
     const { examples, remarks, moreRemarks, boardId } = this;
     return { counts: [...this.counts.values()], examples, remarks, moreRemarks, boardId };
   }

@@ -1,15 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { MoreThan } from 'typeorm';
-import { count, Refusal, type Context, type Db } from '../../../core/index.js';
+import { count, Refusal, type Context, type Pass } from '../../../core/index.js';
 import { Pruner } from '../../../platform/index.js';
 import { Formats, MEGABYTE } from './formats.js';
 import type { BeginUploadInput, Upload, UploadPartsInput } from './import.dto.js';
 import {
-  listUploadedFiles,
+  listParts,
   lockUpload,
   pruneExpiredUploads,
+  readParts,
   trimUploads,
+  type ListedPart,
   type UploadRow,
 } from './importing.repository.js';
 import { Source } from './source.js';
@@ -17,6 +18,8 @@ import { UploadEntity, UploadPartEntity } from './upload.entity.js';
 
 /** The most that one person's waiting uploads may total. Beyond it, their oldest are deleted. */
 const MOST_KEPT_BYTES = 1000 * MEGABYTE;
+/** As much as one statement reads of an upload, unless a single part is larger. */
+const PAGE = { parts: 500, bytes: 2 * MEGABYTE };
 
 @Injectable()
 export class UploadsService {
@@ -61,23 +64,32 @@ export class UploadsService {
     );
   }
 
-  async open(context: Context, id: string): Promise<Source> {
-    const { db } = context;
-    const { name, isFolder, size, received } = await requireUpload(context, id, 'upload');
-    const files = await listUploadedFiles(db, id);
-    if (received < size || !files.every(({ isWhole }) => isWhole)) {
+  /** The source reads its bytes in short steps, and refuses to go on if they have changed since. */
+  async open(step: Pass['step'], id: string): Promise<Source> {
+    const [{ name, isFolder, size, received }, parts] = await step(
+      async (context) => [await requireUpload(context, id, 'upload'), await listParts(context.db, id)] as const,
+    );
+    if (received < size || !parts.every(followsOn)) {
       throw new Refusal(
         'refused',
         `The upload has ${received} of its ${count(size, 'byte')}, or parts that do not meet. Send the rest.`,
       );
     }
-    return new Source(name, size, isFolder ? files.map(({ path }) => path) : undefined, (path) =>
-      partsOf(db, id, path),
-    );
+    return new Source({ name, size, isFolder, partPaths: parts.map(({ path }) => path) }, async (first) => {
+      const page = pageFrom(parts, first);
+      const bytes = await step(({ db }) => readParts(db, id, page));
+      if (bytes.length === page.length) return bytes;
+      throw new Refusal(
+        'conflict',
+        'The upload was changed, imported or removed while it was being read. Send it again.',
+      );
+    });
   }
 
-  async discard({ db }: Context, id: string): Promise<void> {
-    await db.table(UploadEntity).delete({ id });
+  /** Refuses an upload that another call has imported meanwhile, so that one upload makes one import. */
+  async consume(context: Context, id: string): Promise<void> {
+    await requireUpload(context, id, 'upload');
+    await context.db.table(UploadEntity).delete({ id });
   }
 }
 
@@ -90,13 +102,12 @@ async function requireUpload({ db, actor }: Context, id: string, argument: strin
   );
 }
 
-/** Holds one part in memory at a time. */
-async function* partsOf(db: Db, uploadId: string, path: string): AsyncGenerator<Uint8Array> {
-  const parts = db.table(UploadPartEntity);
-  for (let after = -1; ;) {
-    const part = await parts.findOne({ where: { uploadId, path, start: MoreThan(after) }, order: { start: 'ASC' } });
-    if (!part) return;
-    yield part.bytes;
-    after = part.start;
-  }
+function followsOn({ path, start }: ListedPart, index: number, parts: ListedPart[]): boolean {
+  const before = parts[index - 1];
+  return start === (before?.path === path ? before.start + before.length : 0);
+}
+
+function pageFrom(parts: ListedPart[], first: number): ListedPart[] {
+  let bytes = 0;
+  return parts.slice(first, first + PAGE.parts).filter(({ length }, n) => (bytes += length) <= PAGE.bytes || n === 0);
 }

@@ -2,8 +2,7 @@
 import { stringify } from 'yaml';
 import { head, isEmpty, quote } from '../../../core/index.js';
 import { fenced, isLink, slug, type NodeName, type Piece } from '../../knowledge-base/index.js';
-import type { ImportJob } from '../importing/formats.js';
-import { fault } from '../importing/source.js';
+import { fault, type Source } from '../importing/source.js';
 import type { Tally } from '../importing/tally.js';
 import { bullets, markdown, section, type Gathering } from './gathering.js';
 import { isMapping, listOf, textOf, textsOf, withKeys, type Mapping } from './values.js';
@@ -41,7 +40,7 @@ interface Entity {
   rest: Mapping;
 }
 
-export async function read({ source, tally }: ImportJob, into: Gathering): Promise<void> {
+export async function read(source: Source, tally: Tally, into: Gathering): Promise<void> {
   const kinds = new Map<string, string>();
   for (const { line, value, problem } of readYaml((await source.text()).replaceAll(/\r\n?/g, '\n'))) {
     if (problem) throw fault(line, `It is not valid YAML: ${problem}.`);

@@ -1,23 +1,21 @@
 import { Injectable } from '@nestjs/common';
 import { Extends } from '../../../core/index.js';
 import { KnowledgeImporter } from '../../knowledge-base/index.js';
-import { FormatProvider, MEGABYTE, type ImportFormat, type ImportJob } from '../importing/formats.js';
+import { FormatProvider, MEGABYTE, type ImportFormat, type Landing, type ReadingJob } from '../importing/formats.js';
+import { unpack } from '../importing/packed.js';
+import { readAside } from '../importing/reading-thread.js';
 import { fault } from '../importing/source.js';
-import { Gathering } from './gathering.js';
+import type { PackedKnowledge } from './read-knowledge.js';
 
-interface KnowledgeFormat extends Omit<ImportFormat, 'into' | 'load'> {
-  /** Loaded on first use, with its parser. */
-  reader(): Promise<{ read(job: ImportJob, into: Gathering): Promise<void> }>;
-}
+const READER = new URL('./read-knowledge.js', import.meta.url);
 
-const FORMATS: KnowledgeFormat[] = [
+const FORMATS: Omit<ImportFormat, 'into' | 'read'>[] = [
   {
     id: 'notes',
     name: 'Markdown notes',
     extensions: ['.md', '.markdown'],
     isFolder: true,
     maxBytes: 100 * MEGABYTE,
-    reader: () => import('./notes.js'),
   },
   {
     id: 'backstage',
@@ -25,7 +23,6 @@ const FORMATS: KnowledgeFormat[] = [
     extensions: ['.yaml', '.yml'],
     isFolder: false,
     maxBytes: 5 * MEGABYTE,
-    reader: () => import('./backstage.js'),
   },
   {
     id: 'memory',
@@ -34,25 +31,23 @@ const FORMATS: KnowledgeFormat[] = [
     isFolder: false,
     maxBytes: 20 * MEGABYTE,
     recognises: (head) => /(?<!\\)"(entity|relation)_?type"\s*:/i.test(head) && /"(observations|from)"\s*:/i.test(head),
-    reader: () => import('./memory.js'),
   },
 ];
 
 @Injectable()
 @Extends(FormatProvider)
 export class KnowledgeFormats implements FormatProvider {
-  readonly formats = FORMATS.map(({ reader, ...format }): ImportFormat => ({
+  readonly formats = FORMATS.map((format): ImportFormat => ({
     ...format,
     into: 'knowledge',
-    load: (job) => this.load(job, reader),
+    read: (job) => this.read(job, format.id),
   }));
 
   constructor(private readonly importer: KnowledgeImporter) {}
 
-  private async load(job: ImportJob, reader: KnowledgeFormat['reader']): Promise<void> {
-    const { context, tally, progress } = job;
-    const gathering = new Gathering(tally);
-    await (await reader()).read(job, gathering);
-    await this.importer.import(context, gathering.knowledge, { tally, progress, fault });
+  private async read(job: ReadingJob, format: string): Promise<Landing> {
+    const packed = await readAside<PackedKnowledge>(READER, format, job);
+    const knowledge = { ...packed, nodes: await unpack(packed.nodes) };
+    return ({ pass, tally, progress }) => this.importer.import(pass, knowledge, { tally, progress, fault });
   }
 }

@@ -1,8 +1,8 @@
 // The MCP memory server's file: an entity or a relation on each line.
 import { quote } from '../../../core/index.js';
 import type { NodeName } from '../../knowledge-base/index.js';
-import type { ImportJob } from '../importing/formats.js';
-import { fault } from '../importing/source.js';
+import { fault, type Source } from '../importing/source.js';
+import type { Tally } from '../importing/tally.js';
 import { bullets, section, type Gathering } from './gathering.js';
 import { isMapping, listOf, storable, textOf, textsOf, withKeys, type Mapping } from './values.js';
 
@@ -17,7 +17,7 @@ interface Entity {
 /** Relations name an entity without its type, so the type cannot be part of its key. */
 const nameOf = (id: string): NodeName => ({ source: 'memory', kind: 'entity', id });
 
-export async function read({ source, tally }: ImportJob, into: Gathering): Promise<void> {
+export async function read(source: Source, tally: Tally, into: Gathering): Promise<void> {
   const entities = new Map<string, Entity>();
   for (const [line, record] of recordsIn(await source.text())) {
     const { type, ...rest } = withKeys(record, KEYS);

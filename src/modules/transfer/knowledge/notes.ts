@@ -2,8 +2,7 @@
 import { posix } from 'node:path';
 import { count, head, quote } from '../../../core/index.js';
 import { CONTAINS, fenced, MANUAL, MAX_CONTENT_LENGTH, slug, type NodeName } from '../../knowledge-base/index.js';
-import type { ImportJob } from '../importing/formats.js';
-import { fault } from '../importing/source.js';
+import { fault, type Source } from '../importing/source.js';
 import type { Tally } from '../importing/tally.js';
 import { isExported, readExported } from './exported-reader.js';
 import { readMarkdownFile, type MarkdownFile } from './front-matter.js';
@@ -24,7 +23,7 @@ interface Note {
   references: (Reference & { relation?: string })[];
 }
 
-export async function read({ source, tally, progress }: ImportJob, into: Gathering): Promise<void> {
+export async function read(source: Source, tally: Tally, into: Gathering): Promise<void> {
   const vault = new Vault(source.paths ? source.name : 'Notes', into, tally);
   let files = 0;
   for (const stored of source.paths ?? ['']) {
@@ -43,7 +42,7 @@ export async function read({ source, tally, progress }: ImportJob, into: Gatheri
     const file = readMarkdownFile(text);
     if (isExported(file)) readExported(file, path, into);
     else vault.add(file, path);
-    if (++files % 200 === 0) progress(count(files, 'file'));
+    files++;
   }
   if (files === 0) throw fault(undefined, 'It holds no markdown files.');
   vault.finish();

@@ -1,7 +1,7 @@
 import { MEGABYTE, type ImportFormat } from '../importing/formats.js';
 import type { MapReader } from './reading/draft.js';
 
-interface MapFormat extends Omit<ImportFormat, 'into' | 'isFolder' | 'load'> {
+interface MapFormat extends Omit<ImportFormat, 'into' | 'isFolder' | 'read'> {
   /** The parsers are loaded when they are first needed. */
   reader(): Promise<MapReader>;
 }

@@ -1,21 +1,24 @@
 import { Injectable } from '@nestjs/common';
-import { changedFields, count, Extends, isEmpty, quote, shorten, type Context } from '../../../core/index.js';
-import { ApplyService, BoardsService, Portals } from '../../boards/index.js';
-import { FormatProvider, type ImportFormat, type ImportJob } from '../importing/formats.js';
-import { fault } from '../importing/source.js';
+import { changedFields, Extends, isEmpty, quote, type Context } from '../../../core/index.js';
+import { ApplyService, BoardsService, Portals, type NewNode } from '../../boards/index.js';
+import { FormatProvider, type ImportFormat, type Landing, type ReadingJob } from '../importing/formats.js';
+import { unpack } from '../importing/packed.js';
+import { readAside } from '../importing/reading-thread.js';
+import type { Tally } from '../importing/tally.js';
 import { MAP_FORMATS } from './map-formats.js';
 import type { MapSettings } from './map-transfer.dto.js';
-import { Draft, type MapReader } from './reading/draft.js';
-import { LONGEST, oneLine } from './reading/text.js';
+import type { IncomingMap } from './read-map.js';
+
+const READER = new URL('./read-map.js', import.meta.url);
 
 @Injectable()
 @Extends(FormatProvider)
 export class MapImportService implements FormatProvider {
-  readonly formats = MAP_FORMATS.map(({ reader, ...format }): ImportFormat => ({
+  readonly formats = MAP_FORMATS.map(({ reader: _reader, ...format }): ImportFormat => ({
     ...format,
     into: 'maps',
     isFolder: false,
-    load: async (job) => this.load(job, await reader()),
+    read: (job) => this.read(job, format.id),
   }));
 
   constructor(
@@ -24,43 +27,38 @@ export class MapImportService implements FormatProvider {
     private readonly portals: Portals,
   ) {}
 
-  private async load({ context, source, tally, progress }: ImportJob, read: MapReader): Promise<void> {
-    const draft = new Draft(tally);
-    read((await source.text()).replaceAll(/\r\n?/g, '\n'), draft);
-    if (draft.nodes.length === 0 && !draft.name) throw fault(undefined, 'It has no nodes to make a map of.');
-    await this.closeLostPortals(context, draft);
-    const stem = source.name.replace(/(\.mmap)?\.\w+$/i, '');
-    const name = fit(draft, draft.name, LONGEST.name) ?? fit(draft, stem, LONGEST.name) ?? 'Imported map';
-    const metaDescription = fit(draft, draft.description, LONGEST.description);
-    const document = draft.finish();
-    progress(`${count(document.nodes.length, 'block')} read`);
-
-    const board = await this.boards.create(context, { name, metaDescription });
-    const settings = changedFields<MapSettings>(board, draft.settings);
-    if (!isEmpty(settings)) await this.boards.update(context, { ...settings, id: board.id });
-    if (document.nodes.length > 0) await this.applier.apply(context, { id: board.id, document });
-
-    tally.boardId = board.id;
-    tally.count('map', 'created');
-    tally.count('block', 'created', document.nodes.length);
-    tally.count('link', 'created', document.edges.length);
-    for (const { title } of document.nodes) tally.example(title);
+  private async read(job: ReadingJob, format: string): Promise<Landing> {
+    const { name, metaDescription, settings, lines, ...packed } = await readAside<IncomingMap>(READER, format, job);
+    const [found, edges] = [await unpack(packed.nodes), await unpack(packed.edges)];
+    return ({ pass, tally }) =>
+      pass.step(async (context) => {
+        const nodes = await this.withoutLostPortals(context, found, lines, tally);
+        // A preview makes the empty map too, which shows whether there is room for another.
+        const board = await this.boards.create(context, { name, metaDescription });
+        const changed = changedFields<MapSettings>(board, settings);
+        if (!isEmpty(changed)) await this.boards.update(context, { ...changed, id: board.id });
+        if (!pass.isPreview) {
+          if (nodes.length > 0) await this.applier.apply(context, { id: board.id, document: { nodes, edges } });
+          tally.boardId = board.id;
+        }
+        tally.count('map', 'created');
+        tally.count('block', 'created', nodes.length);
+        tally.count('link', 'created', edges.length);
+        for (const { title } of nodes) tally.example(title);
+      });
   }
 
-  private async closeLostPortals(context: Context, { nodes, tally }: Draft): Promise<void> {
-    for (const node of nodes.filter(await this.portals.hiddenAmong(context, nodes))) {
-      node.linkedBoardId = undefined;
-      tally.remark(node.line, `${quote(node.title)} led to a map that you cannot reach here, so it leads nowhere.`);
-    }
+  private async withoutLostPortals(
+    context: Context,
+    nodes: NewNode[],
+    lines: number[],
+    tally: Tally,
+  ): Promise<NewNode[]> {
+    const isLost = await this.portals.hiddenAmong(context, nodes);
+    return nodes.map((node, index) => {
+      if (!isLost(node)) return node;
+      tally.remark(lines[index], `${quote(node.title)} led to a map that you cannot reach here, so it leads nowhere.`);
+      return { ...node, linkedBoardId: undefined };
+    });
   }
-}
-
-/** Returns the map's own name or description. What is too long for it goes to the first block. */
-function fit(draft: Draft, text: string | undefined, most: number): string | undefined {
-  const whole = oneLine(text ?? '');
-  if (whole.length > most) {
-    draft.nodes[0]?.body.push(whole);
-    draft.tally.remark(undefined, `${quote(whole)} was shortened. All of it is in the body of the first block.`);
-  }
-  return shorten(whole, most) || undefined;
 }

@@ -1,6 +1,6 @@
 import { count, quote } from '../../../../core/index.js';
 import { byField, keyOfExported, TEXT_FIELDS, WORD_FIELDS, type PortableNote } from '../../../slices/index.js';
-import { MEGABYTE, type ImportJob } from '../../importing/formats.js';
+import { MEGABYTE, type ReadingJob } from '../../importing/formats.js';
 import { fault } from '../../importing/source.js';
 import type { CardFile, FileCard, SkippedRow, Status } from '../file-card.js';
 import { findHeader, rowsBelow, type CsvRow } from '../reading/csv-table.js';
@@ -19,7 +19,7 @@ export function headersIn(head: string): string[] {
   return findHeader(head, rateHeader)?.names.map(nameOf) ?? [];
 }
 
-export async function openCsv({ source, tally }: ImportJob, wanted: Dialect): Promise<CardFile> {
+export async function openCsv({ source, tally }: ReadingJob, wanted: Dialect): Promise<CardFile> {
   const head = await source.head(MEGABYTE);
   const header = findHeader(head, rateHeader);
   if (!header || !hasTitle(header.names)) {

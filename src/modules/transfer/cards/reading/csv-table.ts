@@ -68,7 +68,7 @@ export async function* rowsBelow(source: Source, header: Header): AsyncGenerator
   }
 }
 
-/** Fed by hand: a piped stream would read ahead, on the connection that the import writes with. */
+/** Fed by hand: a piped stream would drop the rows that it had parsed ahead of an error. */
 async function* parseRows(source: Source, header: Header, isLenient: boolean): AsyncGenerator<CsvRow> {
   const rows: CsvRow[] = [];
   let line = header.line;
