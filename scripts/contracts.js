@@ -6,6 +6,7 @@ import { printSchema } from 'graphql';
 import { APIS } from '../dist/app.module.js';
 import { buildSchema } from '../dist/transports/graphql/schema.js';
 import { buildSessionSchema } from '../dist/transports/graphql/session-schema.js';
+import { READ_MORE } from '../dist/transports/mcp/read-more.js';
 import { describeTool } from '../dist/transports/mcp/toolbox.js';
 import { TOOLS } from '../dist/transports/mcp/tools/index.js';
 import { openApiDocument } from '../dist/transports/rest/openapi.js';
@@ -21,7 +22,7 @@ const documents = {
   // Printing runs no resolver, so the schema needs no way to make calls.
   'contracts/schema.graphql': printSchema(buildSchema(APIS)),
   'contracts/session.graphql': printSchema(buildSessionSchema()),
-  'contracts/mcp-tools.json': json({ tools: TOOLS.map((tool) => describeTool(tool)) }),
+  'contracts/mcp-tools.json': json({ tools: [...TOOLS, READ_MORE].map((tool) => describeTool(tool)) }),
   'contracts/events.json': json(eventContract(APIS)),
   'docs/tools.md': toolReference(TOOLS),
 };

@@ -7,7 +7,8 @@ const INTRODUCTION = `# Tools
 
 The tools at \`/mcp\`, by toolset, each with the REST route and GraphQL field that do the same. REST and GraphQL spell
 arguments in camelCase and may shape them differently; their reference is [openapi.json](../contracts/openapi.json) and
-[schema.graphql](../contracts/schema.graphql). Every tool also takes \`workspace\`, a slug, unless the key is narrowed to a map.`;
+[schema.graphql](../contracts/schema.graphql). Every tool also takes \`workspace\`, a slug, unless the key is narrowed to a map.
+Every toolset comes with \`read_more\`, which gives [the rest of a long reply](api.md#long-replies).`;
 
 const code = (text) => `\`${text}\``;
 

@@ -1,8 +1,8 @@
 // Cards in quantity, and under simultaneous writers. The races can only be lost on a PostgreSQL server.
 import { beforeEach, describe, expect, test } from '@jest/globals';
 import { MAX_RANK_LENGTH } from '../src/modules/slices/ranking.js';
-import { MAX_REPLY_LENGTH } from '../src/transports/mcp/reply-budget.js';
 import type { Client } from './support/client.js';
+import { Reader } from './support/reading-on.js';
 import { useServer } from './support/server.js';
 import type { Team } from './support/team.js';
 
@@ -119,23 +119,10 @@ describe('in quantity', () => {
     expect(await admin.tool('list_slices', { query: 'card' })).toMatchObject({ total: 1000, total_capped: true });
   });
 
-  test('a 200 KB spec can be read to its end', async () => {
-    const spec = 'Ten 😀 more\n'.repeat(17_000);
-    const { id } = await create({ spec, doneWhen: 'The end' });
-    let [whole, offset] = ['', '0'];
-    while (offset) {
-      const page = await admin.text('get_slice', { slice: id, offset });
-      expect(page.length).toBeLessThanOrEqual(MAX_REPLY_LENGTH);
-      whole += page.replace(/\n\n\[Truncated .*\]$/, '');
-      offset = /offset (\d+) for the rest\.\]$/.exec(page)?.[1];
-    }
-    expect(whole.endsWith(`${spec}\n\n## Done when\nThe end`)).toBe(true);
-  });
-
   test('with many areas the state shortens its lists, and list_areas still reaches every one', async () => {
     await seedAreas(210, 'About it. '.repeat(50));
     await seedCards(2100);
-    const state = await admin.tool('get_project_state');
+    const state = await new Reader(admin, 80_000).whole('get_project_state');
     expect(state).toMatchObject({ truncated: true, workspace: { area_count: 210 } });
     expect(state.areas).toHaveLength(200);
     expect(state.areas.every(({ counts, roadmap }) => counts.open === 10 && roadmap.length > 0)).toBe(true);

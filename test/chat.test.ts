@@ -229,8 +229,9 @@ describe('a host', () => {
     while (page.cursor) read.push(...texts((page = await act('history', { cursor: page.cursor }))));
     expect(read).toEqual(sent);
 
-    const batches = [await take(), await take(), await take(), await take()];
-    expect(batches.flat()).toEqual(sent);
+    const taken = [];
+    for (let batch = await take(); batch.length > 0; batch = await take()) taken.push(...batch);
+    expect(taken).toEqual(sent);
   });
 
   test('is followed by subscription until it lapses, and only the messages enter history', async () => {

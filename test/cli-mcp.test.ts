@@ -90,6 +90,14 @@ describe('with the local server', () => {
     expect(await tool(client, 'create_slice', { title: 'Modern' })).toMatchObject({ title: 'Modern' });
   });
 
+  test('replies keep to --max-reply, and an unknown tool is a protocol error', async () => {
+    const client = await connect(['--max-reply', '8000']);
+    const { id } = await tool(client, 'create_slice', { title: 'Long', spec: '字'.repeat(5000) });
+    const { content } = await client.callTool({ name: 'get_slice', arguments: { slice: id } });
+    expect(Buffer.byteLength(content[0].text)).toBeLessThanOrEqual(8000);
+    await expect(client.callTool({ name: 'get_bored' })).rejects.toMatchObject({ code: -32602 });
+  });
+
   slowTest('a session outlasts its server', async () => {
     const client = await connect();
     const before = await tool(client, 'create_board', { name: 'Before' });

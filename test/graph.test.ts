@@ -193,10 +193,12 @@ describe('without a model', () => {
     }));
     const { admin, boardId, ask } = await mapOf(nodes);
     const first = await ask('get_graph', { detail: 'full' });
-    const second = await ask('get_graph', { detail: 'full', offset: first.nextOffset });
-    expect([first.truncated, first.isolatedCount, second.nextOffset]).toEqual([true, 300, undefined]);
+    const pages = [first];
+    while (pages.at(-1).nextOffset)
+      pages.push(await ask('get_graph', { detail: 'full', offset: pages.at(-1).nextOffset }));
+    expect([first.truncated, first.isolatedCount]).toEqual([true, 300]);
     const whole = await admin.rest('GET', `/boards/${boardId}/graph?detail=full`);
-    for (const name of ['isolated', 'edges']) expect([...first[name], ...second[name]]).toEqual(whole[name]);
+    for (const name of ['isolated', 'edges']) expect(pages.flatMap((page) => page[name])).toEqual(whole[name]);
 
     const review = await ask('review_map');
     expect(review).toMatchObject({

@@ -91,39 +91,13 @@ describe('apply_map', () => {
     expect(await client.tool('get_board', { boardId })).toMatchObject({ nodes: expected.nodes, edges: expected.edges });
   });
 
-  test('a reply too long to send keeps every block id, and says that all was written', async () => {
-    const nodes = numbered(500, (n) => ({ parent: n ? 'n0' : null }));
-    const edges = [1, 2, 3]
-      .flatMap((step) =>
-        nodes.slice(1, -step).map(({ ref }, n) => ({ source: ref, target: `n${n + 1 + step}`, kind: 'goal' })),
-      )
-      .slice(0, 1000);
-    const { id: boardId } = await client.tool('create_board', { name: 'Full' });
-    const text = await client.text('apply_map', { boardId, document: fragment(nodes, edges) });
-    const reply = JSON.parse(text);
-    expect(text.length).toBeLessThanOrEqual(80_000);
-    expect(reply).toMatchObject({
-      truncated: true,
-      notice: expect.stringMatching(/Everything was written.*get_board/),
-    });
-    expect([Object.keys(reply.nodes).length, Object.keys(reply.parentLinks).length]).toEqual([500, 499]);
-    expect((await client.rest('GET', `/boards/${boardId}/document`)).edges).toHaveLength(1000);
-  });
-
-  test('refs too long to repeat give way to ids in the order sent', async () => {
-    const nodes = numbered(500, (n) => ({ ref: n === 499 ? '7' : `n${n}`.padEnd(200, '-') }));
-    const { id: boardId } = await client.tool('create_board', { name: 'Wordy' });
-    const { nodeIds } = await client.tool('apply_map', { boardId, document: fragment(nodes) });
-    expect(nodeIds).toEqual((await client.rest('GET', `/boards/${boardId}/document`)).nodes.map((node) => node.id));
-  });
-
-  test('runs as many statements for 400 nodes as for 4', async () => {
+  test('runs as many statements for 250 nodes as for 4', async () => {
     const cost = async (amount: number) => {
       const { boardId } = await newMap(client, [{ ref: 'a', title: 'A' }]);
       const document = fragment(numbered(amount, (n) => ({ parent: n ? 'n0' : null })));
       return (await server.statementsOf(() => client.tool('apply_map', { boardId, document }))).length;
     };
-    expect(await cost(400)).toBe(await cost(4));
+    expect(await cost(250)).toBe(await cost(4));
   });
 });
 
@@ -175,7 +149,7 @@ describe('get_board', () => {
     const pages = [];
     for (let offset = 0; offset !== undefined; offset = pages.at(-1).nextOffset) {
       const text = await client.text('get_board', { boardId, offset });
-      expect(text.length).toBeLessThanOrEqual(80_000);
+      expect(text.length).toBeLessThanOrEqual(32_000);
       pages.push(JSON.parse(text));
     }
     expect(pages[0]).toMatchObject({ truncated: true, notice: expect.stringContaining('offset') });

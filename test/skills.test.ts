@@ -73,8 +73,8 @@ describe('the guides', () => {
 
   test('the toolset is small', async () => {
     const { tools } = await assistant.rpc('tools/list', {}, '/mcp?toolsets=skills');
-    expect(tools).toHaveLength(11);
-    expect(JSON.stringify(tools).length).toBeLessThanOrEqual(6500);
+    expect(tools).toHaveLength(12);
+    expect(JSON.stringify(tools).length).toBeLessThanOrEqual(6900);
   });
 });
 
@@ -117,7 +117,7 @@ describe('skills', () => {
   });
 
   test('a full list too long for one reply is paged, with whole bodies', async () => {
-    const body = 'x'.repeat(50_000);
+    const body = 'x'.repeat(20_000);
     for (const slug of ['aa', 'bb']) await newSkill(slug, { body });
     const first = await assistant.tool('list_skills', { detail: 'full' });
     const second = await assistant.tool('list_skills', { detail: 'full', cursor: first.cursor });

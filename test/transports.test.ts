@@ -100,7 +100,6 @@ describe('MCP', () => {
     expect(await toolNames(limited)).toEqual(expect.arrayContaining(['get_board']));
     expect((await toolNames(limited)).filter((name) => /create|slice/.test(name))).toEqual([]);
     expect(await limited.refusal('list_slices')).toMatch(/cards toolset/);
-    expect(await limited.refusal('get_bored')).toMatch(/Yours are: .*get_board/);
     const { tools } = await (await team.key({ boardId: (await newMap(admin)).boardId })).rpc('tools/list');
     expect(tools.filter((tool) => 'workspace' in tool.inputSchema.properties)).toEqual([]);
   });

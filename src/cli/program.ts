@@ -68,6 +68,7 @@ function addServerCommands(program: Command): void {
     .command('mcp')
     .description('speak MCP on stdio, starting the local server if need be')
     .addOption(toolsets())
+    .option('--max-reply <bytes>', 'the longest reply, from 8000 to 80000 (default: 32000)')
     .action(async (options) => {
       const connection = new Connection(settings(), 'bridge');
       const { bridgeStdio } = await import('./stdio.js');

@@ -6,8 +6,12 @@ import type { Connection } from './connection.js';
 const LINGER_MS = 60_000;
 
 /** Only JSON-RPC may reach stdout; anything for people goes to stderr. */
-export async function bridgeStdio(connection: Connection, { toolsets }: { toolsets?: string }): Promise<void> {
-  const path = toolsets ? `/mcp?${new URLSearchParams({ toolsets })}` : '/mcp';
+export async function bridgeStdio(
+  connection: Connection,
+  { toolsets, maxReply }: { toolsets?: string; maxReply?: string },
+): Promise<void> {
+  const query = new URLSearchParams({ ...(toolsets && { toolsets }), ...(maxReply && { max_reply: maxReply }) });
+  const path = query.size > 0 ? `/mcp?${query}` : '/mcp';
   const bridge = new Bridge(connection, path, (message) => process.stdout.write(serializeMessage(message)));
   process.stdout.on('error', () => process.exit());
 

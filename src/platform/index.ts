@@ -11,6 +11,7 @@ export { TryAgain, type Enqueue, type JobAttempt } from './jobs/job.js';
 export { Jobs } from './jobs/jobs.js';
 export { Pruner } from './jobs/pruner.js';
 export { RETENTION_START } from './jobs/pruning.repository.js';
+export { KeptReplies } from './kept-replies/kept-replies.js';
 export { OutboundHttp } from './outbound/outbound-http.js';
 export * from './platform.module.js';
 export * from './public-address.js';

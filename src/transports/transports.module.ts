@@ -2,6 +2,7 @@ import { Module, type DynamicModule } from '@nestjs/common';
 import { APP_FILTER } from '@nestjs/core';
 import type { ModuleApi } from '../core/index.js';
 import { IdentityModule } from '../modules/identity/index.js';
+import { KeptReplies } from '../platform/index.js';
 import { graphqlModule } from './graphql/graphql.module.js';
 import { SessionController } from './graphql/session.controller.js';
 import { BackupController } from './http/backup.controller.js';
@@ -29,7 +30,7 @@ export class TransportsModule {
         McpController,
         restController(apis.flatMap((api) => api.operations)),
       ],
-      providers: [OpenCalls, WorkerTools, { provide: APP_FILTER, useClass: ProblemFilter }],
+      providers: [KeptReplies, OpenCalls, WorkerTools, { provide: APP_FILTER, useClass: ProblemFilter }],
     };
   }
 }

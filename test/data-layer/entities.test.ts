@@ -12,6 +12,7 @@ const WITHOUT_ENTITY = [
   'idempotent_replies',
   'job_queue',
   'jobs',
+  'kept_replies',
   'migrations',
   'pruned_events',
   'search_documents',

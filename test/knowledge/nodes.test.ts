@@ -230,7 +230,7 @@ describe('nodes', () => {
       notice: expect.stringContaining('offset'),
     });
     expect(
-      await kb.client.text('kb_read', kb.args('get', { id: 'long', format: 'markdown', offset: 160_000 })),
+      await kb.client.text('kb_read', kb.args('get', { id: 'long', format: 'markdown', offset: 180_000 })),
     ).toMatch(/THE END$/);
   });
 

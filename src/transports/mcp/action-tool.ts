@@ -2,6 +2,7 @@ import { objectSchema, quote, Refusal, refuseUnknown, writes, choice } from '../
 import type { FieldSpec, RawInput, Toolset } from '../../core/index.js';
 import { TERSE } from './arguments.js';
 import type { BoundOperation } from './operation-tool.js';
+import type { ReplyLimit } from './reply-limit.js';
 import type { Reply, Run, Tool } from './tool.js';
 
 interface ActionToolDeclaration extends Pick<Tool, 'name' | 'description' | 'destructive' | 'refusalPrefix' | 'rest'> {
@@ -22,7 +23,7 @@ export function actionTool({ actions, describe = {}, ...wording }: ActionToolDec
     if (!fields.has(name)) fields.set(name, { name, type, presence: 'optional', description: describe[name] });
   }
 
-  async function call({ action: sent, ...input }: RawInput, run: Run): Promise<Reply> {
+  async function call({ action: sent, ...input }: RawInput, run: Run, limit: ReplyLimit): Promise<Reply> {
     const name = typeof sent === 'string' ? sent.trim().toLowerCase() : '';
     const action = byName.get(name);
     if (!action) {
@@ -37,7 +38,7 @@ export function actionTool({ actions, describe = {}, ...wording }: ActionToolDec
       fields.has(key) && !own.includes(key) && (!writes(action.operation) || isBlank(value));
     const kept = Object.fromEntries(Object.entries(input).filter((entry) => !isIgnorable(entry)));
     refuseUnknown(kept, own, { of: name });
-    return action.call(kept, run);
+    return action.call(kept, run, limit);
   }
 
   return {

@@ -1,12 +1,13 @@
 import type { Operation, Page, RawInput } from '../../core/index.js';
-import { fits, MAX_REPLY_LENGTH, textOf } from './reply-budget.js';
+import { bytesOf, type ReplyLimit } from './reply-limit.js';
 import type { Run } from './tool.js';
 
 interface PagedList<Fetched> {
+  limit: ReplyLimit;
   lengthOf(page: Fetched): number;
   render(page: Fetched): object;
   /** Fetches the same list from the same place, with fewer rows. */
-  fetch(limit: number): Promise<Fetched>;
+  fetch(rows: number): Promise<Fetched>;
 }
 
 const PAGE_CUT = { truncated: true, notice: 'Cut to fit one reply. Send the cursor, with the same filters, for more.' };
@@ -16,10 +17,10 @@ const PAGE_HEADROOM = 0.9;
 /** Fetches a page that is too long again with fewer rows, so that its cursor follows the last row really shown. */
 export async function fittingPage<Fetched>(page: Fetched, list: PagedList<Fetched>, marks?: object): Promise<object> {
   const reply = { ...list.render(page), ...marks };
-  if (fits(reply)) return reply;
-  const share = MAX_REPLY_LENGTH / textOf(reply).length;
-  const limit = Math.max(1, Math.floor(list.lengthOf(page) * share * PAGE_HEADROOM));
-  return limit < list.lengthOf(page) ? fittingPage(await list.fetch(limit), list, PAGE_CUT) : reply;
+  if (list.limit.fits(reply)) return reply;
+  const share = list.limit.bytes / bytesOf(reply);
+  const rows = Math.max(1, Math.floor(list.lengthOf(page) * share * PAGE_HEADROOM));
+  return rows < list.lengthOf(page) ? fittingPage(await list.fetch(rows), list, PAGE_CUT) : reply;
 }
 
 /** Returns the `reply` function for a tool whose operation returns one list and a cursor. */
@@ -27,11 +28,12 @@ export function pagedReply<Name extends string, Output extends Page & Record<Nam
   operation: Operation<object, Output>,
   name: Name,
   row: (item: Output[Name][number]) => object,
-): (first: Output, call: { input: RawInput; run: Run }) => Promise<object> {
-  return (first, { input, run }) =>
+): (first: Output, call: { input: RawInput; run: Run; limit: ReplyLimit }) => Promise<object> {
+  return (first, { input, run, limit }) =>
     fittingPage(first, {
+      limit,
       lengthOf: (page) => page[name].length,
       render: (page) => ({ [name]: page[name].map(row), cursor: page.cursor }),
-      fetch: (limit) => run(operation, { ...input, limit }),
+      fetch: (rows) => run(operation, { ...input, limit: rows }),
     });
 }

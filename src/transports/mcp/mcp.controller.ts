@@ -4,6 +4,7 @@ import {
   Authenticator,
   decode,
   Executor,
+  integer,
   list,
   Optional,
   Refusal,
@@ -12,13 +13,14 @@ import {
   type RawInput,
   type Toolset,
 } from '../../core/index.js';
-import { Settings } from '../../platform/index.js';
+import { KeptReplies, Settings } from '../../platform/index.js';
 import { callerGone } from '../http/caller-gone.js';
 import { idempotencyKeyOf } from '../http/idempotency-key.js';
 import { withInstance } from '../http/instance.js';
 import { challengeOf, issuerFor } from '../oauth/metadata.js';
 import { handleMcp } from './mcp-servers.js';
 import { OpenCalls } from './open-calls.js';
+import { REPLY_BYTES } from './reply-limit.js';
 import { Toolbox } from './toolbox.js';
 import { TOOLS } from './tools/index.js';
 
@@ -27,6 +29,7 @@ const PLACEHOLDER_URL = 'http://localhost/mcp';
 
 class McpQuery {
   @Optional(list(TOOLSET)) toolsets?: Toolset[];
+  @Optional(integer(REPLY_BYTES)) max_reply?: number;
 }
 
 @Controller('mcp')
@@ -36,6 +39,7 @@ export class McpController {
     private readonly executor: Executor,
     private readonly settings: Settings,
     private readonly openCalls: OpenCalls,
+    private readonly kept: KeptReplies,
   ) {}
 
   @All()
@@ -43,11 +47,16 @@ export class McpController {
     const principal = withInstance(await this.authenticate(request, reply), request.headers);
     // There is no session to end, and no standing stream to open.
     if (request.method !== 'POST') return reply.status(405).header('allow', 'POST').send();
-    const { toolsets } = decode(McpQuery, { toolsets: (request.query as RawInput).toolsets });
+    const query = request.query as RawInput;
+    const { toolsets, max_reply: maxReply } = decode(McpQuery, {
+      toolsets: query.toolsets,
+      max_reply: query.max_reply,
+    });
     const gone = callerGone(reply);
-    const toolbox = new Toolbox(TOOLS, this.executor.until(gone.signal), {
+    const toolbox = new Toolbox(TOOLS, this.executor.until(gone.signal), this.kept, {
       principal,
       toolsets,
+      maxReply,
       idempotencyKey: idempotencyKeyOf(request),
     });
     const respond = (): Promise<Response> => handleMcp(toWebRequest(request), request.body, toolbox);

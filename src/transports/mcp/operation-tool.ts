@@ -2,6 +2,7 @@ import { snakeCase } from 'change-case';
 import { decode, fieldsOf, NoInput } from '../../core/index.js';
 import type { Operation, RawInput, Shape, Toolset } from '../../core/index.js';
 import { ArgumentMap, type ArgumentStyle, type Spelling } from './arguments.js';
+import type { ReplyLimit } from './reply-limit.js';
 import type { Reply, Run, Tool } from './tool.js';
 
 export const CAMEL_CASE: Spelling = { spell: (field) => field, nullClears: true, nested: false };
@@ -15,13 +16,16 @@ export interface Binding<Input extends object, Output extends object, Options ex
   /** Adjusts or refuses the input, which is in the operation's spelling and not yet validated. */
   prepare?(input: RawInput, call: { options: Options; run: Run }): RawInput | Promise<RawInput>;
   /** Formats the result for an assistant. By default it is sent as it is. */
-  reply?(output: Output, call: { input: RawInput; options: Options; run: Run }): Reply | Promise<Reply>;
+  reply?(
+    output: Output,
+    call: { input: RawInput; options: Options; run: Run; limit: ReplyLimit },
+  ): Reply | Promise<Reply>;
 }
 
 export interface BoundOperation {
   operation: Operation;
   argumentMap: ArgumentMap;
-  call(input: RawInput, run: Run): Promise<Reply>;
+  call(input: RawInput, run: Run, limit: ReplyLimit): Promise<Reply>;
 }
 
 export function bind<Input extends object, Output extends object, Options extends object = NoInput>(
@@ -33,14 +37,14 @@ export function bind<Input extends object, Output extends object, Options extend
   const ownFields = fieldsOf(operation.input).filter((field) => !optionNames.has(field.name));
   const argumentMap = new ArgumentMap([...ownFields, ...fieldsOf(optionShape)], spelling, binding.arguments);
 
-  async function call(raw: RawInput, run: Run): Promise<Reply> {
+  async function call(raw: RawInput, run: Run, limit: ReplyLimit): Promise<Reply> {
     const entries = Object.entries(argumentMap.toFields(raw));
     try {
       const options = decode(optionShape, Object.fromEntries(entries.filter(([name]) => optionNames.has(name))));
       const given = Object.fromEntries(entries.filter(([name]) => !optionNames.has(name)));
       const input = (await binding.prepare?.(given, { options, run })) ?? given;
       const output = await run(operation, input);
-      return (await binding.reply?.(output, { input, options, run })) ?? output;
+      return (await binding.reply?.(output, { input, options, run, limit })) ?? output;
     } catch (error) {
       throw argumentMap.respell(error);
     }

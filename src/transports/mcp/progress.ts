@@ -1,5 +1,6 @@
-import type { ProgressNotification, ProgressToken } from '@modelcontextprotocol/sdk/types.js';
+import { ErrorCode, type ProgressNotification, type ProgressToken } from '@modelcontextprotocol/sdk/types.js';
 import type { RawInput } from '../../core/index.js';
+import { RpcError } from './rpc-error.js';
 import type { Toolbox, ToolResult } from './toolbox.js';
 
 /** A client that resets its timeout on progress hears something at least this often. */
@@ -17,6 +18,8 @@ export async function callWithProgress(
   { name, arguments: input, _meta: { progressToken } = {} }: ToolRequest,
   notify: (notification: ProgressNotification) => Promise<void>,
 ): Promise<ToolResult> {
+  const unknown = toolbox.reasonUnknown(name);
+  if (unknown) throw new RpcError(ErrorCode.InvalidParams, unknown);
   if (progressToken === undefined || !toolbox.isSlow(name)) return toolbox.call(name, input);
   let progress = 0;
   let message: string | undefined;

@@ -1,6 +1,7 @@
 import { ErrorCode } from '@modelcontextprotocol/sdk/types.js';
 import { decode, fieldsOf, quote, Refusal, type RawInput } from '../../core/index.js';
-import type { ScenarioList } from '../../modules/skills/index.js';
+import { listScenarios } from '../../modules/skills/index.js';
+import { toRefusal } from '../http/failure.js';
 import { CARD_LOOP } from './card-loop-prompt.js';
 import type { Prompt } from './prompt.js';
 import { RpcError } from './rpc-error.js';
@@ -39,10 +40,12 @@ async function offeredTo(toolbox: Toolbox): Promise<Prompt[]> {
 }
 
 async function scenarioPrompts(toolbox: Toolbox): Promise<Prompt[]> {
-  const { content, isError } = await toolbox.call('list_scenarios');
-  const reply = content.map((part) => (part.type === 'text' ? part.text : '')).join('');
-  if (isError) throw new RpcError(ErrorCode.InternalError, reply);
-  return (JSON.parse(reply) as ScenarioList).scenarios.map(scenarioPrompt);
+  const { scenarios } = await toolbox
+    .runner()(listScenarios, {})
+    .catch((error: unknown) => {
+      throw new RpcError(ErrorCode.InternalError, toRefusal(error).message);
+    });
+  return scenarios.map(scenarioPrompt);
 }
 
 function describePrompt({ text: _text, ...prompt }: Prompt): Listing {

@@ -1,4 +1,5 @@
 import type { FieldSpec, JsonSchema, Operation, RawInput, Toolset } from '../../core/index.js';
+import type { ReplyLimit } from './reply-limit.js';
 
 /** Executes an operation as the tool's caller, in the workspace that the call named. */
 export type Run = <Input extends object, Output extends object>(
@@ -38,10 +39,13 @@ export interface Tool {
   /** Whether it can remove or overwrite, as opposed to only adding. */
   destructive: boolean;
   inputSchema: JsonSchema;
-  /** How to get what an overlong reply left out. */
+  /** What a reply that was cut adds to its notice, such as a cheaper way to a part of it. */
   rest?: string;
   /** Arguments that a key narrowed to one map is not offered. */
   needlessWhenNarrowed?: readonly string[];
   refusalPrefix?: string;
-  call(input: RawInput, run: Run): Promise<Reply>;
+  call(input: RawInput, run: Run, limit: ReplyLimit): Promise<Reply>;
 }
+
+/** What a tool's listing is made from. */
+export type ToolFace = Omit<Tool, 'toolset' | 'call'>;

@@ -1,8 +1,11 @@
 import { enterWorkspace, reasonToRefuse, quote, reachOf, Refusal, writes } from '../../core/index.js';
 import type { Call, Executor, JsonSchema, Operation, Principal, RawInput, Toolset } from '../../core/index.js';
+import type { KeptReplies } from '../../platform/index.js';
 import { toRefusal } from '../http/failure.js';
-import { withinBudget } from './reply-budget.js';
-import { Illustrated, type Image, type Reply, type Run, type Tool } from './tool.js';
+import { READ_MORE, readMore } from './read-more.js';
+import { cutReply } from './reply-cut.js';
+import { ReplyLimit, textOf } from './reply-limit.js';
+import { Illustrated, type Image, type Reply, type Run, type Tool, type ToolFace } from './tool.js';
 
 export type ToolListing = {
   name: string;
@@ -22,9 +25,13 @@ export interface ToolCaller {
   idempotencyKey?: string;
   /** The delegated turn that is calling. */
   run?: string;
+  /** The most bytes that a reply may have, if the URL says. */
+  maxReply?: number;
 }
 
-export function describeTool(tool: Tool, { isNarrowed = false, actions = tool.actions } = {}): ToolListing {
+const WRITTEN = 'The call succeeded and only its reply is cut, so do not send it again.';
+
+export function describeTool(tool: ToolFace, { isNarrowed = false, actions = tool.actions } = {}): ToolListing {
   const { name, description, inputSchema, destructive } = tool;
   const readOnlyHint = !actions.some(({ operation }) => writes(operation));
   const { action } = inputSchema.properties ?? {};
@@ -40,25 +47,26 @@ export function describeTool(tool: Tool, { isNarrowed = false, actions = tool.ac
   };
 }
 
-function contentOf(reply: Reply, tool: Tool): Content[] {
-  if (reply instanceof Illustrated) return [...contentOf(reply.reply, tool), { type: 'image', ...reply.image }];
-  return [{ type: 'text', text: withinBudget(reply, tool.rest) }];
-}
-
 /** The tools as one request's caller sees them. */
 export class Toolbox {
+  private readonly limit: ReplyLimit;
+
   constructor(
     private readonly tools: readonly Tool[],
     private readonly executor: Executor,
+    private readonly kept: KeptReplies,
     private readonly caller: ToolCaller,
-  ) {}
+  ) {
+    this.limit = new ReplyLimit(caller.maxReply);
+  }
 
   list(): ToolListing[] {
     const isNarrowed = ['branch', 'map'].includes(reachOf(this.caller.principal.key));
-    return this.tools.flatMap((tool) => {
+    const offered = this.tools.flatMap((tool) => {
       const actions = tool.actions.filter(({ operation }) => this.mayUse(operation));
       return this.inToolsets(tool) && actions.length > 0 ? [describeTool(tool, { isNarrowed, actions })] : [];
     });
+    return offered.length > 0 ? [...offered, describeTool(READ_MORE, { isNarrowed })] : [];
   }
 
   /** Tells whether a tool may take minutes, in which case its response is streamed. */
@@ -67,32 +75,59 @@ export class Toolbox {
     return actions.some(({ operation }) => 'runInSteps' in operation && operation.outlivesCaller);
   }
 
+  /** Returns why a name is no tool of any key's, if it is none. */
+  reasonUnknown(name: string): string | undefined {
+    if (name === READ_MORE.name || this.tools.some((tool) => tool.name === name)) return undefined;
+    const offered = this.list().map((listing) => listing.name);
+    return `There is no tool ${quote(name)}. Yours are: ${offered.join(', ')}.`;
+  }
+
+  /** Returns a function that executes operations as the caller. */
+  runner(workspace?: unknown, onProgress?: Call['onProgress']): Run {
+    return (operation, fields) =>
+      this.executor.execute(operation, { ...this.caller, onProgress, input: { ...fields, workspace } });
+  }
+
   async call(
     name: string,
     { workspace, ...input }: RawInput = {},
     onProgress?: Call['onProgress'],
   ): Promise<ToolResult> {
-    const run: Run = (operation, fields) =>
-      this.executor.execute(operation, { ...this.caller, onProgress, input: { ...fields, workspace } });
-    const { refusalPrefix = '' } = this.tools.find((tool) => tool.name === name) ?? {};
+    const { refusalPrefix = '', rest = '' } = this.tools.find((tool) => tool.name === name) ?? {};
+    let wrote = false;
+    const execute = this.runner(workspace, onProgress);
+    const run: Run = (operation, fields) => {
+      wrote ||= writes(operation);
+      return execute(operation, fields);
+    };
     try {
-      const tool = this.find(name);
-      return { content: contentOf(await tool.call(input, run), tool) };
+      const reply =
+        name === READ_MORE.name
+          ? await readMore(this.kept, this.caller.principal.key.id, input)
+          : await this.find(name).call(input, run, this.limit);
+      return { content: await this.contentOf(reply, wrote ? WRITTEN : rest) };
     } catch (error) {
-      return {
-        content: [{ type: 'text', text: withinBudget(refusalPrefix + toRefusal(error).message) }],
-        isError: true,
-      };
+      return { content: await this.contentOf(refusalPrefix + toRefusal(error).message), isError: true };
     }
+  }
+
+  private async contentOf(reply: Reply, advice?: string): Promise<Content[]> {
+    if (reply instanceof Illustrated) {
+      return [...(await this.contentOf(reply.reply, advice)), { type: 'image', ...reply.image }];
+    }
+    const text = textOf(reply);
+    if (this.limit.fits(text)) return [{ type: 'text', text }];
+    const keyId = this.caller.principal.key.id;
+    const { id, first, later } = cutReply(reply, this.limit, keyId, advice);
+    // A write that succeeded must not look refused. toRefusal logs the failure, and read_more says that nothing is kept.
+    await this.kept.keep({ keyId, id }, later).catch(toRefusal);
+    return [{ type: 'text', text: first }];
   }
 
   /** A tool that the key may not use is found all the same, so that the executor can say why not. */
   private find(name: string): Tool {
     const tool = this.tools.find((candidate) => candidate.name === name);
-    if (!tool) {
-      const offered = this.list().map((listing) => listing.name);
-      throw new Refusal('not_found', `There is no tool ${quote(name)}. Yours are: ${offered.join(', ')}.`);
-    }
+    if (!tool) throw new Refusal('not_found', this.reasonUnknown(name)!);
     if (this.inToolsets(tool)) return tool;
     throw new Refusal('forbidden', `${name} is in the ${tool.toolset} toolset. Add that to ?toolsets= in the address.`);
   }

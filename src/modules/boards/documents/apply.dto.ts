@@ -23,7 +23,22 @@ export class NewEdge extends EdgePatch {
   @Field(REF) target!: string;
 }
 
-@Ignores('id', 'name', 'desc', 'boardVersion', 'arrange', 'style', 'skills', 'path', 'missing', 'total', 'nextOffset')
+@Ignores(
+  'id',
+  'name',
+  'desc',
+  'boardVersion',
+  'arrange',
+  'style',
+  'skills',
+  'path',
+  'missing',
+  'total',
+  'nextOffset',
+  'nextEdgeOffset',
+  'truncated',
+  'notice',
+)
 export class MapFragment {
   @Optional(MMAP_VERSION) version?: string;
   @Optional(DOCUMENT_KIND) kind?: string;

@@ -5,8 +5,8 @@ import { announce } from './chat.events.js';
 import { insertMessage, newestMessages, undeliveredMessages, type MessageDraft } from './chats.repository.js';
 
 const BATCH_ROWS = 50;
-/** This many characters of JSON leave room in one MCP reply, where a cut would lose what has been marked as delivered. */
-const BATCH_LENGTH = 60_000;
+/** So many characters of JSON usually fit one MCP reply, with the guidance for a host. */
+const BATCH_LENGTH = 24_000;
 
 export async function appendMessage(context: Context, code: string, draft: MessageDraft): Promise<ChatMessage> {
   const message = await insertMessage(context, code, draft);

@@ -6,7 +6,6 @@ export const SLUG = line(200, {
   pattern: { regex: /^[a-z\d-]{2,63}$/, expected: '2 to 63 lowercase letters, digits and hyphens' },
 });
 export const TITLE = line(200);
-/** The limit is low enough for any one body to fit an MCP reply. */
 export const BODY = text({ max: 50_000 });
 export const CHECKLIST_KEY = line(100);
 export const ESTIMATE = integer({ min: 1 });

@@ -8,7 +8,6 @@ import { fitToBudget, type Part } from './budget.js';
 import { LinkedContent } from './linked-content.js';
 
 export const DEFAULT_TOKENS = 4000;
-/** This is as much as one MCP reply holds. */
 const MOST_TOKENS = 20_000;
 const CHARACTERS_PER_TOKEN = 4;
 const SHORT_TITLE = 50;

@@ -27,6 +27,7 @@ import { quickPlans } from './026-quick-plans.js';
 import { cardFields } from './027-card-fields.js';
 import { priority } from './028-priority.js';
 import { accessThatEnds } from './029-access-that-ends.js';
+import { keptReplies } from './030-kept-replies.js';
 import type { Migration } from './sql-migration.js';
 
 export const MIGRATIONS: Migration[] = [
@@ -59,4 +60,5 @@ export const MIGRATIONS: Migration[] = [
   cardFields,
   priority,
   accessThatEnds,
+  keptReplies,
 ];

@@ -6,7 +6,7 @@ import {
   type SliceBase,
   type SlicePage,
 } from '../../../modules/slices/index.js';
-import { fits, mostThatFits } from '../reply-budget.js';
+import type { ReplyLimit } from '../reply-limit.js';
 
 export function cardRow(card: SliceBase): object {
   const { id, ref, title, status, stage, tags, areaId, assignee, version } = card;
@@ -37,13 +37,13 @@ const STATE_CUT = {
 };
 
 /** Under pressure the lists of cards shrink, all alike, so that each area is still seen with its counts. */
-export function projectStateReply(state: ProjectState, scoped: boolean): object {
+export function projectStateReply(state: ProjectState, scoped: boolean, limit: ReplyLimit): object {
   const longest = Math.max(0, ...state.areas.flatMap(({ shipped, roadmap }) => [shipped.length, roadmap.length]));
   const hasAllAreas = scoped || state.areas.length === state.workspace.areaCount;
   const whole = { ...snapshot(state, longest), ...(!hasAllAreas && STATE_CUT) };
-  if (fits(whole)) return whole;
+  if (limit.fits(whole)) return whole;
   const cut = (listLength: number): object => ({ ...snapshot(state, listLength), ...STATE_CUT });
-  return cut(mostThatFits(longest, cut));
+  return cut(limit.mostThatFits(longest, cut));
 }
 
 function snapshot({ caller, workspace, inbox, areas }: ProjectState, listLength: number): object {

@@ -3,7 +3,7 @@ import * as cards from '../../../modules/slices/index.js';
 import type { ArgumentStyle } from '../arguments.js';
 import { fittingPage, pagedReply } from '../fitting-page.js';
 import { SNAKE_CASE, toolsOf } from '../operation-tool.js';
-import { pageOfText } from '../reply-budget.js';
+import type { ReplyLimit } from '../reply-limit.js';
 import type { Run, Tool } from '../tool.js';
 import { cardMarkdown } from './card-markdown.js';
 import { areaRow, cardList, cardRow, projectStateReply } from './card-replies.js';
@@ -28,8 +28,7 @@ export const CARD_TOOLS: Tool[] = [
       'Call this first. Shows who you are, the Inbox (open cards with no area), and for each area its counts, ' +
       'latest shipped cards and next open ones.',
     operation: cards.getProjectState,
-    reply: (state, { input }) => projectStateReply(state, Boolean(input.areaId)),
-    rest: 'Send area_id for one area; list_areas has them all.',
+    reply: (state, { input, limit }) => projectStateReply(state, Boolean(input.areaId), limit),
   }),
   tool({
     name: 'list_areas',
@@ -54,11 +53,12 @@ export const CARD_TOOLS: Tool[] = [
       held: false,
       areaId: areaIdOrInbox('An area id, or "" for the Inbox (open, unfiled). Omit for every card'),
     },
-    reply: (first, { input, run }) =>
+    reply: (first, { input, run, limit }) =>
       fittingPage(first, {
+        limit,
         lengthOf: ({ slices }) => slices.length,
         render: cardList,
-        fetch: (limit) => run(cards.listSlices, { ...input, limit }),
+        fetch: (rows) => run(cards.listSlices, { ...input, limit: rows }),
       }),
   }),
   tool({
@@ -69,7 +69,7 @@ export const CARD_TOOLS: Tool[] = [
     operation: cards.getSlice,
     arguments: { id: SLICE },
     options: ReadingOptions,
-    reply: (slice, { options, run }) => readCard(slice, options, run),
+    reply: (slice, { options, run, limit }) => readCard(slice, options, run, limit),
   }),
   tool({
     name: 'create_slice',
@@ -133,7 +133,12 @@ async function refuseRef(input: RawInput, { run }: { run: Run }): Promise<RawInp
   throw new Refusal('invalid', `\`id\` takes a card's id, not its ref. For ${ref}, send ${id}.`);
 }
 
-async function readCard(slice: cards.Slice, { withActivity, offset }: ReadingOptions, run: Run): Promise<string> {
+async function readCard(
+  slice: cards.Slice,
+  { withActivity, offset }: ReadingOptions,
+  run: Run,
+  limit: ReplyLimit,
+): Promise<string> {
   const hasEntries = withActivity || slice.decisionCount > 0;
   const entries = hasEntries ? await allActivity(run, slice.id, withActivity ? undefined : 'decision') : [];
   const decisions = entries.filter(({ kind }) => kind === 'decision');
@@ -141,7 +146,7 @@ async function readCard(slice: cards.Slice, { withActivity, offset }: ReadingOpt
   if (offset >= document.length) {
     throw new Refusal('invalid', `\`offset\` must be less than ${document.length}, where this card ends.`);
   }
-  return pageOfText(document, offset, (next) => `Repeat this get_slice call with offset ${next} for the rest.`);
+  return limit.pageOfText(document, offset, (next) => `Repeat this get_slice call with offset ${next} for the rest.`);
 }
 
 async function allActivity(run: Run, id: number, kind?: cards.ActivityKind): Promise<cards.SliceActivity[]> {

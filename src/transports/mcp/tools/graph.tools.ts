@@ -1,12 +1,14 @@
 import type { RawInput } from '../../../core/index.js';
 import * as graph from '../../../modules/graph/index.js';
 import { CAMEL_CASE, toolsOf } from '../operation-tool.js';
-import { fits, mostThatFits } from '../reply-budget.js';
+import type { ReplyLimit } from '../reply-limit.js';
 import { Illustrated, type Reply, type Tool } from '../tool.js';
 
 const tool = toolsOf('maps', CAMEL_CASE);
 const asBoardId = { id: { name: 'boardId' } };
 const paged = { ...asBoardId, limit: false } as const;
+
+type Call = { input: RawInput; limit: ReplyLimit };
 
 const REVIEW_LISTS = ['overlaps', 'stranded', 'unconnected'] as const;
 
@@ -16,7 +18,7 @@ export const GRAPH_TOOLS: Tool[] = [
     description: "A map's structure without its text: counts, islands, unlinked blocks, density and hubs.",
     operation: graph.getGraph,
     arguments: paged,
-    reply: (output, { input }) => cutToFit(output, ['isolated', 'edges'], input),
+    reply: (output, call) => cutToFit(output, ['isolated', 'edges'], call),
   }),
   tool({
     name: 'find_missing_links',
@@ -31,7 +33,7 @@ export const GRAPH_TOOLS: Tool[] = [
       "Measure a map's links, highest first: by the weight set on them, by the sittings in which both ends were edited (coEdit), or by closeness in meaning. An absent link is unmeasured, not weak.",
     operation: graph.getEdgeSignal,
     arguments: paged,
-    reply: (output, { input }) => cutToFit(output, ['edges'], input),
+    reply: (output, call) => cutToFit(output, ['edges'], call),
   }),
   tool({
     name: 'review_map',
@@ -39,19 +41,20 @@ export const GRAPH_TOOLS: Tool[] = [
       'Check how a map came out before you call it done: overlaps, stranded and unconnected blocks, separate pieces, a numbered sketch and a drawing. Format "none" is enough for checking; "png" is for showing a person.',
     operation: graph.reviewMap,
     arguments: paged,
-    reply: (review, { input }) => reviewReply(review, input),
+    reply: reviewReply,
   }),
 ];
 
 /** Markup that was cut would not open, so a drawing comes whole or not at all. */
-function reviewReply(review: graph.MapReview, input: RawInput): Reply {
+function reviewReply(review: graph.MapReview, call: Call): Reply {
+  const { input, limit } = call;
   const { drawing, ...findings } = review;
   if (drawing && input.format === 'png') {
-    return new Illustrated(cutToFit(findings, REVIEW_LISTS, input), { mimeType: 'image/png', data: drawing });
+    return new Illustrated(cutToFit(findings, REVIEW_LISTS, call), { mimeType: 'image/png', data: drawing });
   }
-  if (!drawing || fits(review)) return cutToFit(review, REVIEW_LISTS, input);
+  if (!drawing || limit.fits(review)) return cutToFit(review, REVIEW_LISTS, call);
   const leftOut = `The drawing is too long for one reply. Ask for format "png", for a part with branchOf, or for all of it from GET /api/v1/boards/${String(input.id)}/review.`;
-  return cutToFit(truncated(findings, leftOut), REVIEW_LISTS, input);
+  return cutToFit(truncated(findings, leftOut), REVIEW_LISTS, call);
 }
 
 interface PagedReply {
@@ -60,15 +63,18 @@ interface PagedReply {
 }
 
 /** Cuts the named lists to one length that fits a reply, and says where to go on. */
-function cutToFit<Page extends PagedReply>(page: Page, names: readonly (keyof Page)[], input: RawInput): object {
-  if (page.nextOffset === undefined && fits(page)) return page;
+function cutToFit<Page extends PagedReply>(page: Page, names: readonly (keyof Page)[], { input, limit }: Call): object {
+  if (page.nextOffset === undefined && limit.fits(page)) return page;
   const lists = names.filter((name) => page[name]).map((name) => [name, page[name] as unknown[]] as const);
   const render = (length: number): object => ({
     ...truncated(page, 'For more of each list, send nextOffset as offset.'),
     ...Object.fromEntries(lists.map(([name, items]) => [name, items.slice(0, length)])),
     nextOffset: Number(input.offset ?? 0) + length,
   });
-  return render(mostThatFits(Math.max(...lists.map(([, items]) => items.length)), render));
+  const longest = Math.max(...lists.map(([, items]) => items.length));
+  const length = limit.mostThatFits(longest, render) || longest;
+  // Where even one row is too much, shorter lists would not help, so the page goes whole and read_more has its rest.
+  return length === longest && page.nextOffset === undefined ? page : render(length);
 }
 
 function truncated<Page extends PagedReply>(page: Page, notice: string): Page & { truncated: true } {

@@ -26,12 +26,13 @@ export const HISTORY_TOOLS: Tool[] = [
     operation: listChanges,
     options: OneChange,
     prepare: (input, { options }) => (options.id ? { limit: input.limit, cursor: input.cursor } : input),
-    async reply(page, { input, options: { id }, run }) {
-      if (!id) return pagedReply(listChanges, 'changes', brief)(page, { input, run });
+    async reply(page, { input, options: { id }, run, limit }) {
+      if (!id) return pagedReply(listChanges, 'changes', brief)(page, { input, run, limit });
       return fittingPage(await run(getChange, { ...input, id }), {
+        limit,
         lengthOf: ({ edits }) => edits.length,
         render: (change) => brief(change),
-        fetch: (limit) => run(getChange, { ...input, id, limit }),
+        fetch: (rows) => run(getChange, { ...input, id, limit: rows }),
       });
     },
   }),

@@ -2,7 +2,7 @@ import { snakeCase } from 'change-case';
 import { head, integer, Optional, withoutNulls } from '../../../core/index.js';
 import { describeLink, type LinkedItem } from '../../../modules/items/index.js';
 import type { BranchDiff, CountedType, KbBranch, KbNode, SavedNode } from '../../../modules/knowledge-base/index.js';
-import { fits, mostThatFits, pageOfText, textOf } from '../reply-budget.js';
+import { textOf, type ReplyLimit } from '../reply-limit.js';
 
 const LONGEST_SHOWN_VALUE = 10_000;
 const MOST_SHOWN_PARTS = 50;
@@ -16,8 +16,8 @@ export function snakeKeys(fields: object): Record<string, unknown> {
   return Object.fromEntries(Object.entries(fields).map(([key, value]) => [snakeCase(key), value]));
 }
 
-export function markdownPage(markdown: string, { offset }: OffsetOption): string {
-  return pageOfText(markdown, offset, (next) => `Repeat the call with offset ${next} for the rest.`);
+export function markdownPage(markdown: string, { offset }: OffsetOption, limit: ReplyLimit): string {
+  return limit.pageOfText(markdown, offset, (next) => `Repeat the call with offset ${next} for the rest.`);
 }
 
 export function withLinks(markdown: string, links: LinkedItem[]): string {
@@ -55,7 +55,7 @@ export function branchRow({ id, name, status, workItem, workItemState, gitBranch
 }
 
 /** A long diff comes in pages that take the same stretch of each of its lists. */
-export function diffPage(diff: BranchDiff, { offset }: OffsetOption): object {
+export function diffPage(diff: BranchDiff, { offset }: OffsetOption, limit: ReplyLimit): object {
   const { id, links } = diff;
   const [changes, conflicts] = [diff.changes.map(shortChange), diff.conflicts.map(shortConflict)];
   const longest = Math.max(changes.length, links.length, conflicts.length);
@@ -70,7 +70,7 @@ export function diffPage(diff: BranchDiff, { offset }: OffsetOption): object {
       conflicts: conflicts.slice(offset, end),
     };
   };
-  return fits(page(longest)) ? page(longest) : page(mostThatFits(longest, page) || 1);
+  return limit.fits(page(longest)) ? page(longest) : page(limit.mostThatFits(longest, page) || 1);
 }
 
 // No one entry may fill a page, or the cut would take the way to the next page with it.

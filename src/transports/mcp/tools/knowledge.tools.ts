@@ -4,6 +4,7 @@ import { actionTool } from '../action-tool.js';
 import type { ArgumentStyle } from '../arguments.js';
 import { pagedReply } from '../fitting-page.js';
 import { snakeAction as action } from '../operation-tool.js';
+import type { ReplyLimit } from '../reply-limit.js';
 import type { Tool } from '../tool.js';
 import {
   branchRow,
@@ -46,7 +47,7 @@ legacy: nodes not yet in the document format.`,
     section: 'A title or a number such as 1.2',
     offset: 'To read on in cut markdown',
   },
-  rest: 'Ask for one section, or for format "markdown", which can be read on with offset.',
+  rest: 'get can also read one section, or format "markdown" from any offset.',
   actions: {
     status: action({ operation: kb.getStatus }),
     find: action({
@@ -58,8 +59,8 @@ legacy: nodes not yet in the document format.`,
       operation: kb.getNode,
       prepare: splitKeys,
       options: NodeOptions,
-      reply({ key: _key, state, sections, moves, links, ...node }, { options }) {
-        if (options.format === 'markdown') return markdownPage(withLinks(kb.nodeMarkdown(node), links), options);
+      reply({ key: _key, state, sections, moves, links, ...node }, { options, limit }) {
+        if (options.format === 'markdown') return markdownPage(withLinks(kb.nodeMarkdown(node), links), options, limit);
         return snakeKeys({
           ...node,
           state: state ?? undefined,
@@ -156,7 +157,8 @@ clear_source (source): deletes all its nodes; admins only.`,
 
 const report = {
   options: OffsetOption,
-  reply: ({ markdown }: kb.BranchReport, { options }: { options: OffsetOption }) => markdownPage(markdown, options),
+  reply: ({ markdown }: kb.BranchReport, { options, limit }: { options: OffsetOption; limit: ReplyLimit }) =>
+    markdownPage(markdown, options, limit),
 };
 
 const branch = actionTool({
@@ -177,14 +179,13 @@ merge (force): force settles all conflicts for the branch.`,
     conflict: 'Its id, from diff',
     value: "Instead of take: a field's value, a section's markdown, a node's content as JSON, or a parent's key",
   },
-  rest: 'Read the whole nodes with compare.',
   actions: {
     list: action({ operation: kb.listBranches, reply: pagedReply(kb.listBranches, 'branches', branchRow) }),
     get: action({ operation: kb.getBranch, reply: wholeBranch }),
     diff: action({
       operation: kb.diffBranch,
       options: OffsetOption,
-      reply: (diff, { options }) => diffPage(diff, options),
+      reply: (diff, { options, limit }) => diffPage(diff, options, limit),
     }),
     compare: action({ operation: kb.compareNode, ...report }),
     context: action({ operation: kb.branchContext, arguments: { personas: { declaredAs: text() } }, ...report }),

@@ -3,13 +3,12 @@ import type { RawInput, ValueOf } from '../../../core/index.js';
 import * as maps from '../../../modules/boards/index.js';
 import { CAMEL_CASE, toolsOf } from '../operation-tool.js';
 import type { Tool } from '../tool.js';
-import { appliedReply } from './map-applied.js';
 import { mapPage } from './map-page.js';
 
 const tool = toolsOf('maps', CAMEL_CASE);
 const asBoardId = { id: { name: 'boardId' } };
 
-/** More than this many of the shortest blocks never fit one reply. */
+/** More than this many of the shortest blocks never fit the longest reply. */
 const BLOCKS_FOR_ONE_REPLY = 2000;
 const RETURN = choice('Return', ['minimal', 'id', 'full']);
 
@@ -41,7 +40,6 @@ export const MAP_TOOLS: Tool[] = [
       boards: boards.map(listedBoard),
       ...(cursor && { truncated: true, notice: 'Narrow it with search.' }),
     }),
-    rest: 'Narrow it with search.',
   }),
   tool({
     name: 'get_board',
@@ -54,8 +52,7 @@ export const MAP_TOOLS: Tool[] = [
       maps.requireFormatFits(input.detail, options.format);
       return { ...input, offset: options.offset, limit: BLOCKS_FOR_ONE_REPLY };
     },
-    reply: (document, { options }) => mapPage(document as maps.FlatDocument, options),
-    rest: 'Read a part, with branchOf, depth or blockIds.',
+    reply: (document, { options, limit }) => mapPage(document as maps.FlatDocument, options, limit),
   }),
   tool({
     name: 'create_board',
@@ -86,7 +83,6 @@ export const MAP_TOOLS: Tool[] = [
       'Add blocks and links to a map, all or none. A node needs only ref, title and usually parent; leave position, size and colour to the map. Use edges of kind "goal" for cross links. Replies with the new ids by ref. An Idempotency-Key header makes a retry safe.',
     operation: maps.applyMap,
     arguments: asBoardId,
-    reply: (applied, { input }) => appliedReply(applied, () => decode(maps.applyMap.input, input).document),
   }),
   tool({
     name: 'update_block',
@@ -96,7 +92,6 @@ export const MAP_TOOLS: Tool[] = [
     destructive: true,
     options: ReturnOptions,
     reply: (block, { input, options }) => echo(block, decode(maps.updateBlock.input, input).patch, options),
-    rest: 'Read the block with get_board and blockIds.',
   }),
   tool({
     name: 'update_blocks',
@@ -110,7 +105,6 @@ export const MAP_TOOLS: Tool[] = [
       const patches = new Map(decode(maps.updateBlocks.input, input).items.map((item) => [item.id, item.patch]));
       return { updated: updated.map((block) => echo(block, patches.get(block.id)!, options)), missing };
     },
-    rest: 'All were applied; read them with get_board and blockIds.',
   }),
   tool({
     name: 'delete_block',

@@ -19,8 +19,9 @@ export const NOTIFICATION_TOOLS: Tool[] = [
     operation: inbox.listNotifications,
     options: ListOptions,
     prepare: (input, { options }) => ({ ...input, ...options }),
-    reply: (first, { input, run }) =>
+    reply: (first, { input, run, limit }) =>
       fittingPage(first, {
+        limit,
         lengthOf: ({ notifications }) => notifications.length,
         render: ({ notifications, unread, cursor }) => ({
           notifications: notifications.map(withoutNulls),
@@ -28,13 +29,12 @@ export const NOTIFICATION_TOOLS: Tool[] = [
           truncated: cursor !== undefined,
           cursor,
         }),
-        fetch: (limit) => run(inbox.listNotifications, { ...input, limit }),
+        fetch: (rows) => run(inbox.listNotifications, { ...input, limit: rows }),
       }),
   }),
   tool({
     name: 'mark_notifications_read',
     description: 'Mark notifications as read, once your person has seen them. Send ids or all, not both.',
     operation: inbox.markNotificationsRead,
-    rest: 'All that count says were marked; only the list of ids was cut.',
   }),
 ];

@@ -71,7 +71,6 @@ With the id of an instance: signal (signal, message), retry, cancel, history.`,
     orchestration_json:
       '{id, mode: single|each, states: [{id, flow?, final?, merge_branch?}], transitions: [{state, on, to}], subject_type?, initial?, max_visits?, lease_seconds?}',
   },
-  rest: 'All of it was done; status lists the instances in pages.',
   actions: {
     list: action({
       operation: work.listOrchestrations,

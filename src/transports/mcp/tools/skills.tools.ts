@@ -18,7 +18,6 @@ export const SKILL_TOOLS: Tool[] = [
       'Read sections from list_docs. Before building a map, read "overview" and the skills that get_board names.',
     operation: skills.getDoc,
     reply: ({ sections }) => sections.map(asMarkdown).join('\n\n---\n\n'),
-    rest: 'Ask for fewer sections at a time.',
   }),
   tool({
     name: 'list_skills',

@@ -25,7 +25,6 @@ export const WORK_TOOLS: Tool[] = [
     operation: work.promoteBlock,
     arguments: { id: { name: 'block_id' } },
     reply: ({ slices }) => ({ slices: slices.map(cardRow) }),
-    rest: 'All were made; list_slices has them.',
   }),
   tool({
     name: 'claim_slice',
