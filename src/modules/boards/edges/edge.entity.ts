@@ -17,5 +17,7 @@ export class EdgeEntity {
   @Column('float8', { nullable: true }) weight!: number | null;
 }
 
+export const LOOK_FIELDS = ['label', 'color', 'direction', 'weight'] as const;
+
 /** The columns that a change may set. */
-export const LINK_FIELDS = ['source', 'target', 'kind', 'label', 'color', 'direction', 'weight'] as const;
+export const LINK_FIELDS = ['source', 'target', 'kind', ...LOOK_FIELDS] as const;

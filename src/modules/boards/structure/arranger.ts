@@ -26,8 +26,9 @@ export class Arranger {
       const frame = layout.get(block.id)!;
       return isSameFrame(block, frame) ? [] : [frameOf(block.id, frame)];
     });
-    // Where people place blocks by hand, arranging overwrites their work, so it belongs in history.
-    const rows = board.row.keepsArranged ? { ranks, layout: { added: [], moved } } : { ranks, placed: moved };
+    // Arranging overwrites positions that were set by hand, so it belongs in history, unless a new order alone calls for it.
+    const rows =
+      board.row.keepsArranged && ranks.length > 0 ? { ranks, layout: { added: [], moved } } : { ranks, placed: moved };
     if (moved.length + ranks.length > 0) await writeMap(board, rows, [boardEvent(board.row, 'board.arranged', {})]);
     return { moved: moved.length };
   }

@@ -42,6 +42,13 @@ export async function insertFrames(db: Db, frames: readonly BlockFrame[]): Promi
   if (frames.length > 0) await db.run(`INSERT INTO block_frames SELECT * FROM ${SENT_FRAMES}`, asColumns(frames));
 }
 
+/** History keeps all of a row that is deleted, and of one that is updated only what differs. */
+export async function replaceFrames(db: Db, frames: readonly BlockFrame[]): Promise<void> {
+  if (frames.length === 0) return;
+  await db.run('DELETE FROM block_frames WHERE block_id = ANY($1)', [frames.map(({ id }) => id)]);
+  await insertFrames(db, frames);
+}
+
 export async function updateFrames(db: Db, frames: readonly BlockFrame[]): Promise<void> {
   if (frames.length === 0) return;
   await db.run(

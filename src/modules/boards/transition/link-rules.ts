@@ -1,6 +1,6 @@
 // The rules of links: both ends exist, a block has one parent, parents form no cycle, and two blocks share one link.
 import { changedFields, isEmpty } from '../../../core/index.js';
-import type { EdgeEntity } from '../edges/edge.entity.js';
+import { LOOK_FIELDS, type EdgeEntity } from '../edges/edge.entity.js';
 import { childOf, joinsBlocks } from './wanted.js';
 import type { Cause, LinkChange, LinkFault, MapBefore, Wanted } from './wanted.js';
 
@@ -47,16 +47,19 @@ export class CheckedLinks {
     if (!cause.removesLinks) this.findLinksLeftAt(new Set(wanted.removedBlocks));
   }
 
-  /** A dashed link between the two blocks turns solid, and keeps its look. */
+  /**
+   * The new link takes the look of the one from the old parent. A dashed link between the two blocks turns solid and
+   * keeps its own look, and if that leaves no room for the old link's label, the old link stays as a dashed one.
+   */
   private rehang(link: EdgeEntity): LinkChange[] {
-    const { source, target, kind } = link;
-    const fromOldParent = this.before.links.filter((stored) => childOf(stored) === target);
+    const old = this.before.links.find((stored) => childOf(stored) === link.target);
     const between = this.byPair.get(pairOf(link));
     const from = between?.kind === 'goal' ? between : null;
-    return [
-      ...fromOldParent.map((stored) => ({ from: stored, to: null })),
-      { from, to: { ...(from ?? link), source, target, kind }, mode: 'rehang' },
-    ];
+    const look = Object.fromEntries(LOOK_FIELDS.map((name) => [name, from?.[name] ?? old?.[name] ?? null]));
+    const to = { ...link, ...look, id: (from ?? link).id };
+    const hanging: LinkChange = { from, to, mode: 'rehang' };
+    if (!old) return [hanging];
+    return [{ from: old, to: old.label && old.label !== to.label ? { ...old, kind: 'goal' } : null }, hanging];
   }
 
   private release({ from, to }: LinkChange): void {

@@ -5,7 +5,7 @@ import { EdgeEntity } from '../edges/edge.entity.js';
 import { linksAt } from '../edges/edges.repository.js';
 import type { OpenBoard } from '../maps/open-board.js';
 import { toTree, type BlockTree } from '../structure/block-tree.js';
-import { insertFrames, loadTree, updateFrames } from '../structure/tree.repository.js';
+import { insertFrames, loadTree, replaceFrames, updateFrames } from '../structure/tree.repository.js';
 import type { FrameRows } from './placement.js';
 import { transition, type MapRows, type Outcome } from './transition.js';
 import { needsOf, wanting, type Cause, type Wanted } from './wanted.js';
@@ -43,7 +43,7 @@ export async function planChange(
 export async function writeMap(board: OpenBoard, rows: Partial<MapRows>, events: EventDraft[]): Promise<void> {
   const { context } = board;
   const { db } = context;
-  const { blocks, links, frames, layout, ranks = [], placed = [], order = [] } = rows;
+  const { blocks, links, frames, layout, ranks = [], replaced = [], placed = [], order = [] } = rows;
   const [blockTable, linkTable] = [db.table(BlockEntity), db.table(EdgeEntity)];
 
   await blockTable.insertMany(blocks?.added ?? []);
@@ -58,6 +58,7 @@ export async function writeMap(board: OpenBoard, rows: Partial<MapRows>, events:
   }
   await blockTable.deleteMany(blocks?.removed ?? []);
   if (layout && layout.added.length + layout.moved.length > 0) await context.unrecorded(() => writeFrames(db, layout));
+  await replaceFrames(db, replaced);
   await updateFrames(db, placed);
   await blockTable.updateMany(order);
 

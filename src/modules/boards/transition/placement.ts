@@ -14,6 +14,8 @@ export interface Placement {
   frames: FrameRows;
   /** Sizes and positions that follow from the rest of the change, and so stay out of history. */
   layout: FrameRows;
+  /** Every frame of a map that begins to arrange itself. History keeps them, as the old ones were set by hand. */
+  replaced: readonly BlockFrame[];
   /** Frames that were chosen by hand, and the order of siblings that they give. */
   placed: readonly BlockFrame[];
   order: readonly BlockRank[];
@@ -30,16 +32,20 @@ export function placeBlocks(before: MapBefore, wanted: Wanted, tree: BlockTree):
     ? arrange(tree.members, board.shape)
     : placeWhereThereIsRoom(tree, (id) => isChosen.has(id) || stored(id) !== undefined, board.shape);
 
+  const beginsToArrange = board.keepsArranged && wanted.settings.includes('keepsArranged');
   const layout = { added: [] as BlockFrame[], moved: [] as BlockFrame[] };
+  const replaced: BlockFrame[] = [];
   for (const block of tree.members) {
     const [from, to] = [stored(block.id), frames.get(block.id) ?? block];
-    if (!from || !isSameFrame(from, to)) (from ? layout.moved : layout.added).push(frameOf(block.id, to));
+    if (from && beginsToArrange) replaced.push(frameOf(block.id, to));
+    else if (!from || !isSameFrame(from, to)) (from ? layout.moved : layout.added).push(frameOf(block.id, to));
   }
 
   const placed = wanted.placed.map(({ id, x, y }) => frameOf(id, { ...tree.get(id)!, x, y }));
   // The order of a branch's top and its siblings belongs to the map outside the branch.
   const byHand = [...chosen, ...placed.map(({ id }) => id)].filter((id) => id !== seat);
-  const finalTree = (): BlockTree => toTree(withChanges(tree.members, [...layout.added, ...layout.moved, ...placed]));
+  const finalTree = (): BlockTree =>
+    toTree(withChanges(tree.members, [...layout.added, ...layout.moved, ...replaced, ...placed]));
   const newIds = new Set(wanted.addedBlocks.map(({ id }) => id));
   return {
     frames: {
@@ -47,6 +53,7 @@ export function placeBlocks(before: MapBefore, wanted: Wanted, tree: BlockTree):
       moved: wanted.frames.filter(({ id }) => !newIds.has(id)),
     },
     layout,
+    replaced,
     placed,
     order: byHand.length > 0 ? ranksByPosition(finalTree(), byHand, board.shape) : [],
   };
