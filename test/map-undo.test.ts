@@ -29,7 +29,7 @@ test('a link does not come back between blocks that were linked again', async ()
   const id = await changeOf(admin, admin.rest('DELETE', `/edges/${link.id}`));
   const again = await changeOf(admin, admin.rest('POST', '/edges', { sourceId: pond, targetId: herbs, kind: 'goal' }));
   expect(await admin.refusal('undo_change', { id })).toMatch(
-    new RegExp(`"Pond"\\) would take a name or a place[^]*${again}`),
+    new RegExp(`"Pond" would take a name or a place[^]*${again}`),
   );
 });
 

@@ -4,6 +4,7 @@ export * from './config/package-info.js';
 export * from './config/settings.js';
 export { allEntities, isOutsideHistory, OutsideHistory, tableOf, TimeColumn, viewOf } from './database/columns.js';
 export * from './database/database.js';
+export { PatchedJson, type Patch } from './database/patched-json.js';
 export { EventLog } from './events/event-log.js';
 export { EVENT_COLUMNS, eventsNumbered } from './events/events.repository.js';
 export * from './events/views.repository.js';

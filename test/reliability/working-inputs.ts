@@ -57,6 +57,11 @@ async function newInstance(admin: Client, machine = {}) {
 
 const ADJUSTMENTS: Record<string, Adjustment> = {
   addMember: () => ({ email: `${unique('newcomer')}@example.com` }),
+  async withdrawDecision({ admin }) {
+    const { id, version } = await newCard(admin);
+    const decision = await admin.rest('POST', `/slices/${id}/decisions`, { body: 'Use a spoon.' });
+    return { id, version, decision: decision.id, claim: undefined };
+  },
   updateBlock: () => ({ patch: { title: unique('title'), appendContent: 'More' } }),
   arrangeBoard: async ({ admin }) => {
     const { boardId, ids } = await newMap(admin);

@@ -27,6 +27,7 @@ export class ChangeEntryEntity {
   @Column('jsonb') rowKey!: object;
   @Column('jsonb', { nullable: true }) before!: object | null;
   @Column('jsonb', { nullable: true }) after!: object | null;
+  @Column('jsonb', { nullable: true }) patches!: object | null;
 }
 
 @OutsideHistory()

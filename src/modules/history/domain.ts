@@ -1,8 +1,22 @@
 import { Injectable } from '@nestjs/common';
 import { ExtensionPoint, Extensions, reasonToRefuse, type Context, type Permission } from '../../core/index.js';
 import type { Scopes } from './scopes.js';
+import type { UndoStay } from './history.dto.js';
 import type { Entry, ItemLabel, RecordedTable } from './tables.js';
 import type { Plan } from './undoing/plan.js';
+
+/** The work that an undo was asked to take back. */
+export interface UndoneWork {
+  entries: readonly Entry[];
+  /** Where it is all that a key did. */
+  key?: string;
+}
+
+/** Something that an undo leaves. Its `item` is a stored name. */
+export interface Leftover extends Omit<UndoStay, 'title' | 'text'> {
+  /** Follows the item's name, as in "is still held". */
+  predicate: string;
+}
 
 /** What a module tells history, so that its changes can be read and undone without history knowing its rules. */
 export interface HistoryDomain {
@@ -23,6 +37,8 @@ export interface HistoryDomain {
   revert(context: Context, plan: Plan): Promise<void>;
   /** For rules that look into other domains. It runs once all of them have written. */
   verify?(context: Context, plan: Plan): Promise<void>;
+  /** What is left of the work once an undo has written, because no undo removes it. */
+  leftovers?(context: Context, work: UndoneWork): Promise<Leftover[]>;
 }
 
 export const HistoryDomain = new ExtensionPoint<HistoryDomain>('HistoryDomain');

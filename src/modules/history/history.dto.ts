@@ -76,11 +76,31 @@ export class UndoInput {
   @Optional(KEY_ID, 'All that this key did; needs since') key?: string;
   @Optional(time) since?: string;
   @Optional(boolean, 'Check and report; write nothing') dryRun?: boolean;
+  @Optional(boolean, 'Leave the changes that collide; undo the rest') skipConflicts?: boolean;
+  @Optional(line(40), 'From a dry run: undo only what it showed') plan?: string;
   @Optional(id('claim'), 'Yours, if you hold one of the cards') claim?: string;
+}
+
+export const STAY_KIND = choice('UndoStayKind', ['collision', 'decision', 'claim', 'note']);
+
+/** The most things of one kind that an undo names as staying. */
+export const STAYS_SHOWN = 10;
+
+export class UndoStay {
+  @Field(STAY_KIND) kind!: ValueOf<typeof STAY_KIND>;
+  @Field(text()) item!: string;
+  @Field(text()) title!: string;
+  @Field(text(), 'A sentence for a person') text!: string;
+  @Optional(list(CHANGE_ID), `For a collision, the newest ${STAYS_SHOWN} of the changes that it keeps`)
+  changes?: string[];
+  @Optional(id('activity', 'integer'), "A decision's id, by which it can be withdrawn") decision?: number;
 }
 
 export class UndoOutcome extends ChangeOutline {
   @Field(integer(), 'How many changes were reversed, or in a dry run would be') undone!: number;
   @Optional(CHANGE_ID, 'The new change; null in a dry run, or if nothing had to be written') id!: string | null;
   @Field(boolean) dryRun!: boolean;
+  @Optional(text(), 'In a dry run. Send it with the real undo, which then undoes these changes or none') plan?: string;
+  @Field(list(shape(() => UndoStay)), `What was not undone: the first ${STAYS_SHOWN} of each kind`) stays!: UndoStay[];
+  @Field(integer()) stayCount!: number;
 }

@@ -1,11 +1,11 @@
-export { HistoryDomain } from './domain.js';
+export { HistoryDomain, type Leftover, type UndoneWork } from './domain.js';
 export { CHANGE_ID, type RecordedChange } from './history.dto.js';
 export { HistoryModule } from './history.module.js';
 export { getChange, listChanges, undoChange } from './history.operations.js';
 export type { Scopes } from './scopes.js';
 export { Sittings } from './sittings.repository.js';
 export { entriesOf, idsOfKind, recorded, type Entry, type ItemLabel, type Row, type Template } from './tables.js';
-export { collideOn, Collision } from './undoing/collision.js';
+export { collideOn, Collision, type Obstacle } from './undoing/collision.js';
 export type { Plan, Step } from './undoing/plan.js';
 export { differences } from './undoing/rewind.js';
 export { TableWriter, writeOrCollide } from './undoing/table-writer.js';

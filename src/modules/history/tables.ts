@@ -10,10 +10,13 @@ export type Row = Record<string, unknown>;
 export interface Entry<Columns = Row> {
   changeId: string;
   operation: string;
+  seq: number;
   table: string;
   key: Partial<Columns>;
   before: Partial<Columns> | null;
   after: Partial<Columns> | null;
+  /** Long columns, for which `before` and `after` hold only an ellipsis until `LongValues` fills them in. */
+  patched: string[];
   /** What it belongs to, as stored: `block:UUID`, `slice:ID`, `node:KEY` and so on. */
   items: string[];
   /** A reader needs all of these: `cards`, `knowledge`, or a map's `board:UUID`. With none, nobody reads it. */

@@ -1,5 +1,5 @@
 export type { ActivityKind, SliceActivity } from './activity/activity.dto.js';
-export { addNote, appendDecision, listActivity } from './activity/activity.operations.js';
+export { addNote, appendDecision, listActivity, withdrawDecision } from './activity/activity.operations.js';
 export type { Area } from './areas/areas.dto.js';
 export { createArea, listAreas } from './areas/areas.operations.js';
 export { SLICE_ID, Slice, SliceBase, type SlicePage } from './cards/slices.dto.js';

@@ -62,7 +62,8 @@ const CARD_EVENTS = {
   'slice.claimed': event(SliceEvent, 'A card was claimed'),
   'slice.released': event(SliceEvent, 'A card was released, or taken back from its holder'),
   'slice.note_added': event(SliceActivityAdded, 'A card got a note'),
-  'slice.decision_added': event(SliceActivityAdded, 'A card got a decision'),
+  'slice.decision_added': event(SliceActivityAdded, 'A card got a decision, or an undo brought one back'),
+  'slice.decision_withdrawn': event(SliceActivityAdded, "One of a card's decisions was withdrawn"),
   'slice.activity_added': event(
     SliceActivityAdded,
     "Something that happened elsewhere was logged in a card's activity",

@@ -1,7 +1,10 @@
 import { jsonOf, nullable, type Attempt, type Db } from '../../core/index.js';
+import { PatchedJson, type Patch } from '../database/patched-json.js';
 
 const EXPIRED = `idempotent_replies.created_at < now() - interval '24 hours'`;
 const OF_ATTEMPT = 'caller_id = $1 AND idempotency_key = $2';
+/** From this length on, a reply is worth keeping as a patch. */
+const LONG_REPLY = 8000;
 
 /** Returns the earlier attempt under the same key, if there is one. A twin that is still running is waited for. */
 export async function reserveKey(
@@ -11,17 +14,44 @@ export async function reserveKey(
 ): Promise<{ fingerprint: string; reply: unknown } | undefined> {
   const reserved = await db.run(
     `INSERT INTO idempotent_replies (caller_id, idempotency_key, fingerprint) VALUES ($1, $2, $3)
-     ON CONFLICT (caller_id, idempotency_key) DO UPDATE SET fingerprint = $3, created_at = now() WHERE ${EXPIRED}`,
+     ON CONFLICT (caller_id, idempotency_key) DO UPDATE SET fingerprint = $3, created_at = now(), series = null, patch = null, followed_by = null
+     WHERE ${EXPIRED}`,
     [callerId, idempotencyKey, fingerprint],
   );
   if (reserved > 0) return undefined;
-  const sql = `SELECT fingerprint, reply FROM idempotent_replies WHERE ${OF_ATTEMPT}`;
-  return db.one({ fingerprint: String, reply: nullable(jsonOf()) }, sql, [callerId, idempotencyKey]);
+  const series = await db.rows(
+    { fingerprint: String, json: nullable(String), patch: nullable(jsonOf<Patch>()) },
+    `WITH RECURSIVE later AS (
+       SELECT 0 AS step, * FROM idempotent_replies WHERE ${OF_ATTEMPT}
+       UNION ALL SELECT step + 1, r.* FROM later JOIN idempotent_replies r ON r.caller_id = $1 AND r.idempotency_key = later.followed_by
+     ) SELECT fingerprint, reply::text AS json, patch FROM later ORDER BY step DESC`,
+    [callerId, idempotencyKey],
+  );
+  const reply = new PatchedJson(series[0]!.json ?? 'null');
+  for (const { patch } of series.slice(1)) reply.takeBack(patch!);
+  return { fingerprint: series.at(-1)!.fingerprint, reply: reply.value };
 }
 
+/**
+ * Each edit of a long text is answered with the whole text, so the caller's previous long reply about the same thing
+ * becomes a patch of this one. That is done only to an earlier attempt, which expires first.
+ */
 export async function storeReply(db: Db, { callerId, idempotencyKey }: Attempt, reply: unknown): Promise<void> {
-  const sql = `UPDATE idempotent_replies SET reply = $3 WHERE ${OF_ATTEMPT}`;
-  await db.run(sql, [callerId, idempotencyKey, JSON.stringify(reply)]);
+  const json = JSON.stringify(reply);
+  if (json.length < LONG_REPLY) {
+    await db.run(`UPDATE idempotent_replies SET reply = $3 WHERE ${OF_ATTEMPT}`, [callerId, idempotencyKey, json]);
+    return;
+  }
+  const { id, key } = reply as { id?: unknown; key?: unknown };
+  await db.run(
+    `WITH previous AS (
+       UPDATE idempotent_replies SET patch = patch_back(reply::text, $3), followed_by = $2, reply = null, series = null
+       WHERE caller_id = $1 AND idempotency_key IN (
+         SELECT idempotency_key FROM idempotent_replies WHERE caller_id = $1 AND series = md5($4) AND created_at < now()
+         FOR UPDATE SKIP LOCKED)
+     ) UPDATE idempotent_replies SET reply = $3::text::json, series = md5($4) WHERE ${OF_ATTEMPT}`,
+    [callerId, idempotencyKey, json, JSON.stringify([id, key])],
+  );
 }
 
 export function deleteExpiredReplies(db: Db): Promise<number> {

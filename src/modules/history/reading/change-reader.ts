@@ -4,9 +4,10 @@ import { HistoryDomains } from '../domain.js';
 import type { ChangeDetail, GetChangeInput, ListChangesInput } from '../history.dto.js';
 import type { RecordedChange, RecordedChangePage } from '../history.dto.js';
 import { scopesAt, type Scopes } from '../scopes.js';
-import type { Row, TableRules } from '../tables.js';
+import type { Entry, Row, TableRules } from '../tables.js';
 import { findChanges, getChangeRow, type ChangeRow } from './changes.repository.js';
 import { visibleEntries } from './entries.repository.js';
+import { LongValues } from './long-values.js';
 import { Outlines } from './outlines.js';
 
 /** Columns that mean nothing outside the database. */
@@ -68,7 +69,10 @@ export class ChangeReader {
       rows.map(({ items }) => items[0]!),
     );
     const readable = new Set(scopes);
-    const edits = rows.map(({ table, key, before, after, items }) => {
+    const newestFirst = rows.toReversed();
+    const entries: Entry[] = [];
+    for await (const entry of (await LongValues.of(context.db, newestFirst)).whole(newestFirst)) entries.unshift(entry);
+    const edits = entries.map(({ table, key, before, after, items }) => {
       const rules = tables[table]!;
       const show = (columns: Row | null): Row | null => columns && shown(columns, rules, readable);
       const branch = key.branch as string | undefined;

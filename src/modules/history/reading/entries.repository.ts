@@ -10,12 +10,14 @@ const ENTRY = {
   key: jsonOf<Row>(),
   before: nullable(jsonOf<Row>()),
   after: nullable(jsonOf<Row>()),
+  patched: [String],
   items: [String],
   scopes: [String],
 };
 
 const ENTRIES = `
-  SELECT e.change_id, c.operation, e.seq, e.table_name AS "table", e.row_key AS key, e.before, e.after, place.items, place.scopes
+  SELECT e.change_id, c.operation, e.seq, e.table_name AS "table", e.row_key AS key, e.before, e.after, place.items, place.scopes,
+         CASE WHEN e.patches IS NULL THEN '{}' ELSE ARRAY(SELECT key FROM jsonb_each(e.patches) WHERE value <> 'null') END AS patched
   FROM changes c JOIN change_entries e ON e.change_id = c.id, place_of(e) place`;
 
 /** Newest first. */
@@ -28,7 +30,7 @@ export async function entriesOfChanges(db: Db, ids: readonly string[], tables: s
 export async function visibleEntries(
   db: Db,
   { id, scopes, afterSeq, limit }: { id: string; scopes: string[]; afterSeq: number; limit: number },
-): Promise<RowOf<typeof ENTRY>[]> {
+): Promise<Entry[]> {
   const sql = `${ENTRIES} WHERE c.id = $1 AND e.seq > $2 AND place.scopes <> '{}' AND place.scopes <@ $3::text[]
                ORDER BY e.seq LIMIT $4`;
   return (await db.rows(ENTRY, sql, [id, afterSeq, scopes, limit])).map(toEntry);
@@ -69,11 +71,12 @@ export function changesThatWrote(
   );
 }
 
-function toEntry({ key, before, after, ...entry }: RowOf<typeof ENTRY>): RowOf<typeof ENTRY> {
+function toEntry({ key, before, after, patched, ...entry }: RowOf<typeof ENTRY>): Entry {
   return {
     ...entry,
     key: toProperties(key),
     before: before && toProperties(before),
     after: after && toProperties(after),
+    patched: patched.map((column) => camelCase(column)),
   };
 }

@@ -31,8 +31,14 @@ export function summarize(tallies: readonly Tally[], fields: readonly string[] =
   return `${sentence[0]!.toUpperCase()}${sentence.slice(1)}.`;
 }
 
+/** What a person calls a kind of item. It also takes an item's stored name. */
+export function nounOf(name: string): string {
+  const kind = name.split(':')[0]!;
+  return NOUNS[kind] ?? kind;
+}
+
 function clause({ effect, kind, total, title }: Tally, fields: readonly string[]): string {
-  const noun = NOUNS[kind] ?? kind;
+  const noun = nounOf(kind);
   const things = total === 1 ? `the ${noun} ${quote(title)}` : count(total, noun).replace(/chs$/, 'ches');
   return fields.length > 0 ? `${effect} the ${listed(fields)} of ${things}` : `${effect} ${things}`;
 }

@@ -3,7 +3,8 @@ import type { HistoryDomains } from '../domain.js';
 import { findChanges, type ChangeRow } from '../reading/changes.repository.js';
 import { changesThatWrote } from '../reading/entries.repository.js';
 import type { Scopes } from '../scopes.js';
-import { collisionRefusal, COLLISIONS_SHOWN, type Collision, type Obstacle } from './collision.js';
+import type { Outlines } from '../reading/outlines.js';
+import { collisionRefusal, COLLISIONS_SHOWN, withoutContainers, type Collision, type Obstacle } from './collision.js';
 
 /** How many later changes are looked through for those that collide. */
 const CANDIDATES = 1000;
@@ -14,6 +15,7 @@ export class LaterWork {
   constructor(
     private readonly context: Context,
     private readonly domains: HistoryDomains,
+    private readonly outlines: Outlines,
     private readonly scopes: Scopes,
     /** Newest first. */
     private readonly undoing: readonly ChangeRow[],
@@ -25,6 +27,7 @@ export class LaterWork {
   }
 
   async refusalFor({ obstacles }: Collision): Promise<Refusal> {
+    if (obstacles[0]!.refusal) return obstacles[0]!.refusal;
     const shown = obstacles.slice(0, COLLISIONS_SHOWN);
     const culprits = new Map<string, ChangeRow>();
     for (const obstacle of shown) for (const change of await this.behind(obstacle)) culprits.set(change.id, change);
@@ -32,17 +35,18 @@ export class LaterWork {
       this.context,
       shown.map(({ items }) => items[0]!),
     );
+    const newest = [...culprits.values()].toSorted((a, b) => b.seq - a.seq).slice(0, COLLISIONS_SHOWN);
+    const ids = newest.map(({ id }) => id);
+    const outlines = await this.outlines.of(this.context, ids, this.scopes);
     return collisionRefusal(
-      shown.map(({ items, problem }) => ({ ...labelOf(items[0]!), problem })),
+      shown.map(({ items, problem }) => ({ stored: items[0]!, ...labelOf(items[0]!), problem })),
       obstacles.length,
-      [...culprits.values()].toSorted((a, b) => b.seq - a.seq).slice(0, COLLISIONS_SHOWN),
+      newest.map((change, index) => ({ ...change, ...outlines[index]! })),
     );
   }
 
   private async behind({ items, row }: Obstacle): Promise<ChangeRow[]> {
-    // A map or a branch is named beside whatever is in it, and most of its changes are then beside the point.
-    const contents = items.filter((item) => !/^(board|branch):/.test(item));
-    const candidates = await this.on(contents.length > 0 ? contents : items);
+    const candidates = await this.on(withoutContainers(items));
     const colliding = row ? await this.writing(row, candidates) : candidates;
     const edits = colliding.filter((change) => change.operation !== UNDO);
     return edits.length > 0 ? edits : colliding;

@@ -1,5 +1,7 @@
 import { groupBy, type Db, type Shape } from '../../../core/index.js';
 import { tableOf } from '../../../platform/index.js';
+import { LongValues } from '../reading/long-values.js';
+import { nounOf } from '../reading/summary.js';
 import type { Entry, RecordedTable, Row, TableRules } from '../tables.js';
 import { Collision, type Obstacle } from './collision.js';
 import { differences, rewind } from './rewind.js';
@@ -43,13 +45,15 @@ export class Plan {
         rules,
         histories.map(([entry]) => entry!.key),
       );
-      const steps = histories.flatMap((own, index): Step[] => {
+      const longValues = await LongValues.of(db, ofTable);
+      const steps: Step[] = [];
+      for (const [index, own] of histories.entries()) {
         const from = current.get(index) ?? null;
-        const { to, last, obstacle } = rewind(from, own, rules);
-        if (obstacle) obstacles.push(obstacleOf(own, `${obstacle} since`, rules));
+        const { to, last, obstacle, blocked } = await rewind(from, longValues.whole(own), rules);
+        if (obstacle) obstacles.push({ ...obstacleOf(own, `${obstacle} since`, rules), changes: blocked });
         const isUnchanged = from && to ? differences(from, to).length === 0 : from === to;
-        return isUnchanged ? [] : [{ from, to, row: last!, entries: own }];
-      });
+        if (!isUnchanged) steps.push({ from, to, row: last!, entries: own });
+      }
       byTable.set(table, steps);
     }
     if (obstacles.length > 0) throw new Collision(obstacles);
@@ -65,5 +69,6 @@ function obstacleOf(entries: Entry[], problem: string, { noun }: TableRules): Ob
   const { items, table, key } = entries[0]!;
   const isUpdateOnly = entries.every(({ before, after }) => before && after);
   const columns = isUpdateOnly ? entries.flatMap(({ after }) => Object.keys(after!)) : undefined;
-  return { items, problem: `collides: the ${noun} ${problem}`, row: { table, key, columns } };
+  const isItself = noun === nounOf(items[0]!);
+  return { items, problem: isItself ? problem : `collides: its ${noun} ${problem}`, row: { table, key, columns } };
 }

@@ -2,6 +2,7 @@
 // stands in nobody's way.
 import { isDeepStrictEqual } from 'node:util';
 import { noCase } from 'change-case';
+import { listed } from '../../../core/index.js';
 import type { Entry, Row, TableRules } from '../tables.js';
 
 /** These move with every write, an undo included. */
@@ -14,18 +15,27 @@ export interface Rewound {
   last: Row | null;
   /** What a later change did that stands in the way, completing "… since". */
   obstacle?: string;
+  /** The changes whose entries could not be taken back. */
+  blocked: string[];
 }
 
-/** `entries` are the row's own, newest first. */
-export function rewind(current: Row | null, entries: readonly Entry[], rules: TableRules): Rewound {
-  let [to, last] = [current, current];
-  for (const entry of entries) {
-    const outcome = stepBack(to, entry, rules);
-    if (typeof outcome !== 'string') to = outcome;
-    else if (!entry.incidental) return { to: current, last, obstacle: outcome };
-    last = to ?? last;
+/** `entries` are the row's own, newest first. It goes on past an obstacle, to find all the changes that must stay. */
+export async function rewind(
+  current: Row | null,
+  entries: Iterable<Entry> | AsyncIterable<Entry>,
+  rules: TableRules,
+): Promise<Rewound> {
+  const rewound: Rewound = { to: current, last: current, blocked: [] };
+  for await (const entry of entries) {
+    const outcome = stepBack(rewound.to, entry, rules);
+    if (typeof outcome !== 'string') rewound.to = outcome;
+    else if (!entry.incidental) {
+      rewound.obstacle ??= outcome;
+      rewound.blocked.push(entry.changeId);
+    }
+    rewound.last = rewound.to ?? rewound.last;
   }
-  return { to, last };
+  return rewound;
 }
 
 /** The columns of `wanted` that `row` has otherwise. */
@@ -43,14 +53,18 @@ function stepBack(row: Row | null, entry: Entry, rules: TableRules): Row | null 
   const primary = (names: string[]): string[] => names.filter((name) => !rules.secondary?.includes(name));
   if (!row) return before && after ? 'was deleted' : before;
   if (!after) return primary(differences(row, before!)).length === 0 ? row : 'was added again';
+  if (entry.patched.length > 0) return hadChanged(entry.patched, rules);
 
   const edited = differences(row, after);
-  const reconciled = (names: string[]): Row | string =>
-    rules.reconcile?.(entry, row) ?? `had its ${names.map((name) => noCase(name)).join(', ')} changed`;
+  const reconciled = (names: string[]): Row | string => rules.reconcile?.(entry, row) ?? hadChanged(names, rules);
   if (!before) return primary(edited).length === 0 ? null : reconciled(primary(edited));
 
   const overwritten = edited.filter((name) => !isDeepStrictEqual(row[name], before[name]));
   const colliding = primary(Object.keys(after)).length > 0 ? primary(overwritten) : overwritten;
   if (colliding.length > 0) return reconciled(colliding);
   return { ...row, ...Object.fromEntries(Object.entries(before).filter(([name]) => !edited.includes(name))) };
+}
+
+function hadChanged(names: string[], { fields }: TableRules): string {
+  return `had its ${listed([...new Set(names.map((name) => fields?.[name] ?? noCase(name)))])} changed`;
 }

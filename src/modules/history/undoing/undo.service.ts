@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { reasonToRefuse, Refusal, type Context } from '../../../core/index.js';
+import { reasonToRefuse, Refusal, type Context, type EventDraft } from '../../../core/index.js';
 import { HistoryDomains, type HistoryDomain } from '../domain.js';
 import type { UndoInput, UndoOutcome } from '../history.dto.js';
 import type { ChangeRow } from '../reading/changes.repository.js';
@@ -7,11 +7,29 @@ import { entriesOfChanges } from '../reading/entries.repository.js';
 import { Outlines } from '../reading/outlines.js';
 import type { Scopes } from '../scopes.js';
 import type { Entry } from '../tables.js';
-import { Collision } from './collision.js';
+import { blaming, Collision, type Obstacle } from './collision.js';
 import { LaterWork } from './later-work.js';
 import { Plan, type UndoTerms } from './plan.js';
-import { selectChanges } from './selection.js';
+import { planOf, requireAsPlanned, selectChanges, stillToUndo } from './selection.js';
+import { whatStays } from './stays.js';
 import { changeInProgress, markUndone } from './undo.repository.js';
+
+/** A change that stays can make others stay, and each such round does the work again. */
+const MAX_ROUNDS = 50;
+
+interface Selection {
+  scopes: Scopes;
+  /** Both are newest first. */
+  changes: ChangeRow[];
+  entries: Entry[];
+}
+
+interface Reverted {
+  /** The ids of the changes, newest first. */
+  undone: string[];
+  skipped: Obstacle[];
+  events: EventDraft[];
+}
 
 @Injectable()
 export class UndoService {
@@ -23,41 +41,46 @@ export class UndoService {
   /** A dry run does all the work and rolls it back, so it meets every refusal that the real one would. */
   async undo(context: Context, input: UndoInput): Promise<UndoOutcome> {
     const { db, actor } = context;
-    const { dryRun = false, claim } = input;
+    const { dryRun = false } = input;
     await db.lock(`undo:${actor.workspace.id}`);
     const scopes = await this.domains.scopes(context);
     const changes = await selectChanges(context, input, scopes);
-    const entries = await this.entriesOf(context, changes, scopes);
-    const later = new LaterWork(context, this.domains, scopes, changes);
+    const recorded = await entriesOfChanges(
+      db,
+      changes.map((change) => change.id),
+      Object.keys(this.domains.tables),
+    );
+    const entries = this.toTakeBack(recorded, changes, scopes);
+    if (entries.length === 0 && !input.skipConflicts) {
+      throw new Refusal(
+        'refused',
+        "That only added to a card's activity, which is never removed. Withdraw a decision, or add a correction.",
+      );
+    }
 
     const rollBack = await db.savepoint();
-    const terms: UndoTerms = { claim, workedOnSince: (item) => later.has(item) };
-    await this.revert(dryRun ? { ...context, emit() {} } : context, entries, terms).catch(async (error: unknown) => {
-      if (!(error instanceof Collision)) throw error;
-      await rollBack();
-      throw await later.refusalFor(error);
-    });
+    const { undone, skipped, events } = await this.revertOrSkip(context, input, { scopes, changes, entries }, rollBack);
+    requireAsPlanned(input, undone);
     const id = await changeInProgress(db);
     const outline = await this.outlines.soFar(context, id);
-    const reversed = new Set(entries.map((entry) => entry.changeId));
-    const undone = changes.map((change) => change.id).filter((changeId) => reversed.has(changeId));
-    if (dryRun) await rollBack();
-    else await markUndone(db, undone, id);
-    return { undone: undone.length, id: dryRun || outline.itemCount === 0 ? null : id, dryRun, ...outline };
+    const stays = await whatStays(context, this.domains, skipped, { entries: recorded, key: input.key });
+    const outcome = { undone: undone.length, dryRun, ...outline, ...stays };
+    if (dryRun) {
+      await rollBack();
+      return { ...outcome, id: null, plan: planOf(changes, undone) };
+    }
+    if (undone.length > 0) await markUndone(db, undone, id);
+    for (const event of events) context.emit(event);
+    return { ...outcome, id: outline.itemCount === 0 ? null : id };
   }
 
-  /** What there is to take back, newest first. */
-  private async entriesOf({ db }: Context, changes: ChangeRow[], scopes: Scopes): Promise<Entry[]> {
+  private toTakeBack(recorded: Entry[], changes: ChangeRow[], scopes: Scopes): Entry[] {
     const { tables, all } = this.domains;
-    const times = new Map(changes.map(({ id, at }) => [id, Date.parse(at)]));
-    const recorded = await entriesOfChanges(db, [...times.keys()], Object.keys(tables));
     for (const entry of all.flatMap((domain) => domain.incidental?.(recorded) ?? [])) entry.incidental = true;
     const entries = recorded
       .filter((entry) => entry.incidental || entry.scopes.length > 0)
       .filter((entry) => entry.before || !tables[entry.table]!.permanent);
-    if (entries.length === 0) {
-      throw new Refusal('refused', "That only added to a card's activity, which is never removed. Add a correction.");
-    }
+    const times = new Map(changes.map(({ id, at }) => [id, Date.parse(at)]));
     const isInSight = (entry: Entry): boolean =>
       entry.scopes.every((scope) => (scopes[scope] ?? Infinity) <= times.get(entry.changeId)!);
     if (entries.some((entry) => !entry.incidental && !isInSight(entry))) {
@@ -67,6 +90,39 @@ export class UndoService {
       );
     }
     return entries;
+  }
+
+  /** With `skipConflicts`, a change that meets an obstacle stays whole, and the rest are tried again without it. */
+  private async revertOrSkip(
+    context: Context,
+    { claim, skipConflicts }: UndoInput,
+    selection: Selection,
+    rollBack: () => Promise<unknown>,
+  ): Promise<Reverted> {
+    const skipped: Obstacle[] = [];
+    let { changes, entries } = selection;
+    for (let round = 0; round < MAX_ROUNDS; round++) {
+      const events: EventDraft[] = [];
+      const later = new LaterWork(context, this.domains, this.outlines, selection.scopes, changes);
+      try {
+        const emit = (event: unknown): void => void events.push(event as EventDraft);
+        await this.revert({ ...context, emit }, entries, { claim, workedOnSince: (item) => later.has(item) });
+        const reversed = new Set(entries.map((entry) => entry.changeId));
+        return { undone: changes.map(({ id }) => id).filter((id) => reversed.has(id)), skipped, events };
+      } catch (error) {
+        if (!(error instanceof Collision)) throw error;
+        await rollBack();
+        const blame = blaming(entries, this.domains.tables);
+        const met = skipConflicts ? error.obstacles.map((obstacle) => ({ ...obstacle, changes: blame(obstacle) })) : [];
+        const staying = new Set(met.flatMap((obstacle) => obstacle.changes));
+        if (staying.size === 0) throw await later.refusalFor(error);
+        skipped.push(...met);
+        changes = stillToUndo(changes.filter(({ id }) => !staying.has(id)));
+        const left = new Set(changes.map(({ id }) => id));
+        entries = entries.filter(({ changeId }) => left.has(changeId));
+      }
+    }
+    throw new Refusal('too_large', 'Too many of those changes build on ones that must stay. Send a later `since`.');
   }
 
   private async revert(context: Context, entries: Entry[], terms: UndoTerms): Promise<void> {

@@ -1,4 +1,17 @@
-import { boolean, choice, Field, id, list, Optional, Page, PageInput, shape, text, time } from '../../../core/index.js';
+import {
+  boolean,
+  choice,
+  Field,
+  id,
+  line,
+  list,
+  Optional,
+  Page,
+  PageInput,
+  shape,
+  text,
+  time,
+} from '../../../core/index.js';
 import type { ValueOf } from '../../../core/index.js';
 import { USER_ID } from '../../identity/index.js';
 import {
@@ -11,7 +24,7 @@ import {
 } from '../cards/slices.dto.js';
 
 export const ACTIVITY_ID = id('activity', 'integer');
-export const ACTIVITY_KIND = choice('SliceActivityKind', ['change', 'note', 'decision']);
+export const ACTIVITY_KIND = choice('SliceActivityKind', ['change', 'note', 'decision', 'withdrawn']);
 export type ActivityKind = ValueOf<typeof ACTIVITY_KIND>;
 
 const BODY = text({ max: MAX_TEXT_LENGTH });
@@ -19,7 +32,7 @@ const BODY = text({ max: MAX_TEXT_LENGTH });
 export class SliceActivity {
   @Field(ACTIVITY_ID) id!: number;
   @Field(SLICE_ID) sliceId!: number;
-  @Field(ACTIVITY_KIND) kind!: ActivityKind;
+  @Field(ACTIVITY_KIND, '`withdrawn` is a decision that no longer holds') kind!: ActivityKind;
   @Field(BODY, 'What was written, or for a change what happened') body!: string;
   @Field(USER_ID) authorId!: string;
   @Field(text()) authorEmail!: string;
@@ -42,4 +55,9 @@ export class ListActivityInput extends PageInput {
 
 export class AppendActivityInput extends SliceWriteInput {
   @Field(BODY) body!: string;
+}
+
+export class WithdrawDecisionInput extends SliceWriteInput {
+  @Field(ACTIVITY_ID, "The decision's id") decision!: number;
+  @Optional(line(500)) reason?: string;
 }

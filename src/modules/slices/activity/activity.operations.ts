@@ -1,6 +1,12 @@
 import { operation } from '../../../core/index.js';
 import { READ_CARDS, WRITE_CARDS } from '../permissions.js';
-import { AppendActivityInput, ListActivityInput, NewSliceActivity, SliceActivityPage } from './activity.dto.js';
+import {
+  AppendActivityInput,
+  ListActivityInput,
+  NewSliceActivity,
+  SliceActivityPage,
+  WithdrawDecisionInput,
+} from './activity.dto.js';
 import { ActivityService } from './activity.service.js';
 
 export const listActivity = operation({
@@ -36,4 +42,15 @@ export const appendDecision = operation({
   output: NewSliceActivity,
   service: ActivityService,
   run: (activity, context, input) => activity.append(context, 'decision', input),
+});
+
+export const withdrawDecision = operation({
+  name: 'withdrawDecision',
+  summary: "Mark a decision as no longer holding. It stays in the card's activity, and leaves its context",
+  route: 'POST /slices/{id}/decisions/{decision}/withdrawal',
+  permission: WRITE_CARDS,
+  input: WithdrawDecisionInput,
+  output: NewSliceActivity,
+  service: ActivityService,
+  run: (activity, context, input) => activity.withdraw(context, input),
 });

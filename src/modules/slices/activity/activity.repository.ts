@@ -41,6 +41,11 @@ export async function insertActivities(
   );
 }
 
+export function findEntry({ db }: Context, sliceId: number, id: number): Promise<SliceActivity | undefined> {
+  const sql = `SELECT ${COLUMNS} FROM slice_activity WHERE slice_id = $1 AND id = $2::bigint`;
+  return db.first(SliceActivity, sql, [sliceId, id]);
+}
+
 export function findActivity(
   { db }: Context,
   sliceId: number,

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { cutPage, DEFAULT_PAGE_SIZE, expectVersion, manyForEach, pageSize, resumeAfter } from '../../../core/index.js';
-import type { Context } from '../../../core/index.js';
+import { Refusal, requirePersonIfReserved, type Context } from '../../../core/index.js';
 import { findSummary } from '../cards/slices.repository.js';
 import { Claims } from '../claims/claims.js';
 import { sliceEvent } from '../slices.events.js';
@@ -11,8 +11,10 @@ import type {
   NewSliceActivity,
   SliceActivity,
   SliceActivityPage,
+  WithdrawDecisionInput,
 } from './activity.dto.js';
-import { findActivity, findLatestActivity, insertActivity } from './activity.repository.js';
+import { ActivityEntity } from './activity.entity.js';
+import { findActivity, findEntry, findLatestActivity, insertActivity } from './activity.repository.js';
 
 @Injectable()
 export class ActivityService {
@@ -47,5 +49,25 @@ export class ActivityService {
     const entry = await insertActivity(context, { sliceId: slice.id, kind, body: input.body });
     context.emit(sliceEvent(`slice.${kind}_added`, slice, { activityId: entry.id }));
     return { ...entry, slice };
+  }
+
+  async withdraw(
+    context: Context,
+    { decision: id, reason, ...input }: WithdrawDecisionInput,
+  ): Promise<NewSliceActivity> {
+    const slice = await findSummary(context, input.id, { lock: true });
+    await this.claims.authorizeWrite(context, slice, input.claim);
+    expectVersion(slice.ref, slice.version, input.version);
+    const entry = await findEntry(context, slice.id, id);
+    if (entry?.kind === 'withdrawn') throw new Refusal('refused', `\`decision\` ${id} is already withdrawn.`);
+    if (entry?.kind !== 'decision') {
+      throw new Refusal('not_found', `\`decision\` ${id} is not a decision of ${slice.ref}. Read the card for its id.`);
+    }
+    if (!entry.byAssistant) requirePersonIfReserved(context.actor, "withdraw a person's decision");
+    await context.db.table(ActivityEntity).update({ id }, { kind: 'withdrawn' });
+    const body = reason ? `Withdrew a decision: ${reason}` : 'Withdrew a decision.';
+    await insertActivity(context, { sliceId: slice.id, kind: 'change', body });
+    context.emit(sliceEvent('slice.decision_withdrawn', slice, { activityId: id }));
+    return { ...entry, kind: 'withdrawn', slice };
   }
 }

@@ -70,7 +70,7 @@ export function findAsDocuments(
     { ref: String, item: String, scope: String, title: String, text: String },
     `SELECT s.id::text AS ref, k.key || '-' || number AS item, $3::text AS scope, title,
             concat_ws(E'\\n', ${TEXT_FIELDS.map((name) => `nullif(${snakeCase(name)}, '')`).join(', ')},
-              (SELECT string_agg(body, E'\\n' ORDER BY id) FROM slice_activity WHERE slice_id = s.id AND kind <> 'change'),
+              (SELECT string_agg(body, E'\\n' ORDER BY id) FROM slice_activity WHERE slice_id = s.id AND kind IN ('note', 'decision')),
               concat_ws(' ', k.key || '-' || number, external_key, array_to_string(tags, ' '))) AS text
      FROM slices s JOIN card_keys k USING (workspace_id) WHERE workspace_id = $1 AND s.id = ANY($2::int[])`,
     [workspaceId, ids, scope],

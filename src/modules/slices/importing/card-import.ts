@@ -147,7 +147,7 @@ export class CardImport {
     const { card, found, left, notes } = intake;
     const result = !found ? 'created' : isWritten(intake) ? 'updated' : 'unchanged';
     this.log.count('card', result);
-    for (const { kind } of notes) this.log.count(kind, 'created');
+    for (const { kind } of notes) this.log.count(kind === 'note' ? kind : 'decision', 'created');
     if (left.length > 0) {
       this.log.remark(card.line, `${found!.ref} keeps its ${listed(left.map(labelOf))}, as edited here.`);
     }

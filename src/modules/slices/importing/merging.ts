@@ -65,7 +65,7 @@ export function missingNotes(notes: PortableNote[], present: readonly string[], 
   const unmatched = new Map<string, number>();
   for (const digest of present) unmatched.set(digest, (unmatched.get(digest) ?? 0) + 1);
   const takeMatch = (kind: string, body: string): boolean => {
-    const digest = `${kind}:${createHash('md5').update(body).digest('hex')}`;
+    const digest = `${kind === 'note' ? kind : 'decision'}:${createHash('md5').update(body).digest('hex')}`;
     const amount = unmatched.get(digest) ?? 0;
     if (amount > 0) unmatched.set(digest, amount - 1);
     return amount > 0;

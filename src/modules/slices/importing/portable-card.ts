@@ -3,7 +3,7 @@ import type { CardValues } from '../cards/card-fields.js';
 import type { FileRow } from '../cards/cause.js';
 
 export interface PortableNote {
-  kind: 'note' | 'decision';
+  kind: 'note' | 'decision' | 'withdrawn';
   body: string;
   author?: string | null;
   at?: string;

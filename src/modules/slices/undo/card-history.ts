@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Extends, type Context } from '../../../core/index.js';
 import { HistoryDomain, idsOfKind, recorded } from '../../history/index.js';
-import type { Entry, ItemLabel, Plan } from '../../history/index.js';
+import type { Entry, ItemLabel, Leftover, Plan, UndoneWork } from '../../history/index.js';
 import { ActivityEntity } from '../activity/activity.entity.js';
 import { AreaEntity } from '../areas/area.entity.js';
 import { COLUMN_LABELS } from '../cards/card-fields.js';
@@ -12,6 +12,7 @@ import { lockArrangement } from '../ranking.js';
 import { parseSliceName } from '../refs/refs.js';
 import { CardUndo } from './card-undo.js';
 import { rewindRecord } from './import-undo.js';
+import { leftoversOf } from './leftovers.js';
 import { findIdOfRef, findLabels } from './undo.repository.js';
 
 const CARDS = 'cards';
@@ -77,5 +78,9 @@ export class CardHistory implements HistoryDomain {
 
   verify(context: Context, plan: Plan): Promise<void> {
     return this.undo.requireNoBlockersLeft(context, plan);
+  }
+
+  leftovers(context: Context, work: UndoneWork): Promise<Leftover[]> {
+    return leftoversOf(context, work);
   }
 }

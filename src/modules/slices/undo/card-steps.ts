@@ -1,7 +1,7 @@
 // Turns history's steps for cards into transitions.
 import { isDeepStrictEqual } from 'node:util';
-import type { Actor } from '../../../core/index.js';
-import { Collision, type Step } from '../../history/index.js';
+import { Refusal, type Actor } from '../../../core/index.js';
+import { Collision, type Obstacle, type Step } from '../../history/index.js';
 import { BLANK_VALUES, FIELD_NAMES, labelOf } from '../cards/card-fields.js';
 import type { SliceEntity } from '../cards/slice.entity.js';
 import { deletion, transition, type Transition } from '../cards/transition.js';
@@ -9,8 +9,36 @@ import type { SliceEvent } from '../slices.events.js';
 
 export type CardStep = Step<SliceEntity>;
 
+/** Throws a Collision that has every step which a card's rules refuse. */
+export function transitionsOf(steps: CardStep[], stored: ReadonlyMap<number, SliceEvent>, actor: Actor): Transition[] {
+  const obstacles: Obstacle[] = [];
+  const transitions = steps.flatMap((step) => {
+    try {
+      return transitionOf(step, stored.get(step.row.id), actor);
+    } catch (error) {
+      obstacles.push(refusedStep(step, error, ['status', 'evidence']));
+      return [];
+    }
+  });
+  if (obstacles.length > 0) throw new Collision(obstacles);
+  return transitions;
+}
+
+/** Any error but a refusal is thrown on. */
+export function refusedStep(step: CardStep, error: unknown, columns: readonly string[] = []): Obstacle {
+  if (!(error instanceof Refusal)) throw error;
+  return { ...obstacleIn(step, columns, `keeps a change: ${error.message}`), refusal: error };
+}
+
+/** It is laid to the changes that set one of the columns, or if none did to all of the card's. */
+export function obstacleIn({ entries }: CardStep, columns: readonly string[], problem: string): Obstacle {
+  const setting = entries.filter(({ before }) => before && columns.some((column) => column in before));
+  const changes = (setting.length > 0 ? setting : entries).map(({ changeId }) => changeId);
+  return { items: entries[0]!.items, problem, changes };
+}
+
 /** `card` is the stored card, where there is one. It has the ref and the stage, which history does not record. */
-export function transitionOf({ from, to, entries }: CardStep, card: SliceEvent | undefined, actor: Actor): Transition {
+function transitionOf({ from, to, entries }: CardStep, card: SliceEvent | undefined, actor: Actor): Transition {
   if (!to) return deletion(card!);
   const now = new Date().toISOString();
   const cause = { kind: 'undo', actor, now, ofCreation: !entries.at(-1)!.before } as const;
@@ -30,7 +58,7 @@ export function requireNewerFieldsBlank(steps: readonly CardStep[]): void {
     const columns = FIELD_NAMES.filter((name) => after && name in row && !(name in after)).filter(
       (name) => !isDeepStrictEqual(row[name], BLANK_VALUES[name]),
     );
-    const problem = `collides: the card had its ${columns.map(labelOf).join(', ')} changed since`;
+    const problem = `had its ${columns.map(labelOf).join(', ')} changed since`;
     return columns.length > 0 ? { items, problem, row: { table, key, columns } } : [];
   });
   if (obstacles.length > 0) throw new Collision(obstacles);

@@ -1,20 +1,27 @@
 import { Injectable } from '@nestjs/common';
-import { Any } from 'typeorm';
-import { groupBy, type Context } from '../../../core/index.js';
-import { collideOn, TableWriter, writeOrCollide, type Plan, type Step } from '../../history/index.js';
+import { groupBy, quote, type Context } from '../../../core/index.js';
+import {
+  collideOn,
+  Collision,
+  TableWriter,
+  writeOrCollide,
+  type Obstacle,
+  type Plan,
+  type Step,
+} from '../../history/index.js';
 import { ActivityEntity } from '../activity/activity.entity.js';
+import { insertActivity } from '../activity/activity.repository.js';
 import { AreaEntity } from '../areas/area.entity.js';
 import { writeCards, type Written } from '../cards/card-writer.js';
 import { BRIEF } from '../cards/selections.repository.js';
 import { SliceEntity } from '../cards/slice.entity.js';
 import type { SliceSummary } from '../cards/slices.dto.js';
 import { findSummaries } from '../cards/slices.repository.js';
-import { ClaimEntity } from '../claims/claim.entity.js';
 import { Claims } from '../claims/claims.js';
 import { findClaimedCardId } from '../claims/claims.repository.js';
 import { ImportedCardEntity } from '../importing/imported-card.entity.js';
 import { areaEvent, sliceEvent, type SliceEvent } from '../slices.events.js';
-import { requireNewerFieldsBlank, transitionOf, type CardStep } from './card-steps.js';
+import { obstacleIn, refusedStep, requireNewerFieldsBlank, transitionsOf, type CardStep } from './card-steps.js';
 import { keepRecordsOfDropped, notesOnlyIn, writeRecords, type ImportStep } from './import-undo.js';
 import { findAnnotated, findInArchivedAreas, findWithBlockers, findWithFormerMembers } from './undo.repository.js';
 
@@ -22,6 +29,7 @@ import { findAnnotated, findInArchivedAreas, findWithBlockers, findWithFormerMem
 const IMPORTED_CARDS_ANNOUNCED = 100;
 
 type AreaStep = Step<AreaEntity>;
+type Place = 'areaId' | 'assigneeId';
 type Effect = 'deleted' | 'updated' | 'created';
 type Outcomes = Record<Effect, Written<SliceEvent>[]>;
 
@@ -34,7 +42,7 @@ export class CardUndo {
     const [cards, areas, imports] = [plan.steps(SliceEntity), plan.steps(AreaEntity), plan.steps(ImportedCardEntity)];
     requireNewerFieldsBlank(cards);
     const stored = await findSummaries(context, idsOf(cards).map(String));
-    await this.requireUnheld(context, stored, plan.terms.claim);
+    await this.requireUnheld(context, cards, stored, plan.terms.claim);
     keepRecordsOfDropped(imports, await dropAnnotated(context, cards, areas));
 
     const areaRows = new TableWriter(db, AreaEntity, areas);
@@ -44,28 +52,41 @@ export class CardUndo {
     await areaRows.remove();
     await requirePlacesOpen(context, cards, areas);
     await writeRecords(db, imports);
-    await restoreActivity(context, plan, new Set(notesOnlyIn('to', imports)));
-    const closed = cards.filter(({ from, to }) => from?.status === 'open' && to?.status !== 'open');
-    await db.table(ClaimEntity).delete({ sliceId: Any(idsOf(closed)), isRun: false });
+    await revertActivity(context, plan, new Set(notesOnlyIn('to', imports)));
 
     for (const step of areas) context.emit(areaEvent(effectOf(step), step.row));
     announceCards(context, outcomes, imports);
+    await announceDecisions(context, plan);
   }
 
   /** A deleted card would silently free whatever waits for it, and could close cycles that nobody can unlink. */
   async requireNoBlockersLeft(context: Context, plan: Plan): Promise<void> {
     const deleted = idsOf(plan.steps(SliceEntity).filter(({ to }) => !to));
-    collideOnCards(await findWithBlockers(context, deleted), 'has come to block or wait for another card since');
+    const linked = await findWithBlockers(context, deleted);
+    collideOn(
+      linked.map((id) => `slice:${id}`),
+      'has come to block or wait for another card since',
+    );
   }
 
-  private async requireUnheld(context: Context, cards: SliceSummary[], claim?: string): Promise<void> {
+  private async requireUnheld(
+    context: Context,
+    steps: CardStep[],
+    cards: SliceSummary[],
+    claim?: string,
+  ): Promise<void> {
     const claimedId = claim && (await findClaimedCardId(context, claim));
     // A claim on none of the cards is tried on the first, which refuses it as lapsed or as another card's.
     const claimed = claim && (cards.find(({ id }) => id === claimedId) ?? cards[0]);
-    for (const card of cards) {
-      if (card === claimed) await this.claims.authorizeWrite(context, card, claim);
-      else if (card.holder) await this.claims.authorizeWrite(context, card, undefined);
+    if (claimed) await this.claims.authorizeWrite(context, claimed, claim);
+    const obstacles: Obstacle[] = [];
+    for (const card of cards.filter((other) => other.holder && other !== claimed)) {
+      await this.claims.authorizeWrite(context, card, undefined).catch((error: unknown) => {
+        const step = steps.find(({ row }) => row.id === card.id)!;
+        obstacles.push({ ...refusedStep(step, error), problem: `is held by ${quote(card.holder!.agent)}` });
+      });
     }
+    if (obstacles.length > 0) throw new Collision(obstacles);
   }
 }
 
@@ -75,13 +96,6 @@ function idsOf(steps: Step<{ id: number }>[]): number[] {
 
 function effectOf({ from, to }: Step<object>): Effect {
   return from && to ? 'updated' : from ? 'deleted' : 'created';
-}
-
-function collideOnCards(ids: number[], problem: string): void {
-  collideOn(
-    ids.map((id) => `slice:${id}`),
-    problem,
-  );
 }
 
 /**
@@ -111,7 +125,7 @@ async function writeSteps(context: Context, cards: CardStep[], stored: SliceSumm
   const byEffect = groupBy(cards, effectOf);
   const write = (effect: Effect): Promise<Written<SliceEvent>[]> => {
     const steps = byEffect.get(effect) ?? [];
-    const transitions = steps.map((step) => transitionOf(step, byId.get(step.row.id), context.actor));
+    const transitions = transitionsOf(steps, byId, context.actor);
     return writeOrCollide(steps, writeCards(context, transitions, BRIEF));
   };
   return { deleted: await write('deleted'), updated: await write('updated'), created: await write('created') };
@@ -119,18 +133,42 @@ async function writeSteps(context: Context, cards: CardStep[], stored: SliceSumm
 
 /** No card goes into an area that has been archived since, or to someone who has left. */
 async function requirePlacesOpen(context: Context, cards: CardStep[], areas: AreaStep[]): Promise<void> {
-  const changing = (column: 'areaId' | 'assigneeId'): number[] =>
+  const changing = (column: Place): number[] =>
     idsOf(cards.filter(({ from, to }) => to?.[column] && to[column] !== from?.[column]));
+  const collide = (column: Place, ids: number[], problem: string): void => {
+    const steps = cards.filter(({ row }) => ids.includes(row.id));
+    if (steps.length > 0) throw new Collision(steps.map((step) => obstacleIn(step, [column], problem)));
+  };
   const archived = await findInArchivedAreas(context, changing('areaId'), idsOf(areas));
-  collideOnCards(archived, 'would go into an area that is archived');
-  collideOnCards(await findWithFormerMembers(context, changing('assigneeId')), 'would go to someone who has left');
+  collide('areaId', archived, 'would go into an area that is archived');
+  collide(
+    'assigneeId',
+    await findWithFormerMembers(context, changing('assigneeId')),
+    'would go to someone who has left',
+  );
 }
 
 /** A card that comes back has its old activity again, and an import that comes back its notes. */
-function restoreActivity({ db }: Context, plan: Plan, importedNotes: ReadonlySet<number>): Promise<void> {
+async function revertActivity({ db }: Context, plan: Plan, importedNotes: ReadonlySet<number>): Promise<void> {
   const restored = new Set(idsOf(plan.steps(SliceEntity).filter(({ from }) => !from)));
-  const steps = plan.steps(ActivityEntity).filter(({ row }) => restored.has(row.sliceId) || importedNotes.has(row.id));
-  return new TableWriter(db, ActivityEntity, steps).restore();
+  const steps = plan
+    .steps(ActivityEntity)
+    .filter(({ from, row }) => from || restored.has(row.sliceId) || importedNotes.has(row.id));
+  const rows = new TableWriter(db, ActivityEntity, steps);
+  await rows.restore();
+  await rows.update();
+}
+
+/** The only edit of a card's activity is the withdrawal of a decision. */
+async function announceDecisions(context: Context, plan: Plan): Promise<void> {
+  const edited = plan.steps(ActivityEntity).flatMap(({ from, to }) => (from && to ? [to] : []));
+  for (const { id, sliceId, kind } of edited) {
+    const [card] = await findSummaries(context, [String(sliceId)]);
+    const isWithdrawn = kind === 'withdrawn';
+    const body = isWithdrawn ? 'Withdrew a decision again.' : 'Undid the withdrawal of a decision.';
+    await insertActivity(context, { sliceId, kind: 'change', body });
+    context.emit(sliceEvent(`slice.decision_${isWithdrawn ? 'withdrawn' : 'added'}`, card!, { activityId: id }));
+  }
 }
 
 function announceCards(context: Context, { deleted, updated, created }: Outcomes, imports: ImportStep[]): void {

@@ -1,5 +1,5 @@
 // What history and undo ask about cards, deleted ones included.
-import type { Context } from '../../../core/index.js';
+import { oneOf, type Context, type RowOf } from '../../../core/index.js';
 import { CHANGE_ENTRIES_VIEW, type ItemLabel } from '../../history/index.js';
 import { MEMBERS_VIEW } from '../../identity/index.js';
 import { BLOCKS, ITEM_LINKS_VIEW } from '../../items/index.js';
@@ -62,4 +62,23 @@ export function findWithFormerMembers({ db, actor }: Context, ids: number[]): Pr
      WHERE id = ANY($1) AND assignee_id NOT IN (SELECT user_id FROM ${MEMBERS_VIEW} m WHERE m.workspace_id = $2)`,
     [ids, actor.workspace.id],
   );
+}
+
+const STANDING = { id: Number, sliceId: Number, kind: oneOf(['note', 'decision'] as const), opening: String };
+
+/** Returns those of the entries that are still there as notes or decisions, with their first words. */
+export async function findStanding({ db }: Context, ids: number[]): Promise<RowOf<typeof STANDING>[]> {
+  if (ids.length === 0) return [];
+  return db.rows(
+    STANDING,
+    `SELECT id, slice_id, kind, left(body, 200) AS opening FROM slice_activity
+     WHERE id = ANY($1) AND kind IN ('note', 'decision') ORDER BY id`,
+    [ids],
+  );
+}
+
+export function findHeldByKey({ db }: Context, keyId: string): Promise<string[]> {
+  const sql =
+    'SELECT DISTINCT slice_id::text FROM slice_claims WHERE key_id = $1 AND expires_at > statement_timestamp()';
+  return db.values(String, sql, [keyId]);
 }

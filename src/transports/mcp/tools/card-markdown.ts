@@ -68,7 +68,8 @@ function evidenceOf({ evidence, verifiedAt, evidenceOutdated }: Slice): string {
 
 function activityEntry(entry: SliceActivity): string {
   if (entry.kind === 'note') return `${bylineOf(entry)}, note\n${contained(entry.body)}`;
-  return `${bylineOf(entry)}\n${entry.kind === 'decision' ? 'Added a decision.' : oneLine(entry.body)}`;
+  if (entry.kind === 'withdrawn') return `${bylineOf(entry)}, withdrawn decision\n${contained(entry.body)}`;
+  return `${bylineOf(entry)}\n${entry.kind === 'decision' ? `Added a decision. Its id is ${entry.id}.` : oneLine(entry.body)}`;
 }
 
 function bylineOf({ at, authorEmail, byAssistant }: SliceActivity): string {

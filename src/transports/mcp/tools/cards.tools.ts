@@ -111,6 +111,14 @@ export const CARD_TOOLS: Tool[] = [
     operation: cards.appendDecision,
     arguments: { id: SLICE_ID },
     prepare: refuseRef,
+    reply: ({ id, slice }) => ({ ...cardRow(slice), decision_id: id }),
+  }),
+  tool({
+    name: 'withdraw_decision',
+    description: "Take a wrong decision out of a card's context. get_slice with_activity shows the ids.",
+    destructive: true,
+    operation: cards.withdrawDecision,
+    arguments: { id: SLICE },
     reply: ({ slice }) => cardRow(slice),
   }),
   tool({

@@ -39,10 +39,20 @@ export const HISTORY_TOOLS: Tool[] = [
   tool({
     name: 'undo_change',
     description:
-      'Reverse changes as a new, undoable change. Send one of: id (from list_changes), run, or key with since. Refused where later edits collide.',
+      'Reverse changes as a new, undoable change. Send one of: id (from list_changes), run, or key with since. Refused where later edits collide, unless skip_conflicts. For many, dry_run first and send its plan.',
     operation: undoChange,
     destructive: true,
-    reply: ({ undone, id, dryRun, summary, items, itemCount }) =>
-      withoutNulls({ undone, id, dry_run: dryRun || null, summary, items, item_count: itemCount }),
+    reply: ({ undone, id, dryRun, summary, items, itemCount, plan, stays, stayCount }) =>
+      withoutNulls({
+        undone,
+        id,
+        dry_run: dryRun || null,
+        summary,
+        items,
+        item_count: itemCount,
+        plan,
+        stays: stayCount > 0 ? stays.map(({ title: _title, ...stay }) => stay) : null,
+        stay_count: stayCount > stays.length ? stayCount : null,
+      }),
   }),
 ];

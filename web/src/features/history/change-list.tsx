@@ -16,6 +16,7 @@ const PERMANENT = new Set(['addNote', 'appendDecision']);
 const DEEDS: Record<string, string> = {
   addNote: 'Added a note to',
   appendDecision: 'Recorded a decision on',
+  withdrawDecision: 'Withdrew a decision on',
   recordVerification: 'Recorded evidence on',
   linkItems: 'Linked',
   linkNodes: 'Linked',

@@ -2,12 +2,20 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { mutate, request } from '~/api';
 import { attempt, Dialog, Form, Loading, Notice, toast } from '~/ui';
-import { UndoDocument, type UndoMutationVariables } from './history.generated';
+import { UndoDocument, type UndoMutation, type UndoMutationVariables } from './history.generated';
+import styles from './history.module.css';
 
 /** Undoes, and offers the way back. */
 export async function undo(target: UndoMutationVariables): Promise<void> {
-  const { id } = (await mutate(UndoDocument, target)).undoChange;
-  toast('Undone.', id ? { label: 'Redo', run: () => attempt(mutate(UndoDocument, { id })) } : undefined);
+  const id = await reverse(target);
+  toast('Undone.', id ? { label: 'Redo', run: () => attempt(reverse({ id })) } : undefined);
+}
+
+/** Returns the id of the new change. Where nothing could be undone, it throws the reason. */
+async function reverse(target: UndoMutationVariables): Promise<string | null> {
+  const { id, undone, stays } = (await mutate(UndoDocument, target)).undoChange;
+  if (undone === 0) throw new Error(`That cannot be undone. ${stays[0]?.text ?? ''}`);
+  return id;
 }
 
 /** For many changes at once: a dry run first says what would happen. */
@@ -23,15 +31,37 @@ export function UndoDialog({ target, onClose }: { target: UndoMutationVariables;
     <Dialog title="Undo all of this?" onClose={onClose}>
       {error && <Notice tone="red">{error.message}</Notice>}
       {!error && !preview && <Loading />}
-      {preview && (
-        <Form action="Undo" onSubmit={() => undo(target).then(onClose)} onCancel={onClose}>
+      {preview?.undone === 0 && (
+        <div className="stack">
+          <p>None of this can be undone.</p>
+          <Stays {...preview} />
+        </div>
+      )}
+      {preview && preview.undone > 0 && (
+        <Form action="Undo" onSubmit={() => undo({ ...target, plan: preview.plan }).then(onClose)} onCancel={onClose}>
           <p>
             This reverses {preview.undone === 1 ? 'one change' : `${preview.undone} changes`}, as one that can itself be
             undone. History will say:
           </p>
           <Notice>{preview.summary}</Notice>
+          <Stays {...preview} />
         </Form>
       )}
     </Dialog>
+  );
+}
+
+function Stays({ stays, stayCount }: UndoMutation['undoChange']): ReactNode {
+  if (stayCount === 0) return null;
+  return (
+    <section aria-label="What stays">
+      <strong>What stays</strong>
+      <ul className={styles.stays}>
+        {stays.map(({ text }, index) => (
+          <li key={index}>{text}</li>
+        ))}
+        {stayCount > stays.length && <li className="soft">And {stayCount - stays.length} more.</li>}
+      </ul>
+    </section>
   );
 }

@@ -78,5 +78,6 @@ function cardAsMarkdown(card: OutgoingCard): string {
 }
 
 function noteAsMarkdown({ kind, body, author, at }: PortableNote): string {
-  return `### ${at!.slice(0, 16).replace('T', ' ')}, ${kind}${author ? ` by ${author}` : ''}\n\n${contained(body)}`;
+  const noun = kind === 'withdrawn' ? 'withdrawn decision' : kind;
+  return `### ${at!.slice(0, 16).replace('T', ' ')}, ${noun}${author ? ` by ${author}` : ''}\n\n${contained(body)}`;
 }

@@ -51,7 +51,7 @@ export function notesOf(value: unknown): PortableNote[] {
   return listOf(value).map((note) => {
     if (!isObject(note)) return { kind: 'note', body: textOf(note) };
     return {
-      kind: note.kind === 'decision' ? 'decision' : 'note',
+      kind: note.kind === 'decision' || note.kind === 'withdrawn' ? note.kind : 'note',
       body: textOf(note.body ?? note.text ?? note),
       author: textOf(note.author ?? note.user),
       at: textOf(note.at ?? note.createdAt ?? note.created_at),

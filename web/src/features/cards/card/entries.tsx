@@ -2,11 +2,12 @@ import { Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { mutate, useLivePages } from '~/api';
 import { useViewer } from '~/app/viewer';
-import { Badge, Button, Failure, Form, IconButton, Markdown, Section, ShowMore, Time } from '~/ui';
+import { Badge, Button, Failure, Form, FormDialog, IconButton, Markdown, Section, ShowMore, Time } from '~/ui';
 import {
   AddDecisionDocument,
   AddNoteDocument,
   CardEntriesDocument,
+  WithdrawDecisionDocument,
   type CardFragment,
   type EntryFragment,
 } from './card.generated';
@@ -77,7 +78,9 @@ function Entries({
   const read = (wantsAll && query.data?.pages.flatMap(({ sliceActivity }) => sliceActivity.activity)) || [];
   const earlier = read.filter(({ id }) => id < (latest[0]?.id ?? 0));
   const show = (entry: EntryFragment): ReactNode => (
-    <Entry key={entry.id} entry={entry} isBrief={entry.kind === 'decision' && !kind} />
+    <Entry key={entry.id} entry={entry} isBrief={entry.kind === 'decision' && !kind}>
+      {kind && <Withdraw cardRef={cardRef} decision={entry.id} />}
+    </Entry>
   );
   return (
     <div className={styles.entries}>
@@ -95,16 +98,49 @@ function Entries({
 }
 
 /** A decision is brief in the activity, since its words stand just above. */
-function Entry({ entry, isBrief }: { entry: EntryFragment; isBrief: boolean }): ReactNode {
+function Entry({
+  entry,
+  isBrief,
+  children,
+}: {
+  entry: EntryFragment;
+  isBrief: boolean;
+  children: ReactNode;
+}): ReactNode {
   const { kind, body, author, authorEmail, byAssistant, at } = entry;
   const isLine = isBrief || kind === 'change';
   return (
     <article className={isLine ? undefined : styles.written}>
       <div className={styles.byline}>
         <b>{author?.name ?? authorEmail}</b> {byAssistant && <Badge tone="accent">through an assistant</Badge>}{' '}
-        {isLine && (isBrief ? 'Recorded a decision' : body)} · <Time at={at} />
+        {kind === 'withdrawn' && <Badge>withdrawn decision</Badge>}
+        {isLine && (isBrief ? 'Recorded a decision' : body)} · <Time at={at} /> {children}
       </div>
       {!isLine && <Markdown>{body}</Markdown>}
     </article>
+  );
+}
+
+function Withdraw({ cardRef, decision }: { cardRef: string; decision: number }): ReactNode {
+  const { canEdit } = useViewer();
+  const [isAsking, setIsAsking] = useState(false);
+  if (!canEdit) return null;
+  return (
+    <>
+      <Button tone="quiet" onClick={() => setIsAsking(true)}>
+        Withdraw
+      </Button>
+      {isAsking && (
+        <FormDialog
+          title="Withdraw this decision?"
+          action="Withdraw"
+          onClose={() => setIsAsking(false)}
+          onSubmit={({ reason }) => mutate(WithdrawDecisionDocument, { id: cardRef, decision, reason })}
+        >
+          <p>Assistants will no longer be given it. It stays in the card's activity.</p>
+          <input name="reason" aria-label="Reason" placeholder="Why? (optional)" maxLength={500} />
+        </FormDialog>
+      )}
+    </>
   );
 }
