@@ -7,7 +7,7 @@ import type { Plan } from './undoing/plan.js';
 
 /** The work that an undo was asked to take back. */
 export interface UndoneWork {
-  entries: readonly Entry[];
+  changeIds: readonly string[];
   /** Where it is all that a key did. */
   key?: string;
 }

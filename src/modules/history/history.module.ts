@@ -11,7 +11,8 @@ import { UndoService } from './undoing/undo.service.js';
 
 @Module({
   providers: [
-    { provide: ChangeRecorder, useClass: HistoryRecorder },
+    HistoryRecorder,
+    { provide: ChangeRecorder, useExisting: HistoryRecorder },
     ChangeReader,
     HistoryDomains,
     Outlines,

@@ -94,8 +94,13 @@ const propertyOf = memoized(camelCase);
 const columnOf = memoized(snakeCase);
 
 /** The triggers keep rows under the names of their columns. */
-export function toProperties(columns: object): Row {
-  return Object.fromEntries(Object.entries(columns).map(([name, value]) => [propertyOf(name), value]));
+export function toProperties(columns: Row, leftOut: readonly string[] = []): Row {
+  const row: Row = {};
+  for (const column in columns) {
+    const property = propertyOf(column);
+    if (!leftOut.includes(property)) row[property] = columns[column];
+  }
+  return row;
 }
 
 export function toColumns(properties: object): Row {

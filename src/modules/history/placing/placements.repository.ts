@@ -41,7 +41,9 @@ export async function definePlaceOf(db: Db, tables: readonly RecordedTable[]): P
     CREATE OR REPLACE FUNCTION place_of(entry change_entries, OUT items text[], OUT scopes text[], OUT effect text)
     LANGUAGE plpgsql STABLE AS $$
     DECLARE
-      data jsonb := entry.row_key || coalesce(entry.after, entry.before);
+      -- Only an update lacks its key, and joining two values builds all of both again.
+      data jsonb := CASE WHEN entry.before IS NULL THEN entry.after WHEN entry.after IS NULL THEN entry.before
+                         ELSE entry.row_key || entry.after END;
       direct text := CASE WHEN entry.before IS NULL THEN 'added' WHEN entry.after IS NULL THEN 'removed' ELSE 'changed' END;
     BEGIN
       CASE entry.table_name ${cases.join('\n')}

@@ -64,20 +64,15 @@ export async function getChangeRow(context: Context, id: string, scopes: Scopes)
 const ITEM_GROUP = { changeId: String, effect: oneOf(EFFECT.values), kind: String, total: Number, items: [String] };
 export type ItemGroup = RowOf<typeof ITEM_GROUP>;
 
-/** The items of changes, counted by effect and kind. A change that is `inProgress` has none stored yet. */
-export function itemGroupsOf(
-  db: Db,
-  ids: readonly string[],
-  scopes: Scopes,
-  { inProgress = false } = {},
-): Promise<ItemGroup[]> {
+/** The items of changes, counted by effect and kind. The change in progress has no time yet. */
+export function itemGroupsOf(db: Db, ids: readonly string[], scopes: Scopes): Promise<ItemGroup[]> {
   return db.rows(
     ITEM_GROUP,
     `SELECT change_id, ($3::text[])[directness] AS effect, split_part(item, ':', 1) AS kind, count(*) AS total,
             (array_agg(item ORDER BY item))[:${ITEMS_SHOWN}] AS items
      FROM (
        SELECT change_id, item, min(array_position($3::text[], effect)) AS directness
-       FROM ${inProgress ? 'items_of_change(($1::uuid[])[1])' : 'change_items'} i LEFT JOIN changes c ON c.id = i.change_id
+       FROM change_items i LEFT JOIN changes c ON c.id = i.change_id
        WHERE change_id = ANY($1::uuid[]) AND ${isInSight(`coalesce(c.at, 'infinity')`)} GROUP BY change_id, item
      ) seen GROUP BY change_id, directness, kind ORDER BY directness, kind`,
     [ids, JSON.stringify(scopes), EFFECT.values],

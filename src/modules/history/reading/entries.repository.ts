@@ -1,6 +1,6 @@
 import { camelCase, snakeCase } from 'change-case';
 import { jsonOf, nullable, type Db, type RowOf } from '../../../core/index.js';
-import { toColumns, toProperties, type Entry, type Row } from '../tables.js';
+import { toColumns, toProperties, type Entry, type RecordedTable, type Row } from '../tables.js';
 
 const ENTRY = {
   changeId: String,
@@ -20,10 +20,12 @@ const ENTRIES = `
          CASE WHEN e.patches IS NULL THEN '{}' ELSE ARRAY(SELECT key FROM jsonb_each(e.patches) WHERE value <> 'null') END AS patched
   FROM changes c JOIN change_entries e ON e.change_id = c.id, place_of(e) place`;
 
-/** Newest first. */
-export async function entriesOfChanges(db: Db, ids: readonly string[], tables: string[]): Promise<Entry[]> {
-  const sql = `${ENTRIES} WHERE c.id = ANY($1) AND e.table_name = ANY($2) ORDER BY e.seq DESC`;
-  return (await db.rows(ENTRY, sql, [ids, tables])).map(toEntry);
+/** Newest first, without the additions to permanent tables. */
+export async function entriesToUndo(db: Db, ids: readonly string[], tables: RecordedTable[]): Promise<Entry[]> {
+  const sql = `${ENTRIES} WHERE c.id = ANY($1) AND e.table_name = ANY($2) AND (e.before IS NOT NULL OR e.table_name <> ALL($3))
+               ORDER BY e.seq DESC`;
+  const names = [tables, tables.filter(({ permanent }) => permanent)].map((some) => some.map(({ name }) => name));
+  return (await db.rows(ENTRY, sql, [ids, ...names])).map(toEntry);
 }
 
 /** Those that a reader with the scopes may see, oldest first. */

@@ -17,17 +17,6 @@ export class Outlines {
     return this.describe(context, ids, await itemGroupsOf(context.db, ids, scopes));
   }
 
-  /** For the change that this transaction is making, whose items are not stored yet. */
-  async soFar(context: Context, id: string): Promise<ChangeOutline> {
-    const scopes = await this.domains.scopes(context);
-    const [outline] = await this.describe(
-      context,
-      [id],
-      await itemGroupsOf(context.db, [id], scopes, { inProgress: true }),
-    );
-    return outline!;
-  }
-
   private async describe(context: Context, ids: readonly string[], groups: ItemGroup[]): Promise<ChangeOutline[]> {
     const labelOf = await this.domains.labels(
       context,

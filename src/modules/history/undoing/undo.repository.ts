@@ -1,4 +1,3 @@
-import { snakeCase } from 'change-case';
 import { Any } from 'typeorm';
 import { jsonOf, type Db } from '../../../core/index.js';
 import { UndoEntity } from '../change.entity.js';
@@ -37,9 +36,9 @@ export async function lockRows(
     { place: Number, data: jsonOf<Row>() },
     `SELECT wanted.ordinality - 1 AS place, found.data
      FROM jsonb_populate_recordset(null::${name}, $1) WITH ORDINALITY wanted, LATERAL (
-       SELECT to_jsonb(t) - $2::text[] AS data FROM ${name} t WHERE ${sameKey.join(' AND ')} FOR NO KEY UPDATE
+       SELECT to_json(t) AS data FROM ${name} t WHERE ${sameKey.join(' AND ')} FOR NO KEY UPDATE
      ) found`,
-    [JSON.stringify(wanted), unrecorded.map((property) => snakeCase(property))],
+    [JSON.stringify(wanted)],
   );
-  return new Map(rows.map(({ place, data }) => [place, toProperties(data)]));
+  return new Map(rows.map(({ place, data }) => [place, toProperties(data, unrecorded)]));
 }

@@ -3,8 +3,9 @@ import { reasonToRefuse, Refusal, type Context, type EventDraft } from '../../..
 import { HistoryDomains, type HistoryDomain } from '../domain.js';
 import type { UndoInput, UndoOutcome } from '../history.dto.js';
 import type { ChangeRow } from '../reading/changes.repository.js';
-import { entriesOfChanges } from '../reading/entries.repository.js';
+import { entriesToUndo } from '../reading/entries.repository.js';
 import { Outlines } from '../reading/outlines.js';
+import { HistoryRecorder } from '../recorder.repository.js';
 import type { Scopes } from '../scopes.js';
 import type { Entry } from '../tables.js';
 import { blaming, Collision, type Obstacle } from './collision.js';
@@ -36,6 +37,7 @@ export class UndoService {
   constructor(
     private readonly domains: HistoryDomains,
     private readonly outlines: Outlines,
+    private readonly recorder: HistoryRecorder,
   ) {}
 
   /** A dry run does all the work and rolls it back, so it meets every refusal that the real one would. */
@@ -45,11 +47,8 @@ export class UndoService {
     await db.lock(`undo:${actor.workspace.id}`);
     const scopes = await this.domains.scopes(context);
     const changes = await selectChanges(context, input, scopes);
-    const recorded = await entriesOfChanges(
-      db,
-      changes.map((change) => change.id),
-      Object.keys(this.domains.tables),
-    );
+    const changeIds = changes.map((change) => change.id);
+    const recorded = await entriesToUndo(db, changeIds, Object.values(this.domains.tables));
     const entries = this.toTakeBack(recorded, changes, scopes);
     if (entries.length === 0 && !input.skipConflicts) {
       throw new Refusal(
@@ -62,8 +61,10 @@ export class UndoService {
     const { undone, skipped, events } = await this.revertOrSkip(context, input, { scopes, changes, entries }, rollBack);
     requireAsPlanned(input, undone);
     const id = await changeInProgress(db);
-    const outline = await this.outlines.soFar(context, id);
-    const stays = await whatStays(context, this.domains, skipped, { entries: recorded, key: input.key });
+    await this.recorder.placeEarly(db, id);
+    // The undo may have brought a map back, which widens what the actor sees.
+    const outline = (await this.outlines.of(context, [id], await this.domains.scopes(context)))[0]!;
+    const stays = await whatStays(context, this.domains, skipped, { changeIds, key: input.key });
     const outcome = { undone: undone.length, dryRun, ...outline, ...stays };
     if (dryRun) {
       await rollBack();
@@ -75,11 +76,9 @@ export class UndoService {
   }
 
   private toTakeBack(recorded: Entry[], changes: ChangeRow[], scopes: Scopes): Entry[] {
-    const { tables, all } = this.domains;
-    for (const entry of all.flatMap((domain) => domain.incidental?.(recorded) ?? [])) entry.incidental = true;
-    const entries = recorded
-      .filter((entry) => entry.incidental || entry.scopes.length > 0)
-      .filter((entry) => entry.before || !tables[entry.table]!.permanent);
+    for (const entry of this.domains.all.flatMap((domain) => domain.incidental?.(recorded) ?? []))
+      entry.incidental = true;
+    const entries = recorded.filter((entry) => entry.incidental || entry.scopes.length > 0);
     const times = new Map(changes.map(({ id, at }) => [id, Date.parse(at)]));
     const isInSight = (entry: Entry): boolean =>
       entry.scopes.every((scope) => (scopes[scope] ?? Infinity) <= times.get(entry.changeId)!);

@@ -1,18 +1,13 @@
 // What no undo takes off a card: its decisions, its notes and a claim on it.
 import { quote, reasonToRefuse, type Context } from '../../../core/index.js';
-import { entriesOf, type Leftover, type UndoneWork } from '../../history/index.js';
-import { ActivityEntity } from '../activity/activity.entity.js';
+import type { Leftover, UndoneWork } from '../../history/index.js';
 import { findSummaries } from '../cards/slices.repository.js';
 import { READ_CARDS } from '../permissions.js';
 import { findHeldByKey, findStanding } from './undo.repository.js';
 
-export async function leftoversOf(context: Context, { entries, key }: UndoneWork): Promise<Leftover[]> {
+export async function leftoversOf(context: Context, { changeIds, key }: UndoneWork): Promise<Leftover[]> {
   if (reasonToRefuse(context.actor, READ_CARDS, false)) return [];
-  const added = entriesOf(ActivityEntity, entries).filter(({ before, after }) => !before && after!.kind !== 'change');
-  const written = await findStanding(
-    context,
-    added.map((entry) => entry.key.id!),
-  );
+  const written = await findStanding(context, changeIds);
   const held = key ? await findSummaries(context, await findHeldByKey(context, key)) : [];
   return [
     ...written.map(({ id, sliceId, kind, opening }): Leftover => ({

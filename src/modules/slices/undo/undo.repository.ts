@@ -66,14 +66,16 @@ export function findWithFormerMembers({ db, actor }: Context, ids: number[]): Pr
 
 const STANDING = { id: Number, sliceId: Number, kind: oneOf(['note', 'decision'] as const), opening: String };
 
-/** Returns those of the entries that are still there as notes or decisions, with their first words. */
-export async function findStanding({ db }: Context, ids: number[]): Promise<RowOf<typeof STANDING>[]> {
-  if (ids.length === 0) return [];
+/** Returns the notes and decisions that the changes added and that still stand, with their first words. */
+export function findStanding({ db }: Context, changeIds: readonly string[]): Promise<RowOf<typeof STANDING>[]> {
   return db.rows(
     STANDING,
     `SELECT id, slice_id, kind, left(body, 200) AS opening FROM slice_activity
-     WHERE id = ANY($1) AND kind IN ('note', 'decision') ORDER BY id`,
-    [ids],
+     WHERE kind IN ('note', 'decision') AND id = ANY(ARRAY(
+       SELECT (row_key ->> 'id')::int FROM ${CHANGE_ENTRIES_VIEW} e
+       WHERE change_id = ANY($1) AND table_name = 'slice_activity' AND before IS NULL AND after ->> 'kind' <> 'change'))
+     ORDER BY id`,
+    [changeIds],
   );
 }
 

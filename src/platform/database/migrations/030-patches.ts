@@ -78,6 +78,13 @@ ALTER TABLE change_entries ADD COLUMN patches jsonb;
 ALTER TABLE change_entries ALTER patches SET STATISTICS 0;
 CREATE INDEX change_entries_of_patches ON change_entries (jsonb_hash(row_key), seq) WHERE patches IS NOT NULL;
 
+-- Keys of one or two columns are picked without a subquery, so that this is inlined.
+CREATE OR REPLACE FUNCTION pick_columns(data jsonb, names text[]) RETURNS jsonb LANGUAGE sql STABLE
+  RETURN CASE cardinality(names)
+    WHEN 1 THEN jsonb_build_object(names[1], data -> names[1])
+    WHEN 2 THEN jsonb_build_object(names[1], data -> names[1], names[2], data -> names[2])
+    ELSE pick_any_columns(data, names) END;
+
 CREATE OR REPLACE FUNCTION record_entries() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
   change uuid := nullif(current_setting('throughline.change', true), '');
@@ -89,11 +96,11 @@ BEGIN
     RETURN NULL;
   ELSIF TG_OP = 'INSERT' THEN
     INSERT INTO change_entries (change_id, table_name, row_key, after)
-    SELECT change, TG_TABLE_NAME, pick_columns(data, key_columns), data - hidden
+    SELECT change, TG_TABLE_NAME, pick_columns(data, key_columns), CASE WHEN hidden = '{}' THEN data ELSE data - hidden END
     FROM (SELECT to_jsonb(r) AS data FROM new_rows r OFFSET 0) added;
   ELSIF TG_OP = 'DELETE' THEN
     INSERT INTO change_entries (change_id, table_name, row_key, before)
-    SELECT change, TG_TABLE_NAME, pick_columns(data, key_columns), data - hidden
+    SELECT change, TG_TABLE_NAME, pick_columns(data, key_columns), CASE WHEN hidden = '{}' THEN data ELSE data - hidden END
     FROM (SELECT to_jsonb(r) AS data FROM old_rows r OFFSET 0) removed;
   ELSE
     -- Grouped, not joined: this plan is cached, and a join planned for one row is quadratic for thousands.
