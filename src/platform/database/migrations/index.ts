@@ -28,6 +28,8 @@ import { cardFields } from './027-card-fields.js';
 import { priority } from './028-priority.js';
 import { accessThatEnds } from './029-access-that-ends.js';
 import { keptReplies } from './030-kept-replies.js';
+import { patches } from './031-patches.js';
+import { withdrawnDecisions } from './032-withdrawn-decisions.js';
 import type { Migration } from './sql-migration.js';
 
 export const MIGRATIONS: Migration[] = [
@@ -61,4 +63,6 @@ export const MIGRATIONS: Migration[] = [
   priority,
   accessThatEnds,
   keptReplies,
+  patches,
+  withdrawnDecisions,
 ];

@@ -2,7 +2,7 @@ import { sqlMigration } from './sql-migration.js';
 
 /** A small edit of a long value is kept as a patch, which turns the newer value back into the older. */
 export const patches = sqlMigration(
-  30,
+  31,
   'patches',
   `
 -- How many bytes the two have in common, at their start or at their end.

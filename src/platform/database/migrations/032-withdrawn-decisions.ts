@@ -1,7 +1,7 @@
 import { sqlMigration } from './sql-migration.js';
 
 export const withdrawnDecisions = sqlMigration(
-  31,
+  32,
   'withdrawn-decisions',
   `
 ALTER TABLE slice_activity DROP CONSTRAINT slice_activity_kind_check,
