@@ -134,7 +134,12 @@ const CARD_EVENTS = 'subscription { sliceChanged { slice { title } } }';
     await eventually(async () => expect(await readiness()).toEqual([200, 200]));
     await team.admin.rest('POST', '/slices', { title: 'After', assignee: member.email });
     await eventually(() => expect(stream.received).toContainEqual({ sliceChanged: { slice: { title: 'After' } } }));
-    await eventually(async () => expect((await member.rest('GET', '/notifications')).unread).toBe(1));
+    await eventually(async () =>
+      expect((await member.rest('GET', '/notifications')).notifications).toMatchObject([
+        { type: 'slice.assigned' },
+        { type: 'key.created' },
+      ]),
+    );
     await stream.close();
   });
 

@@ -6,7 +6,7 @@ import { unique } from './support/client.js';
 import { slowTest } from './support/depth.js';
 import { eventually } from './support/eventually.js';
 import { faultyLink } from './support/faulty-link.js';
-import { retryNow, settled } from './support/jobs.js';
+import { emptyInbox, retryNow, settled } from './support/jobs.js';
 import { TestServer, useServer } from './support/server.js';
 import { newStore, onPostgres, type Store } from './support/store.js';
 
@@ -151,6 +151,7 @@ slowTest('a long job keeps its lease, and goes back uncounted when the server st
     const server = await start(await ownStore(), { REDIS_URL: link.url });
     const team = await server.team();
     const assistant = await team.key();
+    await emptyInbox(server, team.adminId);
     let carried = 0;
     queueOf(server).on('completed', () => carried++);
 

@@ -1,7 +1,8 @@
 import { expect, test } from '@jest/globals';
 import { createClient } from 'graphql-ws';
 import { WebSocket } from 'ws';
-import { unique, type Client } from './support/client.js';
+import { Client, unique } from './support/client.js';
+import { askForConsent, registerClient } from './support/oauth.js';
 import { useServer } from './support/server.js';
 
 const server = useServer();
@@ -34,6 +35,18 @@ class Browser {
   accept(url: string, password = PASSWORD, more = '') {
     const query = `mutation ($token: String!, $password: String!) { acceptInvitation(token: $token, password: $password ${more}) { workspace } }`;
     return this.post('/graphql/session', query, { token: new URL(url).hash.slice(1), password });
+  }
+
+  changePassword(currentPassword: string, password: string, keepKeys = false) {
+    const query = `mutation ($currentPassword: String!, $password: String!, $keepKeys: Boolean) {
+      changePassword(currentPassword: $currentPassword, password: $password, keepKeys: $keepKeys) { workspace } }`;
+    return this.post('/graphql/session', query, { currentPassword, password, keepKeys });
+  }
+
+  async fullKey(workspace: string) {
+    const query = 'mutation { createKey(name: "Made here", kind: full) { secret } }';
+    const { data } = await this.post('/graphql', query, {}, { 'throughline-workspace': workspace });
+    return new Client(server.url, data.createKey.secret);
   }
 
   async workspaces(headers = {}) {
@@ -84,6 +97,67 @@ test('a password opens only the workspaces whose admins invited the person, so o
   await ours.admin.rest('DELETE', `/members/${userId}`);
   await person.signIn(email.toUpperCase());
   expect(await person.workspaces()).toEqual([theirs.slug]);
+});
+
+/** A member of two workspaces, signed in with a password that the server's first admin let them set for both. */
+async function withGeneralPassword() {
+  const [team, email] = [await server.team(), anEmail()];
+  const { userId } = await team.admin.rest('POST', '/members', { email });
+  const first = new Browser();
+  await first.accept((await invite(server.operator, email)).url);
+  const newLink = async () => (await team.admin.rest('POST', '/invitations', { userId })).url;
+  return { ...team, team, email, userId, first, newLink };
+}
+const statusIn = async (key: Client, slug: string) => (await key.request('GET', `/me?workspace=${slug}`)).status;
+
+test("a workspace's new password shuts the old one out of it, with its sessions and keys, and only out of it", async () => {
+  const { admin, slug, team, email, userId, first, newLink } = await withGeneralPassword();
+  await first.signIn(email);
+  const [madeThere, madeElsewhere] = [await first.fullKey(slug), await first.fullKey('default')];
+  const issued = await team.key({ userId });
+  const id = await askForConsent(server.url, await registerClient(server.url));
+  await first.post('/graphql', `mutation { answerConsent(id: "${id}", allow: true) { returnTo } }`);
+  const connections = async () => (await admin.rest('GET', '/keys')).keys.filter(({ clientId }) => clientId);
+  expect(await connections()).toHaveLength(1);
+
+  const second = new Browser();
+  await second.accept(await newLink(), 'the second password');
+  expect(await first.workspaces()).toEqual(['default']);
+  expect((await second.changePassword('the second password', 'the third password')).problem).toBeUndefined();
+  await first.signIn(email);
+  expect([await first.workspaces(), await second.workspaces()]).toEqual([['default'], [slug]]);
+  expect((await new Browser().signIn(email, 'the second password')).problem).toMatch(/do not match/);
+
+  expect(await connections()).toEqual([]);
+  const keys = [madeThere, madeElsewhere, await first.fullKey('default'), issued];
+  expect(await Promise.all(keys.map((key) => statusIn(key, slug)))).toEqual([401, 404, 404, 200]);
+  expect(await statusIn(madeElsewhere, 'default')).toBe(200);
+});
+
+test("changing one's own password takes the current one, and ends what that opened", async () => {
+  const { slug, email, first, newLink } = await withGeneralPassword();
+  const [other, key, link] = [new Browser(), await first.fullKey(slug), await newLink()];
+  await other.signIn(email);
+  expect((await first.post('/graphql', 'mutation { invite { url } }')).problem).toMatch(/takes the current one/);
+  expect((await key.request('POST', '/invitations', {})).status).toBe(403);
+  expect((await first.changePassword('a wrong guess', 'the second password')).problem).toMatch(/not your current/);
+  expect((await new Browser().changePassword(PASSWORD, 'the second password')).problem).toMatch(/Sign in/);
+
+  await first.changePassword(PASSWORD, 'the second password', true);
+  expect(await first.workspaces()).toEqual(['default', slug]);
+  expect(await other.workspaces()).toMatch(/session has ended/);
+  expect((await other.accept(link)).problem).toMatch(/has been used/);
+  expect(await statusIn(key, slug)).toBe(200);
+  await first.changePassword('the second password', 'the third password');
+  expect(await statusIn(key, slug)).toBe(401);
+});
+
+test('the links of an admin who is demoted stop working', async () => {
+  const team = await server.team();
+  const other = await team.member('admin');
+  const { url } = await invite(other, anEmail());
+  await team.admin.rest('PATCH', `/members/${other.userId}`, { role: 'editor' });
+  expect((await new Browser().accept(url)).problem).toMatch(/has been used/);
 });
 
 test('expired links and sessions are refused, and only admins invite others', async () => {

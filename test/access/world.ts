@@ -77,6 +77,7 @@ export async function furnishedWorld(server: TestServer) {
     ...(await furnishWork(admin, card, map.ids.left)),
     ...(await furnishUpload(admin)),
     consentRequest: await askForConsent(server.url, await registerClient(server.url)),
+    workspace: (await admin.rest('GET', '/workspace')).id,
     user: colleague.userId,
     key: (await team.key({ name: PRIVATE })).keyId,
     board: map.boardId,

@@ -1,6 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { eventually } from '../support/eventually.js';
 import { Knowledge } from '../support/knowledge.js';
+import { emptyInbox } from '../support/jobs.js';
 import { newMap, titles } from '../support/maps.js';
 import { useServer } from '../support/server.js';
 import { expectAccessible, useBrowser } from './support.js';
@@ -67,6 +68,7 @@ test("what changed since the last visit can be undone and redone, singly or all 
 
 test('a notification raises the badge, opens its subject and is then read', async () => {
   const team = await server.team();
+  await emptyInbox(server, team.adminId);
   const page = await browser.open(team.admin, 'notifications');
   await page.getByText('You are all caught up').waitFor();
   const { ref } = await (await team.member()).rest('POST', '/slices', { title: 'Weed', assignee: team.adminEmail });

@@ -36,7 +36,14 @@ test('an invited member joins by the link, and sees only what their role can use
   await guest.getByRole('button', { name: 'Change password' }).waitFor();
   expect(await navigation(guest).innerText()).not.toMatch(/Workspace|Webhooks|Skills|Bots/);
   await press(guest, 'Change password');
-  await guest.waitForURL(/\/join#./);
+  await guest.getByLabel('Current password').fill('not the password');
+  await guest.getByLabel('New password').fill('another good password');
+  await press(guest, 'Save password');
+  await guest.getByText('That is not your current password').waitFor();
+  await expectAccessible(guest);
+  await guest.getByLabel('Current password').fill(PASSWORD);
+  await Promise.all([guest.waitForEvent('load'), press(guest, 'Save password')]);
+  await guest.getByRole('button', { name: 'Change password' }).waitFor();
 
   await page.reload();
   await press(page, 'Manage Guest');
@@ -160,3 +167,12 @@ test('every page of the settings is accessible', async () => {
     await expectAccessible(page);
   }
 }, 120_000);
+
+test("the first admin allows a workspace of someone else's the server's model", async () => {
+  const { admin, slug: home } = await server.team();
+  const { slug } = await admin.rest('POST', '/workspaces', { slug: `${home}-own`, name: 'Own' });
+  const page = await browser.open(server.operator, 'settings/model');
+  await press(page, `Allow ${slug}`);
+  await page.getByRole('button', { name: `Stop ${slug}` }).waitFor();
+  expect((await admin.rest('GET', `/workspace?workspace=${slug}`)).usesServerModel).toBe(true);
+});

@@ -1,8 +1,8 @@
 import { describe, expect, test } from '@jest/globals';
 import { EVENT_COLUMNS, Pruner } from '../../src/platform/index.js';
-import type { Client } from '../support/client.js';
+import { Client } from '../support/client.js';
 import { eventually } from '../support/eventually.js';
-import { settled } from '../support/jobs.js';
+import { emptyInbox, settled } from '../support/jobs.js';
 import { newMap } from '../support/maps.js';
 import { Worker } from '../support/orchestration.js';
 import { useServer } from '../support/server.js';
@@ -21,9 +21,15 @@ async function feedOf(client: Client, query = '') {
 }
 const typesOf = async (client: Client, query = '') => (await feedOf(client, query)).events.map(({ type }) => type);
 
+/** A key that the member makes, and so is not told of. */
+async function ownKey(member: Client, options = {}) {
+  return new Client(member.url, (await member.rest('POST', '/keys', { name: 'Own', ...options })).secret);
+}
+
 async function pair() {
   const team = await server.team();
   const member = await team.member();
+  for (const userId of [team.adminId, member.userId]) await emptyInbox(server, userId);
   const assign = (title = 'Mow', by: Client = team.admin) =>
     by.rest('POST', '/slices', { title, assignee: member.email });
   async function share() {
@@ -52,8 +58,8 @@ describe('the inbox', () => {
   });
 
   test('tells of what your assistant did, once, but not of what you did yourself', async () => {
-    const { team, member, assign } = await pair();
-    const assistant = await team.key({ userId: member.userId });
+    const { member, assign } = await pair();
+    const assistant = await ownKey(member);
     await assign('By hand', member);
     const { id, ref } = await assign('By proxy', assistant);
     await assistant.rest('PATCH', `/slices/${id}`, { spec: 'Short', doneWhen: 'Cut' });
@@ -97,16 +103,17 @@ describe('the inbox', () => {
       `SELECT ${EVENT_COLUMNS} FROM events WHERE subject = $1 AND type = 'slice.assigned'`,
       [`slice:${id}`],
     );
+    const announced = await typesOf(member, 'types=notification.*');
     await server.sql(`INSERT INTO jobs (handler, payload) VALUES ('notify', $1)`, [JSON.stringify(events)]);
     expect(await inboxOf(member)).toEqual(before);
-    expect(await typesOf(member, 'types=notification.*')).toEqual(['notification.added']);
+    expect(await typesOf(member, 'types=notification.*')).toEqual(announced);
   });
 
   test('shows only what the person, and this key, may still see', async () => {
-    const { team, admin, member, assign, share } = await pair();
+    const { admin, member, assign, share } = await pair();
     await assign();
     const boardId = await share();
-    const keyWith = (limits: object) => team.key({ userId: member.userId, ...limits });
+    const keyWith = (limits: object) => ownKey(member, limits);
     const noCards = await keyWith({ toolsets: ['agents', 'maps'] });
     expect(await linesOf(noCards)).toEqual([expect.stringContaining('Garden')]);
     expect(await (await keyWith({ boardId })).refusal('list_notifications')).toMatch(/narrowed/);

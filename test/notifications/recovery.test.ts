@@ -40,7 +40,7 @@ slowTest('killing the server between commits and their jobs loses no notificatio
   const store = await Database.open(new Settings(installation.store.env), []);
   const left = await store.write(async (db) => ({
     cards: (await db.rows({}, 'SELECT title FROM slices')).map(({ title }) => title),
-    notified: (await db.rows({}, 'TABLE notifications')).length,
+    notified: (await db.rows({}, `SELECT FROM notifications WHERE type = 'slice.assigned'`)).length,
     // Spares the wait for the dead process's leases to run out.
     leased: (await db.rows({}, 'UPDATE jobs SET leased_until = now() WHERE leased_until > now() RETURNING id')).length,
   }));
@@ -56,7 +56,8 @@ slowTest('killing the server between commits and their jobs loses no notificatio
   const second = await installation.serve(ENV);
   await eventually(async () => {
     const { notifications } = await member.at(second.url).rest('GET', '/notifications?limit=100');
-    expect(notifications.map(({ line }) => line.match(/“(.*)”/)[1]).toSorted()).toEqual(left.cards.toSorted());
+    const assignments = notifications.filter(({ type }) => type === 'slice.assigned');
+    expect(assignments.map(({ line }) => line.match(/“(.*)”/)[1]).toSorted()).toEqual(left.cards.toSorted());
     const { deliveries } = await team.admin.at(second.url).rest('GET', `/webhooks/${id}/deliveries?limit=100`);
     expect(deliveries.map(({ status }) => status)).toEqual(left.cards.map(() => 'delivered'));
   });

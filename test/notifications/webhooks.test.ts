@@ -6,7 +6,7 @@ import { beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
 import { Webhook } from 'standardwebhooks';
 import { OutboundHttp, Pruner, Settings } from '../../src/platform/index.js';
 import { eventually } from '../support/eventually.js';
-import { holdRetries, retryNow, settled } from '../support/jobs.js';
+import { emptyInbox, holdRetries, retryNow, settled } from '../support/jobs.js';
 import { useServer } from '../support/server.js';
 import { useStandIn } from '../support/stand-in.js';
 
@@ -139,7 +139,7 @@ describe('a webhook', () => {
     expect(receiver.requests).toHaveLength(1);
   });
 
-  test('rests while it is off or its creator is no admin, and is switched off when they leave', async () => {
+  test('rests while it is off, and is switched off when its creator stops being an admin', async () => {
     const { team, admin, path, addCard } = await hooked();
     const other = await team.member('admin');
     await admin.rest('PATCH', path, { enabled: false });
@@ -149,7 +149,6 @@ describe('a webhook', () => {
     await other.rest('PATCH', `/members/${team.adminId}`, { role: 'editor' });
     await addCard();
     await settled(server);
-    await other.rest('DELETE', `/members/${team.adminId}`);
     expect(await other.rest('GET', path)).toMatchObject({ enabled: false });
     expect(receiver.requests).toEqual([]);
   });
@@ -157,6 +156,7 @@ describe('a webhook', () => {
   test('that hangs does not hold up notifications, whose links use the public address', async () => {
     const { team, admin } = await hooked();
     const member = await team.member();
+    await emptyInbox(server, member.userId);
     const held = [];
     receiver.answer = (response) => held.push(response);
     for (let n = 0; n < 20; n++) await admin.rest('POST', '/slices', { title: 'Filler' });

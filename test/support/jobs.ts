@@ -27,3 +27,10 @@ export async function holdRetries(server: TestServer) {
       BEGIN NEW.run_at := NEW.run_at + interval '1 hour'; RETURN NEW; END $$;
     CREATE TRIGGER postpone BEFORE UPDATE OF run_at ON jobs FOR EACH ROW WHEN (NEW.run_at > now()) EXECUTE FUNCTION postpone()`);
 }
+
+/** Empties the inbox of a new member, who has been told of the key that the test was given for them. */
+export function emptyInbox(server: TestServer, userId: string) {
+  return eventually(async () =>
+    expect(await server.sql('DELETE FROM notifications WHERE user_id = $1 RETURNING id', [userId])).not.toEqual([]),
+  );
+}

@@ -6,6 +6,7 @@ import { TURN_EVENTS } from './agents.events.js';
 import { LanguageModels } from './models/language-models.js';
 import * as modelOperations from './models/models.operations.js';
 import { ModelsService } from './models/models.service.js';
+import { PersonalRecords } from './personal-records.js';
 import { DelegationService } from './turns/delegation.service.js';
 import { MapChat } from './turns/map-chat.js';
 import { Places } from './turns/places.js';
@@ -20,6 +21,6 @@ export const delegationApi: ModuleApi = {
 
 @Module({
   imports: [BoardsModule, SkillsModule],
-  providers: [DelegationService, LanguageModels, MapChat, ModelsService, Places],
+  providers: [DelegationService, LanguageModels, MapChat, ModelsService, PersonalRecords, Places],
 })
 export class DelegationModule {}

@@ -1,5 +1,5 @@
 // Modules that build on identity extend it through these points.
-import { ExtensionPoint, type Context, type Db } from '../../core/index.js';
+import { ExtensionPoint, type Context, type Db, type Role } from '../../core/index.js';
 
 /** Gives every new workspace what it starts with. */
 export interface WorkspaceSeeder {
@@ -8,9 +8,10 @@ export interface WorkspaceSeeder {
 
 export const WorkspaceSeeder = new ExtensionPoint<WorkspaceSeeder>('WorkspaceSeeder');
 
-/** Takes back what a module granted to a member who is being removed. */
+/** Takes back what a module granted to a member who is being removed, or given a lower role. */
 export interface MemberGrants {
   withdrawFrom(context: Context, userId: string): Promise<void>;
+  demote?(context: Context, userId: string, role: Role): Promise<void>;
 }
 
 export const MemberGrants = new ExtensionPoint<MemberGrants>('MemberGrants');

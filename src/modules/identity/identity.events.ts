@@ -1,8 +1,17 @@
-import { event, Field, id, list, ROLE, text, type EventsOf, type Role } from '../../core/index.js';
+import { event, Field, id, line, list, ROLE, text, type EventsOf, type Role } from '../../core/index.js';
 import { USER_ID } from './members/members.dto.js';
 
 class KeyEvent {
   @Field(id('key')) keyId!: string;
+}
+
+class KeyCreated extends KeyEvent {
+  @Field(USER_ID, 'The person it acts for') userId!: string;
+  @Field(line(100)) name!: string;
+}
+
+class InvitationEvent {
+  @Field(USER_ID, 'The person whose password it sets') userId!: string;
 }
 
 class MemberEvent {
@@ -15,7 +24,8 @@ class WorkspaceUpdated {
 }
 
 export const IDENTITY_EVENTS = {
-  'key.created': event(KeyEvent, 'A key was made'),
+  'invitation.created': event(InvitationEvent, 'A password link was made'),
+  'key.created': event(KeyCreated, 'A key was made'),
   'key.revoked': event(KeyEvent, 'A key was revoked'),
   'member.added': event(MemberEvent, 'A person was added to the workspace'),
   'member.updated': event(MemberEvent, "A member's name or role was set"),

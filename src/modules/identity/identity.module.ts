@@ -14,6 +14,7 @@ import { OperatorService } from './operator.service.js';
 import { invite } from './sign-in/invitations.operations.js';
 import { InvitationsService } from './sign-in/invitations.service.js';
 import { SessionsService } from './sign-in/sessions.service.js';
+import { ServerModelService } from './workspaces/server-model.service.js';
 import * as workspaceOperations from './workspaces/workspaces.operations.js';
 import { WorkspacesService } from './workspaces/workspaces.service.js';
 
@@ -35,6 +36,7 @@ export const identityApi: ModuleApi = {
 
 const services = [
   WorkspacesService,
+  ServerModelService,
   MembersService,
   KeysService,
   OperatorService,

@@ -33,4 +33,5 @@ export const WORKSPACES_VIEW = viewOf(
   'peopleDecide',
   'maxMapsPerPerson',
   'monthlyModelTokens',
+  'usesServerModel',
 );

@@ -14,8 +14,11 @@ export interface SubjectKind {
   name: string;
   /** What it takes to read such things directly. */
   permission: Permission;
-  /** Returns those of the ids that the actor may see. Without it, the permission alone decides. */
-  visible?(context: Context, ids: string[]): Promise<string[]>;
+  /**
+   * Returns those of the ids that the actor may see, each with the time from which they see its events, in milliseconds
+   * since 1970. Without it, the permission alone decides.
+   */
+  visible?(context: Context, ids: string[]): Promise<Record<string, number>>;
 }
 
 export const SubjectKind = new ExtensionPoint<SubjectKind>('SubjectKind');
@@ -33,7 +36,7 @@ const PLAIN_KINDS: Record<string, Visibility> = {
   workspace: { permission: { role: 'admin', reach: 'full', toolset: 'any' } },
   user: {
     permission: { role: 'viewer', reach: 'full', toolset: 'any' },
-    visible: async ({ actor }, ids) => ids.filter((id) => id === actor.userId),
+    visible: async ({ actor }) => ({ [actor.userId]: 0 }),
   },
 };
 
@@ -48,13 +51,19 @@ export class Subjects {
     return kind !== undefined && reasonToRefuse(actor, kind.permission, false) === undefined;
   }
 
-  /** Returns those that the actor may see, among subjects that were read from this workspace's own rows. */
-  async visible(context: Context, subjects: readonly string[]): Promise<Set<string>> {
+  /**
+   * Returns those that the actor may see, among subjects that were read from this workspace's own rows. Each comes with
+   * the time from which they see its events.
+   */
+  async visible(context: Context, subjects: readonly string[]): Promise<Map<string, number>> {
     const inReach = [...new Set(subjects)].filter((subject) => this.reaches(context, subject));
-    const visible = new Set<string>();
+    const visible = new Map<string, number>();
     for (const [name, group] of groupBy(inReach, kindOf)) {
-      const ids = await this.visibilityOf(name)?.visible?.(context, group.map(idOf));
-      for (const subject of ids?.map((id) => `${name}:${id}`) ?? group) visible.add(subject);
+      const starts = await this.visibilityOf(name)?.visible?.(context, group.map(idOf));
+      for (const subject of group) {
+        const start = starts ? starts[idOf(subject)] : 0;
+        if (start !== undefined) visible.set(subject, start);
+      }
     }
     return visible;
   }

@@ -7,6 +7,7 @@ export interface EventOutline {
   type: string;
   subject: string;
   data: object;
+  at: string;
 }
 
 const UNLIMITED = { id: '', name: '', kind: 'full', bound: true, readOnly: true } as const;
@@ -21,7 +22,8 @@ export class Audience {
       context,
       events.map((event) => event.subject),
     );
-    return events.filter((event) => visible.has(event.subject) || this.isOwnDeletion(context, event));
+    const isInSight = ({ subject, at }: Event): boolean => (visible.get(subject) ?? Infinity) <= Date.parse(at);
+    return events.filter((event) => isInSight(event) || this.isOwnDeletion(context, event));
   }
 
   /** Lets a job read as a member would in person. Returns undefined for someone who has left the workspace. */

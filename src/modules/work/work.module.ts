@@ -9,6 +9,7 @@ import { SlicesModule } from '../slices/index.js';
 import { CardBranch } from './card-branch.js';
 import * as claimOperations from './claims/claims.operations.js';
 import { ClaimsService } from './claims/claims.service.js';
+import { MembersWork } from './claims/members-work.js';
 import { CardContext } from './context/card-context.js';
 import { getContext } from './context/context.operations.js';
 import { LinkedContent } from './context/linked-content.js';
@@ -26,7 +27,7 @@ export const workApi: ModuleApi = {
 
 @Module({
   imports: [BoardsModule, ItemsModule, KnowledgeBaseModule, OrchestrationModule, SearchModule, SlicesModule],
-  providers: [CardBranch, CardContext, ClaimsService, LinkedContent, LinksService, PromotionService],
+  providers: [CardBranch, CardContext, ClaimsService, LinkedContent, LinksService, MembersWork, PromotionService],
   exports: [CardContext],
 })
 export class WorkModule {}

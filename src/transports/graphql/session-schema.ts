@@ -2,6 +2,7 @@ import { GraphQLBoolean, GraphQLNonNull, GraphQLObjectType, GraphQLSchema, type 
 import { decode, fieldsOf, shape, type Shape } from '../../core/index.js';
 import {
   AcceptInvitationInput,
+  ChangePasswordInput,
   InvitationInput,
   Invitee,
   SignedIn,
@@ -47,6 +48,9 @@ export function buildSessionSchema(): GraphQLSchema {
     ),
     acceptInvitation: field(AcceptInvitationInput, SignedIn, async (request, input) =>
       signedIn(request, await request.sessions.accept(input)),
+    ),
+    changePassword: field(ChangePasswordInput, SignedIn, async (request, input) =>
+      signedIn(request, await request.sessions.changePassword(request.secret, input, request.address)),
     ),
     signOut: {
       type: new GraphQLNonNull(GraphQLBoolean),

@@ -42,6 +42,7 @@ export class ModelChoice extends NamedModel {
 }
 
 export class Allowance {
+  @Field(boolean, "Whether the workspace may spend the server's model at all") usesServerModel!: boolean;
   @Field(TOKENS, "What the workspace has spent on the server's model this month") used!: number;
   @Optional(TOKENS) limit!: number | null;
   @Field(line(10), 'A date in UTC') resetsOn!: string;

@@ -8,7 +8,7 @@ const THIS_MONTH = `to_char(now() AT TIME ZONE 'UTC', 'YYYY-MM')`;
 export function readAllowance({ db, actor }: Context): Promise<Allowance> {
   return db.one(
     Allowance,
-    `SELECT coalesce(u.tokens, 0) AS used, w.monthly_model_tokens AS limit,
+    `SELECT w.uses_server_model, coalesce(u.tokens, 0) AS used, w.monthly_model_tokens AS limit,
             to_char(now() AT TIME ZONE 'UTC' + interval '1 month', 'YYYY-MM-01') AS resets_on
      FROM ${WORKSPACES_VIEW} w LEFT JOIN model_usage u ON u.workspace_id = w.id AND u.month = ${THIS_MONTH} WHERE w.id = $1`,
     [actor.workspace.id],

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { cutPage, Extends, pageSize, resumeAfter, type Context } from '../../../core/index.js';
+import { cutPage, Extends, isEmpty, pageSize, resumeAfter, type Context } from '../../../core/index.js';
 import { BoardAccess, noSuch } from '../../boards/index.js';
 import { SubjectKind } from '../../items/index.js';
 import { READ_MAP_CHAT } from './permissions.js';
@@ -16,7 +16,7 @@ export class MapChat implements SubjectKind {
   constructor(private readonly access: BoardAccess) {}
 
   async requireOwner(context: Context, boardId: string): Promise<void> {
-    if ((await this.visible(context, [boardId])).length === 0) throw noSuch('map', 'id', boardId);
+    if (isEmpty(await this.visible(context, [boardId]))) throw noSuch('map', 'id', boardId);
   }
 
   async read(context: Context, input: MapChatInput): Promise<TurnPage> {
@@ -32,8 +32,9 @@ export class MapChat implements SubjectKind {
     return row && toTurn(row);
   }
 
-  async visible(context: Context, ids: string[]): Promise<string[]> {
-    return (await this.access.visible(context, ids)).filter(({ role }) => role === 'owner').map(({ id }) => id);
+  async visible(context: Context, ids: string[]): Promise<Record<string, number>> {
+    const owned = (await this.access.visible(context, ids)).filter(({ role }) => role === 'owner');
+    return Object.fromEntries(owned.map(({ id, ownedSince }) => [id, ownedSince ? Date.parse(ownedSince) : 0]));
   }
 }
 

@@ -4,7 +4,7 @@ import { SubjectKind } from '../../items/index.js';
 import { READ_MAP } from '../permissions.js';
 import { BoardAccess } from './board-access.js';
 
-/** Whoever may read a whole map may see its events. */
+/** Whoever may read a whole map may see its events, from when it was shared with them. */
 @Injectable()
 @Extends(SubjectKind)
 export class BoardSubjects implements SubjectKind {
@@ -13,7 +13,7 @@ export class BoardSubjects implements SubjectKind {
 
   constructor(private readonly access: BoardAccess) {}
 
-  async visible(context: Context, ids: string[]): Promise<string[]> {
-    return (await this.access.visible(context, ids)).map((board) => board.id);
+  visible(context: Context, ids: string[]): Promise<Record<string, number>> {
+    return this.access.pastStarts(context, ids);
   }
 }

@@ -11,6 +11,9 @@ const LIVE_KEY_ROW = {
   memberships: jsonOf<Membership[]>(),
 };
 
+/** A workspace that has a password of its own is closed to what was opened with the person's general one. */
+const IS_SHUT_OUT = `(k.under_password AND EXISTS (SELECT FROM passwords p WHERE p.user_id = k.user_id AND p.workspace_id = m.workspace_id))`;
+
 // This is one statement, because it runs before every call. Nothing is cached, so a revocation takes effect at once.
 const LIVE_KEY = `
   SELECT k.id, k.name, k.kind, k.workspace_id, k.bound, k.read_only, k.toolsets, k.board_id, k.branch_id, k.user_id,
@@ -19,7 +22,8 @@ const LIVE_KEY = `
               'id', w.id, 'slug', w.slug, 'name', w.name,
               'peopleDecide', w.people_decide, 'maxMapsPerPerson', w.max_maps_per_person)) ORDER BY m.created_at), '[]')
      FROM members m JOIN workspaces w ON w.id = m.workspace_id
-     WHERE m.user_id = k.user_id AND (m.workspace_id = k.workspace_id OR NOT k.bound OR m.workspace_id = ANY(k.also_reaches))) AS memberships
+     WHERE m.user_id = k.user_id
+       AND (m.workspace_id = k.workspace_id OR m.workspace_id = ANY(k.also_reaches) OR NOT k.bound AND NOT ${IS_SHUT_OUT})) AS memberships
   FROM keys k JOIN users u ON u.id = k.user_id
   WHERE k.revoked_at IS NULL AND coalesce(k.session_until > now(), true)`;
 
@@ -67,14 +71,5 @@ export async function revokeMemberKeys(db: Db, workspaceId: string, userId: stri
     `UPDATE keys SET revoked_at = now()
      WHERE (workspace_id = $1 OR $1 = ANY(also_reaches)) AND user_id = $2 AND revoked_at IS NULL`,
     [workspaceId, userId],
-  );
-}
-
-/** Revokes the person's sessions that are bound to the workspace, or without a workspace all of them. */
-export async function revokeSessions(db: Db, userId: string, workspaceId: string | null): Promise<void> {
-  await db.run(
-    `UPDATE keys SET revoked_at = now() WHERE user_id = $1 AND session_until > now() AND revoked_at IS NULL
-       AND ($2::uuid IS NULL OR $2 = ANY(also_reaches))`,
-    [userId, workspaceId],
   );
 }

@@ -1,7 +1,9 @@
 import { Injectable } from '@nestjs/common';
+import { IsNull } from 'typeorm';
 import { cutPage, Extensions, pageSize, Refusal, resumeAfter } from '../../../core/index.js';
 import type { Context, Db, Principal } from '../../../core/index.js';
 import { KeyPlaceResolver } from '../extension-points.js';
+import { lockPasswords } from '../sign-in/passwords.js';
 import { isOperator } from '../members/is-operator.js';
 import { MembersService } from '../members/members.service.js';
 import { principalBy } from './key-authenticator.js';
@@ -45,7 +47,8 @@ export class KeysService {
     if (options.kind === 'full' && (options.readOnly || options.toolsets || boardId || branchId)) {
       throw new Refusal('invalid', 'A full key cannot be limited. Leave `kind` out to make an assistant key.');
     }
-    await this.members.get(context, userId);
+    await this.members.hold(context, userId);
+    const underPassword = userId === actor.userId && (await this.isUnderPassword(context));
     const place =
       boardId || branchId
         ? await this.extensions.only(KeyPlaceResolver).resolveKeyPlace(context, userId, { boardId, branchId })
@@ -53,8 +56,8 @@ export class KeysService {
     const bound = options.kind === 'assistant' || !(await this.mayReachEveryWorkspaceOf(context, userId));
     const secret = newSecret();
     const owners = { userId, workspaceId: actor.workspace.id, createdBy: actor.userId };
-    const key = await insertKey(db, { ...options, ...place, ...owners, bound, secret });
-    context.emit({ type: 'key.created', subject: `user:${userId}`, data: { keyId: key.id } });
+    const key = await insertKey(db, { ...options, ...place, ...owners, bound, underPassword, secret });
+    context.emit({ type: 'key.created', subject: `user:${userId}`, data: { keyId: key.id, userId, name: key.name } });
     return { ...key, secret };
   }
 
@@ -68,6 +71,14 @@ export class KeysService {
   /** Authenticates a key that the server itself holds, such as a bot's. It refuses one that was revoked. */
   principalOf(db: Db, keyId: string): Promise<Principal> {
     return principalBy(db, 'id', keyId);
+  }
+
+  /** Whether the actor's key ends with a password. The lock keeps that password from being replaced meanwhile. */
+  async isUnderPassword({ db, actor }: Context): Promise<boolean> {
+    await lockPasswords(db, actor.userId);
+    const key = await db.table(KeyEntity).findOneBy({ id: actor.key.id, revokedAt: IsNull() });
+    if (!key) throw new Refusal('unauthenticated', 'This key was revoked a moment ago. Sign in again, or use another.');
+    return key.underPassword;
   }
 
   /**

@@ -39,7 +39,8 @@ export const updateMember = operation({
 
 export const removeMember = operation({
   name: 'removeMember',
-  summary: 'Remove a member, with their shares and the keys made for them here; what they wrote stays',
+  summary:
+    'Remove a member: their keys, shares, claims and assignments here end, and their shared maps pass to an admin',
   route: 'DELETE /members/{userId}',
   permission: ADMIN,
   input: MemberIdInput,

@@ -1,8 +1,18 @@
 import { Injectable } from '@nestjs/common';
-import { cutPage, Extensions, oneForEach, pageSize, quote, Refusal, resumeAfter } from '../../../core/index.js';
+import {
+  atLeast,
+  cutPage,
+  Extensions,
+  oneForEach,
+  pageSize,
+  quote,
+  Refusal,
+  resumeAfter,
+} from '../../../core/index.js';
 import type { Context, EventType, PageInput } from '../../../core/index.js';
 import { MemberGrants } from '../extension-points.js';
 import { revokeMemberKeys } from '../keys/keys.repository.js';
+import { InvitationEntity } from '../sign-in/sign-in.entity.js';
 import { FIRST_WORKSPACE } from '../workspaces/first-workspace.js';
 import { isOperator } from './is-operator.js';
 import { MemberEntity } from './member.entity.js';
@@ -27,6 +37,10 @@ export class MembersService {
       'not_found',
       `No member of ${context.actor.workspace.slug} has the \`userId\` ${userId}. Add them first.`,
     );
+  }
+
+  has({ db, actor }: Context, userId: string): Promise<boolean> {
+    return db.table(MemberEntity).existsBy({ workspaceId: actor.workspace.id, userId });
   }
 
   /** Like `get`, and keeps the member from being removed until the transaction ends, so that no grant slips past that. */
@@ -80,6 +94,10 @@ export class MembersService {
     const where = { workspaceId: context.actor.workspace.id, userId };
     await context.db.table(MemberEntity).update(where, { name: member.name, role: member.role });
     await this.requireAnAdmin(context);
+    if (!atLeast(member.role, current.role)) {
+      await voidLinksIssuedBy(context, userId);
+      for (const grants of this.extensions.all(MemberGrants)) await grants.demote?.(context, userId, member.role);
+    }
     emitMemberEvent(context, 'member.updated', member);
     return member;
   }
@@ -92,6 +110,7 @@ export class MembersService {
     await this.requireAnAdmin(context);
     // Otherwise adding the person again would bring their old keys and grants back to life.
     await revokeMemberKeys(context.db, workspaceId, userId);
+    await voidLinksIssuedBy(context, userId);
     for (const grants of this.extensions.all(MemberGrants)) await grants.withdrawFrom(context, userId);
     emitMemberEvent(context, 'member.removed', member);
     return member;
@@ -114,6 +133,11 @@ export class MembersService {
     if (await db.table(MemberEntity).existsBy({ workspaceId: actor.workspace.id, role: 'admin' })) return;
     throw new Refusal('refused', `That would leave ${actor.workspace.slug} without an admin. Appoint another first.`);
   }
+}
+
+/** A former admin could otherwise use such a link. One who steps down by choice may have just invited their successor. */
+async function voidLinksIssuedBy({ db, actor }: Context, issuedBy: string): Promise<void> {
+  if (issuedBy !== actor.userId) await db.table(InvitationEntity).delete({ workspaceId: actor.workspace.id, issuedBy });
 }
 
 function emitMemberEvent(

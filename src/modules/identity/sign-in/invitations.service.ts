@@ -21,9 +21,17 @@ export class InvitationsService {
     if (userId !== actor.userId && actor.role !== 'admin') {
       throw new Refusal('forbidden', 'Only an admin may name a `userId`. Leave it out to set your own password.');
     }
-    const { email } = await this.members.get(context, userId);
+    if (userId === actor.userId && (await this.keys.isUnderPassword(context))) {
+      throw new Refusal(
+        'forbidden',
+        'Changing your own password takes the current one: see Settings, Account. If you have forgotten it, ask an admin for a link.',
+      );
+    }
+    const { email } = await this.members.hold(context, userId);
     const bound = !(await this.keys.mayReachEveryWorkspaceOf(context, userId));
-    return { email, ...(await issueInvitation(db, this.address, { workspaceId: actor.workspace.id, userId, bound })) };
+    const grant = { workspaceId: actor.workspace.id, userId, bound, issuedBy: actor.userId };
+    context.emit({ type: 'invitation.created', subject: `user:${userId}`, data: { userId } });
+    return { email, ...(await issueInvitation(db, this.address, grant)) };
   }
 }
 
@@ -31,9 +39,9 @@ export class InvitationsService {
 export async function issueInvitation(
   db: Db,
   address: PublicAddress,
-  grant: Grant,
+  grant: Grant & { issuedBy?: string },
 ): Promise<{ url: string; expiresAt: string }> {
   const token = randomBytes(24).toString('base64url');
-  const expiresAt = await saveInvitation(db, grant, hashSecret(token));
+  const expiresAt = await saveInvitation(db, grant, hashSecret(token), grant.issuedBy);
   return { url: address.of(`/join#${token}`), expiresAt };
 }

@@ -3,10 +3,12 @@ import { EMAIL } from '../../../platform/index.js';
 import { USER_ID } from '../members/members.dto.js';
 
 const MAX_PASSWORD = 500;
+const TYPED_PASSWORD = text({ max: MAX_PASSWORD, mayBeSpace: true });
+const NEW_PASSWORD = text({ min: 10, max: MAX_PASSWORD });
 
 export class SignInInput {
   @Field(EMAIL) email!: string;
-  @Field(text({ max: MAX_PASSWORD, mayBeSpace: true })) password!: string;
+  @Field(TYPED_PASSWORD) password!: string;
 }
 
 export class InvitationInput {
@@ -14,9 +16,16 @@ export class InvitationInput {
 }
 
 export class AcceptInvitationInput extends InvitationInput {
-  @Field(text({ min: 10, max: MAX_PASSWORD })) password!: string;
+  @Field(NEW_PASSWORD) password!: string;
   @Optional(line(200)) name?: string;
   @Optional(EMAIL, "Only the server's first admin chooses theirs") email?: string;
+}
+
+export class ChangePasswordInput {
+  @Field(TYPED_PASSWORD) currentPassword!: string;
+  @Field(NEW_PASSWORD) password!: string;
+  @Optional(boolean, 'Keep the keys, connections and bots that were made under the current one') keepKeys = false;
+  @Optional(line(200), 'A new name, in the workspaces that the password opens') name?: string;
 }
 
 export class Invitee {
@@ -31,7 +40,8 @@ export class SignedIn {
 }
 
 export class InviteInput {
-  @Optional(USER_ID, 'Admins only; by default the link sets your own password') userId?: string;
+  @Optional(USER_ID, 'Admins only; by default the link sets your own password, which a session cannot ask for')
+  userId?: string;
 }
 
 export class Invitation {

@@ -1,1 +1,1 @@
-export const FIRST_WORKSPACE = { slug: 'default', name: 'Default' };
+export const FIRST_WORKSPACE = { slug: 'default', name: 'Default', usesServerModel: true };

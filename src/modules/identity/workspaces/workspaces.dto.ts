@@ -21,6 +21,7 @@ const SLUG = line(63, {
 const PEOPLE_DECIDE = 'Keep shipping, signals and forced merges for people: assistant keys are refused';
 const MAX_MAPS = 'How many maps each person may own; null is unlimited';
 const MONTHLY_TOKENS = "Tokens a month that the server's own model may spend; null is unlimited";
+const USES_SERVER_MODEL = "Whether it may spend the server's own model. Only the server's first admin changes that";
 
 export class Workspace {
   @Field(id('workspace')) id!: string;
@@ -30,6 +31,7 @@ export class Workspace {
   @Field(boolean, PEOPLE_DECIDE) peopleDecide!: boolean;
   @Optional(integer(), MAX_MAPS) maxMapsPerPerson!: number | null;
   @Optional(integer(), MONTHLY_TOKENS) monthlyModelTokens!: number | null;
+  @Field(boolean, USES_SERVER_MODEL) usesServerModel!: boolean;
   @Field(time) createdAt!: string;
 }
 
@@ -47,4 +49,22 @@ export class UpdateWorkspaceInput {
   @Optional(boolean, PEOPLE_DECIDE) peopleDecide?: boolean;
   @Clearable(integer(), MAX_MAPS) maxMapsPerPerson?: number | null;
   @Clearable(integer(), MONTHLY_TOKENS) monthlyModelTokens?: number | null;
+  @Optional(boolean, USES_SERVER_MODEL) usesServerModel?: boolean;
+}
+
+export class ServerModelUse {
+  @Field(id('workspace'), "The workspace's id") id!: string;
+  @Field(SLUG) slug!: string;
+  @Field(NAME) name!: string;
+  @Field(boolean, USES_SERVER_MODEL) usesServerModel!: boolean;
+}
+
+export class ServerModelUses {
+  @Field(boolean, "Whether you act as the server's first admin") mayChange!: boolean;
+  @Field(list(shape(() => ServerModelUse))) workspaces!: ServerModelUse[];
+}
+
+export class SetServerModelUseInput {
+  @Field(id('workspace'), "The workspace's id") id!: string;
+  @Field(boolean, USES_SERVER_MODEL) usesServerModel!: boolean;
 }

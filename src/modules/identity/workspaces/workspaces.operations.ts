@@ -1,6 +1,15 @@
 import { NoInput, operation } from '../../../core/index.js';
 import { ADMIN, PERSON, WORKSPACE_KEY } from '../permissions.js';
-import { CreateWorkspaceInput, UpdateWorkspaceInput, Workspace, WorkspaceList } from './workspaces.dto.js';
+import { ServerModelService } from './server-model.service.js';
+import {
+  CreateWorkspaceInput,
+  ServerModelUse,
+  ServerModelUses,
+  SetServerModelUseInput,
+  UpdateWorkspaceInput,
+  Workspace,
+  WorkspaceList,
+} from './workspaces.dto.js';
 import { WorkspacesService } from './workspaces.service.js';
 
 export const listWorkspaces = operation({
@@ -46,4 +55,26 @@ export const updateWorkspace = operation({
   output: Workspace,
   service: WorkspacesService,
   run: (workspaces, context, input) => workspaces.update(context, input),
+});
+
+export const listServerModelUses = operation({
+  name: 'serverModelUses',
+  summary: "List which workspaces may spend the server's model: all for its first admin, and otherwise this one",
+  route: 'GET /server-model/workspaces',
+  permission: PERSON,
+  input: NoInput,
+  output: ServerModelUses,
+  service: ServerModelService,
+  run: (uses, context) => uses.list(context),
+});
+
+export const setServerModelUse = operation({
+  name: 'setServerModelUse',
+  summary: "As the server's first admin, allow any workspace the server's model, or take that back",
+  route: 'PUT /server-model/workspaces/{id}',
+  permission: ADMIN,
+  input: SetServerModelUseInput,
+  output: ServerModelUse,
+  service: ServerModelService,
+  run: (uses, context, input) => uses.set(context, input),
 });

@@ -5,12 +5,17 @@ import { enterWorkspace, Extensions, given, isEmpty, quote, Refusal } from '../.
 import type { Context, Db, Role } from '../../../core/index.js';
 import { WorkspaceSeeder } from '../extension-points.js';
 import { MemberEntity } from '../members/member.entity.js';
+import { actsAsOperator } from '../operator-only.js';
+import { ServerModelService } from './server-model.service.js';
 import { WorkspaceEntity } from './workspace.entity.js';
 import type { CreateWorkspaceInput, UpdateWorkspaceInput, Workspace, WorkspaceList } from './workspaces.dto.js';
 
 @Injectable()
 export class WorkspacesService {
-  constructor(private readonly extensions: Extensions) {}
+  constructor(
+    private readonly extensions: Extensions,
+    private readonly serverModel: ServerModelService,
+  ) {}
 
   async list({ db, actor }: Context): Promise<WorkspaceList> {
     const ids = actor.memberships.map(({ workspace }) => workspace.id);
@@ -32,17 +37,20 @@ export class WorkspacesService {
     }
     const { userId } = actor;
     const { name } = await db.table(MemberEntity).findOneByOrFail({ workspaceId: actor.workspace.id, userId });
+    const usesServerModel = await actsAsOperator(db, actor);
     // The change belongs to the caller's workspace, whose history must not show the new one's contents.
-    const workspace = await context.unrecorded(() => this.createWithAdmin(db, input, { userId, name }));
+    const workspace = await context.unrecorded(() =>
+      this.createWithAdmin(db, { ...input, usesServerModel }, { userId, name }),
+    );
     return toWorkspace(workspace, 'admin');
   }
 
   async createWithAdmin(
     db: Db,
-    { slug, name }: CreateWorkspaceInput,
+    { slug, name, usesServerModel }: Pick<WorkspaceEntity, 'slug' | 'name' | 'usesServerModel'>,
     admin: { userId: string; name: string },
   ): Promise<WorkspaceEntity> {
-    const workspace = await db.table(WorkspaceEntity).insertIfAbsent({ id: randomUUID(), slug, name });
+    const workspace = await db.table(WorkspaceEntity).insertIfAbsent({ id: randomUUID(), slug, name, usesServerModel });
     if (!workspace) throw new Refusal('conflict', `The \`slug\` ${quote(slug)} is taken. Choose another.`);
     await db.table(MemberEntity).insert({ workspaceId: workspace.id, ...admin, role: 'admin' });
     for (const seeder of this.extensions.all(WorkspaceSeeder)) await seeder.seed(db, workspace);
@@ -53,13 +61,15 @@ export class WorkspacesService {
     const { id } = context.actor.workspace;
     const patch = given(input);
     if (isEmpty(patch)) throw new Refusal('invalid', 'Nothing to change. Send at least one setting.');
-    await context.db.table(WorkspaceEntity).update({ id }, patch);
+    const { usesServerModel, ...settings } = patch;
+    if (usesServerModel !== undefined) await this.serverModel.set(context, { id, usesServerModel });
+    if (!isEmpty(settings)) await context.db.table(WorkspaceEntity).update({ id }, settings);
     context.emit({ type: 'workspace.updated', subject: `workspace:${id}`, data: { fields: Object.keys(patch) } });
     return this.current(context);
   }
 }
 
 function toWorkspace(row: WorkspaceEntity, role: Role): Workspace {
-  const { id, slug, name, peopleDecide, maxMapsPerPerson, monthlyModelTokens, createdAt } = row;
-  return { id, slug, name, peopleDecide, maxMapsPerPerson, monthlyModelTokens, createdAt, role };
+  const { id, slug, name, peopleDecide, maxMapsPerPerson, monthlyModelTokens, usesServerModel, createdAt } = row;
+  return { id, slug, name, peopleDecide, maxMapsPerPerson, monthlyModelTokens, usesServerModel, createdAt, role };
 }

@@ -78,7 +78,7 @@ export class InboxService {
   private async inboxOf(context: Context): Promise<Inbox> {
     const { workspace, userId } = context.actor;
     const visible = await this.subjects.visible(context, await subjectsInInbox(context));
-    return { workspaceId: workspace.id, userId, subject: Any([...visible]) };
+    return { workspaceId: workspace.id, userId, subject: Any([...visible.keys()]) };
   }
 
   private present({ actor }: Context, row: NotificationEntity): Notification {

@@ -50,6 +50,30 @@ const NOTICES: { [Type in EventType]?: Notice<Events[Type]> } = {
       path: page('maps', boardId),
     }),
   },
+  'board.handed_over': {
+    to: ({ userId }) => [userId],
+    always: true,
+    word: ({ boardId, name }) => ({
+      line: `The map ${named(name)} is now yours, because its owner left.`,
+      path: page('maps', boardId),
+    }),
+  },
+  'key.created': {
+    to: ({ userId }) => [userId],
+    word: ({ name }, who) => ({
+      line: `${who} made the key ${named(name)}, which acts as you.`,
+      detail: 'If you did not expect it, revoke it.',
+      path: 'settings/keys',
+    }),
+  },
+  'invitation.created': {
+    to: ({ userId }) => [userId],
+    word: (_data, who) => ({
+      line: `${who} made a link that sets your password.`,
+      detail: 'If you did not expect it, change your password, which voids the link.',
+      path: 'settings/account',
+    }),
+  },
   'branch.merged': {
     to: ({ openedBy }) => [openedBy],
     word: ({ branch, name, forcedConflicts }, who) => ({

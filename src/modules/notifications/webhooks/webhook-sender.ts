@@ -63,7 +63,7 @@ export class WebhookSender {
     if (!row.enabled) return { ...row, obstacle: 'The webhook is switched off.' };
     const creator = await this.audience.asMember(db, row.workspaceId, row.createdBy);
     if (creator?.actor.role !== 'admin') return { ...row, obstacle: "The webhook's creator is no longer an admin." };
-    const [visible] = await this.audience.visibleEvents(creator, [row.event]);
+    const [visible] = await this.audience.visibleEvents(creator, [{ ...row.event, at: row.event.timestamp }]);
     return visible ? row : { ...row, obstacle: "The webhook's creator can no longer see the event's subject." };
   }
 

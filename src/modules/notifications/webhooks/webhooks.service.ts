@@ -81,6 +81,11 @@ export class WebhooksService implements MemberGrants {
     const webhooks = await context.db.table(WebhookEntity).updateWhere(where, { enabled: false });
     for (const { id } of webhooks) announce(context, 'webhook.updated', { webhookId: id, fields: ['enabled'] });
   }
+
+  /** Only admins have webhooks, and any lower role is not one. */
+  demote(context: Context, userId: string): Promise<void> {
+    return this.withdrawFrom(context, userId);
+  }
 }
 
 export function announce<Type extends EventType & `webhook.${string}`>(

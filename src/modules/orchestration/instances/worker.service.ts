@@ -9,7 +9,7 @@ import { quoted, type MachinePosition } from '../runs/brief.js';
 import { LAPSE_MESSAGE } from '../runs/run-lease.js';
 import { RunEntity } from '../runs/run.entity.js';
 import type { Briefing, FinishRunInput } from '../runs/runs.dto.js';
-import { findLapsedRun } from '../runs/runs.repository.js';
+import { findLapsedRun, runningRunsOf } from '../runs/runs.repository.js';
 import { RunsService, type Ending } from '../runs/runs.service.js';
 import { Engine } from './engine.js';
 import { requireInstance, toInstance } from './instance-lookup.js';
@@ -72,6 +72,11 @@ export class WorkerService {
   async stop(context: Context, id: string, message: string): Promise<void> {
     const run = await context.db.table(RunEntity).findOneBy({ id, status: 'running' });
     if (run) await this.end(context, run, { outcome: 'error', message });
+  }
+
+  /** The caller holds the knowledge lock. */
+  async stopRunsOf(context: Context, userId: string, message: string): Promise<void> {
+    for (const id of await runningRunsOf(context, userId)) await this.stop(context, id, message);
   }
 
   /** An instance whose run cannot start is set aside as stuck, so that it does not hold up the queue. */

@@ -60,6 +60,11 @@ export function extendLease({ db, actor }: Context, id: string): Promise<RunEnti
   );
 }
 
+export function runningRunsOf({ db, actor }: Context, userId: string): Promise<string[]> {
+  const sql = `SELECT id FROM runs WHERE workspace_id = $1 AND status = 'running' AND holder ->> 'userId' = $2 ORDER BY seq`;
+  return db.values(String, sql, [actor.workspace.id, userId]);
+}
+
 export function findLapsedRun(db: Db, id: string): Promise<RunEntity | undefined> {
   return db.first(RunEntity, `SELECT * FROM runs WHERE id = $1 AND ${IS_LAPSED}`, [id]);
 }

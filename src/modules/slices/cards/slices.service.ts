@@ -3,11 +3,12 @@ import { expectVersion, type Context } from '../../../core/index.js';
 import { MembersService } from '../../identity/index.js';
 import { AreasService } from '../areas/areas.service.js';
 import { Claims } from '../claims/claims.js';
+import { lockOpenCardsOf } from '../members-cards.repository.js';
 import { isAnchored, lockArrangement, rankAmong, type Anchor, type Siblings } from '../ranking.js';
 import { byField, fieldsIn, TEXT_FIELDS, type CardValues, type Names } from './card-fields.js';
 import { writeCards } from './card-writer.js';
 import type { CardPatch } from './cause.js';
-import { WHOLE } from './selections.repository.js';
+import { BRIEF, WHOLE } from './selections.repository.js';
 import { SliceReader } from './slice-reader.js';
 import { UNFILED } from './slice.entity.js';
 import type {
@@ -52,6 +53,13 @@ export class SlicesService {
     return this.edit(context, await this.lock(context, input), input);
   }
 
+  /** Takes a member off their open cards. A closed card keeps its assignee, as the record of who did the work. */
+  async unassign(context: Context, userId: string): Promise<void> {
+    const cause = { kind: 'edit', actor: context.actor, now: new Date().toISOString(), names: {} } as const;
+    const steps = (await lockOpenCardsOf(context, userId)).map((card) => transition(card, { assigneeId: null }, cause));
+    for (const { events } of await writeCards(context, steps, BRIEF)) for (const event of events) context.emit(event);
+  }
+
   private async lock(context: Context, { id, version, claim }: SliceWriteInput): Promise<StoredSlice> {
     const slice = await findSlice(context, id, { lock: true });
     await this.claims.authorizeWrite(context, slice, claim);
@@ -71,7 +79,7 @@ export class SlicesService {
     more: CardPatch = {},
   ): Promise<StoredSlice> {
     const { areaName, rank } = await this.place(context, before, edit);
-    const { assignee, assigneeId } = await this.assignment(context, edit);
+    const { assignee, assigneeId } = await this.assignment(context, before, edit);
     const step = transition(
       before,
       { ...fieldsIn(edit), rank, assigneeId, ...more },
@@ -91,7 +99,14 @@ export class SlicesService {
     return { areaName, rank: await rankAmong(context, cardsIn(areaId), edit) };
   }
 
-  private async assignment(context: Context, { assignee }: Edit): Promise<Names & CardPatch> {
+  private async assignment(
+    context: Context,
+    before: StoredSlice | undefined,
+    { assignee, status }: Edit,
+  ): Promise<Names & CardPatch> {
+    // A card that was closed when its assignee left would otherwise reopen as theirs, and be ready for nobody.
+    const reopensWith = assignee === undefined && status === 'open' && before?.status !== 'open' && before?.assigneeId;
+    if (reopensWith && !(await this.members.has(context, reopensWith))) return { assigneeId: null };
     if (!assignee) return { assigneeId: assignee };
     const { email, userId } = await this.members.named(context, assignee, 'assignee');
     return { assignee: email, assigneeId: userId };

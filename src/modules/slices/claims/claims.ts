@@ -5,6 +5,7 @@ import { ItemLinks } from '../../items/index.js';
 import { insertActivity } from '../activity/activity.repository.js';
 import type { SliceHolder, SliceSummary } from '../cards/slices.dto.js';
 import { findSummaries, findSummary } from '../cards/slices.repository.js';
+import { findHeldBy } from '../members-cards.repository.js';
 import { sliceEvent } from '../slices.events.js';
 import { ClaimEntity } from './claim.entity.js';
 import { deleteClaimsOn, findClaimedCardId, insertClaim, renewClaim, type Lease } from './claims.repository.js';
@@ -39,6 +40,11 @@ export class Claims {
   async holdersOf(context: Context, sliceIds: readonly number[]): Promise<(SliceHolder | null)[]> {
     const cards = await findSummaries(context, sliceIds.map(String));
     return oneForEach(sliceIds, cards, ({ id }) => id).map((card) => card?.holder ?? null);
+  }
+
+  /** Returns the ids of the cards that any key of a person holds. */
+  cardsHeldBy(context: Context, userId: string): Promise<number[]> {
+    return findHeldBy(context, userId);
   }
 
   /** Locks a card, and reads it as it is once the lock is had. */

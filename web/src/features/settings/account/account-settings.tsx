@@ -1,22 +1,13 @@
-import type { ReactNode } from 'react';
-import { useNavigate } from 'react-router';
-import { request } from '~/api';
+import { useState, type ReactNode } from 'react';
 import { useViewer } from '~/app/viewer';
-import { attempt, Badge, Button, Rows, Section } from '~/ui';
-import { InviteDocument } from '../members/members.generated';
+import { Badge, Button, Rows, Section } from '~/ui';
 import { ROLES } from '../members/roles';
 import { Summary } from '../shared/parts';
-import { localPath } from '../shared/values';
+import { PasswordDialog } from './password-dialog';
 
 export function AccountSettings(): ReactNode {
   const { name, email, role } = useViewer();
-  const navigate = useNavigate();
-
-  async function changePassword(): Promise<void> {
-    const { invite } = await request(InviteDocument, {});
-    await navigate(localPath(invite.url!));
-  }
-
+  const [isChanging, setIsChanging] = useState(false);
   return (
     <Section title="Your account" about={ROLES[role].about}>
       <Rows>
@@ -25,10 +16,11 @@ export function AccountSettings(): ReactNode {
           <Badge>{ROLES[role].name}</Badge>
         </li>
         <li>
-          <Summary name="Password">You can change your name on the same page.</Summary>
-          <Button onClick={() => attempt(changePassword())}>Change password</Button>
+          <Summary name="Password">You can change your name in the same form.</Summary>
+          <Button onClick={() => setIsChanging(true)}>Change password</Button>
         </li>
       </Rows>
+      {isChanging && <PasswordDialog onClose={() => setIsChanging(false)} />}
     </Section>
   );
 }

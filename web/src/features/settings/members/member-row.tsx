@@ -25,9 +25,11 @@ export function MemberRow({ member, onInvite }: { member: ListedMemberFragment; 
           <MenuItem icon={UserCog} onSelect={() => setDialog('role')}>
             Change role
           </MenuItem>
-          <MenuItem icon={Link2} onSelect={onInvite}>
-            New password link
-          </MenuItem>
+          {!isSelf && (
+            <MenuItem icon={Link2} onSelect={onInvite}>
+              New password link
+            </MenuItem>
+          )}
           <MenuItem icon={UserMinus} isDangerous onSelect={() => setDialog('remove')}>
             Remove
           </MenuItem>
@@ -54,7 +56,8 @@ export function MemberRow({ member, onInvite }: { member: ListedMemberFragment; 
           onClose={close}
           onSubmit={() => mutate(RemoveMemberDocument, { userId })}
         >
-          Their keys here are revoked and their shares end, even if they are added again. What they wrote stays.
+          Their keys, shares, claims and assignments here end, even if they are added again. The maps that they shared
+          pass to {isSelf ? 'another admin' : 'you'}. What they wrote stays, as do any keys that they made for others.
         </Confirm>
       )}
     </li>

@@ -8,6 +8,7 @@ import { Allowance } from '../shared/allowance';
 import { Confirm, Summary } from '../shared/parts';
 import { ModelDialog, PROVIDERS } from './model-dialog';
 import { ForgetModelDocument, ModelsDocument, type ChoiceFragment } from './model.generated';
+import { ServerModelUses } from './server-model-uses';
 
 export function ModelSettings(): ReactNode {
   const query = useLive(ModelsDocument, {}, { topics: ['user', 'workspace'] });
@@ -33,6 +34,7 @@ export function ModelSettings(): ReactNode {
             )}
           </Section>
           <OwnModels choices={choices} />
+          <ServerModelUses />
         </>
       )}
     </Loaded>

@@ -1,8 +1,12 @@
 import type { ReactNode } from 'react';
 import type { Schema } from '~/api';
+import { Notice } from '~/ui';
 import styles from './shared.module.css';
 
-export function Allowance({ used, limit, resetsOn }: Schema.Allowance): ReactNode {
+export function Allowance({ usesServerModel, used, limit, resetsOn }: Schema.Allowance): ReactNode {
+  if (!usesServerModel) {
+    return <Notice>This workspace may not use the server’s model. Whoever runs the server can allow it.</Notice>;
+  }
   const day = new Date(resetsOn).toLocaleDateString('en', { month: 'long', day: 'numeric', timeZone: 'UTC' });
   return (
     <>
