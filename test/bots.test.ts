@@ -280,7 +280,13 @@ describe('polling', () => {
     await idle(mock);
   });
 
-  test('a shutdown cuts a turn short, and a restart goes on with the next message', async () => {
+  test('a shutdown cuts a turn short, and a restart owns up to a crash and goes on with the next message', async () => {
+    const crashed = await pairedBot();
+    await say(crashed.mock, 'Cut off');
+    // This is how a killed server leaves a turn, once its lease has run out.
+    const cutOff = 'UPDATE turns SET outcome = NULL, ended_at = NULL, alive_until = now() WHERE board_id = $1';
+    await server.sql(cutOff, [crashed.map.boardId]);
+    model.requests = [];
     const { mock } = await pairedBot();
     holdAnswer('Never sent');
     mock.hear(OWNER, 'First');
@@ -293,6 +299,7 @@ describe('polling', () => {
     await idle(mock);
     expect(tasks()).toEqual(['First', 'Second']);
     expect(mock.textsTo(OWNER)).toEqual([expect.not.stringContaining('Never sent'), 'Done.']);
+    await eventually(() => expect(crashed.mock.textsTo(OWNER)).toEqual(['Done.', expect.stringMatching(/went down/)]));
   });
 });
 

@@ -4,7 +4,7 @@ import { Database } from '../../../../platform/index.js';
 import { KeysService } from '../../../identity/index.js';
 import { delegate } from '../../turns/turns.operations.js';
 import { BotEntity } from './bot.entity.js';
-import { guessCode, isPairedWith } from './bots.repository.js';
+import { guessCode, isPairedWith, settleCrashedTurns } from './bots.repository.js';
 import { emitBotEvent } from './bots.service.js';
 import type { HeldBot } from './leases.repository.js';
 import { codeIn, hashCode } from './pairing-code.js';
@@ -14,6 +14,8 @@ const GREETING = 'You are paired. Each message is one task on your map, so put a
 const TEXT_ONLY = 'This bot reads text only. Write the task as a message.';
 const NO_REPLY = 'The turn ended without a reply. Read the map to see what changed.';
 const FAILED = 'The server failed during this task. Read the map to see what changed before you send it again.';
+const CRASHED =
+  'The server went down during your last task. Read the map to see what changed before you send it again.';
 
 /** Decides a bot's reply to a message. To anyone but its paired account, it says nothing. */
 @Injectable()
@@ -33,6 +35,12 @@ export class BotConversation {
     const reply = await this.runTurn(bot, message.text);
     // A turn takes minutes, in which the account may have been unpaired.
     return (await this.listensTo(bot, message)) ? reply : undefined;
+  }
+
+  /** Returns, once, the reply that is owed for a task that a crash cut off. */
+  async owedReply({ id }: HeldBot): Promise<{ accountId: number; text: string } | undefined> {
+    const accountId = await this.database.autocommit((db) => settleCrashedTurns(db, id));
+    return accountId === undefined ? undefined : { accountId, text: CRASHED };
   }
 
   private listensTo({ id }: HeldBot, { accountId }: PrivateMessage): Promise<boolean> {

@@ -59,12 +59,18 @@ export class BotPoller {
     // The first poll does not wait, so that the bot's state is known at once.
     const from = { offset: position.offset ?? undefined, timeout: this.isConnected ? LONG_POLL_SECONDS : 0 };
     const updates = await telegram.updates(from, this.polling.signal);
-    if (!this.isConnected) await this.leases.notePolling(id);
+    if (!this.isConnected) await this.resume(telegram);
     this.isConnected = true;
     for (const update of updates) {
       if (this.isStopped || !(await this.leases.advancePast(id, update.id))) return this.stop();
       if (update.message) await this.answer(telegram, update.message);
     }
+  }
+
+  private async resume(telegram: Telegram): Promise<void> {
+    await this.leases.notePolling(this.bot.id);
+    const owed = await this.conversation.owedReply(this.bot);
+    if (owed) await this.withRetries(() => telegram.send(owed.accountId, owed.text, this.polling.signal));
   }
 
   private async answer(telegram: Telegram, message: PrivateMessage): Promise<void> {

@@ -45,6 +45,18 @@ export async function guessCode(db: Db, id: string, accountId: number, codeHash:
   return (await db.run(`SELECT FROM bots bot WHERE ${MAY_GUESS} AND code_hash = $3 AND ${IS_LIVE}`, guess)) > 0;
 }
 
+/** Marks as failed the bot's turns whose server went down. Returns the account to tell, if there were any. */
+export async function settleCrashedTurns(db: Db, id: string): Promise<number | undefined> {
+  const [accountId] = await db.values(
+    Number,
+    `UPDATE turns t SET outcome = 'failed' FROM bots bot JOIN ${KEYS_VIEW} k ON k.id = bot.key_id
+     WHERE bot.id = $1 AND bot.account_id IS NOT NULL AND t.board_id = k.board_id AND t.key_id = k.id
+       AND t.outcome IS NULL AND t.alive_until <= now() RETURNING bot.account_id`,
+    [id],
+  );
+  return accountId;
+}
+
 /** Keeps no token longer than it is needed, and frees it for a new bot. */
 export async function eraseEndedTokens(db: Db): Promise<void> {
   await db.run(
