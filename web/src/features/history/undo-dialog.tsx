@@ -51,7 +51,7 @@ export function UndoDialog({ target, onClose }: { target: UndoMutationVariables;
   );
 }
 
-function Stays({ stays, stayCount }: UndoMutation['undoChange']): ReactNode {
+function Stays({ stays, stayCount }: NonNullable<UndoMutation['undoChange']>): ReactNode {
   if (stayCount === 0) return null;
   return (
     <section aria-label="What stays">
