@@ -11,7 +11,9 @@ const ERRNO = { EIO: 29, ENOSPC: 51 };
 /** PGlite starts with `-F`, which turns fsync off. A backup's copy relies on the log holding every change to a page. */
 const DURABLE_START = PGlite.defaultStartParams
   .filter((parameter) => parameter !== '-F')
-  .concat(settings('fsync=on', 'wal_sync_method=fsync', 'wal_level=replica', 'full_page_writes=on'));
+  .concat(settings('fsync=on', 'wal_sync_method=fsync', 'wal_level=replica', 'full_page_writes=on'))
+  // By default, 80 MB of used log files are kept for use again.
+  .concat(settings('min_wal_size=32MB'));
 const THROWAWAY_START = PGlite.defaultStartParams.concat(settings('shared_buffers=8MB'));
 
 /** Opens PostgreSQL on its folder, which is made the first time. */
