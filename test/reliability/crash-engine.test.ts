@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { runInThisContext } from 'node:vm';
 import { Logger } from '@nestjs/common';
 import { afterAll, beforeAll, describe, expect, jest, test } from '@jest/globals';
 import { Database, Settings } from '../../src/platform/index.js';
@@ -48,32 +49,33 @@ describe('the embedded database', () => {
     expect(logged).not.toHaveBeenCalled();
   });
 
-  for (const [fault, cause, run] of [
-    ['exception', 'Thrown through WebAssembly', test],
-    ['panic', 'PANIC: .*I/O error', slowTest],
-    ['exit', 'ended with code 7', slowTest],
-  ] as const) {
-    run(`refuses the call that meets the fault "${fault}", logs it, and serves the calls behind it`, async () => {
-      await add(`before ${fault}`);
-      setFault(store, fault);
-      const [struck, behind] = [add('struck'), add(`behind ${fault}`)];
-      await expect(struck).rejects.toMatchObject({ code: 'unavailable' });
-      await behind;
-      expect(logged).toHaveBeenCalledWith(expect.stringMatching(cause));
-      expect(await names()).toEqual(expect.arrayContaining([`before ${fault}`, `behind ${fault}`]));
-    });
+  /** The call that meets the fault is refused, and the one behind it is served. */
+  async function expectRecoveryFrom(fault: string, cause: RegExp) {
+    await add(`before ${fault}`);
+    setFault(store, fault);
+    const [struck, behind] = [add('struck'), add(`behind ${fault}`)];
+    await expect(struck).rejects.toMatchObject({ code: 'unavailable' });
+    await behind;
+    expect(logged).toHaveBeenCalledWith(expect.stringMatching(cause));
+    expect(await names()).toEqual(expect.arrayContaining([`before ${fault}`, `behind ${fault}`]));
   }
 
-  test('refuses a statement that runs out of memory, and goes on', async () => {
+  test('recovers from an exception', () => expectRecoveryFrom('exception', /Thrown through WebAssembly/));
+  slowTest('recovers from a PANIC', () => expectRecoveryFrom('panic', /PANIC: .*I\/O error/));
+  slowTest('recovers from the end of its thread', () => expectRecoveryFrom('exit', /ended with code 7/));
+
+  test('refuses a statement that asks for too much memory, and goes on', async () => {
     const greedy = database.read((db) => db.run(`SELECT repeat('x', 2000000000)`));
     await expect(greedy).rejects.toThrow(/too large|memory/);
     await add('after greed');
   });
 
   describe('when its connection is held', () => {
+    /** The server's timers, which are not those of this file's sandbox. */
+    const timers = runInThisContext('globalThis');
+
     /** Starts its watch again on a clock that the test moves. */
     function watchOnTestClock() {
-      const timers = worker.require('node:vm').runInThisContext('globalThis');
       const setInterval = jest.spyOn(timers, 'setInterval');
       database.connection.engine.watch();
       const [turn, milliseconds] = setInterval.mock.calls[0] as [() => void, number];
@@ -82,6 +84,18 @@ describe('the embedded database', () => {
         for (let passed = 0; passed <= seconds * 1000; passed += milliseconds) turn();
       };
     }
+
+    test('serves the call behind, however long that waits', async () => {
+      let behind: Promise<string[]>;
+      await database.write(async (db) => {
+        const setTimeout = jest.spyOn(timers, 'setTimeout');
+        behind = names();
+        await db.run(`INSERT INTO samples VALUES ('ahead')`);
+        for (const [expire] of setTimeout.mock.calls as [() => void][]) expire();
+        setTimeout.mockRestore();
+      });
+      expect(await behind).toContain('ahead');
+    });
 
     test('ends a transaction that waits for itself', async () => {
       const pass = watchOnTestClock();
