@@ -3,14 +3,18 @@ import { Client as ModernClient, StreamableHTTPClientTransport as ModernTranspor
 import { Client as SdkClient } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { Settings } from '../src/platform/index.js';
+import { clientSnippets } from '../src/shared/client-setup.js';
+import { slowTest } from './support/depth.js';
 import { eventually } from './support/eventually.js';
 import { fragment, newMap, titles } from './support/maps.js';
 import { TOKENS_PER_STEP, useModel, type Step } from './support/model.js';
-import { useServer } from './support/server.js';
+import { TestServer, useServer } from './support/server.js';
+import { onPostgres } from './support/store.js';
 
 const model = useModel();
 const server = useServer(model.env);
 const SECRET = 'sk-of-my-own-0123456789';
+const OVERLOADED = { type: 'overloaded_error', message: 'Overloaded' };
 
 let restore: object = {};
 function configure(changes: Partial<Settings>) {
@@ -85,7 +89,11 @@ describe.each(['anthropic', 'openai-compatible'])('over the %s wire format', (pr
     [[{ status: 400 }], /answered 400.*\[key]/],
     [Array.from({ length: 3 }, () => ({ status: 429 })), /limiting requests/],
     [Array.from({ length: 3 }, () => ({ status: 529 })), /overloaded/],
-    [[{ say: 'Half', breaks: 'drop' }], /broke off/],
+    [Array.from({ length: 3 }, () => ({ say: 'Half', error: OVERLOADED })), /overloaded/],
+    [[{ status: 429, error: { message: 'You exceeded your current quota', code: 'insufficient_quota' } }], /billing/],
+    [[{ status: 400, error: { type: 'invalid_request_error', message: 'Your credit balance is too low' } }], /billing/],
+    [[{ status: 402 }], /billing/],
+    [Array.from({ length: 3 }, () => ({ say: 'Half', breaks: 'drop' })), /broke off/],
     [[{ say: 'Half', breaks: 'close' }], /broke off/],
   ] as [Step[], RegExp][])('a failure ends in a reply that says what was changed: %j', async (failure, cause) => {
     speak(provider);
@@ -97,6 +105,7 @@ describe.each(['anthropic', 'openai-compatible'])('over the %s wire format', (pr
     expect(titles((await read()).nodes).filter((title) => /Mint|Never/.test(title))).toEqual(['Mint']);
     expect(JSON.stringify([reply, await chat()])).not.toContain(SECRET);
     expect((await chat())[0].outcome).toBe('failed');
+    expect(model.requests).toHaveLength(1 + failure.length);
   });
 
   test.each(['server', 'person'])("an answer that is no stream is named, on the %s's model", async (whose) => {
@@ -114,6 +123,27 @@ describe.each(['anthropic', 'openai-compatible'])('over the %s wire format', (pr
       expect(await admin.refusal('delegate', { board: boardId, task: 'Look' })).toMatch(cause);
     }
     expect(model.requests).toHaveLength(3);
+  });
+
+  test('an overload after the stream began is tried again, and no tool runs twice', async () => {
+    speak(provider);
+    const { admin, boardId, add, read } = await garden();
+    const calls = [add('Mint')];
+    model.script = [{ say: 'Half', calls, error: OVERLOADED }, { status: 529 }, { calls }];
+    const result = await admin.tool('delegate', { board: boardId, task: 'Plant' });
+    expect(result).toMatchObject({ outcome: 'finished', changed: 1 });
+    expect(titles((await read()).nodes).filter((title) => title === 'Mint')).toHaveLength(1);
+    expect(model.requests[2].body).toEqual(model.requests[0].body);
+  });
+
+  test.each(['{"boardId": "', ''])('a call that max_tokens cut off at %j is told to send less', async (args) => {
+    speak(provider);
+    const { admin, boardId, add } = await garden();
+    model.script = [{ calls: [add('Mint'), ['apply_map', args]], cutOff: true }];
+    expect(await admin.tool('delegate', { board: boardId, task: 'Plant' })).toMatchObject({ changed: 1 });
+    const { messages, max_tokens: cap } = model.requests[1].body;
+    expect(JSON.stringify(messages.at(-1))).toMatch(/cut off.*Send less/);
+    expect(cap).toBe(provider === 'anthropic' ? 32_000 : undefined);
   });
 
   test('bad arguments and unknown tools go back to the worker, which carries on', async () => {
@@ -251,6 +281,89 @@ test('a place that is being worked on refuses a second turn, and the first outli
   open();
   await eventually(async () => expect((await chat(`?branchId=${ids.beds}`))[0].outcome).toBe('finished'));
   expect(titles((await read()).nodes)).toContain('Mint');
+});
+
+test("Gemini's thought signature goes back with its call", async () => {
+  const { admin, boardId, add } = await garden();
+  model.script = [{ calls: [add('Mint'), add('Sage')], signature: 'c2lnbmVk' }];
+  await admin.tool('delegate', { board: boardId, task: 'Plant' });
+  const said = model.requests[1].body.messages.find(({ role }) => role === 'assistant');
+  expect(said.tool_calls.map((call) => call.extra_content)).toEqual([
+    { google: { thought_signature: 'c2lnbmVk' } },
+    undefined,
+  ]);
+});
+
+test('the task is among what Ollama keeps of a long conversation: the system prompt and the last message', async () => {
+  const { admin, boardId, add } = await garden();
+  model.script = [{ calls: [add('Mint')] }];
+  await admin.tool('delegate', { board: boardId, task: 'Plant what bees like' });
+  const { messages } = model.requests[1].body;
+  const kept = messages.filter((message) => message.role === 'system' || message === messages.at(-1));
+  expect(JSON.stringify(kept)).toContain('Plant what bees like');
+});
+
+test('a step that broke off is metered', async () => {
+  const { admin, boardId } = await garden();
+  model.script = [{ say: 'x'.repeat(40_000), breaks: 'close' }];
+  await admin.refusal('delegate', { board: boardId, task: 'Look' });
+  expect((await admin.rest('GET', '/models')).allowance.used).toBeGreaterThan(10_000);
+});
+
+describe('stopping a turn', () => {
+  async function heldTurn() {
+    const place = await garden();
+    const { after, open } = gate();
+    model.script = [{ calls: [place.add('Mint')] }, { after, calls: [place.add('Sage')] }];
+    const result = (await place.team.key()).tool('delegate', { board: place.boardId, task: 'Plant' });
+    await asked(2);
+    const [{ id }] = await place.chat();
+    return { ...place, id, result, open };
+  }
+  const STOPPED = { outcome: 'stopped', reply: "The map's owner stopped the turn. 1 change made, and kept." };
+
+  test('ends it while the model is thinking, keeps its changes and frees its place', async () => {
+    const { admin, boardId, id, result } = await heldTurn();
+    await admin.rest('POST', `/turns/${id}/stop`, {});
+    expect(await result).toMatchObject(STOPPED);
+    const { stopTurn } = await admin.data(`mutation { stopTurn(id: "${id}") { outcome stopping changed } }`);
+    expect(stopTurn).toEqual({ outcome: 'stopped', stopping: false, changed: 1 });
+    expect(await admin.tool('delegate', { board: boardId, task: 'Again' })).toMatchObject({ outcome: 'finished' });
+  });
+
+  test('runs no further tool, even before the news has reached its instance', async () => {
+    const { id, result, open, chat } = await heldTurn();
+    await server.sql('UPDATE turns SET stopping = true WHERE id = $1', [id]);
+    expect((await chat())[0]).toMatchObject({ outcome: 'running', stopping: true });
+    open();
+    expect(await result).toMatchObject(STOPPED);
+  });
+
+  test("is for the map's owner alone", async () => {
+    const { team, admin, boardId, id, result, open } = await heldTurn();
+    const guest = await team.member();
+    await admin.rest('PUT', `/boards/${boardId}/members/${guest.userId}`, { role: 'editor' });
+    const { status, body } = await guest.request('POST', `/turns/${id}/stop`, {});
+    expect([status, body.detail.includes(boardId)]).toEqual([404, false]);
+    open();
+    expect(await result).toMatchObject({ outcome: 'finished', changed: 2 });
+  });
+
+  (onPostgres ? slowTest : test.skip)('works from another instance', async () => {
+    const other = await new TestServer().start(server.store, model.env);
+    try {
+      const { admin, id, result } = await heldTurn();
+      await admin.at(other.url).rest('POST', `/turns/${id}/stop`, {});
+      expect(await result).toMatchObject(STOPPED);
+    } finally {
+      await other.stop();
+    }
+  });
+});
+
+test("Codex's set-up waits longer than the longest turn", () => {
+  const { text } = clientSnippets('http://127.0.0.1', 'key').find(({ client }) => client === 'Codex');
+  expect(Number(/^tool_timeout_sec = (\d+)$/m.exec(text)?.[1])).toBeGreaterThan(new Settings({}).turnSeconds + 60);
 });
 
 test('the turn of a server that was killed lets go of its place', async () => {

@@ -7,6 +7,9 @@ export interface ClientSnippet {
   text: string;
 }
 
+/** Codex gives up on a call after a minute by default, and a delegated turn may take six. */
+const CODEX_TIMEOUT_SECONDS = 420;
+
 /** Returns what to paste into each MCP client. Nothing is indented, so that a block can be copied as it stands. */
 export function clientSnippets(address: string, secret: string): ClientSnippet[] {
   const url = `${address}/mcp`;
@@ -31,7 +34,7 @@ export function clientSnippets(address: string, secret: string): ClientSnippet[]
     {
       client: 'Codex',
       step: 'add to ~/.codex/config.toml',
-      text: `[mcp_servers.throughline]\nurl = "${url}"\nhttp_headers = { "Authorization" = "${bearer}" }`,
+      text: `[mcp_servers.throughline]\nurl = "${url}"\nhttp_headers = { "Authorization" = "${bearer}" }\ntool_timeout_sec = ${CODEX_TIMEOUT_SECONDS}`,
     },
   ];
 }

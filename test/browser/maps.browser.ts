@@ -76,6 +76,20 @@ test("a block's body is written in its panel, and its children become cards", as
   await page.getByText('2 blocks have cards.').waitFor();
 });
 
+test('a delegated turn can be stopped', async () => {
+  const team = await server.team();
+  const map = await newMap(team.admin);
+  model.script = [{ after: new Promise(() => {}) }];
+  const page = await browser.open(team.admin, `maps/${map.boardId}?block=${map.ids.garden}&panel=notes`);
+  await page.getByRole('button', { name: 'Delegate' }).click();
+  const chat = page.getByRole('complementary', { name: 'Chat' });
+  await chat.getByLabel('Task').fill('Add a shed');
+  await page.keyboard.press('Enter');
+  await chat.getByRole('button', { name: 'Stop' }).click();
+  await chat.getByText('stopped the turn').waitFor();
+  expect(await chat.getByRole('button', { name: 'Stop' }).count()).toBe(0);
+});
+
 test('a task delegated in the chat shows as it goes, and leads to its undo', async () => {
   const team = await server.team();
   const map = await newMap(team.admin);

@@ -10,6 +10,12 @@ export interface Step {
   calls?: [name: string, args: object | string][];
   /** Answers with this HTTP error instead. */
   status?: number;
+  /** The body's `error`, with `status`. Without, it is sent in the stream, in place of its last events. */
+  error?: object;
+  /** Ends as a message that reached `max_tokens`. */
+  cutOff?: boolean;
+  /** Gemini's thought signature, on the first call. */
+  signature?: string;
   /** Ends the stream before its last events: by closing it, or by dropping the connection. */
   breaks?: 'close' | 'drop';
   /** Answers with exactly this instead. */
@@ -36,10 +42,11 @@ export function useModel() {
     const step = model.script.shift() ?? { say: 'Done.' };
     await step.after;
     if (step.raw) return void response.writeHead(step.raw[0], step.raw[1]).end(step.raw[2]);
-    if (step.status) return refuse(response, step.status, request.headers);
+    if (step.status) return refuse(response, step, request.headers);
     const { events, closing } = (request.url.endsWith('/messages') ? anthropic : openAi)(step, model.requests.length);
-    const frames = (step.breaks ? events : [...events, ...closing]).map((event) => `data: ${asText(event)}\n\n`);
-    response.writeHead(200, { 'content-type': 'text/event-stream' });
+    const ending = step.error ? [{ type: 'error', error: step.error }] : closing;
+    const frames = (step.breaks ? events : [...events, ...ending]).map((event) => `data: ${asText(event)}\n\n`);
+    response.writeHead(200, { 'content-type': 'text/event-stream', 'retry-after-ms': '1' });
     response.write(frames.join(''), () => (step.breaks === 'drop' ? response.destroy() : response.end()));
   });
   beforeAll(async () => {
@@ -53,32 +60,35 @@ export function useModel() {
 
 const asText = (value: object | string) => (typeof value === 'string' ? value : JSON.stringify(value));
 
-function refuse(response: ServerResponse, status: number, headers: IncomingHttpHeaders) {
+function refuse(response: ServerResponse, { status, error }: Step, headers: IncomingHttpHeaders) {
   const message = `Not with the key ${headers['x-api-key'] ?? headers.authorization}`;
   response.writeHead(status, { 'content-type': 'application/json', 'retry-after-ms': '1' });
-  response.end(JSON.stringify({ type: 'error', error: { type: 'api_error', message } }));
+  response.end(JSON.stringify({ type: 'error', error: error ?? { type: 'api_error', message } }));
 }
 
 const chunk = (delta: object, reason = null) => ({ choices: [{ index: 0, delta, finish_reason: reason }] });
 
-function openAi({ say = '', calls = [] }: Step, turn: number) {
+function openAi({ say = '', calls = [], cutOff, signature }: Step, turn: number) {
   const toolCalls = calls.map(([name, args], index) => ({
     index,
     id: `call_${turn}_${index}`,
     type: 'function',
     function: { name, arguments: asText(args) },
+    ...(signature && index === 0 && { extra_content: { google: { thought_signature: signature } } }),
   }));
+  const reason = calls.length > 0 ? 'tool_calls' : 'stop';
   return {
     events: [chunk({ role: 'assistant', content: say }), ...toolCalls.map((call) => chunk({ tool_calls: [call] }))],
     closing: [
-      chunk({}, calls.length > 0 ? 'tool_calls' : 'stop'),
+      chunk({}, cutOff ? 'length' : reason),
       { choices: [], usage: { prompt_tokens: 20, completion_tokens: 10 } },
       '[DONE]',
     ],
   };
 }
 
-function anthropic({ say, calls = [] }: Step, turn: number) {
+function anthropic({ say, calls = [], cutOff }: Step, turn: number) {
+  const reason = calls.length > 0 ? 'tool_use' : 'end_turn';
   const blocks = [
     ...(say
       ? [
@@ -105,7 +115,7 @@ function anthropic({ say, calls = [] }: Step, turn: number) {
     closing: [
       {
         type: 'message_delta',
-        delta: { stop_reason: calls.length > 0 ? 'tool_use' : 'end_turn' },
+        delta: { stop_reason: cutOff ? 'max_tokens' : reason },
         usage: { output_tokens: 10 },
       },
       { type: 'message_stop' },

@@ -26,6 +26,7 @@ export const BOT_EVENTS = {
 export const TURN_EVENTS = {
   'turn.started': event(TurnEvent, 'A delegated turn started'),
   'turn.progressed': event(TurnEvent, "A turn's worker said something or called a tool"),
+  'turn.stopping': event(TurnEvent, 'A delegated turn was asked to stop'),
   'turn.ended': event(TurnEnded, 'A delegated turn ended'),
 };
 

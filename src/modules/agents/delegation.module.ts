@@ -10,11 +10,11 @@ import { PersonalRecords } from './personal-records.js';
 import { DelegationService } from './turns/delegation.service.js';
 import { MapChat } from './turns/map-chat.js';
 import { Places } from './turns/places.js';
-import { delegate, readMapChat, turnChanged } from './turns/turns.operations.js';
+import { delegate, readMapChat, stopTurn, turnChanged } from './turns/turns.operations.js';
 
 export const delegationApi: ModuleApi = {
   title: 'Delegation',
-  operations: [delegate, readMapChat, ...Object.values(modelOperations)],
+  operations: [delegate, stopTurn, readMapChat, ...Object.values(modelOperations)],
   watches: [turnChanged],
   events: TURN_EVENTS,
 };

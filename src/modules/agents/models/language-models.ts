@@ -8,7 +8,7 @@ const ANTHROPIC_URL = 'https://api.anthropic.com';
 const REQUEST_TIMEOUT_MS = 10 * 60_000;
 
 /** Anthropic wants a number, and the SDK's for a model that it does not know is too small for a large apply_map. */
-const ANTHROPIC_OUTPUT_TOKENS = 16_000;
+const ANTHROPIC_OUTPUT_TOKENS = 32_000;
 
 export type Answer = Pick<Response, 'status' | 'headers'>;
 
@@ -36,7 +36,8 @@ export class LanguageModels {
     }
     const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
     return {
-      model: createOpenAICompatible({ name: provider, baseURL: url, apiKey, fetch, includeUsage: true })(model),
+      // The SDK files Gemini's thought signatures under this name, and sends back only those under "google".
+      model: createOpenAICompatible({ name: 'google', baseURL: url, apiKey, fetch, includeUsage: true })(model),
       lastAnswer,
     };
   }

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { count, Executor, Extensions, reasonToRefuse, Refusal } from '../../../core/index.js';
+import { count, EventFeed, Executor, Extensions, reasonToRefuse, Refusal } from '../../../core/index.js';
 import type { Actor, Context, Steps } from '../../../core/index.js';
 import { Settings } from '../../../platform/index.js';
 import { READ_BRANCH } from '../../boards/index.js';
@@ -34,6 +34,7 @@ export class DelegationService {
     private readonly extensions: Extensions,
     private readonly executor: Executor,
     private readonly settings: Settings,
+    private readonly feed: EventFeed,
   ) {}
 
   async delegate(steps: Steps<TurnResult>, input: DelegateInput): Promise<TurnResult> {
@@ -64,7 +65,7 @@ export class DelegationService {
     const model = await this.models.forTurn(context, [place.seat?.id ?? actor.key.id, actor.key.id]);
     const skills = await this.skills.forWorker(context, place.boardId, place.branchId ? 'branch-worker' : 'map-worker');
     const turn = await openTurn(context, place, input.task);
-    return { actor, place, turn, model, instructions: instructionsFor(place, skills) };
+    return { actor, place, turn, model, instructions: instructionsFor(place, skills, input.task) };
   }
 
   private supervise(steps: Steps<TurnResult>, started: StartedTurn): RunningTurn {
@@ -73,6 +74,7 @@ export class DelegationService {
       turn,
       place,
       steps,
+      feed: this.feed,
       toolProvider: this.extensions.only(ToolProvider),
       tools: this.extensions.only(ToolProvider).toolsFor(confine(actor, place), turn.id).list(),
       isMetered: !model.isOwn,

@@ -1,12 +1,13 @@
 import { Injectable } from '@nestjs/common';
-import { cutPage, Extends, isEmpty, pageSize, resumeAfter, type Context } from '../../../core/index.js';
+import { cutPage, Extends, isEmpty, pageSize, Refusal, resumeAfter, type Context } from '../../../core/index.js';
 import { BoardAccess, noSuch } from '../../boards/index.js';
 import { SubjectKind } from '../../items/index.js';
 import { READ_MAP_CHAT } from './permissions.js';
-import type { MapChatInput, Turn, TurnPage } from './turns.dto.js';
+import { askToStop } from './turn-record.js';
+import type { MapChatInput, Turn, TurnInput, TurnPage } from './turns.dto.js';
 import { findTurn, turnsBefore, type TurnRow } from './turns.repository.js';
 
-/** Reads the turns of a place. Only the map's owner may, as only the owner may delegate there. */
+/** Reads and stops the turns of a place. Only the map's owner may, as only the owner may delegate there. */
 @Injectable()
 @Extends(SubjectKind)
 export class MapChat implements SubjectKind {
@@ -30,6 +31,17 @@ export class MapChat implements SubjectKind {
   async turn({ db }: Context, id: string): Promise<Turn | undefined> {
     const row = await findTurn(db, id);
     return row && toTurn(row);
+  }
+
+  /** A turn that has ended is returned as it is, since it may have ended just as the person asked. */
+  async stop(context: Context, { id }: TurnInput): Promise<Turn> {
+    const turn = await this.turn(context, id);
+    const ownedSince = turn && (await this.visible(context, [turn.boardId]))[turn.boardId];
+    if (!turn || ownedSince === undefined || Date.parse(turn.startedAt) < ownedSince) {
+      throw new Refusal('not_found', "`id` is not a turn that you can reach. Take it from the map's chat.");
+    }
+    await askToStop(context, turn);
+    return { ...turn, stopping: turn.outcome === 'running' };
   }
 
   async visible(context: Context, ids: string[]): Promise<Record<string, number>> {

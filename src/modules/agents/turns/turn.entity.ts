@@ -14,6 +14,8 @@ export class TurnEntity {
   @Column('text') agent!: string;
   @Column('text') task!: string;
   @Column('text', { nullable: true }) outcome!: Outcome | null;
+  /** The map's owner has asked it to stop. Its process ends it, since only that knows when its last call is over. */
+  @Column('boolean') stopping!: boolean;
   @Column('integer') tokens!: number;
   /** A turn with no outcome holds its place until then. Its process keeps extending it. */
   @TimeColumn() aliveUntil!: string;

@@ -55,10 +55,15 @@ export class Turn {
   @Field(text()) task!: string;
   @Field(list(shape(() => TurnMessage))) messages!: TurnMessage[];
   @Field(OUTCOME) outcome!: Outcome;
+  @Field(boolean, 'Whether it is still running, though it has been asked to stop') stopping!: boolean;
   @Field(integer()) changed!: number;
   @Field(integer()) tokens!: number;
   @Field(time) startedAt!: string;
   @Optional(time) endedAt!: string | null;
+}
+
+export class TurnInput {
+  @Field(TURN_ID) id!: string;
 }
 
 export class TurnPage extends Page {

@@ -3,7 +3,7 @@ import { DelegationService } from './delegation.service.js';
 import { MapChat } from './map-chat.js';
 import { DELEGATE, READ_MAP_CHAT } from './permissions.js';
 import { chatOf } from './turn-record.js';
-import { DelegateInput, MapChatInput, PlaceInput, Turn, TurnPage, TurnResult } from './turns.dto.js';
+import { DelegateInput, MapChatInput, PlaceInput, Turn, TurnInput, TurnPage, TurnResult } from './turns.dto.js';
 
 export const delegate = longOperation({
   name: 'delegate',
@@ -15,6 +15,17 @@ export const delegate = longOperation({
   output: TurnResult,
   service: DelegationService,
   runInSteps: (delegation, steps, input) => delegation.delegate(steps, input),
+});
+
+export const stopTurn = operation({
+  name: 'stopTurn',
+  summary: 'Stop a delegated turn on a map that you own. What it has changed stays',
+  route: 'POST /turns/{id}/stop',
+  permission: DELEGATE,
+  input: TurnInput,
+  output: Turn,
+  service: MapChat,
+  run: (chat, context, input) => chat.stop(context, input),
 });
 
 export const readMapChat = operation({

@@ -21,6 +21,7 @@ export type Seat = RowOf<typeof SEAT>;
 const TURNS = `
   SELECT t.id, t.seq, t.board_id, t.branch_id, t.agent, k.name AS asked_through, t.task, t.tokens, t.started_at, t.ended_at,
     coalesce(t.outcome, CASE WHEN t.alive_until > now() THEN 'running' ELSE 'failed' END) AS outcome,
+    t.stopping AND t.outcome IS NULL AND t.alive_until > now() AS stopping,
     (SELECT count(*) FROM ${CHANGES_VIEW} c WHERE run = t.id) AS changed,
     (SELECT coalesce(json_agg(json_build_object('kind', kind, 'text', text) ORDER BY seq), '[]')
      FROM turn_messages WHERE turn_id = t.id) AS messages
@@ -40,6 +41,10 @@ export function findTurn(db: Db, id: string): Promise<TurnRow | undefined> {
 
 export async function renewLease(db: Db, { id }: OpenTurn, tokens: number): Promise<void> {
   await db.run(`UPDATE turns SET alive_until = ${LEASE_END()}, tokens = tokens + $2 WHERE id = $1`, [id, tokens]);
+}
+
+export function isStopping(db: Db, { id }: OpenTurn): Promise<boolean> {
+  return db.table(TurnEntity).existsBy({ id, stopping: true });
 }
 
 /** Writes nothing if the turn was deleted with its map. */

@@ -30,6 +30,7 @@ import { accessThatEnds } from './029-access-that-ends.js';
 import { keptReplies } from './030-kept-replies.js';
 import { patches } from './031-patches.js';
 import { withdrawnDecisions } from './032-withdrawn-decisions.js';
+import { stoppingTurns } from './033-stopping-turns.js';
 import type { Migration } from './sql-migration.js';
 
 export const MIGRATIONS: Migration[] = [
@@ -65,4 +66,5 @@ export const MIGRATIONS: Migration[] = [
   keptReplies,
   patches,
   withdrawnDecisions,
+  stoppingTurns,
 ];

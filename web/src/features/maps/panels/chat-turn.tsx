@@ -1,9 +1,9 @@
-import { Wrench } from 'lucide-react';
+import { Square, Wrench } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import { to, type Schema } from '~/api';
-import { Badge, Markdown, Notice, Time, type Tone } from '~/ui';
-import type { ChatTurnFragment } from './chat.generated';
+import { mutate, to, type Schema } from '~/api';
+import { attempt, Badge, Button, Markdown, Notice, Time, type Tone } from '~/ui';
+import { StopTurnDocument, type ChatTurnFragment } from './chat.generated';
 import styles from './panels.module.css';
 
 const OUTCOMES: Record<Schema.TurnOutcome, { name: string; tone: Tone }> = {
@@ -14,7 +14,7 @@ const OUTCOMES: Record<Schema.TurnOutcome, { name: string; tone: Tone }> = {
 };
 
 export function ChatTurn({ turn }: { turn: ChatTurnFragment }): ReactNode {
-  const { id, task, messages, outcome, changed } = turn;
+  const { id, task, messages, outcome, stopping, changed } = turn;
   const { name, tone } = OUTCOMES[outcome];
   return (
     <article className={styles.turn}>
@@ -39,7 +39,7 @@ export function ChatTurn({ turn }: { turn: ChatTurnFragment }): ReactNode {
         );
       })}
       <div className="row small">
-        <Badge tone={tone}>{name}</Badge>
+        <Badge tone={tone}>{stopping ? 'Stopping…' : name}</Badge>
         <span className="grow">
           {changed > 0 ? (
             <Link to={`${to('history')}?run=${id}`}>
@@ -52,6 +52,11 @@ export function ChatTurn({ turn }: { turn: ChatTurnFragment }): ReactNode {
         <span className="soft">
           <Time at={turn.startedAt} />
         </span>
+        {outcome === 'running' && (
+          <Button icon={Square} disabled={stopping} onClick={() => attempt(mutate(StopTurnDocument, { id }))}>
+            Stop
+          </Button>
+        )}
       </div>
     </article>
   );
