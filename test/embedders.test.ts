@@ -57,6 +57,21 @@ describe('an OpenAI-compatible endpoint', () => {
     expect(JSON.parse(standIn.requests[0].body).model).toBe('tiny');
   });
 
+  test.each([400, 413, 422])('that answers %d to over 10 texts is sent fewer, from then on', async (status) => {
+    const inputs = () => standIn.requests.map(({ body }) => JSON.parse(body).input as string[]);
+    standIn.answer = (response) => {
+      const input = inputs().at(-1);
+      if (input.length > 10 || input.includes('bad')) response.writeHead(status).end();
+      else reply(input.map((text, index) => entry(index, 1, Number(text))))(response);
+    };
+    const [limited, numbers] = [embedder(), Array.from({ length: 32 }, (_, number) => number)];
+    expect((await limited.embed(numbers.map(String))).map(([x, y]) => Math.round(y / x))).toEqual(numbers);
+    await expect(limited.embed(['1', '2', 'bad'])).rejects.toThrow(`answered ${status}`);
+    standIn.requests = [];
+    await limited.embed(numbers.map(String));
+    expect(inputs().map(({ length }) => length)).toEqual([8, 8, 8, 8]);
+  });
+
   test('is tried again after a 429, a 5xx and a broken connection', async () => {
     const answers = [(r) => r.writeHead(429).end(), (r) => r.writeHead(502).end(), (r) => r.destroy()];
     standIn.answer = (response) => (answers.shift() ?? reply([entry(0, 0, 2)]))(response);

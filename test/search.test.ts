@@ -1,4 +1,6 @@
-import { afterAll, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
+import { afterAll, beforeAll, beforeEach, describe, expect, jest, test } from '@jest/globals';
+import { Logger } from '@nestjs/common';
+import { SearchSources } from '../src/modules/search/sources.js';
 import type { Client } from './support/client.js';
 import { useEmbeddingsEndpoint } from './support/embeddings.js';
 import { eventually } from './support/eventually.js';
@@ -7,6 +9,7 @@ import { newMap } from './support/maps.js';
 import { TestServer, useServer } from './support/server.js';
 import { newStore, type Store } from './support/store.js';
 import type { Team } from './support/team.js';
+import { importText, uploadFolder } from './support/transfer.js';
 
 let team: Team;
 let client: Client;
@@ -17,6 +20,17 @@ const hitsFor = async (query: string, more = {}, who = client) => (await who.too
 const snippets = async (query: string, more = {}) => (await hitsFor(query, more)).map((hit) => hit.snippet);
 const items = async (query: string, more = {}, who = client) =>
   (await hitsFor(query, more, who)).map((hit) => hit.item);
+
+const longText = (seed: string) => Array.from({ length: 9000 }, (_, n) => `${seed}${n % 300}`).join(' ');
+
+/** Watches how much text is read from the sources, and returns a function that gives the most read at once. */
+function watchReads(server: TestServer) {
+  const { mock } = jest.spyOn(server.app.get(SearchSources), 'load');
+  return async () => {
+    const reads = (await Promise.all(mock.results.map(({ value }) => value))) as { text: string }[][];
+    return Math.max(...reads.map((documents) => documents.map((each) => each?.text).join('').length));
+  };
+}
 
 describe('by keyword', () => {
   const server = useServer();
@@ -141,6 +155,22 @@ describe('by keyword', () => {
     expect(await items('walrus', {}, await team.key({ toolsets: ['cards', 'work'] }))).toEqual([]);
   });
 
+  test('long blocks, cards and nodes are indexed, posted and quoted one at a time', async () => {
+    const mostRead = watchReads(server);
+    const texts = ['one', 'two', 'six'].map((seed) => `${longText(`${seed}word`)} quokka`);
+    const files = Object.fromEntries(
+      texts.map((text, n) => [`${n}.md`, text.replaceAll(/\d+/g, (d, at) => d + (at % 97))]),
+    );
+    await newMap(client, blocks(...texts));
+    await importText(team.admin, 'cards.json', JSON.stringify(texts.map((spec, n) => ({ title: `Card ${n}`, spec }))));
+    await team.admin.rest('POST', '/imports', { upload: await uploadFolder(team.admin, files) });
+    expect(await snippets('quokka')).toEqual(Array(9).fill(expect.stringMatching(/^….*quokka/)));
+    expect(await mostRead()).toBeLessThan(128 * 1024);
+    await settled();
+    const posters = 'SELECT DISTINCT xmin::text FROM search_documents WHERE words > 8000';
+    expect(await server.sql(posters)).toHaveLength(9);
+  });
+
   test('the reply says that it ranked by keyword, and why', async () => {
     expect(await client.tool('search_blocks', { query: 'anything' })).toEqual({
       mode: 'keyword',
@@ -213,6 +243,24 @@ describe('by meaning', () => {
     });
     await embedded();
     expect(await snippets('cat')).toEqual(['A kitten']);
+  });
+
+  test('a failure to embed is logged, and shows in the status until it is over', async () => {
+    const warn = jest.spyOn(Logger.prototype, 'warn');
+    endpoint.failing = true;
+    await newMap(client, blocks('A volcano erupts'));
+    await eventually(async () =>
+      expect((await client.rest('GET', '/search/status')).notice).toMatch(/held up.*answered 503/),
+    ).finally(() => (endpoint.failing = false));
+    expect(warn).toHaveBeenCalledWith(expect.stringContaining('answered 503'));
+    expect((await embedded()).notice ?? undefined).toBeUndefined();
+  });
+
+  test('long bodies are embedded one at a time', async () => {
+    const mostRead = watchReads(server);
+    await newMap(client, blocks(longText('oneword'), longText('twoword')));
+    await embedded();
+    expect(await mostRead()).toBeLessThan(128 * 1024);
   });
 
   test('a change of model embeds everything again', async () => {

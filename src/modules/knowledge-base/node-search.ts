@@ -7,6 +7,7 @@ import { nodesToIndex } from './graph/lookups.repository.js';
 import { storedKeys } from './graph/stored-rows.repository.js';
 import { Views } from './graph/views.js';
 import { MAIN } from './names.js';
+import { nodeSizes } from './node-sizes.repository.js';
 
 /** Each branch's version of a node is a document of its own, known as `branch/key`. */
 @Injectable()
@@ -15,6 +16,7 @@ export class NodeSearch implements SearchSource {
   readonly kind = 'node';
   readonly toolset = 'knowledge';
   readonly load = loadNodes;
+  readonly sizes = nodeSizes;
 
   constructor(private readonly views: Views) {}
 

@@ -36,9 +36,11 @@ export async function resolveCorpus({ db, actor }: Context, reaches: readonly Re
   return reaches.some((reach) => reach.only) ? corpus : { ...corpus, only: null };
 }
 
-export function findDocumentNames(db: Db, ids: readonly number[]): Promise<(DocumentName & { id: number })[]> {
-  const sql = 'SELECT id, workspace_id, kind, ref FROM search_documents WHERE id = ANY($1)';
-  return db.rows({ ...DOCUMENT_NAME, id: Number }, sql, [ids]);
+export type IndexedDocument = DocumentName & { id: number; words: number };
+
+export function findDocumentNames(db: Db, ids: readonly number[]): Promise<IndexedDocument[]> {
+  const sql = 'SELECT id, workspace_id, kind, ref, words FROM search_documents WHERE id = ANY($1)';
+  return db.rows({ ...DOCUMENT_NAME, id: Number, words: Number }, sql, [ids]);
 }
 
 export function indexingProgress(

@@ -4,4 +4,4 @@ export { Match, Ranked, RankedInput } from './search.dto.js';
 export { searchApi, SearchModule } from './search.module.js';
 export { search } from './search.operations.js';
 export { SearchService } from './search.service.js';
-export { SearchSource, type Reach, type SearchDocument } from './sources.js';
+export { DOCUMENT_SIZE, SearchSource, type DocumentSize, type Reach, type SearchDocument } from './sources.js';

@@ -1,11 +1,11 @@
-import { NoInput, operation, type Permission } from '../../core/index.js';
+import { longRead, NoInput, operation, type Permission } from '../../core/index.js';
 import { SearchIndexer } from './indexing/search-indexer.js';
 import { SearchInput, SearchResults, SearchStatus } from './search.dto.js';
 import { SearchService } from './search.service.js';
 
 const SEARCH: Permission = { role: 'viewer', reach: 'workspace', toolset: 'work' };
 
-export const search = operation({
+export const search = longRead({
   name: 'search',
   summary: 'Search blocks, cards and knowledge together',
   route: 'GET /search',
@@ -14,8 +14,7 @@ export const search = operation({
   output: SearchResults,
   catchUp: SearchIndexer,
   service: SearchService,
-  prepare: (service, { query }) => service.meaningOf(query),
-  run: (service, context, input, meaning) => service.search(context, input, meaning),
+  gather: (service, context, input) => service.beginSearch(context, input),
 });
 
 export const getSearchStatus = operation({

@@ -1,13 +1,22 @@
 import { Injectable } from '@nestjs/common';
-import { oneForEach, type Context, type ItemKind } from '../../core/index.js';
-import { findDocumentNames, indexingProgress, resolveCorpus } from './corpus.repository.js';
+import { oneForEach, type Context, type Db, type ItemKind, type Remainder } from '../../core/index.js';
+import { Database } from '../../platform/index.js';
+import {
+  findDocumentNames,
+  indexingProgress,
+  resolveCorpus,
+  type Corpus,
+  type IndexedDocument,
+} from './corpus.repository.js';
 import { Embedder } from './embedders/embedder.js';
 import { fuse } from './fusion.js';
 import { rankByKeywords } from './keywords/bm25.repository.js';
 import { snippetOf } from './keywords/snippet.js';
 import { queryTerms } from './keywords/tokens.js';
+import { EmbeddingQueue } from './meaning/embedding-queue.js';
 import { Meanings, notYetEmbedded, type QueryMeaning } from './meaning/meanings.js';
-import { countUnembedded, type NearDocument } from './meaning/vectors.repository.js';
+import { countUnembedded } from './meaning/vectors.repository.js';
+import { BYTES_IN_A_WORD, inPortions } from './portions.js';
 import type { Match, Ranked, SearchInput, SearchResults, SearchStatus } from './search.dto.js';
 import { SearchSources, type Reach, type SearchDocument } from './sources.js';
 
@@ -16,56 +25,86 @@ const FUSION_DEPTH = 50;
 
 export interface Question {
   query: string;
-  meaning: QueryMeaning;
   limit: number;
 }
 
 export type Found = Match & Pick<SearchDocument, 'ref' | 'item' | 'scope'> & { kind: ItemKind };
+/** How a search goes on once it has been ranked by keyword. */
+interface Later {
+  meaningOf(query: string): Promise<QueryMeaning>;
+  read<T>(work: (db: Db) => Promise<T>): Promise<T>;
+}
+
+type Ranking = Ranked & { hits: Found[] };
 
 @Injectable()
 export class SearchService {
+  private readonly afterTransaction: Later = {
+    meaningOf: (query) => this.meanings.ofQuery(query),
+    read: (work) => this.database.autocommit(work),
+  };
+
   constructor(
     private readonly sources: SearchSources,
     private readonly meanings: Meanings,
     private readonly embedder: Embedder,
+    private readonly embeddings: EmbeddingQueue,
+    private readonly database: Database,
   ) {}
 
-  meaningOf(query: string): Promise<QueryMeaning> {
-    return this.meanings.ofQuery(query);
+  /** For a few hits, all within the caller's transaction. */
+  async search(context: Context, input: SearchInput, meaning: QueryMeaning): Promise<SearchResults> {
+    const within: Later = { meaningOf: async () => meaning, read: (work) => work(context.db) };
+    return (await this.beginSearch(context, input, within))();
   }
 
-  async search(context: Context, input: SearchInput, meaning: QueryMeaning): Promise<SearchResults> {
-    const { hits, ...ranked } = await this.rank(context, await this.reachOf(context, input), { ...input, meaning });
-    return {
-      ...ranked,
-      hits: hits.map(({ item, kind, title, snippet, scope }) => ({
-        item,
-        kind,
-        title,
-        snippet,
-        boardId: kind === 'block' ? scope : undefined,
-      })),
+  async beginSearch(context: Context, input: SearchInput, later?: Later): Promise<Remainder<SearchResults>> {
+    const rest = await this.beginRanking(context, await this.reachOf(context, input), input, later);
+    return async () => {
+      const { hits, ...ranked } = await rest();
+      return {
+        ...ranked,
+        hits: hits.map(({ item, kind, title, snippet, scope }) => ({
+          item,
+          kind,
+          title,
+          snippet,
+          boardId: kind === 'block' ? scope : undefined,
+        })),
+      };
     };
   }
 
-  /** Searches only within `reaches`. The caller has already checked access to them. */
-  async rank(
+  /**
+   * Ranks by keyword within `reaches`, to which the caller has already checked access. The remainder asks the model, and
+   * reads the hits a portion at a time.
+   */
+  async beginRanking(
     context: Context,
     reaches: readonly Reach[],
-    { query, meaning, limit }: Question,
-  ): Promise<Ranked & { hits: Found[] }> {
-    const { db } = context;
+    { query, limit }: Question,
+    later = this.afterTransaction,
+  ): Promise<Remainder<Ranking>> {
     const corpus = await resolveCorpus(context, reaches);
     const terms = queryTerms(query);
     const depth = Math.max(limit, FUSION_DEPTH);
-    const byKeyword = await rankByKeywords(db, corpus, terms, depth);
-    const near = 'vector' in meaning ? await this.meanings.nearest(db, corpus, meaning.vector, depth) : [];
-    const best = fuse([byKeyword, near.map(({ document }) => document)]).slice(0, limit);
-    const hits = await this.loadHits(context, best, terms, near);
-    if ('failure' in meaning)
-      return { mode: 'keyword', hits, notice: `Ranked by keyword only, because ${meaning.failure}.` };
-    const unembedded = await countUnembedded(db, corpus);
-    return { mode: 'hybrid', hits, notice: unembedded > 0 ? notYetEmbedded(unembedded) : undefined };
+    const byKeyword = await rankByKeywords(context.db, corpus, terms, depth);
+    return async () => {
+      const meaning = await later.meaningOf(query);
+      const { names, starts, ranked } = await later.read(async (db) => {
+        const near = 'vector' in meaning ? await this.meanings.nearest(db, corpus, meaning.vector, depth) : [];
+        const best = fuse([byKeyword, near.map(({ document }) => document)]).slice(0, limit);
+        return {
+          names: oneForEach(best, await findDocumentNames(db, best), (row) => row.id).filter((row) => row !== null),
+          starts: new Map(near.map(({ document, start }) => [document, start])),
+          ranked: await describeRanking(db, corpus, meaning),
+        };
+      });
+      const hits: Found[] = [];
+      for (const portion of inPortions(names, ({ words }) => words * BYTES_IN_A_WORD))
+        hits.push(...(await later.read((db) => this.loadHits(db, portion, terms, starts))));
+      return { ...ranked, hits };
+    };
   }
 
   async status(context: Context): Promise<SearchStatus> {
@@ -73,11 +112,14 @@ export class SearchService {
     const { model } = this.embedder;
     const progress = await indexingProgress(context.db, corpus, model);
     const failure = this.embedder.whyNotReady();
+    const setback = progress.embedded < corpus.documents ? this.embeddings.lastFailure : undefined;
     return {
       items: corpus.documents,
       ...progress,
       model,
-      notice: failure && `Searches rank by keyword only, because ${failure}.`,
+      notice: failure
+        ? `Searches rank by keyword only, because ${failure}.`
+        : setback && `Embedding is held up, because ${setback}. It will be tried again.`,
     };
   }
 
@@ -93,8 +135,12 @@ export class SearchService {
   }
 
   /** The index keeps no text, so a hit's title and snippet are always as they are now. */
-  private async loadHits({ db }: Context, ids: number[], terms: string[], near: NearDocument[]): Promise<Found[]> {
-    const names = oneForEach(ids, await findDocumentNames(db, ids), (row) => row.id).filter((row) => row !== null);
+  private async loadHits(
+    db: Db,
+    names: IndexedDocument[],
+    terms: string[],
+    starts: Map<number, number>,
+  ): Promise<Found[]> {
     const documents = await this.sources.load(db, names);
     return names.flatMap(({ id, kind }, index) => {
       if (!documents[index]) return [];
@@ -102,8 +148,14 @@ export class SearchService {
       return {
         ...document,
         kind,
-        snippet: snippetOf(text || document.title, terms, near.find((hit) => hit.document === id)?.start),
+        snippet: snippetOf(text || document.title, terms, starts.get(id)),
       };
     });
   }
+}
+
+async function describeRanking(db: Db, corpus: Corpus, meaning: QueryMeaning): Promise<Ranked> {
+  if ('failure' in meaning) return { mode: 'keyword', notice: `Ranked by keyword only, because ${meaning.failure}.` };
+  const unembedded = await countUnembedded(db, corpus);
+  return { mode: 'hybrid', notice: unembedded > 0 ? notYetEmbedded(unembedded) : undefined };
 }

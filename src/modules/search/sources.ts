@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { ExtensionPoint, Extensions, ITEM_KIND, oneOf } from '../../core/index.js';
+import { ExtensionPoint, Extensions, groupBy, ITEM_KIND, oneOf } from '../../core/index.js';
 import type { Context, Db, ItemKind, RowOf, Toolset } from '../../core/index.js';
 
 export interface SearchDocument {
@@ -12,6 +12,9 @@ export interface SearchDocument {
   title: string;
   text: string;
 }
+
+export const DOCUMENT_SIZE = { ref: String, bytes: Number };
+export type DocumentSize = RowOf<typeof DOCUMENT_SIZE>;
 
 /** The documents of one kind that a search may return. */
 export interface Reach {
@@ -29,6 +32,8 @@ export interface SearchSource {
   toolset: Toolset;
   /** Returns the documents that still exist. It does not check access. */
   load(db: Db, workspaceId: string, refs: readonly string[]): Promise<SearchDocument[]>;
+  /** Returns about how much text `load` would give for each, without reading it. */
+  sizes(db: Db, workspaceId: string, refs: readonly string[]): Promise<DocumentSize[]>;
   /** Returns everything that the actor may see. */
   reach(context: Context, options: { branch?: string }): Promise<Reach>;
 }
@@ -47,16 +52,28 @@ export class SearchSources {
     return this.extensions.all(SearchSource);
   }
 
-  /** Returns each name's document, or undefined if it is gone. Sends one statement for each workspace and kind. */
-  async load(db: Db, names: readonly DocumentName[]): Promise<(SearchDocument | undefined)[]> {
-    const found = new Map<string, SearchDocument>();
-    for (const workspaceId of new Set(names.map((name) => name.workspaceId))) {
-      for (const { kind, load } of this.all) {
-        const refs = names
-          .filter((name) => name.workspaceId === workspaceId && name.kind === kind)
-          .map((name) => name.ref);
-        const documents = refs.length > 0 ? await load(db, workspaceId, refs) : [];
-        for (const document of documents) found.set(`${workspaceId} ${kind} ${document.ref}`, document);
+  /** Returns each name's document, or undefined if it is gone. */
+  load(db: Db, names: readonly DocumentName[]): Promise<(SearchDocument | undefined)[]> {
+    return this.ask(names, (source, workspaceId, refs) => source.load(db, workspaceId, refs));
+  }
+
+  /** Returns the bytes of each name's document, or 0 if it is gone. */
+  async sizes(db: Db, names: readonly DocumentName[]): Promise<number[]> {
+    const sizes = await this.ask(names, (source, workspaceId, refs) => source.sizes(db, workspaceId, refs));
+    return sizes.map((size) => size?.bytes ?? 0);
+  }
+
+  /** Sends one statement for each workspace and kind, and returns the answers in the order of the names. */
+  private async ask<Answer extends { ref: string }>(
+    names: readonly DocumentName[],
+    question: (source: SearchSource, workspaceId: string, refs: string[]) => Promise<Answer[]>,
+  ): Promise<(Answer | undefined)[]> {
+    const found = new Map<string, Answer>();
+    for (const [workspaceId, own] of groupBy(names, (name) => name.workspaceId)) {
+      for (const source of this.all) {
+        const refs = own.filter(({ kind }) => kind === source.kind).map(({ ref }) => ref);
+        const answers = refs.length > 0 ? await question(source, workspaceId, refs) : [];
+        for (const answer of answers) found.set(`${workspaceId} ${source.kind} ${answer.ref}`, answer);
       }
     }
     return names.map(({ workspaceId, kind, ref }) => found.get(`${workspaceId} ${kind} ${ref}`));

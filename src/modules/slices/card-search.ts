@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Extends, type Db } from '../../core/index.js';
 import { SearchSource, type Reach, type SearchDocument } from '../search/index.js';
+import { cardSizes } from './card-sizes.repository.js';
 import { findAsDocuments } from './cards/slices.repository.js';
 
 /** Every member sees every card, so they share one scope. */
@@ -11,6 +12,7 @@ const ALL_CARDS = 'cards';
 export class CardSearch implements SearchSource {
   readonly kind = 'slice';
   readonly toolset = 'cards';
+  readonly sizes = cardSizes;
 
   load(db: Db, workspaceId: string, ids: readonly string[]): Promise<SearchDocument[]> {
     return findAsDocuments(db, workspaceId, ids, ALL_CARDS);

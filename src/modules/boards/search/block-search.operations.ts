@@ -1,10 +1,10 @@
-import { operation } from '../../../core/index.js';
+import { longRead } from '../../../core/index.js';
 import { SearchIndexer } from '../../search/index.js';
 import { READ_BRANCH } from '../permissions.js';
 import { BlockHits, SearchBlocksInput } from './block-search.dto.js';
 import { BlockSearch } from './block-search.js';
 
-export const searchBlocks = operation({
+export const searchBlocks = longRead({
   name: 'searchBlocks',
   summary: 'Search the blocks of your maps',
   route: 'GET /search/blocks',
@@ -13,6 +13,5 @@ export const searchBlocks = operation({
   output: BlockHits,
   catchUp: SearchIndexer,
   service: BlockSearch,
-  prepare: (blocks, { query }) => blocks.meaningOf(query),
-  run: (blocks, context, input, meaning) => blocks.search(context, input, meaning),
+  gather: (blocks, context, input) => blocks.search(context, input),
 });

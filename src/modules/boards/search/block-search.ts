@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { Extends, type Context } from '../../../core/index.js';
-import { SearchService, SearchSource, type QueryMeaning, type Reach } from '../../search/index.js';
+import { Extends, type Context, type Remainder } from '../../../core/index.js';
+import { SearchService, SearchSource, type Reach } from '../../search/index.js';
 import { blocksToIndex } from '../blocks/blocks.repository.js';
 import { BoardAccess } from '../maps/board-access.js';
 import type { BlockHits, SearchBlocksInput } from './block-search.dto.js';
+import { blockSizes } from './block-sizes.repository.js';
 
 @Injectable()
 @Extends(SearchSource)
@@ -11,6 +12,7 @@ export class BlockSearch implements SearchSource {
   readonly kind = 'block';
   readonly toolset = 'maps';
   readonly load = blocksToIndex;
+  readonly sizes = blockSizes;
 
   constructor(
     private readonly access: BoardAccess,
@@ -21,18 +23,14 @@ export class BlockSearch implements SearchSource {
     return this.reachOf(context, { shared: true });
   }
 
-  meaningOf(query: string): Promise<QueryMeaning> {
-    return this.index.meaningOf(query);
-  }
-
-  async search(context: Context, input: SearchBlocksInput, meaning: QueryMeaning): Promise<BlockHits> {
-    const { hits, ...ranked } = await this.index.rank(context, [await this.reachOf(context, input)], {
-      ...input,
-      meaning,
-    });
-    return {
-      ...ranked,
-      hits: hits.map(({ ref, scope, title, snippet }) => ({ blockId: ref, boardId: scope, title, snippet })),
+  async search(context: Context, input: SearchBlocksInput): Promise<Remainder<BlockHits>> {
+    const rest = await this.index.beginRanking(context, [await this.reachOf(context, input)], input);
+    return async () => {
+      const { hits, ...ranked } = await rest();
+      return {
+        ...ranked,
+        hits: hits.map(({ ref, scope, title, snippet }) => ({ blockId: ref, boardId: scope, title, snippet })),
+      };
     };
   }
 

@@ -2,6 +2,7 @@
 import { nullable, prepared, type Db } from '../../../core/index.js';
 import { digestOf, shortDigest } from '../digest.js';
 import { tokenize } from '../keywords/tokens.js';
+import { BYTES_IN_A_WORD, PORTION_BYTES } from '../portions.js';
 import { DOCUMENT_NAME, type DocumentName, type SearchDocument } from '../sources.js';
 
 /** A word in the title counts as this many in the text. */
@@ -28,27 +29,35 @@ export interface PendingRange {
   lastId: number;
 }
 
-/** Removes the oldest entries from the queue and returns them. A document can appear more than once. */
-export function takePending(db: Db, limit: number, range?: PendingRange): Promise<DocumentName[]> {
+/** A document with its entries in the queue. */
+export type Pending = DocumentName & { entries: number[] };
+
+/** Returns the documents of the oldest entries in the queue. */
+export function findPending(db: Db, limit: number, range?: PendingRange): Promise<Pending[]> {
   return db.rows(
-    DOCUMENT_NAME,
-    `DELETE FROM search_pending WHERE id = ANY(ARRAY(
-       SELECT id FROM search_pending ${range ? 'WHERE workspace_id = $2 AND id <= $3' : ''} ORDER BY id LIMIT $1))
-     RETURNING workspace_id, kind, ref`,
+    { ...DOCUMENT_NAME, entries: [Number] },
+    `SELECT workspace_id, kind, ref, json_agg(id) AS entries FROM (
+       SELECT * FROM search_pending ${range ? 'WHERE workspace_id = $2 AND id <= $3' : ''} ORDER BY id LIMIT $1) oldest
+     GROUP BY workspace_id, kind, ref ORDER BY min(id)`,
     range ? [limit, range.workspaceId, range.lastId] : [limit],
   );
+}
+
+/** Removes entries from the queue, and returns how many of them were still there. */
+export function takePending(db: Db, entries: readonly number[]): Promise<number> {
+  return db.run('DELETE FROM search_pending WHERE id = ANY($1)', [entries]);
 }
 
 /** Returns one row for each name, in order. Its columns are null if the document is not indexed. */
 export function findIndexed(
   db: Db,
   names: readonly DocumentName[],
-): Promise<{ id: number | null; digest: string | null }[]> {
+): Promise<{ id: number | null; digest: string | null; words: number | null }[]> {
   return db.rows(
-    { id: nullable(Number), digest: nullable(String) },
+    { id: nullable(Number), digest: nullable(String), words: nullable(Number) },
     `SELECT d.* FROM unnest($1::uuid[], $2::text[], $3::text[]) WITH ORDINALITY AS named (workspace_id, kind, ref, place)
      LEFT JOIN LATERAL (
-       SELECT id, digest FROM search_documents
+       SELECT id, digest, words FROM search_documents
        WHERE workspace_id = named.workspace_id AND kind = named.kind AND ref = named.ref LIMIT 1) d ON true
      ORDER BY place`,
     [names.map((name) => name.workspaceId), names.map((name) => name.kind), names.map((name) => name.ref)],
@@ -103,17 +112,21 @@ export async function upsertDocuments(db: Db, documents: readonly (DocumentName 
   );
 }
 
-/** Copies the terms of up to `limit` documents into the postings, and returns how many documents that was. */
+/** Copies the terms of up to `limit` documents, or of one portion, into the postings, and returns how many documents that was. */
 export function addPostings(db: Db, limit: number): Promise<number> {
   return db.value(
     Number,
     `WITH marked AS (
-       UPDATE search_documents SET posted = true WHERE id = ANY(ARRAY(SELECT id FROM search_documents WHERE NOT posted LIMIT $1))
+       UPDATE search_documents SET posted = true WHERE id = ANY(ARRAY(
+         SELECT id FROM (
+           SELECT id, row_number() OVER so_far AS place, sum(words) OVER so_far AS words
+           FROM (SELECT id, words FROM search_documents WHERE NOT posted LIMIT $1) unposted WINDOW so_far AS (ORDER BY id)
+         ) counted WHERE place = 1 OR words <= $2))
        RETURNING id, scope, words, terms, counts
      ), added AS (
        INSERT INTO search_postings SELECT term, scope, id, count, words FROM marked, unnest(terms, counts) AS own (term, count) ORDER BY 1, 2, 3
      ) SELECT count(*) FROM marked`,
-    [limit],
+    [limit, Math.floor(PORTION_BYTES / BYTES_IN_A_WORD)],
   );
 }
 

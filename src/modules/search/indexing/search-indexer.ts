@@ -3,20 +3,23 @@ import { EventFeed, type Actor, type Db } from '../../../core/index.js';
 import { BackgroundTask, Database } from '../../../platform/index.js';
 import { digestOf } from '../digest.js';
 import { EmbeddingQueue } from '../meaning/embedding-queue.js';
+import { BYTES_IN_A_WORD, inPortions } from '../portions.js';
 import { SearchSources } from '../sources.js';
 import {
   addPostings,
   deleteDocuments,
   findBacklog,
   findIndexed,
+  findPending,
   lastPendingId,
   removePostings,
   takePending,
   upsertDocuments,
+  type Pending,
   type PendingRange,
 } from './index.repository.js';
 
-// Each batch holds the embedded database's one connection, so they are kept to about a tenth of a second.
+// A transaction holds the embedded database's one connection, so each takes at most this many documents, and one portion of text.
 const READ_BATCH = 200;
 const POST_BATCH = 50;
 /** Indexing waits this long, so that a burst of edits to one item is indexed once. */
@@ -27,6 +30,7 @@ const POLL_MS = 10_000;
 @Injectable()
 export class SearchIndexer implements OnApplicationBootstrap, BeforeApplicationShutdown {
   private readonly task = new BackgroundTask(SearchIndexer.name, () => this.indexNextBatch(), POLL_MS);
+  private lastTransaction: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly database: Database,
@@ -49,8 +53,7 @@ export class SearchIndexer implements OnApplicationBootstrap, BeforeApplicationS
     const lastId = await this.database.autocommit((db) => lastPendingId(db, workspace.id));
     if (lastId === null) return;
     const range = { workspaceId: workspace.id, lastId };
-    let indexed = READ_BATCH;
-    while (indexed === READ_BATCH) indexed = await this.locked((db) => this.indexPending(db, range));
+    while (await this.indexPending(range));
   }
 
   /** Only a full batch is followed at once by the next, so a steady trickle of writes is still indexed in batches. */
@@ -58,23 +61,51 @@ export class SearchIndexer implements OnApplicationBootstrap, BeforeApplicationS
     const { pending, unposted } = await this.database.autocommit(findBacklog);
     if (!pending && !unposted) return;
     // Reading comes first, since a search has to wait for that and not for posting.
-    const isBehind = await this.locked(
-      async (db) => (await this.indexPending(db)) === READ_BATCH || (await addPostings(db, POST_BATCH)) === POST_BATCH,
-    );
+    const isBehind = (pending && (await this.indexPending())) || (await this.post());
     if (isBehind) this.task.soon();
   }
 
+  /** Returns whether more documents wait to be posted. */
+  private post(): Promise<boolean> {
+    return this.locked(async (db) => (await addPostings(db, POST_BATCH)) > 0 && (await findBacklog(db)).unposted);
+  }
+
+  /** Transactions queue here, so that many searches at once take one connection, and one place in the line for it. */
   private locked<T>(work: (db: Db) => Promise<T>): Promise<T> {
-    return this.database.write(async (db) => {
-      await db.lock('search index');
-      return work(db);
-    });
+    const result = this.lastTransaction.then(() =>
+      this.database.write(async (db) => {
+        await db.lock('search index');
+        return work(db);
+      }),
+    );
+    this.lastTransaction = Promise.allSettled([result]);
+    return result;
+  }
+
+  /** Indexes the oldest entries of the queue, and returns whether they were a full batch. */
+  private async indexPending(range?: PendingRange): Promise<boolean> {
+    const portions = await this.database.autocommit(async (db) =>
+      this.portionsOf(db, await findPending(db, READ_BATCH, range)),
+    );
+    for (const portion of portions) await this.locked((db) => this.index(db, portion));
+    return portions.flat().flatMap(({ entries }) => entries).length === READ_BATCH;
+  }
+
+  /** A document that has shrunk or gone still has its old postings to take out. */
+  private async portionsOf(db: Db, pending: Pending[]): Promise<Pending[][]> {
+    if (pending.length <= 1) return inPortions(pending, () => 0);
+    const [sizes, indexed] = [await this.sources.sizes(db, pending), await findIndexed(db, pending)];
+    return inPortions(pending, (_, index) => Math.max(sizes[index]!, (indexed[index]!.words ?? 0) * BYTES_IN_A_WORD));
   }
 
   /** Entries leave the queue before the text is read, so a write in between adds an entry of its own. */
-  private async indexPending(db: Db, range?: PendingRange): Promise<number> {
-    const entries = await takePending(db, READ_BATCH, range);
-    const names = [...new Map(entries.map((name) => [JSON.stringify(name), name])).values()];
+  private async index(db: Db, pending: Pending[]): Promise<void> {
+    const taken = await takePending(
+      db,
+      pending.flatMap(({ entries }) => entries),
+    );
+    if (taken === 0) return;
+    const names = pending.map(({ entries: _entries, ...name }) => name);
     const [documents, indexed] = [await this.sources.load(db, names), await findIndexed(db, names)];
     const changed = names
       .map((name, index) => ({ name, document: documents[index], ...indexed[index]! }))
@@ -87,6 +118,5 @@ export class SearchIndexer implements OnApplicationBootstrap, BeforeApplicationS
     await deleteDocuments(db, deleted);
     await upsertDocuments(db, current);
     if (changed.length > 0) this.embeddings.wake();
-    return entries.length;
   }
 }

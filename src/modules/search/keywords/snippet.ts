@@ -10,12 +10,13 @@ export function snippetOf(text: string, terms: readonly string[], fallbackStart 
   const wanted = new Set(terms);
   const matches = tokenize(text).filter((token) => wanted.has(token.term));
   let best = { at: Math.min(fallbackStart, text.length - 1), terms: 0 };
-  matches.forEach(({ at }, first) => {
+  for (const [first, { at }] of matches.entries()) {
     const seen = new Set<string>();
     for (let next = first; next < matches.length && matches[next]!.at < at + LENGTH - 2 * LEAD; next++)
       seen.add(matches[next]!.term);
     if (seen.size > best.terms) best = { at: Math.max(0, at - LEAD), terms: seen.size };
-  });
+    if (best.terms === wanted.size) break;
+  }
   const [cutBefore, cutAfter] = [best.at > 0, best.at + LENGTH < text.length];
   let shown = text.slice(best.at, best.at + LENGTH).toWellFormed();
   // Half a word at either end is dropped, where there are spaces to tell by.

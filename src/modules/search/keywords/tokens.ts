@@ -21,12 +21,18 @@ export interface Token {
   role: 'word' | 'whole' | 'character' | 'filler';
 }
 
+type Term = Omit<Token, 'at'>;
+
 export function tokenize(text: string): Token[] {
   const tokens: Token[] = [];
+  // Most words of a long text are repeats, and stemming is most of the work.
+  const known = new Map<string, Term[]>();
   for (const { 0: piece, 1: unspaced, 2: word, index: at } of text.matchAll(PIECES)) {
     if (unspaced) addPairs(tokens, unspaced, at);
-    else if (word) addWord(tokens, word, at);
-    else tokens.push({ term: piece, at, role: 'filler' });
+    else if (word) {
+      if (!known.has(word)) known.set(word, termsOf(word));
+      for (const { term, role } of known.get(word)!) tokens.push({ term, at, role });
+    } else tokens.push({ term: piece, at, role: 'filler' });
   }
   return tokens;
 }
@@ -49,13 +55,13 @@ function addPairs(tokens: Token[], run: string, at: number): void {
 }
 
 /** `PAY-3187`, `src/a.ts` and `getUser` are found by their parts, and ranked first when asked for whole. */
-function addWord(tokens: Token[], written: string, at: number): void {
+function termsOf(written: string): Term[] {
   const word = written.replace(/['’]s$/i, '').replaceAll(/['’]/g, '');
   const parts = word.split(/[-_./:]|(?<=\p{Ll})(?=\p{Lu}\p{Ll})/u);
-  if (parts.length > 1) tokens.push({ term: stem(fold(word)), at, role: 'whole' });
-  for (const part of parts.map(fold)) {
-    tokens.push(STOP_WORDS.has(part) ? { term: part, at, role: 'filler' } : { term: stem(part), at, role: 'word' });
-  }
+  const terms = parts
+    .map(fold)
+    .map((part): Term => (STOP_WORDS.has(part) ? { term: part, role: 'filler' } : { term: stem(part), role: 'word' }));
+  return parts.length > 1 ? [{ term: stem(fold(word)), role: 'whole' }, ...terms] : terms;
 }
 
 /** Drops case, and the accents of alphabets in which people often leave them out. */

@@ -1,6 +1,7 @@
 // Tracks which documents have been embedded, and stores their vectors. A vector travels as pgvector's text.
 import type { Db } from '../../../core/index.js';
-import { DOCUMENT_NAME, type DocumentName } from '../sources.js';
+import type { IndexedDocument } from '../corpus.repository.js';
+import { DOCUMENT_NAME } from '../sources.js';
 import type { Passage } from './passages.js';
 
 const IS_QUEUED = `queued_at > now() - interval '10 minutes'`;
@@ -11,9 +12,13 @@ export interface Embedding {
   passages: (Passage & { digest: number })[];
 }
 
-/** Marks the documents that another model embedded as not embedded. */
-export async function resetOtherModels(db: Db, model: string | null): Promise<void> {
-  await db.run('UPDATE search_documents SET embedded_with = null, queued_at = null WHERE embedded_with <> $1', [model]);
+/** Marks as not embedded up to `limit` of the documents that another model embedded, and returns how many. */
+export function resetOtherModels(db: Db, model: string | null, limit: number): Promise<number> {
+  return db.run(
+    `UPDATE search_documents SET embedded_with = null, queued_at = null
+     WHERE id = ANY(ARRAY(SELECT id FROM search_documents WHERE embedded_with <> $1 LIMIT $2))`,
+    [model, limit],
+  );
 }
 
 /** Marks documents as queued until `mostQueued` are, and returns the ids that it marked. */
@@ -27,9 +32,10 @@ export function markQueued(db: Db, mostQueued: number): Promise<number[]> {
   );
 }
 
-export function findUnembedded(db: Db, ids: readonly number[]): Promise<(DocumentName & { id: number })[]> {
-  const sql = 'SELECT id, workspace_id, kind, ref FROM search_documents WHERE id = ANY($1) AND embedded_with IS NULL';
-  return db.rows({ ...DOCUMENT_NAME, id: Number }, sql, [ids]);
+export function findUnembedded(db: Db, ids: readonly number[]): Promise<IndexedDocument[]> {
+  const sql =
+    'SELECT id, workspace_id, kind, ref, words FROM search_documents WHERE id = ANY($1) AND embedded_with IS NULL';
+  return db.rows({ ...DOCUMENT_NAME, id: Number, words: Number }, sql, [ids]);
 }
 
 /** Returns the vectors that are already stored for passages with these digests. */

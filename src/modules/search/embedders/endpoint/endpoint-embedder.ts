@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { inChunks } from '../../../../core/index.js';
 import { Embedder, type EmbedOptions } from '../embedder.js';
 import { codeInBrackets } from '../error-code.js';
 import { vectorsInReply } from './reply.js';
 
 const TEXTS_PER_REQUEST = 32;
+/** Services refuse too many inputs, or too many tokens in all, with any of these. */
+const MAY_MEAN_TOO_MUCH = [400, 413, 422];
 const LONGEST_WAIT_MS = 30_000;
 const TIMING = { attempts: 4, firstWaitMs: 500, timeoutMs: 60_000, urgentTimeoutMs: 5000 };
 
@@ -24,12 +25,15 @@ class RetryableError extends Error {
   }
 }
 
+class RefusedInputError extends Error {}
+
 /** Any service that speaks OpenAI's `/v1/embeddings`. The operator chose its address, so it may be a private one. */
 export class EndpointEmbedder extends Embedder {
   readonly model: string;
   private readonly url: URL;
   private readonly headers: Record<string, string>;
   private readonly timing: typeof TIMING;
+  private textsPerRequest = TEXTS_PER_REQUEST;
 
   constructor(
     { url, model, secret }: { url: string; model: string; secret?: string },
@@ -47,9 +51,20 @@ export class EndpointEmbedder extends Embedder {
     return undefined;
   }
 
+  /** A batch that is refused is halved. The smaller size is kept only if all then goes well, which rules out a bad text. */
   async embed(texts: readonly string[], options: EmbedOptions = {}): Promise<Float32Array[]> {
     const vectors: Float32Array[] = [];
-    for (const batch of inChunks(texts, TEXTS_PER_REQUEST)) vectors.push(...(await this.embedBatch(batch, options)));
+    let size = this.textsPerRequest;
+    while (vectors.length < texts.length) {
+      const batch = texts.slice(vectors.length, vectors.length + size);
+      try {
+        vectors.push(...(await this.embedBatch(batch, options)));
+      } catch (error) {
+        if (!(error instanceof RefusedInputError) || batch.length === 1) throw error;
+        size = Math.ceil(batch.length / 2);
+      }
+    }
+    this.textsPerRequest = Math.min(size, this.textsPerRequest);
     return vectors;
   }
 
@@ -74,6 +89,7 @@ export class EndpointEmbedder extends Embedder {
     if (response.ok) return vectorsInReply(body, texts.length);
     // The reply's own text is left out, because it may quote the key.
     const clause = `the embeddings endpoint answered ${response.status}${ADVICE[response.status] ?? ''}`;
+    if (MAY_MEAN_TOO_MUCH.includes(response.status)) throw new RefusedInputError(clause);
     const isRetryable = response.status === 429 || response.status >= 500;
     throw isRetryable ? new RetryableError(clause, retryAfterMsOf(response)) : new Error(clause);
   }
