@@ -40,29 +40,30 @@ test('doctor names a PostgreSQL before 15', async () => {
   expect(problems).toMatch(/PostgreSQL 14.*15 or later/);
 });
 
-(onPostgres ? test : test.skip)('a start tells a role without rights what to ask for, and then succeeds', async () => {
-  const store = await newStore({ migrated: false });
-  const url = new URL(store.env.DATABASE_URL);
-  const name = url.pathname.slice(1);
-  const admin = await connect(new Settings(store.env), []);
-  await admin.source.query(`CREATE ROLE ${name} LOGIN PASSWORD 'plain'; GRANT CREATE ON DATABASE ${name} TO ${name}`);
-  Object.assign(url, { username: name, password: 'plain' });
-  const plain = await connect(new Settings({ ...store.env, DATABASE_URL: url.href }), []);
-  try {
-    for (const remedy of [/GRANT USAGE, CREATE ON SCHEMA public TO \w+;/, /CREATE EXTENSION vector;/]) {
-      const { message } = await migrate(plain.source).catch((error) => error);
-      expect(message).toMatch(remedy);
-      await admin.source.query(remedy.exec(message)[0]);
+if (onPostgres)
+  test('a start tells a role without rights what to ask for, and then succeeds', async () => {
+    const store = await newStore({ migrated: false });
+    const url = new URL(store.env.DATABASE_URL);
+    const name = url.pathname.slice(1);
+    const admin = await connect(new Settings(store.env), []);
+    await admin.source.query(`CREATE ROLE ${name} LOGIN PASSWORD 'plain'; GRANT CREATE ON DATABASE ${name} TO ${name}`);
+    Object.assign(url, { username: name, password: 'plain' });
+    const plain = await connect(new Settings({ ...store.env, DATABASE_URL: url.href }), []);
+    try {
+      for (const remedy of [/GRANT USAGE, CREATE ON SCHEMA public TO \w+;/, /CREATE EXTENSION vector;/]) {
+        const { message } = await migrate(plain.source).catch((error) => error);
+        expect(message).toMatch(remedy);
+        await admin.source.query(remedy.exec(message)[0]);
+      }
+      await migrate(plain.source);
+      await admin.source.query(withPgvector('0.5.1'));
+      await expect(migrate(plain.source)).rejects.toThrow(/pgvector 0\.5\.1/);
+    } finally {
+      await Promise.all([plain.close(), admin.close()]);
+      await store.remove();
+      await server.sql(`DROP ROLE ${name}`);
     }
-    await migrate(plain.source);
-    await admin.source.query(withPgvector('0.5.1'));
-    await expect(migrate(plain.source)).rejects.toThrow(/pgvector 0\.5\.1/);
-  } finally {
-    await Promise.all([plain.close(), admin.close()]);
-    await store.remove();
-    await server.sql(`DROP ROLE ${name}`);
-  }
-});
+  });
 
 test.each([
   [{ code: 'SELF_SIGNED_CERT_IN_CHAIN' }, /sslmode=verify-full&sslrootcert=/],
@@ -83,7 +84,7 @@ test('every runtime dependency supports the versions of Node that the package do
   const [node20, ...later] = engines.node.split(' || ');
   expect(packages[''].engines).toEqual(engines);
   // These ask for Node 22. They work on Node 20, where this suite runs too.
-  expect(lacking(node20).sort()).toEqual([
+  expect(lacking(node20).toSorted()).toEqual([
     '@whatwg-node/promise-helpers',
     'content-disposition',
     'cookie',
