@@ -70,7 +70,8 @@ test('a merge holds exactly what both sides did, and edits of different sentence
       plan.flatMap((row, n) => written(side, side < 2 ? row[side] : 'keep', n).map((text) => row[2] + text)).join('');
     const merged = mergeText(version(2).trim(), version(0).trim(), version(1).trim());
     const onlyEdits = plan.every(([a, b]) => ['keep,keep', 'keep,edit', 'edit,keep'].includes(`${a},${b}`));
-    if (merged === undefined) return void expect(onlyEdits).toBe(false);
+    expect(onlyEdits && merged === undefined).toBe(false);
+    if (merged === undefined) return;
     const expected = plan.flatMap(([a, b], n) => {
       const [ours, theirs] = [written(0, a, n), written(1, b, n)];
       const isKept = ours[0] === `Old ${n}.` && theirs[0] === `Old ${n}.`;

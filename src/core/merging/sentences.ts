@@ -37,7 +37,7 @@ function* passagesOf(markdown: string): Generator<{ text: string; isProse: boole
     const closes = closerOf(lines[first]!);
     const isProse = !closes && !NOT_PROSE.test(lines[first]!);
     if (closes) while (last + 1 < lines.length && !closes(lines[++last]!));
-    while (isProse && lines[last]!.length >= WRAP_WIDTH && /^\s*\p{Ll}/u.test(lines[last + 1] ?? '')) last++;
+    else if (isProse) while (lines[last]!.length >= WRAP_WIDTH && /^\s*\p{Ll}/u.test(lines[last + 1] ?? '')) last++;
     yield { text: lines.slice(first, last + 1).join('\n'), isProse };
   }
 }

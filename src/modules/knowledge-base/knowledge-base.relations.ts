@@ -2,6 +2,7 @@ import { integer, json, list, NoInput, number, relation, shape, watch, type Rela
 import { KbBranch } from './branches/branches.dto.js';
 import { NodeType } from './catalog/types.dto.js';
 import { TypesService } from './catalog/types.service.js';
+import { withoutIds } from './content/identity.js';
 import { KNOWLEDGE_SUBJECT } from './knowledge-base.events.js';
 import { NodeLoader } from './graph/node-loader.js';
 import { KbNode, KnowledgeChange, Neighbour } from './graph/nodes.dto.js';
@@ -22,7 +23,8 @@ export const KNOWLEDGE_RELATIONS: Relation[] = [
     type: json(),
     optional: true,
     service: NodeLoader,
-    load: async (loader, context, nodes) => (await loader.whole(context, nodes)).map((node) => node?.content),
+    load: async (loader, context, nodes) =>
+      (await loader.whole(context, nodes)).map((node) => withoutIds(node?.content)),
   }),
   relation({
     ...onNode,

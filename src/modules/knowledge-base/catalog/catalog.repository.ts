@@ -46,3 +46,13 @@ export function keysWithoutTypeOrSource(
     [actor.workspace.id, deletedTypes, sources],
   );
 }
+
+/** Returns the rows of a kind on main, and in the branches that may yet be merged. */
+export function unmergedRowsOf({ db, actor }: Context, kind: string): Promise<{ branch: string; key: string }[]> {
+  return db.rows(
+    { branch: String, key: String },
+    `SELECT branch, key FROM kb_nodes n WHERE workspace_id = $1 AND kind = $2
+     AND NOT EXISTS (SELECT FROM kb_branches b WHERE b.workspace_id = $1 AND b.id = n.branch AND b.status = 'merged')`,
+    [actor.workspace.id, kind],
+  );
+}

@@ -6,6 +6,7 @@ import { choices, slug } from '../names.js';
 import { startWork } from '../transition/graph-writer.repository.js';
 import { countedTypes, countInOpenBranches, strayStates } from './catalog.repository.js';
 import { PersonasService } from './personas.service.js';
+import { followLabels } from './relabelling.js';
 import { defineType, idOf } from './type-definition.js';
 import { TypeEntity } from './type.entity.js';
 import type { CountedType, DeleteTypeInput, NodeType, SaveTypeInput, TypeList } from './types.dto.js';
@@ -45,6 +46,7 @@ export class TypesService {
     if (type.parentType && type.parentType !== type.id) await this.get(context, type.parentType, 'parentType');
     await this.applyStates(context, type);
     await storeTypes(context.db, context.actor.workspace.id, [type]);
+    if (existing) await followLabels(context, existing, type);
     announce(context, 'type.saved', { id: type.id });
     return this.get(context, type.id);
   }

@@ -13,8 +13,10 @@ import {
 } from '../../../core/index.js';
 import type { RawInput } from '../../../core/index.js';
 import { FRAGMENT_TYPE, type Content, type Fragment, type Piece } from './content.js';
+import { withoutIds } from './identity.js';
 
 export const MAX_CONTENT_LENGTH = 500_000;
+const TOO_LONG = `A node's content may be ${count(MAX_CONTENT_LENGTH, 'character')} of JSON. Split it into several nodes.`;
 const MAX_SECTION_DEPTH = 6;
 const PIECES = list(json(), { max: 1000 });
 const PROSE = text({ max: MAX_CONTENT_LENGTH, mayBeEmpty: true });
@@ -78,17 +80,19 @@ export function applyPatch(current: Content | null, patch: ContentPatch): Conten
   const fields = Object.fromEntries(merged.filter(([, value]) => value !== null && value !== '')) as Content['fields'];
   const { document, body } = patch.document || patch.body !== undefined ? patch : (current ?? patch);
   const content = { fields, ...(document?.length ? { document } : body ? { body } : {}) };
-  requireStorableLength(content);
+  requireStorableLength(withoutIds(content));
   return content;
 }
 
 /** Returns why content is too long to keep, or undefined when it is not. */
 export function excessOf(content: object | null): string | undefined {
-  if (JSON.stringify(content).length <= MAX_CONTENT_LENGTH) return undefined;
-  return `A node's content may be ${count(MAX_CONTENT_LENGTH, 'character')} of JSON. Split it into several nodes.`;
+  return isTooLong(withoutIds(content)) ? TOO_LONG : undefined;
+}
+
+function isTooLong(content: object | null): boolean {
+  return JSON.stringify(content).length > MAX_CONTENT_LENGTH;
 }
 
 function requireStorableLength(content: object): void {
-  const excess = excessOf(content);
-  if (excess) throw new Refusal('refused', excess);
+  if (isTooLong(content)) throw new Refusal('refused', TOO_LONG);
 }

@@ -11,6 +11,10 @@ export interface Section {
   type: 'section';
   title: string;
   children: Piece[];
+  /** It outlasts the title, and is never shown. A document whose sections have none derives them from its text. */
+  id?: string;
+  /** The ids of namesakes that vanished in the write which changed this one, and which it may just as well continue. */
+  rivals?: string[];
 }
 
 export type Piece = Section | Fragment;

@@ -3,7 +3,7 @@ import { isISO8601 } from 'class-validator';
 import { quote } from '../../../core/index.js';
 import type { FieldType, NodeType, TypeField } from '../catalog/types.dto.js';
 import { choices } from '../names.js';
-import type { Content } from './content.js';
+import type { Content, Piece } from './content.js';
 import { hasText, isSection, sameTitle } from './sections.js';
 
 const MAX_SHORT_TEXT = 2000;
@@ -44,6 +44,10 @@ export function livesInSection({ type }: TypeField): boolean {
   return VALUES[type] === PROSE;
 }
 
+export function isSectionOf(field: TypeField, piece: Piece): boolean {
+  return livesInSection(field) && isSection(piece) && sameTitle(piece.title, field.label);
+}
+
 /** Reads numbers and flags that were sent as text, and text that was sent as a number. */
 export function coerceFields(fields: Record<string, unknown>, type: NodeType): Record<string, unknown> {
   const read = (name: string, value: unknown): unknown => {
@@ -56,21 +60,29 @@ export function coerceFields(fields: Record<string, unknown>, type: NodeType): R
   return Object.fromEntries(Object.entries(fields).map(([name, value]) => [name, read(name, value)]));
 }
 
-/** Returns every way in which content fails its kind, as sentences. A kind with no type takes no content. */
-export function misfits(content: Content | null, kind: string, type: TypeRules | undefined): string[] {
+/**
+ * Returns every way in which content fails its kind, as sentences. A kind with no type takes no content. A value that
+ * `before` has too may stay, although its field has since been removed or given another type.
+ */
+export function misfits(
+  content: Content | null,
+  kind: string,
+  type: TypeRules | undefined,
+  before?: Content | null,
+): string[] {
   if (!type) return content ? [`'${kind}' is not a node type, so its nodes are pointers and hold no content.`] : [];
   const { fields = {}, document = [] } = content ?? {};
   const values = new Map(Object.entries(fields));
   const names = type.fields.map((field) => field.name);
   const isInDocument = (field: TypeField): boolean =>
-    livesInSection(field) &&
-    document.some((piece) => isSection(piece) && sameTitle(piece.title, field.label) && hasText(piece));
+    document.some((piece) => isSectionOf(field, piece) && hasText(piece));
   const isGiven = (field: TypeField): boolean => !isBlank(values.get(field.name)) || isInDocument(field);
 
   const missing = type.fields.filter((field) => field.required && !isGiven(field)).map(howToGive);
-  const unknown = [...values.keys()].filter((name) => !names.includes(name)).map(quote);
+  const written = [...values.keys()].filter((name) => values.get(name) !== before?.fields[name]);
+  const unknown = written.filter((name) => !names.includes(name)).map(quote);
   const illTyped = type.fields.filter(
-    ({ name, type: declared }) => values.has(name) && !VALUES[declared].accepts(values.get(name)),
+    ({ name, type: declared }) => written.includes(name) && !VALUES[declared].accepts(values.get(name)),
   );
   return [
     ...(missing.length > 0 ? [`Node type '${type.id}' requires ${missing.join(', ')}.`] : []),

@@ -5,6 +5,7 @@ import { SourcesService } from '../catalog/sources.service.js';
 import { TypesService } from '../catalog/types.service.js';
 import type { Content } from '../content/content.js';
 import { livesInSection } from '../content/fit.js';
+import { withoutIds } from '../content/identity.js';
 import { findSection, numberSections } from '../content/sections.js';
 import { choices, keyOf, nodeName, slug } from '../names.js';
 import { NodeWork } from '../work/node-work.js';
@@ -78,7 +79,7 @@ export class NodeReader {
       number,
       title: section.title,
     }));
-    const content = input.section ? onlySection(node.content, input.section) : node.content;
+    const content = withoutIds(input.section ? onlySection(node.content, input.section) : node.content);
     const [links = []] = await this.itemLinks.of(context, 'node', [node.key]);
     const detail = { ...toSummary(node, view), content, details: node.details, links, sections };
     if (node.state === null) return detail;

@@ -7,6 +7,7 @@ import { TypesService } from '../catalog/types.service.js';
 import { applyPatch, readContentPatch } from '../content/content-patch.js';
 import type { Content, Snapshot } from '../content/content.js';
 import { coerceFields, legacyPart, misfits } from '../content/fit.js';
+import { sectionReport, withDeclaredSections } from '../content/replacement.js';
 import { choices, keyOf, nodeName, slug, type NodeName } from '../names.js';
 import type { Wanted } from '../transition/change.js';
 import { writeGraph } from '../transition/graph-writer.repository.js';
@@ -43,14 +44,15 @@ export class NodeWriter {
 
   async save(context: Context, input: SaveNodeInput): Promise<SavedNode> {
     const target = await this.targetOf(context, input);
-    const { name, type, current } = target;
+    const { name, key, type, current } = target;
+    if (!current && input.version) throw goneRefusal(key, input.version);
     await this.sources.get(context, name.source);
     requireUsableId(name.id);
     // Models fill arguments that they do not need with an empty object, which must not wipe what is there.
     const given = input.content && !isEmpty(input.content) ? input.content : undefined;
     const sent = given ?? (type && !current ? {} : undefined);
-    const content = sent && (await this.contentFrom(target, null, sent));
-    const saved = await this.write(target, { title: input.title, uri: input.uri, content }, sent);
+    const edit = sent && (await this.editFrom(target, null, sent));
+    const saved = await this.write(target, { title: input.title, uri: input.uri, content: edit?.content }, sent);
     // A new pointer to nowhere is more often a misspelt type.
     return type || current || input.uri ? saved : { ...saved, notice: pointerNotice(name.kind) };
   }
@@ -62,8 +64,8 @@ export class NodeWriter {
     if (!sent && title === undefined && uri === undefined) {
       throw new Refusal('invalid', '`content` is required, unless you change `title` or `uri`.');
     }
-    const content = sent && (await this.contentFrom(target, current.content, sent));
-    return this.write(target, { title, uri, content: content ?? undefined }, sent);
+    const edit = sent && (await this.editFrom(target, current.content, sent));
+    return this.write(target, { title, uri, content: edit?.content ?? undefined }, sent, edit?.kept);
   }
 
   async setState(context: Context, input: SetStateInput): Promise<SavedNode> {
@@ -86,7 +88,7 @@ export class NodeWriter {
     await writeGraph(context, transition);
     const links = violationsOf(transition.violations, 'still_linked').length;
     const notices = [links > 0 && `${count(links, 'link')} went with it.`, unbranchedNotice(target)];
-    return { ...toSummary(node, home), outcome: 'deleted', notice: notices.filter(Boolean).join(' ') || undefined };
+    return { ...toSummary(node, home), outcome: 'deleted', notice: noticeOf(notices) };
   }
 
   private async targetOf(context: Context, input: NodeWriteInput): Promise<Target> {
@@ -100,15 +102,15 @@ export class NodeWriter {
     return { ...scope, name, key, type, home, current };
   }
 
-  /** Returns null for a pointer, which may be sent only empty content. */
-  private async contentFrom(
+  /** The content is null for a pointer, which may be sent only empty content. `kept` has the titles of omitted sections that stay. */
+  private async editFrom(
     { name, type, supervision, home }: Target,
     current: Content | null,
     sent: RawInput,
-  ): Promise<Content | null> {
+  ): Promise<{ content: Content | null; kept?: string[] }> {
     const patch = readContentPatch(sent);
     if (!type) {
-      if (isDeepStrictEqual(applyPatch(null, patch), { fields: {} })) return null;
+      if (isDeepStrictEqual(applyPatch(null, patch), { fields: {} })) return { content: null };
       const types = choices([...(await this.types.all(home.context)).keys()]);
       throw new Refusal(
         'refused',
@@ -118,10 +120,11 @@ export class NodeWriter {
     const legacy = supervision && legacyPart(patch, type);
     if (legacy)
       throw new Refusal('refused', `Under a run, \`content\` must be in the document format. It has ${legacy}.`);
-    return applyPatch(current, { ...patch, fields: coerceFields(patch.fields, type) });
+    const { whole, kept } = withDeclaredSections({ ...patch, fields: coerceFields(patch.fields, type) }, current, type);
+    return { content: applyPatch(current, whole), kept };
   }
 
-  private async write(target: Target, parts: Partial<Snapshot>, sent: RawInput | undefined): Promise<SavedNode> {
+  private async write(target: Target, parts: Partial<Snapshot>, sent?: RawInput, kept?: string[]): Promise<SavedNode> {
     const { name, key, type, home, current, supervision } = target;
     const { details, workItem } = supervision ?? {};
     const about = workItem === key ? undefined : workItem;
@@ -132,11 +135,11 @@ export class NodeWriter {
     if (refusal && sent && isEmpty(sent))
       throw new Refusal('refused', `${refusal.message} Send \`content\` as {"fields": {…}, "document": […]}.`);
     if (refusal) throw refusal;
-    if (events.length === 0) return reply(target, 'unchanged');
+    if (events.length === 0) return reply(target, 'unchanged', kept);
     await supervision?.countNode({ key, kind: name.kind, isPointer: !type });
     await writeGraph(home.context, transition);
     if (about) await this.workItems.attach(home.context, about, key);
-    return reply(target, current ? 'changed' : 'added');
+    return reply(target, current ? 'changed' : 'added', kept);
   }
 }
 
@@ -149,9 +152,25 @@ function prepareEdit(
   return prepareChange(home, wanted, { kind: 'edit', run: supervision?.run }, known);
 }
 
-async function reply(target: Target, outcome: string): Promise<SavedNode> {
-  const { key, home } = target;
-  return { ...toSummary(await home.get(key), home), outcome, notice: unbranchedNotice(target) };
+async function reply(target: Target, outcome: string, kept: string[] = []): Promise<SavedNode> {
+  const { key, home, current } = target;
+  const node = await home.get(key);
+  const { removedSections, notices } = sectionReport(current?.content, node.content, kept);
+  return {
+    ...toSummary(node, home),
+    outcome,
+    removedSections,
+    notice: noticeOf([...notices, unbranchedNotice(target)]),
+  };
+}
+
+function noticeOf(notices: (string | false | undefined)[]): string | undefined {
+  return notices.filter(Boolean).join(' ') || undefined;
+}
+
+function goneRefusal(key: string, version: number): Refusal {
+  const message = `${key} is not at version ${version}: it was deleted, or never existed. To add it anew, leave \`version\` out.`;
+  return new Refusal('conflict', message, { currentVersion: 0 });
 }
 
 function unbranchedNotice({ home, view }: Target): string | undefined {

@@ -75,6 +75,7 @@ export class KbNodeDetail extends KbNode {
 
 export class SavedNode extends KbNode {
   @Field(choice('WriteOutcome', ['added', 'changed', 'unchanged', 'deleted'])) outcome!: string;
+  @Optional(list(NAME), 'The titles of the sections that the write removed') removedSections?: string[];
   @Optional(text()) notice?: string;
 }
 
@@ -160,7 +161,7 @@ export class WriteInput extends NodeInput {
 }
 
 export class NodeWriteInput extends WriteInput {
-  @Optional(integer({ min: 1 })) version?: number;
+  @Optional(integer({ min: 0 }), 'The one that you read, or 0 if it must not exist yet') version?: number;
 }
 
 export class SaveNodeInput extends NodeWriteInput {
@@ -172,7 +173,11 @@ export class SaveNodeInput extends NodeWriteInput {
 export class UpdateNodeInput extends NodeWriteInput {
   @Optional(TITLE) title?: string;
   @Clearable(URI) uri?: string | null;
-  @Optional(json(), 'Fields are merged, and null removes one; a document or body is replaced') content?: RawInput;
+  @Optional(
+    json(),
+    "Fields are merged, and null removes one; a document or body is replaced, except for fields' sections that it omits",
+  )
+  content?: RawInput;
 }
 
 export class SetStateInput extends NodeWriteInput {

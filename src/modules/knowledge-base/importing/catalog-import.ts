@@ -28,9 +28,9 @@ export class CatalogImport {
     private readonly context: Context,
     private readonly log: ImportLog,
     private readonly baselines: Baselines,
-    private readonly catalog: Catalog,
+    readonly before: Catalog,
   ) {
-    this.types = byId(catalog.types);
+    this.types = byId(before.types);
   }
 
   async run({ sources, personas, types, nodes }: IncomingKnowledge): Promise<void> {
@@ -40,13 +40,13 @@ export class CatalogImport {
     const isEmpty = (): boolean => usedKinds.size === 0;
 
     const allSources = [...sources, ...impliedSources(nodes)];
-    const changedSources = await this.takeChanged('source', byId(this.catalog.sources), allSources, isEmpty);
+    const changedSources = await this.takeChanged('source', byId(this.before.sources), allSources, isEmpty);
     await db.table(SourceEntity).insertMany(
       changedSources.map((source) => ({ ...source, workspaceId })),
       'replace',
     );
 
-    const readers = byId(this.catalog.personas);
+    const readers = byId(this.before.personas);
     const changedPersonas = await this.takeChanged('persona', readers, personas, isEmpty);
     if (changedPersonas.length > 0) await storePersonas(db, workspaceId, [...readers.values()]);
 

@@ -1,7 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import type { Context, Pass } from '../../../core/index.js';
+import { followLabels, newTitles } from '../catalog/relabelling.js';
 import type { NodeType } from '../catalog/types.dto.js';
 import { TypesService } from '../catalog/types.service.js';
+import { findSection } from '../content/sections.js';
 import { announce } from '../knowledge-base.events.js';
 import { lockKnowledge } from '../lock.js';
 import { keyOf, MAIN } from '../names.js';
@@ -43,12 +45,30 @@ export class KnowledgeImporter {
     }
 
     const { created, updated } = nodes;
+    if (!pass.isPreview) await pass.step((context) => followImportedLabels(context, catalog, nodes));
     // Baselines alone would make a change that shows nothing and cannot be undone.
     if (pass.isPreview || (!catalog.hasWritten && !hasWrittenLinks && created.size + updated.size === 0)) return;
     const keys = [...created, ...updated].slice(0, KEYS_ANNOUNCED);
     await pass.step(async (context) => {
       await baselines.save(context);
       announce(context, 'node.imported', { branch: MAIN, keys, created: created.size, updated: updated.size });
+    });
+  }
+}
+
+/** A node whose file already has one of the new labels has followed them. */
+async function followImportedLabels(
+  context: Context,
+  catalog: CatalogImport,
+  { created, updated }: NodeImport,
+): Promise<void> {
+  for (const type of catalog.changedTypes) {
+    const before = catalog.before.types.find(({ id }) => id === type.id);
+    if (!before) continue;
+    const labels = [...newTitles(before, type).values()];
+    await followLabels(context, before, type, ({ branch, key, content }) => {
+      const isImported = branch === MAIN && (created.has(key) || updated.has(key));
+      return isImported && labels.some((label) => findSection(content?.document, label));
     });
   }
 }

@@ -5,6 +5,7 @@ import type { Types } from '../catalog/types.service.js';
 import { excessOf } from '../content/content-patch.js';
 import { snapshotOf, type Content, type Snapshot } from '../content/content.js';
 import { misfits } from '../content/fit.js';
+import { withoutIds } from '../content/identity.js';
 import type { StoredNode } from '../graph/rows.js';
 import { sourcesOnMain, storedNodes } from '../graph/stored-rows.repository.js';
 import { differingPaths, mergeNode } from '../merge/three-way.js';
@@ -22,7 +23,7 @@ import type { ImportLog, IncomingNode } from './incoming.js';
 export type NodeValue = Snapshot & { state: string | null };
 
 export function valueOf(node: NodeValue): NodeValue {
-  return { ...snapshotOf(node), state: node.state };
+  return { ...withoutIds(snapshotOf(node)), state: node.state };
 }
 
 /** Writes an import's nodes to main, as a merge of the file with what was edited here. */
@@ -122,8 +123,9 @@ export class NodeImport {
   private merge(kind: string, base: NodeValue, here: NodeValue, incoming: NodeValue): NodeValue {
     if (isDeepStrictEqual(base, here)) return incoming;
     const { merged } = mergeNode({ base: snapshotOf(base), main: snapshotOf(incoming), branch: snapshotOf(here) });
-    const isSound = !excessOf(merged.content) && misfits(merged.content, kind, this.types.get(kind)).length === 0;
-    return { ...snapshotOf(isSound ? merged : here), state: base.state === here.state ? incoming.state : here.state };
+    const isSound =
+      !excessOf(merged.content) && misfits(merged.content, kind, this.types.get(kind), here.content).length === 0;
+    return valueOf({ ...(isSound ? merged : here), state: base.state === here.state ? incoming.state : here.state });
   }
 
   private valueFrom(node: IncomingNode): NodeValue {

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
-import { isDeepStrictEqual } from 'node:util';
 import type { Context } from '../../../core/index.js';
 import type { Types } from '../catalog/types.service.js';
 import { snapshotOf, type Snapshot } from '../content/content.js';
+import { readsSame, withoutIds } from '../content/identity.js';
 import { describeLink, endsOf, slotOf, type Link, type StoredLink, type StoredNode } from '../graph/rows.js';
 import { storedLinks, storedNodes } from '../graph/stored-rows.repository.js';
 import { View } from '../graph/view.js';
@@ -12,7 +12,9 @@ import { prepareChange } from '../transition/prepare.js';
 import type { Transition } from '../transition/transition.js';
 import { violationsOf } from '../transition/violations.js';
 import type { Conflict, ConflictKind } from './merge.dto.js';
-import { mergeNode, type Sides } from './three-way.js';
+import type { Sides } from './parts.js';
+import { describePath } from './paths.js';
+import { mergeNode } from './three-way.js';
 
 /** A conflict, with what it takes to resolve it. */
 export interface Obstacle {
@@ -31,6 +33,21 @@ export interface MergePlan {
   transition: Transition;
   obstacles: Obstacle[];
   conflicts: Conflict[];
+  /** The branch's rows, and those of main in the same places. */
+  nodes: ComparedNode[];
+  ownLinks: StoredLink[];
+  mainLinks: StoredLink[];
+}
+
+/** A node as the merge leaves it on main, or null for none. Where there are conflicts, the branch's change stands. */
+export interface Outcome {
+  result: Snapshot | null;
+  found: Obstacle[];
+}
+
+interface ComparedNode extends Outcome {
+  own: StoredNode;
+  onMain?: StoredNode;
 }
 
 const SHOWN_ID_LENGTH = 8;
@@ -44,7 +61,8 @@ export async function planMerge(context: Context, branch: string, types: Types):
   const { wanted } = comparison;
   const transition = await prepareChange(new View(context, MAIN), wanted, { kind: 'merge' }, { types, ...main });
   const obstacles = comparison.obstaclesWith(transition);
-  return { transition, obstacles, conflicts: obstacles.map(({ conflict }) => conflict) };
+  const rows = { nodes: [...comparison.nodes.values()], ownLinks: links, mainLinks: main.links };
+  return { transition, obstacles, conflicts: obstacles.map(({ conflict }) => conflict), ...rows };
 }
 
 type Rows = { nodes: StoredNode[]; links: StoredLink[] };
@@ -58,16 +76,13 @@ class Comparison {
     deletedLinks: [] as Link[],
   };
   /** These hold each of the branch's rows with its conflicts, by key and by slot. */
-  private readonly nodes = new Map<string, { own: StoredNode; onMain?: StoredNode; found: Obstacle[] }>();
+  readonly nodes = new Map<string, ComparedNode>();
   private readonly links = new Map<string, { ownLink: StoredLink; found: Obstacle[] }>();
 
   constructor(branch: Rows, main: Rows) {
     const mainNodes = new Map(main.nodes.map((node) => [node.key, node]));
     const mainLinks = new Map(main.links.map((link) => [slotOf(link), link]));
-    for (const own of branch.nodes) {
-      const onMain = mainNodes.get(own.key);
-      this.nodes.set(own.key, { own, onMain, found: this.compareNode(own, onMain) });
-    }
+    for (const own of branch.nodes) this.nodes.set(own.key, this.compareNode(own, mainNodes.get(own.key)));
     for (const ownLink of branch.links) {
       const slot = slotOf(ownLink);
       this.links.set(slot, { ownLink, found: this.compareLink(ownLink, mainLinks.get(slot)) });
@@ -110,17 +125,14 @@ class Comparison {
     return [...ofRows, ...stillLinked, ...cycles];
   }
 
-  private compareNode(own: StoredNode, onMain: StoredNode | undefined): Obstacle[] {
-    const sides = sidesOf(own, onMain);
-    // A tombstone is a change even without a base: both sides added the node, and the branch then deleted it.
-    const isUnchanged = !own.deleted && isDeepStrictEqual(sides.branch, sides.base);
-    if (isUnchanged || isDeepStrictEqual(sides.branch, sides.main)) return [];
+  private compareNode(own: StoredNode, onMain: StoredNode | undefined): ComparedNode {
     const { key, source, kind, id, details } = own;
-    const { result, found } = combine(key, sides);
+    const { result, found } = outcomeOf(own, onMain);
     const version = Math.max(own.version, onMain?.version ?? 0);
-    if (result) this.wanted.nodes.push({ source, kind, id, ...result, details, version });
-    else this.wanted.deletedNodes.push(key);
-    return found.map((obstacle) => ({ ...obstacle, own, onMain }));
+    if (!result && onMain) this.wanted.deletedNodes.push(key);
+    if (result && !readsSame(result, onMain && snapshotOf(onMain)))
+      this.wanted.nodes.push({ source, kind, id, ...result, details, version });
+    return { own, onMain, result, found: found.map((obstacle) => ({ ...obstacle, own, onMain })) };
   }
 
   private compareLink(ownLink: StoredLink, mainLink: StoredLink | undefined): Obstacle[] {
@@ -139,10 +151,12 @@ function sidesOf(own: StoredNode, onMain: StoredNode | undefined): Sides<Snapsho
   return { base: own.base, main: onMain ? snapshotOf(onMain) : null, branch: own.deleted ? null : snapshotOf(own) };
 }
 
-/** Returns the node with both sides' changes, or null if it is deleted. Where they conflict, the branch's change stands. */
-function combine(key: string, sides: Sides<Snapshot | null>): { result: Snapshot | null; found: Obstacle[] } {
+export function outcomeOf(own: StoredNode, onMain: StoredNode | undefined): Outcome {
+  const [{ key }, sides] = [own, sidesOf(own, onMain)];
   const { base, main, branch } = sides;
-  if (isDeepStrictEqual(main, base)) return { result: branch, found: [] };
+  // A tombstone is a change even without a base: both sides added the node, and the branch then deleted it.
+  if ((!own.deleted && readsSame(branch, base)) || readsSame(branch, main)) return { result: main, found: [] };
+  if (readsSame(main, base)) return { result: branch, found: [] };
   if (base && main && branch) {
     const { merged, clashes } = mergeNode({ base, main, branch });
     const found = clashes.map(({ path, ...values }) => ({
@@ -151,7 +165,7 @@ function combine(key: string, sides: Sides<Snapshot | null>): { result: Snapshot
     }));
     return { result: merged, found };
   }
-  const whole = (kind: ConflictKind, message: string): ReturnType<typeof combine> => ({
+  const whole = (kind: ConflictKind, message: string): Outcome => ({
     result: branch,
     found: [{ conflict: conflictOf(kind, key, message, sides) }],
   });
@@ -167,12 +181,7 @@ function linkConflict(kind: ConflictKind, node: string, message: string, links: 
 
 /** The id covers the values, so that a choice made about one conflict cannot be applied to a newer one in its place. */
 function conflictOf(kind: ConflictKind, node: string, message: string, sides: Sides<unknown>, part?: string): Conflict {
-  const { base = null, main = null, branch = null } = sides;
+  const { base = null, main = null, branch = null } = withoutIds(sides);
   const hash = createHash('sha256').update(JSON.stringify([kind, node, part, main, branch]));
   return { id: `c-${hash.digest('hex').slice(0, SHOWN_ID_LENGTH)}`, kind, node, part, message, base, main, branch };
-}
-
-export function describePath([group, ...inner]: readonly string[]): string {
-  if (inner.length === 0) return group ?? '';
-  return `${group === 'fields' ? 'field' : 'section'} ${inner.join(' > ')}`;
 }

@@ -36,6 +36,8 @@ export class NodeChange {
   @Field(line(500)) title!: string;
   @Field(CHANGE) change!: ChangeKind;
   @Optional(list(text()), 'For a changed node, the fields and sections that differ') parts?: string[];
+  @Optional(list(text()), 'The parts where a forced merge overwrites main\'s own change, or did; "node" is all of it')
+  overwrites?: string[];
 }
 
 export class LinkChange extends KbLink {

@@ -16,7 +16,7 @@ import { ResolutionService } from './resolution.service.js';
 
 export const diffBranch = operation({
   name: 'branchDiff',
-  summary: "List a branch's changes, and the conflicts that a merge would meet",
+  summary: "List what a branch's merge does to main, and the conflicts that it would meet",
   route: 'GET /knowledge/branches/{id}/diff',
   permission: READ_KNOWLEDGE,
   input: BranchIdInput,
@@ -27,7 +27,7 @@ export const diffBranch = operation({
 
 export const compareNode = operation({
   name: 'branchComparison',
-  summary: 'Show a line diff of one node, from main to the branch',
+  summary: 'Show a line diff of one node, on main before and after the merge',
   route: 'GET /knowledge/branches/{id}/comparison',
   permission: READ_KNOWLEDGE,
   input: CompareInput,

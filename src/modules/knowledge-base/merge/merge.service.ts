@@ -6,9 +6,12 @@ import type { KbBranch } from '../branches/branches.dto.js';
 import { markConflictsAnnounced } from '../branches/branches.repository.js';
 import { BranchesService } from '../branches/branches.service.js';
 import { TypesService } from '../catalog/types.service.js';
+import { View } from '../graph/view.js';
 import { aboutBranch, announce } from '../knowledge-base.events.js';
 import { writeGraph } from '../transition/graph-writer.repository.js';
+import { changeGraph } from '../transition/prepare.js';
 import { WorkItems } from '../work/work-items.js';
+import { recordOf } from './effect.js';
 import { planMerge, type MergePlan } from './merge-plan.js';
 import type { Conflict, MergeInput } from './merge.dto.js';
 
@@ -27,10 +30,12 @@ export class MergeService {
     const branch = await lockOpenBranch(context, id);
     if (force) requirePersonIfReserved(context.actor, 'force a merge');
     await this.requireWorkFinished(context, branch);
-    const { transition, conflicts } = await this.plan(context, branch.id);
+    const plan = await this.plan(context, branch.id);
+    const { transition, conflicts } = plan;
     if (conflicts.length > 0 && !force) throw conflictRefusal(branch, conflicts);
 
     await writeGraph(context, transition);
+    await changeGraph(new View(context, branch.id), recordOf(plan), { kind: 'resolution' });
     await setBranchStatus(context, branch, 'merged');
     const keys = [...transition.writes.savedNodes.keys(), ...transition.writes.droppedNodes];
     announce(context, 'branch.merged', { ...aboutBranch(branch), keys, forcedConflicts: conflicts.length });

@@ -2,21 +2,27 @@ import { groupBy } from '../../../core/index.js';
 
 interface Named {
   name?: string;
+  id?: string;
   value: unknown;
 }
 
-type Keyed = Named & { key: string };
+interface Keyed extends Named {
+  key: string;
+}
 
 /**
- * Tells apart siblings that share a name. Each takes the key that it had among the `earlier` ones. Numbering them afresh
- * would not do: removing the first of two would pass for editing it and removing the second.
+ * Gives each item the key of the earlier one that it continues: by id for a section, and otherwise among its namesakes.
+ * Any other is keyed by its name and its turn, so that what both sides added under one name meets.
  */
 export function keysOf<Item extends Named>(items: readonly Item[], earlier: readonly Keyed[]): Map<Item, string> {
   const earlierByName = groupBy(earlier, (part) => part.name);
+  const keysById = new Map(earlier.map(({ id, key }) => [id, key]));
   const keys = new Map<Item, string>();
   for (const [name, namesakes] of groupBy(items, (item) => item.name!)) {
     const before = earlierByName.get(name) ?? [];
-    const known = pairUp(namesakes, before);
+    const known = namesakes[0]!.id
+      ? new Map(namesakes.map((item) => [item, keysById.get(item.id)]))
+      : pairUp(namesakes, before);
     let turn = before.length;
     for (const item of namesakes) keys.set(item, known.get(item) ?? (++turn === 1 ? name : `${name} (${turn})`));
   }

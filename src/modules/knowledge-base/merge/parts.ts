@@ -1,31 +1,50 @@
 // A node, taken apart into the pieces that merge on their own: its title, its uri, each field, and each section.
+import { mergeText } from '../../../core/index.js';
 import type { Content, FieldValue, Fragment, Piece, Section, Snapshot } from '../content/content.js';
 import { isSection } from '../content/sections.js';
 import { keysOf } from './namesakes.js';
+
+export interface Sides<T> {
+  base: T;
+  main: T;
+  branch: T;
+}
 
 export interface Part {
   /** Unique among its siblings, and stable across versions of the node. */
   key: string;
   /** In a document: what it shares with its namesakes. */
   name?: string;
+  /** A section's. */
+  id?: string;
   /** All of the part, as plain JSON. */
   value: unknown;
   /** Set where the part is made of others, and rebuilds its value from them. */
-  group?: { parts: Part[]; assemble(parts: Part[]): unknown };
+  group?: {
+    parts: Part[];
+    assemble(parts: Part[]): unknown;
+    /** Its order is content. */
+    isOrdered?: boolean;
+    /** A clash inside it is one of the whole, which is what a person reads and settles. */
+    clashesWhole?: boolean;
+  };
+  /** Set for prose. It combines two changes to the text, or returns undefined if they collide. */
+  blend?(sides: Sides<Part>): unknown;
 }
 
 export const TEXT_KEY = '(text)';
+export const TITLE_KEY = '(title)';
 
 /**
- * With `wholeProse`, the body or document is one part: a body cannot be merged into a document. `origin` is the version
+ * With `wholeProse`, the body or document is one part under that key. `origin` is the version
  * that this one came from, whose keys it takes over.
  */
-export function nodePart({ title, uri, content }: Snapshot, wholeProse: boolean, origin?: Part): Part {
+export function nodePart({ title, uri, content }: Snapshot, wholeProse?: 'body' | 'document', origin?: Part): Part {
   const { fields = {}, document = [], body } = content ?? {};
   const fieldParts = Object.entries(fields).map(([key, value]) => ({ key, value }));
   const prose = wholeProse
-    ? { key: 'body', value: body ?? (document.length > 0 ? document : null) }
-    : piecesPart('document', document, origin && partAt(origin, ['document']));
+    ? { key: wholeProse, value: body ?? (document.length > 0 ? document : null), blend: blendBodies }
+    : documentPart(document, origin?.group?.parts.at(-1));
   const parts = [
     { key: 'title', value: title },
     { key: 'uri', value: uri },
@@ -59,29 +78,70 @@ function assembleNode(parts: Part[], hadContent: boolean): Snapshot {
   };
 }
 
-/** Sections are known by their titles, and the runs of fragments between them all go by one name. */
-function piecesPart(
-  key: string,
-  pieces: Piece[],
-  origin: Part | undefined,
-  wrap = (children: Piece[]): unknown => children,
-): Part {
-  const earlier = new Map(origin?.group?.parts.map((part) => [part.key, part]));
-  const named = inRuns(pieces).map((value) => ({
-    name: Array.isArray(value) ? TEXT_KEY : JSON.stringify(value.title),
-    value,
-  }));
-  const keys = keysOf(named, [...earlier.values()]);
-  const parts = named.map((item): Part => {
-    const [{ name, value }, own] = [item, keys.get(item)!];
-    if (Array.isArray(value)) return { key: own, name, value };
-    return { ...piecesPart(own, value.children, earlier.get(own), (children) => ({ ...value, children })), name };
+function documentPart(pieces: Piece[], origin: Part | undefined): Part {
+  return {
+    key: 'document',
+    value: pieces,
+    group: { parts: partsOf(pieces, origin), assemble: valuesOf, isOrdered: true },
+  };
+}
+
+function sectionPart(key: string, section: Section, origin: Part | undefined): Part {
+  const parts = [{ key: TITLE_KEY, value: section.title }, ...partsOf(section.children, origin)];
+  const assemble = (merged: Part[]): Section => ({
+    ...section,
+    title: merged.find((part) => part.key === TITLE_KEY)!.value as string,
+    children: valuesOf(merged.filter((part) => part.key !== TITLE_KEY)),
   });
+  return { key, name: nameOf(section), id: section.id, value: section, group: { parts, assemble, isOrdered: true } };
+}
+
+function partsOf(pieces: Piece[], origin: Part | undefined): Part[] {
+  const earlier = new Map(origin?.group?.parts.map((part) => [part.key, part]));
+  const named = inRuns(pieces).map((value) =>
+    Array.isArray(value) ? { name: TEXT_KEY, value } : { name: nameOf(value), id: value.id, value },
+  );
+  const keys = keysOf(named, [...earlier.values()]);
+  return named.map((item) => {
+    const [{ value }, key] = [item, keys.get(item)!];
+    return Array.isArray(value) ? runPart(key, value, earlier.get(key)) : sectionPart(key, value, earlier.get(key));
+  });
+}
+
+function nameOf({ title }: Section): string {
+  return JSON.stringify(title);
+}
+
+/** Prose merges by sentences. A diagram does not, since two sound edits of one can add up to nonsense. */
+function runPart(key: string, fragments: Fragment[], origin: Part | undefined): Part {
+  const named = fragments.map((value) => ({ name: value.type, value }));
+  const keys = keysOf(named, origin?.group?.parts ?? []);
+  const parts = named.map((item) => ({
+    ...item,
+    key: keys.get(item)!,
+    ...(item.name === 'markdown' && { blend: blendProse }),
+  }));
   return {
     key,
-    value: wrap(pieces),
-    group: { parts, assemble: (merged) => wrap(merged.flatMap((part) => part.value as Piece)) },
+    name: TEXT_KEY,
+    value: fragments,
+    group: { parts, assemble: valuesOf, isOrdered: true, clashesWhole: true },
   };
+}
+
+function blendProse({ base, main, branch }: Sides<Part>): Fragment | undefined {
+  const textOf = ({ value }: Part): string => (value as Fragment).text;
+  const text = mergeText(textOf(base), textOf(branch), textOf(main));
+  return text === undefined ? undefined : { type: 'markdown', text };
+}
+
+function blendBodies({ base, main, branch }: Sides<Part>): string | undefined {
+  const texts = [base.value, branch.value, main.value];
+  return texts.every((text) => typeof text === 'string') ? mergeText(texts[0]!, texts[1]!, texts[2]!) : undefined;
+}
+
+function valuesOf(parts: Part[]): Piece[] {
+  return parts.flatMap((part) => part.value as Piece);
 }
 
 function inRuns(pieces: Piece[]): (Section | Fragment[])[] {
@@ -93,35 +153,4 @@ function inRuns(pieces: Piece[]): (Section | Fragment[])[] {
     else runs.push([piece]);
   }
   return runs;
-}
-
-export function partAt(root: Part, path: readonly string[]): Part | undefined {
-  return path.reduce<Part | undefined>((part, key) => part?.group?.parts.find((child) => child.key === key), root);
-}
-
-/**
- * Returns the root's value with one part replaced, or removed. A part that is new goes after what it follows in
- * `layout`.
- */
-export function withPartAt(
-  root: Part,
-  [key, ...deeper]: readonly string[],
-  value: unknown,
-  layout: Part | undefined,
-): unknown {
-  if (key === undefined || !root.group) return value;
-  const { parts, assemble } = root.group;
-  const index = parts.findIndex((part) => part.key === key);
-  const replacement =
-    deeper.length > 0 ? withPartAt(parts[index]!, deeper, value, layout && partAt(layout, [key])) : value;
-  const place = index >= 0 ? index : placeAmong(parts, key, layout?.group?.parts ?? []);
-  const inserted = replacement === undefined ? [] : [{ key, value: replacement }];
-  return assemble(parts.toSpliced(place, index >= 0 ? 1 : 0, ...inserted));
-}
-
-function placeAmong(parts: Part[], key: string, layout: Part[]): number {
-  const places = new Map(parts.map((part, index) => [part.key, index]));
-  const own = layout.findIndex((part) => part.key === key);
-  const previous = layout.findLast((part, index) => index < own && places.has(part.key));
-  return previous ? places.get(previous.key)! + 1 : 0;
 }

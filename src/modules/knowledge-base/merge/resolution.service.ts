@@ -15,7 +15,7 @@ import { changeGraph, prepareChange } from '../transition/prepare.js';
 import { refusalFor, violationsOf } from '../transition/violations.js';
 import { planMerge, type Obstacle } from './merge-plan.js';
 import type { OpenConflicts, ResolveConflictInput } from './merge.dto.js';
-import { partAt, withPartAt } from './parts.js';
+import { valueAt, withPartAt } from './paths.js';
 import { takeApart } from './three-way.js';
 import { contentFrom, partFrom } from './written-value.js';
 
@@ -63,16 +63,13 @@ export class ResolutionService {
   }
 }
 
-function choosePart(
-  { own, onMain, conflict }: Obstacle,
-  path: string[],
-  { take, value }: Choice,
-  type?: NodeType,
-): Wanted {
+function choosePart({ own, onMain }: Obstacle, path: string[], { take, value }: Choice, type?: NodeType): Wanted {
   const row = own!;
   const sides = takeApart({ base: row.base!, main: snapshotOf(onMain!), branch: snapshotOf(row) });
-  const chosen = take ? partAt(sides[take], path)?.value : partFrom(value!, path, conflict, type);
-  const base = withPartAt(sides.base, path, partAt(sides.main, path)?.value, sides.main) as Snapshot;
+  const chosen = take
+    ? valueAt(sides[take], path)
+    : partFrom(value!, path, valueAt(sides.branch, path) ?? valueAt(sides.main, path), type);
+  const base = withPartAt(sides.base, path, valueAt(sides.main, path), sides.main) as Snapshot;
   return { nodes: [{ ...row, ...(withPartAt(sides.branch, path, chosen, sides.main) as Snapshot), base }] };
 }
 

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import { groupBy, type Context } from '../../../core/index.js';
 import { findBranch } from '../branches/branch-status.js';
@@ -6,29 +5,31 @@ import type { BranchEntity } from '../branches/branch.entity.js';
 import type { Persona } from '../catalog/personas.dto.js';
 import { PersonasService } from '../catalog/personas.service.js';
 import { TypesService } from '../catalog/types.service.js';
-import { snapshotOf, type Snapshot } from '../content/content.js';
+import type { Snapshot } from '../content/content.js';
 import { fenced, nodeMarkdown } from '../content/markdown.js';
-import { describeLink, type StoredLink, type StoredNode } from '../graph/rows.js';
+import { describeLink, type StoredLink } from '../graph/rows.js';
 import { storedLinks, storedNodes } from '../graph/stored-rows.repository.js';
 import { View } from '../graph/view.js';
-import { keyOf, MAIN, parseKey } from '../names.js';
+import { choices, keyOf, MAIN, parseKey } from '../names.js';
+import { changesMain, expectedEffect, linkEffects, nodeEffects, recordedEffect, type NodeEffect } from './effect.js';
 import { lineDiff } from './line-diff.js';
-import { describePath } from './merge-plan.js';
 import type {
   BranchContextInput,
   BranchDiff,
   BranchReport,
   ChangeKind,
   CompareInput,
+  Conflict,
   LinkChange,
   NodeChange,
 } from './merge.dto.js';
 import { MergeService } from './merge.service.js';
+import { describePath } from './paths.js';
 import { differingPaths } from './three-way.js';
 
 const UNASSIGNED: Persona = { id: '', name: 'For every reader', description: '' };
 
-/** The ways of reading what a branch changes. A merged branch keeps its rows, so it can still be read against its base. */
+/** The ways of reading what a branch's merge will do to main, or what it did. */
 @Injectable()
 export class ReviewService {
   constructor(
@@ -39,31 +40,26 @@ export class ReviewService {
 
   async diff(context: Context, id: string): Promise<BranchDiff> {
     const branch = await findBranch(context, id);
-    return {
-      id: branch.id,
-      changes: (await changedNodes(context, branch)).map(toNodeChange),
-      links: (await storedLinks(context, branch.id)).map(toLinkChange),
-      conflicts: branch.status === 'merged' ? [] : (await this.merges.plan(context, branch.id)).conflicts,
-    };
+    const { nodes, links, conflicts } = await this.effects(context, branch);
+    return { id: branch.id, changes: nodes.map(toNodeChange), links, conflicts };
   }
 
   async compare(context: Context, { id, node }: CompareInput): Promise<BranchReport> {
     const branch = await findBranch(context, id);
     const key = keyOf(parseKey(node, 'node'));
     const [own] = await storedNodes(context, branch.id, [key]);
-    if (!own) {
-      await new View(context, MAIN).get(key);
-      return { markdown: `The branch ${branch.id} does not change ${key}.` };
-    }
-    const before = (await asIs(context, branch, [own])).get(key);
-    const [left, right] = [before, toBe(own)].map((side) => (side ? nodeMarkdown(side, { numbered: false }) : ''));
+    if (!own) await new View(context, MAIN).get(key);
+    const isMerged = branch.status === 'merged';
+    const effect =
+      own && (isMerged ? recordedEffect(own) : expectedEffect(own, (await storedNodes(context, MAIN, [key]))[0]));
+    if (!effect || !changesMain(effect)) return { markdown: `The branch ${branch.id} does not change ${key}.` };
+    const [left, right] = [effect.before, effect.after].map((side) =>
+      side ? nodeMarkdown(side, { numbered: false }) : '',
+    );
     const diff = lineDiff(left!, right!);
-    const body = diff ? fenced(`--- ${MAIN}\n+++ ${branch.id}\n${diff}`, 'diff') : 'Both now read the same.';
-    const hasMoved = !isDeepStrictEqual(before ?? null, own.base);
-    const note = hasMoved
-      ? "\n\nMain has changed this node since the branch did. A merge keeps main's changes where they do not conflict."
-      : '';
-    return { markdown: `# ${key}: ${changeOf(own)} in ${branch.id}\n\n${body}${note}` };
+    const body = diff ? fenced(`--- ${MAIN}\n+++ ${branch.id}\n${diff}`, 'diff') : 'Only its structure differs.';
+    const parts = [`# ${key}: ${changeOf(effect)} in ${branch.id}`, body, ...overwriteNote(effect, branch)];
+    return { markdown: parts.join('\n\n') };
   }
 
   async context(context: Context, { id, personas: wanted = [] }: BranchContextInput): Promise<BranchReport> {
@@ -71,16 +67,13 @@ export class ReviewService {
     const readers: Persona[] = wanted.length > 0 ? [] : [...(await this.personas.list(context)).personas, UNASSIGNED];
     for (const persona of new Set(wanted)) readers.push(await this.personas.get(context, persona, 'personas'));
     const types = await this.types.all(context);
-    const nodes = await changedNodes(context, branch);
-    const before = await asIs(context, branch, nodes);
-    const byReader = groupBy(nodes, (node) => types.get(node.kind)?.persona ?? UNASSIGNED.id);
+    const effects = await this.effects(context, branch);
+    const byReader = groupBy(effects.nodes, ({ own }) => types.get(own.kind)?.persona ?? UNASSIGNED.id);
     const chapters = readers.flatMap((reader) => {
       const topics = byReader.get(reader.id) ?? [];
-      return topics.length > 0
-        ? [`## ${reader.name}`, ...topics.flatMap((own) => asIsToBe(own, before.get(own.key)))]
-        : [];
+      return topics.length > 0 ? [`## ${reader.name}`, ...topics.flatMap((effect) => asIsToBe(effect, branch))] : [];
     });
-    const links = wanted.length > 0 ? [] : (await storedLinks(context, branch.id)).map(toLinkChange);
+    const links = wanted.length > 0 ? [] : effects.links;
     const parts = [
       `# ${branch.name}`,
       branch.description,
@@ -91,39 +84,43 @@ export class ReviewService {
     ];
     return { markdown: parts.filter(Boolean).join('\n\n') };
   }
+
+  private async effects(
+    context: Context,
+    { id, status }: BranchEntity,
+  ): Promise<{ nodes: NodeEffect[]; links: LinkChange[]; conflicts: Conflict[] }> {
+    const plan = status === 'merged' ? undefined : await this.merges.plan(context, id);
+    const nodes = plan ? nodeEffects(plan) : (await storedNodes(context, id)).map(recordedEffect);
+    const links = plan ? linkEffects(plan) : await storedLinks(context, id);
+    return {
+      nodes: nodes.filter(changesMain),
+      links: links.toSorted((a, b) => (describeLink(a) < describeLink(b) ? -1 : 1)).map(toLinkChange),
+      conflicts: plan?.conflicts ?? [],
+    };
+  }
 }
 
-async function changedNodes(context: Context, { id }: BranchEntity): Promise<StoredNode[]> {
-  return (await storedNodes(context, id)).filter((own) => own.deleted || !isDeepStrictEqual(toBe(own), own.base));
+function changeOf({ before, after }: NodeEffect): ChangeKind {
+  if (!after) return 'removed';
+  return before ? 'changed' : 'added';
 }
 
-/** Returns main as it is now, or for a merged branch as the branch found it. */
-async function asIs(
-  context: Context,
-  { status }: BranchEntity,
-  nodes: StoredNode[],
-): Promise<Map<string, Snapshot | null>> {
-  if (status === 'merged') return new Map(nodes.map((own) => [own.key, own.base]));
-  const onMain = await storedNodes(
-    context,
-    MAIN,
-    nodes.map((own) => own.key),
-  );
-  return new Map(onMain.map((node) => [node.key, snapshotOf(node)]));
+function toNodeChange(effect: NodeEffect): NodeChange {
+  const { own, before, after, overwrites } = effect;
+  return {
+    node: own.key,
+    title: (after ?? before)!.title,
+    change: changeOf(effect),
+    parts: before && after ? differingPaths(before, after).map(describePath) : undefined,
+    overwrites: overwrites.length > 0 ? overwrites : undefined,
+  };
 }
 
-function toBe(own: StoredNode): Snapshot | null {
-  return own.deleted ? null : snapshotOf(own);
-}
-
-function changeOf({ deleted, base }: StoredNode): ChangeKind {
-  if (deleted) return 'removed';
-  return base ? 'changed' : 'added';
-}
-
-function toNodeChange(own: StoredNode): NodeChange {
-  const parts = own.base && !own.deleted ? differingPaths(own.base, snapshotOf(own)).map(describePath) : undefined;
-  return { node: own.key, title: own.title, change: changeOf(own), parts };
+function overwriteNote({ overwrites }: NodeEffect, { status }: BranchEntity): string[] {
+  if (overwrites.length === 0) return [];
+  const verb =
+    status === 'merged' ? 'The merge was forced, and overwrote' : 'This is what a forced merge does. It overwrites';
+  return [`${verb} main's own change to: ${choices(overwrites)}.`];
 }
 
 function toLinkChange({ src, relation, dst, deleted, baseSrc }: StoredLink): LinkChange {
@@ -134,14 +131,15 @@ function toLinkChange({ src, relation, dst, deleted, baseSrc }: StoredLink): Lin
 }
 
 /** Each side is quoted, so that a node's own headings cannot pass for the report's. */
-function asIsToBe(own: StoredNode, before: Snapshot | null | undefined): string[] {
-  const quoted = (side: Snapshot | null | undefined, otherwise: string): string =>
+function asIsToBe(effect: NodeEffect, branch: BranchEntity): string[] {
+  const quoted = (side: Snapshot | null, otherwise: string): string =>
     side ? nodeMarkdown(side, { level: 4 }).replaceAll(/^/gm, '> ') : otherwise;
   return [
-    `### ${own.key} (${changeOf(own)})`,
+    `### ${effect.own.key} (${changeOf(effect)})`,
+    ...overwriteNote(effect, branch),
     '**As is**',
-    quoted(before, 'It does not exist.'),
+    quoted(effect.before, 'It does not exist.'),
     '**To be**',
-    quoted(toBe(own), 'It is removed.'),
+    quoted(effect.after, 'It is removed.'),
   ];
 }

@@ -4,11 +4,15 @@ import type { NodeType } from '../catalog/types.dto.js';
 import { applyPatch, readContentPatch, readPieces } from '../content/content-patch.js';
 import type { Content, Piece, Section } from '../content/content.js';
 import { coerceFields, misfits } from '../content/fit.js';
-import type { Conflict } from './merge.dto.js';
-import { TEXT_KEY } from './parts.js';
+import { TEXT_KEY, TITLE_KEY } from './parts.js';
+import { ORDER_KEY } from './paths.js';
 
 class WrittenTitle {
   @Field(line(500)) value!: string;
+}
+
+class WrittenHeading {
+  @Field(line(200)) value!: string;
 }
 
 class WrittenUri {
@@ -33,20 +37,26 @@ export function contentFrom(value: string, kind: string, type: NodeType | undefi
 export function partFrom(
   value: string,
   path: readonly string[],
-  conflict: Conflict,
+  disputed: unknown,
   type: NodeType | undefined,
 ): unknown {
   const [group, name = ''] = [path[0], path.at(-1)];
   if (group === 'title') return decode(WrittenTitle, { value }).value;
   if (group === 'uri') return decode(WrittenUri, { value }).value;
   if (group === 'fields') return fieldFrom(value, name, type);
+  if (name === TITLE_KEY) return decode(WrittenHeading, { value }).value;
+  if (name === ORDER_KEY)
+    throw new Refusal(
+      'refused',
+      'An order cannot be written as a `value`. Send `take`, then reorder the sections in the branch.',
+    );
   const isPieces = /^\s*\[\s*\{/.test(value);
   if (group === 'body' && !isPieces) return value;
   const pieces: Piece[] = isPieces
     ? readPieces(decode(WrittenPieces, { value }).value, 'value')
     : [{ type: 'markdown', text: value }];
-  if (group === 'body' || name.startsWith(TEXT_KEY)) return pieces;
-  return { ...((conflict.branch ?? conflict.main) as Section), children: pieces };
+  if (path.length === 1 || name.startsWith(TEXT_KEY)) return pieces;
+  return { ...(disputed as Section), children: pieces };
 }
 
 function fieldFrom(value: string, name: string, type: NodeType | undefined): unknown {

@@ -40,8 +40,10 @@ const POLICIES = {
   flow: { tolerates: ['skipped_state'] },
   /** A source is emptied. */
   clearing: { tolerates: ['still_linked'] },
-  /** The rules of work are checked afterwards for each whole type, since an undo may change types too. */
-  undo: { tolerates: ['unknown_state', 'skipped_state', 'branched_work'], givesRows: true },
+  /** Sections follow their fields' new labels, in nodes that may not fit their type in other ways. */
+  relabelling: { tolerates: ['unfit', 'unknown_state', 'branched_work'], givesRows: true },
+  /** An undo may change types too, so it checks work afterwards for each whole type. It reports unfit content itself. */
+  undo: { tolerates: ['unfit', 'unknown_state', 'skipped_state', 'branched_work'], givesRows: true },
   /** Content and states were checked as the file has them, where a fault can name its line. */
   import: {
     tolerates: ['unfit', 'unknown_state', 'skipped_state', 'self_link', 'missing_end', 'second_parent', 'cycle'],

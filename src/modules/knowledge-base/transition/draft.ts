@@ -1,5 +1,5 @@
-import { isDeepStrictEqual } from 'node:util';
 import { snapshotOf } from '../content/content.js';
+import { readsSame } from '../content/identity.js';
 import { slotOf, type Link, type StoredLink, type StoredNode } from '../graph/rows.js';
 import { CONTAINS, MAIN } from '../names.js';
 import type { Before } from './change.js';
@@ -91,8 +91,11 @@ export class Draft {
     const [own, onMain] = [this.own.nodes.get(node.key), this.beneath.nodes.get(node.key)];
     const mainHas = onMain ? snapshotOf(onMain) : null;
     // Where the branch agrees with main again it holds nothing, and so follows main from here on.
-    if (isDeepStrictEqual(node.deleted ? null : snapshotOf(node), mainHas)) return this.dropNode(node.key);
-    this.putNode({ ...node, base: own ? own.base : mainHas });
+    if (readsSame(node.deleted ? null : snapshotOf(node), mainHas)) return this.dropNode(node.key);
+    const base = own ? own.base : mainHas;
+    // Content that has returned to its base takes back the base's section ids, so that it is not counted as a change.
+    const content = base && readsSame(node.content, base.content) ? base.content : node.content;
+    this.putNode({ ...node, content, base });
   }
 
   deleteNode(key: string): void {

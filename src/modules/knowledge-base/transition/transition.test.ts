@@ -62,7 +62,7 @@ describe('nodes', () => {
     expect(change('undo', before, { nodes: [{ ...before.nodes[0], title: 'X' }] }).broken).toEqual([]);
     const wanted = { nodes: [{ ...name('x', 'api'), content: { fields: {}, body: 'Text' } }] };
     expect(change('edit', before, wanted).refusal).toBe("Node type 'api' requires url.");
-    expect(change('undo', before, wanted).refusal).toBeDefined();
+    expect(change('undo', before, wanted).broken).toEqual(['unfit']);
     expect(change('merge', before, wanted)).toMatchObject({ broken: ['unfit'], refusal: undefined, saved: [{}] });
   });
 });

@@ -1,9 +1,9 @@
 // The rules of nodes and links, for every way of changing them. Nothing here reads or writes the database.
-import { isDeepStrictEqual } from 'node:util';
 import { given, type Refusal } from '../../../core/index.js';
 import { excessOf } from '../content/content-patch.js';
 import { snapshotOf } from '../content/content.js';
 import { misfits } from '../content/fit.js';
+import { continued, readsSame } from '../content/identity.js';
 import { endsOf, slotOf, type Link, type StoredNode } from '../graph/rows.js';
 import type { KnowledgeEvent } from '../knowledge-base.events.js';
 import { CONTAINS, keyOf, MAIN } from '../names.js';
@@ -68,15 +68,18 @@ export class Transition {
     const node = { ...NEW_NODE, title: wanted.id, ...current, ...given(wanted), key } as StoredNode;
     const states = this.before.types.get(node.kind)?.states.map(({ id }) => id) ?? [];
     if (!givesRows) node.details = { ...current?.details, ...wanted.details };
+    if (!givesRows && wanted.content) node.content = continued(wanted.content, current?.content);
     if (wanted.state === undefined && !givesRows) node.state ??= states[0] ?? null;
 
     this.checkContent(node, wanted, current);
     if (states.length > 0 && !this.draft.isMain) this.violations.push({ rule: 'branched_work', node });
     if (wanted.state) this.checkState(node, states, current?.state);
     const isSame = (): boolean =>
-      current !== undefined && current.state === node.state && isDeepStrictEqual(snapshotOf(current), snapshotOf(node));
+      current !== undefined && current.state === node.state && readsSame(snapshotOf(current), snapshotOf(node));
     if (this.cause.kind === 'edit' && isSame()) return undefined;
 
+    // A node that replaces a branch's tombstone counts on from it.
+    if (!current) node.version = Math.max(node.version, this.draft.ownRow(key)?.version ?? 0);
     // Counting main's changes as seen, by a new `base` alone, is no new version of the node.
     if (wanted.base === undefined || wanted.title !== undefined) node.version++;
     if (current?.state && node.state && current.state !== node.state)
@@ -88,9 +91,9 @@ export class Transition {
   /** Content that a change does not write is not checked, since a type may have changed under its nodes. */
   private checkContent(node: StoredNode, wanted: WantedNode, current: StoredNode | undefined): void {
     const { givesRows } = this.policy;
-    const staysInRow = givesRows && current?.deleted === false && isDeepStrictEqual(current.content, node.content);
+    const staysInRow = givesRows && current?.deleted === false && readsSame(current.content, node.content);
     if (wanted.content === undefined || node.deleted || staysInRow) return;
-    const problems = misfits(node.content, node.kind, this.before.types.get(node.kind));
+    const problems = misfits(node.content, node.kind, this.before.types.get(node.kind), current?.content);
     // A forced merge may have stored content that is too long, and an undo must be able to bring that back.
     const excess = !givesRows && excessOf(node.content);
     if (excess) problems.push(excess);

@@ -4,6 +4,8 @@ import { collideOn, type Plan, type Step } from '../../history/index.js';
 import { openBranches } from '../branches/branch-status.js';
 import { BranchEntity, CommitEntity } from '../branches/branch.entity.js';
 import { branchesWithWork } from '../branches/branches.repository.js';
+import { newTitles } from '../catalog/relabelling.js';
+import { TypeEntity } from '../catalog/type.entity.js';
 import { LinkEntity } from '../graph/link.entity.js';
 import { NodeEntity } from '../graph/node.entity.js';
 import { aboutBranch, announce } from '../knowledge-base.events.js';
@@ -79,9 +81,13 @@ export class BranchUndo {
     }
   }
 
-  /** A branch must be open before the undo or after it, for anything in it to change. */
+  /** A branch must be open before the undo or after it, for anything in it to change but its sections' labels. */
   private async requireOpen(context: Context, plan: Plan, steps: Step<BranchEntity>[]): Promise<void> {
-    const contents = [NodeEntity, LinkEntity, CommitEntity].flatMap((entity) => plan.steps<{ branch: string }>(entity));
+    const relabelled = plan
+      .steps(TypeEntity)
+      .flatMap(({ from, to }) => (from && to && newTitles(from, to).size > 0 ? to.id : []));
+    const nodes = plan.steps(NodeEntity).filter(({ from, to }) => !(from && to && relabelled.includes(to.kind)));
+    const contents = [...nodes, ...plan.steps(LinkEntity), ...plan.steps(CommitEntity)];
     const written = new Set([...contents.map(({ row }) => row.branch), ...steps.map(({ row }) => row.id)]);
     const open = await openBranches(context, [...written]);
     const opening = steps.filter(({ from, row }) => !from || row.status === 'open').map(({ row }) => row);

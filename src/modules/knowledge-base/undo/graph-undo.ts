@@ -1,5 +1,6 @@
 import { groupBy, type Context } from '../../../core/index.js';
 import { collideOn, Collision, type Plan, type Step } from '../../history/index.js';
+import { BranchEntity } from '../branches/branch.entity.js';
 import type { Types } from '../catalog/types.service.js';
 import { LinkEntity } from '../graph/link.entity.js';
 import { NodeEntity } from '../graph/node.entity.js';
@@ -14,6 +15,7 @@ import { violationsOf } from '../transition/violations.js';
 export async function revertGraph(context: Context, plan: Plan, types: Types): Promise<void> {
   const nodesIn = groupBy(plan.steps(NodeEntity), ({ row }) => row.branch);
   const linksIn = groupBy(plan.steps(LinkEntity), ({ row }) => row.branch);
+  const unmerged = new Set(plan.steps(BranchEntity).flatMap(({ from }) => (from?.status === 'merged' ? from.id : [])));
   for (const branch of new Set([MAIN, ...nodesIn.keys(), ...linksIn.keys()])) {
     const [nodes, links] = [nodesIn.get(branch) ?? [], linksIn.get(branch) ?? []];
     if (nodes.length + links.length === 0) continue;
@@ -24,13 +26,19 @@ export async function revertGraph(context: Context, plan: Plan, types: Types): P
       deletedLinks: links.flatMap(({ to, row }) => (to ? [] : row)),
     };
     const known = { types, nodes: nodes.flatMap(({ from }) => from ?? []) };
-    const transition = await prepareChange(new View(context, branch), wanted, { kind: 'undo' }, known);
-    collideOnViolations(transition, links);
+    // A branch whose merge is taken back gets its rows as they were, and with them its conflicts.
+    const kind = unmerged.has(branch) ? 'resolution' : 'undo';
+    const transition = await prepareChange(new View(context, branch), wanted, { kind }, known);
+    if (kind === 'undo') collideOnViolations(transition, nodes, links);
     await writeGraph(context, transition);
   }
 }
 
-function collideOnViolations({ violations, writes }: Transition, links: Step<LinkEntity>[]): void {
+function collideOnViolations(
+  { violations, writes }: Transition,
+  nodes: Step<NodeEntity>[],
+  links: Step<LinkEntity>[],
+): void {
   const lost = violationsOf(violations, 'still_linked', 'missing_end').flatMap(({ ends }) => ends);
   const removed = lost.filter((key) => writes.droppedNodes.has(key));
   collideOnNodes(removed, 'has links that were added since');
@@ -41,10 +49,16 @@ function collideOnViolations({ violations, writes }: Transition, links: Step<Lin
   const children = links.flatMap(({ row }) => (row.relation === CONTAINS && inCycles.has(row.dst) ? row.dst : []));
   collideOnNodes(children, 'would contain itself, in a cycle');
 
-  const unfit = violationsOf(violations, 'unfit').map(({ node, problems }) => ({
-    items: [`node:${node.key}`, `type:${node.kind}`],
-    problem: `would not fit its type as that is now: ${problems[0]!.replace(/\.$/, '')}`,
-  }));
+  // A node that only takes back its type's old labels fits no worse than it did.
+  const edited = new Set(
+    nodes.flatMap(({ row, entries }) => (entries.every((entry) => entry.incidental) ? [] : row.key)),
+  );
+  const unfit = violationsOf(violations, 'unfit')
+    .filter(({ node }) => edited.has(node.key))
+    .map(({ node, problems }) => ({
+      items: [`node:${node.key}`, `type:${node.kind}`],
+      problem: `would not fit its type as that is now: ${problems[0]!.replace(/\.$/, '')}`,
+    }));
   if (unfit.length > 0) throw new Collision(unfit);
 }
 

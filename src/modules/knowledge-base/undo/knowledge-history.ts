@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Extends, type Context } from '../../../core/index.js';
-import { HistoryDomain, idsOfKind, recorded } from '../../history/index.js';
-import type { ItemLabel, Plan } from '../../history/index.js';
+import { entriesOf, HistoryDomain, idsOfKind, recorded } from '../../history/index.js';
+import type { Entry, ItemLabel, Plan } from '../../history/index.js';
 import { BranchEntity, CommitEntity } from '../branches/branch.entity.js';
 import { PersonaEntity } from '../catalog/persona.entity.js';
 import { SourceEntity } from '../catalog/source.entity.js';
@@ -77,6 +77,11 @@ export class KnowledgeHistory implements HistoryDomain {
 
   label(context: Context, items: readonly string[]): Promise<ItemLabel[]> {
     return labelNodes(context, idsOfKind('node', items));
+  }
+
+  /** Saving a type renames sections. Where they were edited since, they follow the restored labels instead of colliding. */
+  incidental(entries: readonly Entry[]): Entry[] {
+    return entriesOf(NodeEntity, entries).filter(({ operation }) => operation === 'saveNodeType');
   }
 
   lockForUndo(context: Context): Promise<void> {

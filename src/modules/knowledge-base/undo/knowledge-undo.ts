@@ -4,6 +4,7 @@ import { TableWriter, type Plan } from '../../history/index.js';
 import { BranchEntity, CommitEntity } from '../branches/branch.entity.js';
 import { keysWithoutTypeOrSource } from '../catalog/catalog.repository.js';
 import { PersonaEntity } from '../catalog/persona.entity.js';
+import { followLabels } from '../catalog/relabelling.js';
 import { SourceEntity } from '../catalog/source.entity.js';
 import { TypeEntity } from '../catalog/type.entity.js';
 import { TypesService, type Types } from '../catalog/types.service.js';
@@ -41,6 +42,7 @@ export class KnowledgeUndo {
 
     const types = await this.types.all(context);
     await revertGraph(context, plan, types);
+    await followRestoredLabels(context, plan);
     await this.branches.requireEmptied(context, plan);
     await this.requireCatalogFits(context, plan, types);
     this.branches.announce(context, plan);
@@ -57,4 +59,11 @@ export class KnowledgeUndo {
     const stranded = await keysWithoutTypeOrSource(context, deletedTypes, [...sources]);
     collideOnNodes(stranded, 'would be left without its type or its source');
   }
+}
+
+/** The plan has dealt with its own rows. Those that were written since the labels changed are not among them. */
+async function followRestoredLabels(context: Context, plan: Plan): Promise<void> {
+  const planned = new Set(plan.steps(NodeEntity).map(({ row }) => `${row.branch}/${row.key}`));
+  for (const { from, to } of plan.steps(TypeEntity))
+    if (from && to) await followLabels(context, from, to, ({ branch, key }) => planned.has(`${branch}/${key}`));
 }

@@ -30,8 +30,8 @@ export function nodeRow({ source, kind, id, title, state }: KbNode): object {
 }
 
 export function savedNode(node: SavedNode): object {
-  const { outcome, branch, version, notice } = node;
-  return { ...nodeRow(node), outcome, branch, version, notice };
+  const { outcome, branch, version, removedSections, notice } = node;
+  return { ...nodeRow(node), outcome, branch, version, removed_sections: shortList(removedSections), notice };
 }
 
 export function typeRow({ id, name, form, category, persona, nodes }: CountedType): object {
@@ -75,9 +75,12 @@ export function diffPage(diff: BranchDiff, { offset }: OffsetOption, limit: Repl
 
 // No one entry may fill a page, or the cut would take the way to the next page with it.
 function shortChange(change: BranchDiff['changes'][number]): object {
-  const { parts = [] } = change;
-  const more = parts.length - MOST_SHOWN_PARTS;
-  return more > 0 ? { ...change, parts: [...parts.slice(0, MOST_SHOWN_PARTS), `and ${more} more`] } : change;
+  return { ...change, parts: shortList(change.parts), overwrites: shortList(change.overwrites) };
+}
+
+function shortList(parts: string[] | undefined): string[] | undefined {
+  const more = (parts?.length ?? 0) - MOST_SHOWN_PARTS;
+  return more > 0 ? [...parts!.slice(0, MOST_SHOWN_PARTS), `and ${more} more`] : parts;
 }
 
 function shortConflict(conflict: BranchDiff['conflicts'][number]): object {

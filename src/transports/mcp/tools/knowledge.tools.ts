@@ -91,7 +91,7 @@ const write = actionTool({
   refusalPrefix: 'Not written: ',
   description: `Change the knowledge base; find first, to avoid duplicates. A kind that is a type carries content; any other is a pointer to something outside. Every action takes kind and id.
 add_node (title, uri, content_json): add, or replace what you send.
-update (title, uri, content_json): merge fields (null removes one), replace the document.
+update (title, uri, content_json): merge fields (null removes one), replace the document (fields' sections that you omit stay).
 set_state (state): move work one step.
 delete_node: with its links.
 link, unlink (dst_kind, dst_id, relation): "contains" builds a tree.`,

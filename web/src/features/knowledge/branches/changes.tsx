@@ -24,7 +24,7 @@ export function NodeChanges({ branch, diff }: Reviewed): ReactNode {
   if (diff.changes.length + diff.links.length === 0) {
     return (
       <Empty icon={FileDiff} title="No changes">
-        Nodes and links that are edited in this branch show here.
+        What merging this branch changes on main shows here.
       </Empty>
     );
   }
@@ -46,7 +46,7 @@ export function NodeChanges({ branch, diff }: Reviewed): ReactNode {
 }
 
 function NodeChange({
-  change: { node, title, change, parts },
+  change: { node, title, change, parts, overwrites },
   startsOpen,
   ...reviewed
 }: Reviewed & { change: Diff['changes'][number]; startsOpen: boolean }): ReactNode {
@@ -64,6 +64,12 @@ function NodeChange({
         <span className="grow clip soft small">{parts?.map(nameOfPart).join(', ')}</span>
         <Badge tone={CHANGES[change].tone}>{CHANGES[change].name}</Badge>
       </header>
+      {overwrites && (
+        <p className={styles.note}>
+          {reviewed.branch.status === 'merged' ? 'The merge was forced, and overwrote' : 'A forced merge overwrites'}{' '}
+          what main had changed: {overwrites.map(nameOfPart).join(', ')}.
+        </p>
+      )}
       {isOpen && <NodeDiff id={reviewed.branch.id} node={node} />}
     </article>
   );

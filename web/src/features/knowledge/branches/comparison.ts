@@ -4,11 +4,11 @@ export interface Run {
 }
 
 const KINDS: Record<string, Run['kind']> = { ' ': 'same', '+': 'added', '-': 'removed', '@': 'gap' };
-const FENCED_DIFF = /\n(`{3,})diff\n--- [^\n]*\n\+\+\+ [^\n]*\n(.*)\n\1(?:\n\n([^\n]*))?$/s;
+const FENCED_DIFF = /\n(`{3,})diff\n--- [^\n]*\n\+\+\+ [^\n]*\n(.*)\n\1(?:\n\n[^\n]*)?$/s;
 
-/** Reads the server's comparison of a node into runs of like lines. `note` is what it says after them. */
-export function readComparison(markdown: string): { runs: Run[]; note?: string } {
-  const [, , diff, note] = FENCED_DIFF.exec(markdown) ?? [];
+/** Reads the server's comparison of a node into runs of like lines. */
+export function readComparison(markdown: string): Run[] {
+  const [, , diff] = FENCED_DIFF.exec(markdown) ?? [];
   const runs: Run[] = [];
   for (const line of diff?.split('\n') ?? []) {
     const [kind, last] = [KINDS[line.charAt(0)] ?? 'same', runs.at(-1)];
@@ -16,5 +16,5 @@ export function readComparison(markdown: string): { runs: Run[]; note?: string }
     else if (kind !== 'gap') runs.push({ kind, text: line.slice(1) });
     else if (last) runs.push({ kind, text: '' });
   }
-  return { runs, note };
+  return runs;
 }

@@ -47,7 +47,7 @@ function ConflictCard({ conflict, ...reviewed }: Reviewed & { conflict: Conflict
       </header>
       <div className={styles.sides}>
         <Side name="Base" value={base}>
-          {canEdit && !isAboutLink && !isWriting && (
+          {canEdit && !isAboutLink && !part?.endsWith('(order)') && !isWriting && (
             <Button tone="quiet" icon={Pencil} onClick={() => setIsWriting(true)}>
               Write a value
             </Button>

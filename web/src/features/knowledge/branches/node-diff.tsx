@@ -10,14 +10,13 @@ export function NodeDiff({ id, node }: { id: string; node: string }): ReactNode 
   return (
     <Loaded query={useLive(NodeComparisonDocument, { id, node }, { topics: ['knowledge'] })}>
       {({ branchComparison }) => {
-        const { runs, note } = readComparison(branchComparison.markdown);
+        const runs = readComparison(branchComparison.markdown);
         return (
           <>
-            {runs.length === 0 && <p className={styles.note}>Main and the branch now read the same.</p>}
+            {runs.length === 0 && <p className={styles.note}>Its text stays the same.</p>}
             {runs.map((run, index) => (
               <Lines key={index} run={run} before={runs[index - 1]} after={runs[index + 1]} />
             ))}
-            {note && <p className={styles.note}>{note}</p>}
           </>
         );
       }}

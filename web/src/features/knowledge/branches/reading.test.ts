@@ -5,17 +5,14 @@ import { draftOf, textOf } from './conflict-values';
 test("a node's own fences and dashes do not end or confuse its comparison", () => {
   const lines = ['@@ -1,3 +1,3 @@', ' ```', '--- old', '-- older', '+++ new', '@@ -9 +9 @@', ' end'];
   const markdown = ['# k: changed in b', '', '````diff', '--- main', '+++ b', ...lines, '````', '', 'Main moved.'];
-  expect(readComparison(markdown.join('\n'))).toEqual({
-    runs: [
-      { kind: 'same', text: '```' },
-      { kind: 'removed', text: '-- old\n- older' },
-      { kind: 'added', text: '++ new' },
-      { kind: 'gap', text: '' },
-      { kind: 'same', text: 'end' },
-    ],
-    note: 'Main moved.',
-  });
-  expect(readComparison('# k: changed in b\n\nBoth now read the same.').runs).toEqual([]);
+  expect(readComparison(markdown.join('\n'))).toEqual([
+    { kind: 'same', text: '```' },
+    { kind: 'removed', text: '-- old\n- older' },
+    { kind: 'added', text: '++ new' },
+    { kind: 'gap', text: '' },
+    { kind: 'same', text: 'end' },
+  ]);
+  expect(readComparison('# k: changed in b\n\nOnly its structure differs.')).toEqual([]);
 });
 
 test('a written value starts as markdown only where that loses nothing', () => {

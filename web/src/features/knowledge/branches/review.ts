@@ -35,9 +35,14 @@ export function workObstacle({ workItem, work }: Branch): string | undefined {
     : `${card} has to ship first.`;
 }
 
-/** The server quotes the titles of sections, and calls the text between them `(text)`. */
+/** The server quotes the titles of sections, and names their parts `(text)`, `(title)` and `(order)`. */
 export function nameOfPart(part: string): string {
   if (part === 'uri') return 'address';
+  if (part === 'node') return 'the whole node';
+  if (part === 'section (order)') return 'order of sections';
   if (part.startsWith('section (text)')) return 'text';
-  return part.replace(/ > \(text\)( \(\d+\))?$/, '').replaceAll(' > ', ' › ');
+  return part
+    .replace(/ > \(text\)( \(\d+\))?$/, '')
+    .replace(/\((title|order)\)$/, '$1')
+    .replaceAll(' > ', ' › ');
 }

@@ -2,8 +2,8 @@ import { ApiError, mutate } from '~/api';
 import { AddNodeDocument } from '../knowledge.generated';
 import { contentOf, type Draft } from './draft';
 
-/** Saving replaces a node that has the same key, unless it is at another version. None reaches this one. */
-const NO_VERSION = 2 ** 31 - 1;
+/** With this version, saving refuses to replace a node that has the same key. */
+const NO_VERSION = 0;
 
 /** Answers with the new node's key. */
 export async function addNode(

@@ -58,3 +58,10 @@ test("a template's headings nest, except inside code", () => {
     sectionOf('Example'),
   ]);
 });
+
+test("deleting a field's section clears the field, or the server would keep it", () => {
+  const declared = [{ name: 'why', label: 'Why', type: 'long-text', required: false }];
+  const node = stored({ document: [{ type: 'section', title: 'Why', children: [] }] });
+  const emptied = { ...draftOf(node, declared), pieces: [] };
+  expect(changesOf(node, emptied, declared).content).toEqual({ fields: { why: null }, document: [] });
+});

@@ -92,12 +92,17 @@ export interface Changes {
 }
 
 /** Only what was changed, so that saving keeps what others did meanwhile to the rest. */
-export function changesOf(stored: Stored, draft: Draft): Changes {
+export function changesOf(stored: Stored, draft: Draft, declared: TypeField[] = []): Changes {
   const base = draftOf(stored, []);
   const fields = Object.entries(draft.fields)
     .filter(([name, value]) => value !== (Object.hasOwn(base.fields, name) ? base.fields[name] : ''))
     .map(([name, value]) => [name, value === '' ? null : value]);
   const document = documentOf(draft.pieces);
+  // The server keeps a field's section that a document leaves out, unless the field is cleared.
+  for (const field of declared.filter((each) => fragmentTypeOf(each) && !Object.hasOwn(draft.fields, each.name))) {
+    const isIn = (pieces: (Piece | DraftPiece)[]): boolean => pieces.some((piece) => isSectionOf(field, piece));
+    if (isIn(base.pieces) && !isIn(document)) fields.push([field.name, null]);
+  }
   const [first] = document;
   const isStillBody = (stored.content as Content | null)?.body && document.length === 1 && first?.type === 'markdown';
   const isRewritten = JSON.stringify(document) !== JSON.stringify(documentOf(base.pieces));

@@ -24,7 +24,7 @@ export function EditNode({ node, isGone }: { node: Node; isGone: boolean }): Rea
   const [base] = useState(node);
   const [draft, setDraft] = useState(() => draftOf(node, type?.fields ?? []));
   const [isSaving, setIsSaving] = useState(false);
-  const changes = changesOf(base, draft);
+  const changes = changesOf(base, draft, type?.fields);
   const isChanged = Object.keys(changes).length > 0;
   const hasMovedOn = textOf(node) !== textOf(base) && !isSaving;
   const path = nodePath(node.key, branch, { q: useSearchParams()[0].get('q') ?? '' });
