@@ -4,7 +4,7 @@ import { Client as SdkClient } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { Settings } from '../src/platform/index.js';
 import { clientSnippets } from '../src/shared/client-setup.js';
-import { slowTest } from './support/depth.js';
+import { WHOLE } from './support/depth.js';
 import { eventually } from './support/eventually.js';
 import { fragment, newMap, titles } from './support/maps.js';
 import { TOKENS_PER_STEP, useModel, type Step } from './support/model.js';
@@ -349,16 +349,30 @@ describe('stopping a turn', () => {
     expect(await result).toMatchObject({ outcome: 'finished', changed: 2 });
   });
 
-  (onPostgres ? slowTest : test.skip)('works from another instance', async () => {
-    const other = await new TestServer().start(server.store, model.env);
-    try {
-      const { admin, id, result } = await heldTurn();
-      await admin.at(other.url).rest('POST', `/turns/${id}/stop`, {});
-      expect(await result).toMatchObject(STOPPED);
-    } finally {
-      await other.stop();
-    }
+  (onPostgres && WHOLE ? describe : describe.skip)('with two instances', () => {
+    test('works from the other', async () => {
+      const other = await new TestServer().start(server.store, model.env);
+      try {
+        const { admin, id, result } = await heldTurn();
+        await admin.at(other.url).rest('POST', `/turns/${id}/stop`, {});
+        expect(await result).toMatchObject(STOPPED);
+      } finally {
+        await other.stop();
+      }
+    });
   });
+});
+
+test("a map that passes to an admin comes without its former owner's chat", async () => {
+  const team = await server.team();
+  const member = await team.member();
+  const { boardId } = await newMap(member);
+  await member.rest('PUT', `/boards/${boardId}/members/${team.adminId}`, { role: 'viewer' });
+  const { run } = await member.rest('POST', '/turns', { board: boardId, task: 'Private' });
+  await team.admin.rest('DELETE', `/members/${member.userId}`);
+  await team.admin.rest('POST', '/turns', { board: boardId, task: 'Mine' });
+  expect((await team.admin.rest('GET', `/boards/${boardId}/chat`)).turns.map(({ task }) => task)).toEqual(['Mine']);
+  expect((await team.admin.request('POST', `/turns/${run}/stop`, {})).status).toBe(404);
 });
 
 test("Codex's set-up waits longer than the longest turn", () => {

@@ -62,7 +62,7 @@ describe.each(WHOLE ? [8000, undefined, 80_000] : [undefined])('with max_reply=%
     const stored = await admin.rest('GET', `/boards/${boardId}/document`);
     expect(nodes.map(({ ref }) => applied.nodes[ref])).toEqual(stored.nodes.map(({ id }) => id));
     expect(new Set(Object.values(applied.edges))).toEqual(new Set(stored.edges.map(({ id }) => id)));
-    if (applied.truncated) expect(applied.notice).toContain('do not send it again');
+    expect(/do not send it again/.test(applied.notice)).toBe(maxReply !== 80_000);
 
     expect(await rows('get_board', { boardId }, 'nodes')).toEqual(stored.nodes);
     expect(await rows('get_graph', { boardId, detail: 'full' }, 'isolated')).toHaveLength(100);

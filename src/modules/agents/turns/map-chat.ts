@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { cutPage, Extends, isEmpty, pageSize, Refusal, resumeAfter, type Context } from '../../../core/index.js';
+import { cutPage, Extends, pageSize, Refusal, resumeAfter, type Context } from '../../../core/index.js';
 import { BoardAccess, noSuch } from '../../boards/index.js';
 import { SubjectKind } from '../../items/index.js';
 import { READ_MAP_CHAT } from './permissions.js';
@@ -16,15 +16,19 @@ export class MapChat implements SubjectKind {
 
   constructor(private readonly access: BoardAccess) {}
 
-  async requireOwner(context: Context, boardId: string): Promise<void> {
-    if (isEmpty(await this.visible(context, [boardId]))) throw noSuch('map', 'id', boardId);
+  /** Returns since when the caller has owned the map. The turns before that were a former owner's. */
+  async requireOwner(context: Context, boardId: string): Promise<number> {
+    const ownedSince = (await this.visible(context, [boardId]))[boardId];
+    if (ownedSince === undefined) throw noSuch('map', 'id', boardId);
+    return ownedSince;
   }
 
   async read(context: Context, input: MapChatInput): Promise<TurnPage> {
-    await this.requireOwner(context, input.id);
+    const ownedSince = await this.requireOwner(context, input.id);
     const [before] = resumeAfter(input, [Number.MAX_SAFE_INTEGER]);
     const found = await turnsBefore(context.db, input, before, pageSize(input) + 1);
-    const { rows, cursor } = cutPage(found, input, ({ seq }) => [seq]);
+    const own = found.filter(({ startedAt }) => Date.parse(startedAt) >= ownedSince);
+    const { rows, cursor } = cutPage(own, input, ({ seq }) => [seq]);
     return { turns: rows.map(toTurn), cursor };
   }
 
