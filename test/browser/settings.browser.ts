@@ -36,12 +36,12 @@ test('an invited member joins by the link, and sees only what their role can use
   await guest.getByRole('button', { name: 'Change password' }).waitFor();
   expect(await navigation(guest).innerText()).not.toMatch(/Workspace|Webhooks|Skills|Bots/);
   await press(guest, 'Change password');
-  await guest.getByLabel('Current password').fill('not the password');
+  await guest.getByLabel('Current password', { exact: true }).fill('not the password');
   await guest.getByLabel('New password').fill('another good password');
   await press(guest, 'Save password');
   await guest.getByText('That is not your current password').waitFor();
   await expectAccessible(guest);
-  await guest.getByLabel('Current password').fill(PASSWORD);
+  await guest.getByLabel('Current password', { exact: true }).fill(PASSWORD);
   await Promise.all([guest.waitForEvent('load'), press(guest, 'Save password')]);
   await guest.getByRole('button', { name: 'Change password' }).waitFor();
 
