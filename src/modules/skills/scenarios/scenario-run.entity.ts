@@ -1,9 +1,8 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
-import { OutsideHistory, TimeColumn } from '../../../platform/index.js';
+import { TimeColumn } from '../../../platform/index.js';
 import type { Answers } from './scenarios.dto.js';
 
 /** A run copies its protocol and checklist, so that neither an edit nor an upgrade changes an interview halfway. */
-@OutsideHistory()
 @Entity('scenario_runs')
 export class ScenarioRunEntity {
   @PrimaryColumn('uuid') id!: string;
