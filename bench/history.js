@@ -19,7 +19,10 @@ const CARDS = 5000;
 const MEGABYTE = 2 ** 20;
 const IS_EMBEDDED = !process.env.DATABASE_URL;
 
-function folderMegabytes({ THROUGHLINE_DATA_DIR: folder }) {
+/** Automatic backups are left out, since they come by the clock. */
+function folderMegabytes(env) {
+  if (!IS_EMBEDDED) return 0;
+  const folder = join(env.THROUGHLINE_DATA_DIR, 'database');
   const sizeOf = (name) => statSync(join(folder, name), { throwIfNoEntry: false })?.size ?? 0;
   return readdirSync(folder, { recursive: true }).reduce((sum, name) => sum + sizeOf(name), 0) / MEGABYTE;
 }
