@@ -3,18 +3,11 @@ import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { Refusal } from '../../../core/index.js';
 import type { ReadingJob } from './formats.js';
-import type { Answer, Order } from './reading-worker.js';
-import type { Source } from './source.js';
-import type { Tally } from './tally.js';
+import type { Answer, Order, WholeReader } from './reading-worker.js';
 
 /** A file of this size is read in less time than a thread takes to start. */
 const MOST_BYTES_INLINE = 128 * 1024;
 const HEAP = { maxOldGenerationSizeMb: 400, maxYoungGenerationSizeMb: 16 };
-
-/** A module that reads files. Its result must be plain data, with any long list packed. */
-export interface WholeReader<Result> {
-  readWhole(format: string, source: Source, tally: Tally): Promise<Result>;
-}
 
 export async function readAside<Result>(module: URL, format: string, job: ReadingJob): Promise<Result> {
   const { source, tally, signal } = job;

@@ -3,9 +3,13 @@ import 'reflect-metadata';
 import { once } from 'node:events';
 import { parentPort, workerData } from 'node:worker_threads';
 import { Refusal } from '../../../core/index.js';
-import type { WholeReader } from './reading-thread.js';
 import { Source, type Part, type SourceOutline } from './source.js';
 import { Tally, type Summary } from './tally.js';
+
+/** A module that reads files. Its result must be plain data, with any long list packed. */
+export interface WholeReader<Result> {
+  readWhole(format: string, source: Source, tally: Tally): Promise<Result>;
+}
 
 export interface Order {
   module: string;
