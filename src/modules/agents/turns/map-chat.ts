@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { cutPage, Extends, pageSize, Refusal, resumeAfter, type Context } from '../../../core/index.js';
+import { cutPage, Extends, isEmpty, pageSize, Refusal, resumeAfter, type Context } from '../../../core/index.js';
 import { BoardAccess, noSuch } from '../../boards/index.js';
 import { SubjectKind } from '../../items/index.js';
 import { READ_MAP_CHAT } from './permissions.js';
@@ -16,19 +16,15 @@ export class MapChat implements SubjectKind {
 
   constructor(private readonly access: BoardAccess) {}
 
-  /** Returns since when the caller has owned the map. The turns before that were a former owner's. */
-  async requireOwner(context: Context, boardId: string): Promise<number> {
-    const ownedSince = (await this.visible(context, [boardId]))[boardId];
-    if (ownedSince === undefined) throw noSuch('map', 'id', boardId);
-    return ownedSince;
+  async requireOwner(context: Context, boardId: string): Promise<void> {
+    if (isEmpty(await this.visible(context, [boardId]))) throw noSuch('map', 'id', boardId);
   }
 
   async read(context: Context, input: MapChatInput): Promise<TurnPage> {
-    const ownedSince = await this.requireOwner(context, input.id);
+    await this.requireOwner(context, input.id);
     const [before] = resumeAfter(input, [Number.MAX_SAFE_INTEGER]);
     const found = await turnsBefore(context.db, input, before, pageSize(input) + 1);
-    const own = found.filter(({ startedAt }) => Date.parse(startedAt) >= ownedSince);
-    const { rows, cursor } = cutPage(own, input, ({ seq }) => [seq]);
+    const { rows, cursor } = cutPage(found, input, ({ seq }) => [seq]);
     return { turns: rows.map(toTurn), cursor };
   }
 
@@ -40,8 +36,7 @@ export class MapChat implements SubjectKind {
   /** A turn that has ended is returned as it is, since it may have ended just as the person asked. */
   async stop(context: Context, { id }: TurnInput): Promise<Turn> {
     const turn = await this.turn(context, id);
-    const ownedSince = turn && (await this.visible(context, [turn.boardId]))[turn.boardId];
-    if (!turn || ownedSince === undefined || Date.parse(turn.startedAt) < ownedSince) {
+    if (!turn || isEmpty(await this.visible(context, [turn.boardId]))) {
       throw new Refusal('not_found', "`id` is not a turn that you can reach. Take it from the map's chat.");
     }
     await askToStop(context, turn);

@@ -46,7 +46,7 @@ export const turnChanged = watch({
   input: PlaceInput,
   output: Turn,
   service: MapChat,
-  requireAccess: async (chat, context, { id }) => void (await chat.requireOwner(context, id)),
+  requireAccess: (chat, context, { id }) => chat.requireOwner(context, id),
   families: ['turn'],
   matches: ({ subject, data }, { id, branchId = null }) => subject === chatOf(id) && data.branchId === branchId,
   present: (chat, context, { data }) => chat.turn(context, data.turnId),
