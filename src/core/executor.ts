@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { ModuleRef } from '@nestjs/core';
 import type { Actor, Principal } from './actor.js';
+import { ConnectionShares } from './connection-shares.js';
 import type { Context } from './context.js';
 import type { Db } from './db.js';
 import type { EventDraft } from './events.js';
@@ -50,6 +51,7 @@ export class Executor implements OnModuleDestroy {
   constructor(
     private readonly modules: ModuleRef,
     private readonly transactions: Transactions,
+    private readonly shares: ConnectionShares,
     private readonly recorder: ChangeRecorder,
     private readonly outbox: Outbox,
     private readonly replies: ReplyStore,
@@ -86,10 +88,13 @@ export class Executor implements OnModuleDestroy {
     const input = decode(operation.input, raw);
     const service = this.serviceOf(operation);
     const prepared = 'run' in operation ? await operation.prepare?.(service, input) : undefined;
-    if (operation.catchUp) await this.modules.get(operation.catchUp, { strict: false }).catchUp(actor);
+    const { catchUp } = operation;
+    if (catchUp) await this.shares.catchUp(actor, catchUp, () => this.serviceOf({ service: catchUp }).catchUp(actor));
     if ('gather' in operation) {
-      const remainder = await this.read(actor, (context) => operation.gather(service, context, input));
-      return remainder();
+      return this.shares.longRead(actor, async () => {
+        const remainder = await this.read(actor, (context) => operation.gather(service, context, input));
+        return remainder();
+      });
     }
     if ('run' in operation && !writes(operation)) {
       return this.read(actor, (context) => operation.run(service, context, input, prepared));
@@ -108,7 +113,7 @@ export class Executor implements OnModuleDestroy {
       });
     }
     const report = (progress: string): void => call.onProgress?.(progress);
-    return this.longRuns.run(operation.outlivesCaller ? undefined : this.callerGone, (signal) =>
+    return this.longRuns.run(actor.key.id, operation.outlivesCaller ? undefined : this.callerGone, (signal) =>
       operation.runInSteps(service, { ...this.stepsOf(operation, actor, once, signal), report }, input),
     );
   }
@@ -135,7 +140,7 @@ export class Executor implements OnModuleDestroy {
 
   /** A write that the server makes by itself in someone's name, such as ending their lapsed run. Nothing is checked. */
   writeAs<T>(actor: Actor, name: string, work: Work<T>): Promise<T> {
-    return this.write(actor, name, work);
+    return this.commit(actor, name, work);
   }
 
   private authorize({ permission }: Declaration, { principal, input }: Call, isWrite: boolean): Actor {
@@ -145,7 +150,7 @@ export class Executor implements OnModuleDestroy {
     return actor;
   }
 
-  private serviceOf<Service>({ service }: Declaration<Service>): Service {
+  private serviceOf<Service>({ service }: Pick<Declaration<Service>, 'service'>): Service {
     return this.modules.get(service, { strict: false });
   }
 
@@ -175,7 +180,7 @@ export class Executor implements OnModuleDestroy {
     signal: AbortSignal,
   ): Omit<Steps<Output>, 'report'> {
     const write = async <T>(work: Work<T>): Promise<T> => {
-      const principal = await this.authenticator.refresh(caller);
+      const principal = await this.shares.read(caller, () => this.authenticator.refresh(caller));
       const actor = this.authorize(declaration, { principal, input: { workspace: caller.workspace.id } }, true);
       return this.write(actor, declaration.name, work);
     };
@@ -191,12 +196,15 @@ export class Executor implements OnModuleDestroy {
   }
 
   private read<T>(actor: Actor, work: Work<T>): Promise<T> {
-    return this.transactions.read((db) =>
-      work({ db, actor, emit: refuseToWrite, unrecorded: refuseToWrite, partOf: refuseToWrite }),
-    );
+    const readOnly = { actor, emit: refuseToWrite, unrecorded: refuseToWrite, partOf: refuseToWrite };
+    return this.shares.read(actor, () => this.transactions.read((db) => work({ db, ...readOnly })));
   }
 
-  private async write<T>(actor: Actor, operationName: string, work: Work<T>, run?: string): Promise<T> {
+  private write<T>(actor: Actor, operationName: string, work: Work<T>, run?: string): Promise<T> {
+    return this.shares.write(actor, () => this.commit(actor, operationName, work, run));
+  }
+
+  private async commit<T>(actor: Actor, operationName: string, work: Work<T>, run?: string): Promise<T> {
     const change: Change = { id: randomUUID(), operation: operationName, actor, run };
     const { result, events } = await this.transactions.write(async (db) => {
       const emitted: EventDraft[] = [];

@@ -1,5 +1,6 @@
 export * from './actor.js';
 export * from './collections.js';
+export * from './connection-shares.js';
 export * from './context.js';
 export * from './core.module.js';
 export * from './db.js';
@@ -20,5 +21,6 @@ export * from './permission.js';
 export * from './ports.js';
 export * from './refusal.js';
 export * from './row-types.js';
+export * from './shares.js';
 export * from './sql.js';
 export * from './text.js';

@@ -1,5 +1,5 @@
 import { Module, type DynamicModule } from '@nestjs/common';
-import { EventFeed, Outbox, ReplyStore, Transactions } from '../core/index.js';
+import { ConnectionShares, EventFeed, Outbox, ReplyStore, Transactions } from '../core/index.js';
 import { Backups } from './backup/backups.js';
 import { Settings } from './config/settings.js';
 import { allEntities } from './database/columns.js';
@@ -16,6 +16,9 @@ import { RateLimit } from './rate-limit.js';
 import { Throttle } from './throttle.js';
 import { Vault } from './vault.js';
 
+/** Of the pool's 16 connections, four stay free whatever writes wait for. A workspace gets the embedded one in turn. */
+const PLACES = { server: 12, embedded: 2 };
+
 const services = [Backups, EventLog, Jobs, Pruner, OutboundHttp, PublicAddress, RateLimit, Throttle, Vault];
 
 @Module({})
@@ -31,6 +34,10 @@ export class PlatformModule {
         { provide: Settings, useValue: settings },
         { provide: Database, useFactory: () => Database.open(settings, entities) },
         { provide: Transactions, useExisting: Database },
+        {
+          provide: ConnectionShares,
+          useValue: new ConnectionShares(PLACES[settings.databaseUrl ? 'server' : 'embedded']),
+        },
         ...services,
         JobsRepository,
         JobRunner,
@@ -38,7 +45,7 @@ export class PlatformModule {
         { provide: EventFeed, useExisting: EventLog },
         { provide: ReplyStore, useClass: StoredReplies },
       ],
-      exports: [Settings, Database, Transactions, Outbox, EventFeed, ReplyStore, ...services],
+      exports: [Settings, Database, Transactions, ConnectionShares, Outbox, EventFeed, ReplyStore, ...services],
     };
   }
 }

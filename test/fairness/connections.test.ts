@@ -1,0 +1,51 @@
+import { describe, expect, jest, test } from '@jest/globals';
+import pg from 'pg';
+import { Executor, Transactions } from '../../src/core/index.js';
+import { eventually } from '../support/eventually.js';
+import { useSharedServer } from '../support/server.js';
+import { onPostgres } from '../support/store.js';
+
+const server = useSharedServer();
+
+(onPostgres ? describe : describe.skip)('while writers wait for a lock that an import holds', () => {
+  test.each([
+    ['one key', 1, 4],
+    ['five keys', 5, 6],
+  ])('20 of %s leave connections for other workspaces, and for readers', async (_case, amount, share) => {
+    const [busy, other] = [await server.team(), await server.team()];
+    const keys = await Promise.all(Array.from({ length: amount }, () => busy.key()));
+    const [{ id }] = await server.sql('SELECT id FROM workspaces WHERE slug = $1', [busy.slug]);
+    const importer = new pg.Client(server.store.env.DATABASE_URL);
+    await importer.connect();
+    await importer.query('SELECT pg_advisory_lock(hashtextextended($1, 0))', [`cards:${id}`]);
+    const blocked = 'SELECT FROM pg_locks WHERE NOT granted AND pg_backend_pid() = ANY(pg_blocking_pids(pid))';
+    const calls = jest.spyOn(server.app.get(Executor), 'execute');
+
+    const writes = Array.from({ length: 20 }, (_, n) => keys[n % amount].rest('POST', '/slices', { title: `${n}` }));
+    try {
+      await eventually(() => expect(calls).toHaveBeenCalledTimes(20), 100);
+      await eventually(async () => expect((await importer.query(blocked)).rowCount).toBe(share), 100);
+      await other.admin.rest('POST', '/slices', { title: 'Elsewhere' });
+      expect((await keys[0].rest('GET', '/slices')).slices).toEqual([]);
+      expect((await importer.query(blocked)).rowCount).toBe(share);
+    } finally {
+      calls.mockRestore();
+      await importer.end();
+    }
+    expect(await Promise.all(writes)).toHaveLength(20);
+  });
+});
+
+test("one key's 40 reads at once do not all stand before another workspace's", async () => {
+  const { admin } = await server.team();
+  const transactions = server.app.get(Transactions);
+  const read = transactions.read.bind(transactions);
+  let [open, most] = [0, 0];
+  const spy = jest.spyOn(transactions, 'read').mockImplementation((work) => {
+    most = Math.max(most, ++open);
+    return read(work).finally(() => open--);
+  });
+  const aliases = Array.from({ length: 40 }, (_, n) => `a${n}: boards { cursor }`);
+  await admin.data(`{ ${aliases.join(' ')} }`).finally(() => spy.mockRestore());
+  expect(most).toBe(onPostgres ? 4 : 1);
+});
