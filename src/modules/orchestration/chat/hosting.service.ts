@@ -23,6 +23,9 @@ import { Presence } from './presence.js';
 /** Chats as their hosts use them. */
 @Injectable()
 export class HostingService {
+  /** The waits on each chat, oldest first. A message goes to one wait, so only the first is woken for it. */
+  private readonly lines = new Map<string, Alarm[]>();
+
   constructor(
     private readonly views: Views,
     private readonly presence: Presence,
@@ -48,9 +51,7 @@ export class HostingService {
     const alarm = new Alarm(timeout * 1000);
     steps.signal.addEventListener('abort', () => alarm.ring());
     // Listening starts before the first look, so that no message falls between the two.
-    const stopListening = this.feed.listen(({ type, subject }) => {
-      if (type === 'chat.asked' && subject === subjectOf(code)) alarm.ring();
-    });
+    const leaveLine = this.joinLine(subjectOf(code), alarm);
     try {
       while (!steps.signal.aborted) {
         const delivery = await steps.tryToFinish((context) => this.deliver(context, code, alarm.timeIsUp));
@@ -60,9 +61,26 @@ export class HostingService {
       }
       return { messages: [] };
     } finally {
-      stopListening();
+      leaveLine();
       alarm.stop();
     }
+  }
+
+  /** Returns the way to leave. The first may leave a message behind, so the one who takes its place looks too. */
+  private joinLine(chat: string, alarm: Alarm): () => void {
+    const line = this.lines.get(chat) ?? [];
+    this.lines.set(chat, line);
+    line.push(alarm);
+    const stopListening = this.feed.listen(({ type, subject }) => {
+      if (type === 'chat.asked' && subject === chat && line[0] === alarm) alarm.ring();
+    });
+    return () => {
+      stopListening();
+      const place = line.indexOf(alarm);
+      line.splice(place, 1);
+      if (place === 0) line[0]?.ring();
+      if (line.length === 0) this.lines.delete(chat);
+    };
   }
 
   private async deliver(context: Context, code: string, timeIsUp: boolean): Promise<ChatDelivery | undefined> {
