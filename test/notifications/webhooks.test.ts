@@ -160,7 +160,7 @@ describe('a webhook', () => {
     const held = [];
     receiver.answer = (response) => held.push(response);
     for (let n = 0; n < 20; n++) await admin.rest('POST', '/slices', { title: 'Filler' });
-    await eventually(() => expect(held.length).toBeGreaterThanOrEqual(16));
+    await eventually(() => expect(held.length).toBeGreaterThanOrEqual(4));
     const { ref } = await admin.rest('POST', '/slices', { title: 'Urgent', assignee: member.email });
     await eventually(async () =>
       expect((await member.rest('GET', '/notifications')).notifications).toMatchObject([

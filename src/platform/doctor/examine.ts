@@ -8,6 +8,7 @@ import { hostProblems } from '../host/requirements.js';
 import { Vault } from '../vault.js';
 import { ok, problem, warning, type Finding } from './finding.js';
 import { ACYCLIC, nodesInCycles, RULES } from './invariants.js';
+import { examineRedis } from './redis-check.js';
 import { settingWarnings } from './setting-checks.js';
 
 export type { Finding };
@@ -25,18 +26,6 @@ export async function examine(
     ...(settings.redisUrl ? [await examineRedis(settings.redisUrl)] : []),
     ...(await read((db) => examineStore(db, settings))),
   ];
-}
-
-async function examineRedis(url: string): Promise<Finding> {
-  const { Redis } = await import('ioredis');
-  const redis = new Redis(url, { retryStrategy: () => null, commandTimeout: 3000 });
-  let cause: Error | undefined;
-  redis.on('error', (error) => (cause ??= error));
-  return redis
-    .ping()
-    .then(() => ok('Redis answers.'))
-    .catch((error: Error) => problem(`Redis does not answer at REDIS_URL: ${(cause ?? error).message}.`))
-    .finally(() => redis.disconnect());
 }
 
 async function examineStore(db: Db, settings: Settings): Promise<Finding[]> {

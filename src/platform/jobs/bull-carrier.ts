@@ -61,7 +61,8 @@ async function queueOptions(url: string, database: Database): Promise<QueueOptio
   const id = await new JobsRepository(database).queueId();
   return {
     url,
-    prefix: `throughline:${id}`,
+    // The braces are a hash tag. Bull's scripts use several keys, which Redis in cluster mode wants in one slot.
+    prefix: `throughline:{${id}}`,
     // Bull reads the rest of the URL, but not its scheme.
     redis: { tls: url.startsWith('rediss:') ? {} : undefined, retryStrategy: () => RECONNECT_MS, disconnectTimeout: 0 },
     defaultJobOptions: { removeOnComplete: true, removeOnFail: true },

@@ -3,9 +3,12 @@ import { BackgroundTask } from '../background-task.js';
 import { JobsRepository, PATIENCE_SECONDS } from './jobs.repository.js';
 import { JobWorker } from './job-worker.js';
 import { JobCarrier, type JobHandler, type Ticket } from './job.js';
+import { STARTS_AT_ONCE } from './places.js';
 
 /** Finds retries that have come due, and jobs whose wake-up came before their commit. */
 const POLL_MS = 1000;
+/** A sweep starts only some of what is due, so one that started its fill is soon followed by another. */
+const AGAIN_MS = 50;
 
 /** Finds the jobs that are due and gets them to a worker: through the carrier if one answers, otherwise directly. */
 @Injectable()
@@ -28,7 +31,7 @@ export class JobRunner implements OnApplicationBootstrap, BeforeApplicationShutd
   }
 
   onApplicationBootstrap(): void {
-    const places = [...this.workers.values()].reduce((sum, worker) => sum + worker.concurrency, 0);
+    const places = [...this.workers.values()].reduce((sum, worker) => sum + worker.places.inAll, 0);
     this.carrier?.open(places, (ticket) => this.receive(ticket));
     this.wake();
   }
@@ -38,8 +41,10 @@ export class JobRunner implements OnApplicationBootstrap, BeforeApplicationShutd
   }
 
   private async sweep(): Promise<void> {
-    const free = [...this.workers.values()].filter((worker) => !worker.isFull);
-    const due = await this.rows.due(free.map(({ name, concurrency }) => ({ name, amount: concurrency })));
+    const free = [...this.workers.values()].filter((worker) => !worker.places.areFull);
+    const found = await this.rows.due(free.map(({ name, places }) => ({ name, amount: places.inALane })));
+    const due = free.flatMap(({ name, places }) => places.choose(found.filter((job) => job.handler === name)));
+    if (due.length >= STARTS_AT_ONCE) this.wake(AGAIN_MS);
     const fresh = due.filter((job) => job.secondsOverdue < PATIENCE_SECONDS);
     const carried = fresh.length > 0 && (await this.carrier?.carry(fresh)) ? fresh : [];
     for (const job of due) if (!carried.includes(job)) void this.receive(job);

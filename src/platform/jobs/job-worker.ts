@@ -4,6 +4,7 @@ import { BackgroundTask, backgroundTaskName } from '../background-task.js';
 import { MAX_ATTEMPTS, secondsBeforeRetry } from './back-off.js';
 import { LEASE_SECONDS, type HeldJob, type JobsRepository } from './jobs.repository.js';
 import { TryAgain, type JobHandler, type Ticket } from './job.js';
+import { Places } from './places.js';
 
 const RENEW_EVERY_MS = (LEASE_SECONDS * 1000) / 3;
 /** How long running jobs have to finish once the server is told to stop. */
@@ -12,7 +13,7 @@ const GRACE_MS = 3000;
 /** Runs one handler's jobs in this process. */
 export class JobWorker {
   readonly name: string;
-  readonly concurrency: number;
+  readonly places: Places;
   private readonly logger: Logger;
   private readonly running = new Map<number, Promise<void>>();
   private readonly interruption = new AbortController();
@@ -24,23 +25,22 @@ export class JobWorker {
     private readonly onFree: () => void,
   ) {
     this.name = handler.name;
-    this.concurrency = handler.concurrency ?? 1;
+    this.places = new Places(handler);
     this.logger = new Logger(handler.name);
     // Every running job may listen, which Node would take for a leak.
     setMaxListeners(Infinity, this.interruption.signal);
   }
 
-  get isFull(): boolean {
-    return this.running.size >= this.concurrency;
-  }
-
   /** Never rejects. A ticket that it has no room for is dropped: the job stays due, and gets another. */
   async take(ticket: Ticket): Promise<void> {
-    if (this.stopped || this.isFull || this.running.has(ticket.id)) return;
+    if (this.stopped || !this.places.take(ticket)) return;
     const work = backgroundTaskName
       .run(this.name, () => this.claimAndRun(ticket))
       .then(this.onFree, (error: Error) => this.logger.error(error.message))
-      .finally(() => this.running.delete(ticket.id));
+      .finally(() => {
+        this.running.delete(ticket.id);
+        this.places.release(ticket);
+      });
     this.running.set(ticket.id, work);
     await work;
   }

@@ -12,6 +12,8 @@ export interface JobHandler<Payload> {
   name: string;
   /** How many of its jobs one process runs at once; by default one. */
   concurrency?: number;
+  /** How many of those may be of one lane; by default all. */
+  laneConcurrency?: number;
   /** Runs outside any transaction, at least once and in no promised order. Throwing asks for another attempt. */
   run(payload: Payload, attempt: JobAttempt): Promise<void>;
 }
@@ -23,8 +25,14 @@ export interface EventHandler extends JobHandler<DomainEvent[]> {
   select?(db: Db, events: DomainEvent[]): Promise<DomainEvent[]>;
 }
 
+/** Jobs that are likely to be slow together, such as the deliveries to one receiver. Workspaces, then their lanes, take turns. */
+export interface Lane {
+  workspaceId: string;
+  name?: string;
+}
+
 /** Adds one job for each payload, which commits with the caller's transaction or not at all. */
-export type Enqueue<Payload> = (db: Db, payloads: readonly Payload[]) => Promise<void>;
+export type Enqueue<Payload> = (db: Db, payloads: readonly Payload[], lane?: Lane) => Promise<void>;
 
 /** A failure that is no fault of this server's, such as a receiver that is down: retried without a warning. */
 export class TryAgain extends Error {}
@@ -33,6 +41,8 @@ export class TryAgain extends Error {}
 export interface Ticket {
   id: number;
   handler: string;
+  /** The workspace's id, then any name after a slash. It is empty for the server's own work. */
+  lane: string;
   /** Made so far. A ticket is good for the next one only. */
   attempts: number;
 }

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { jsonOf, secondsFromNow, type Db } from '../../core/index.js';
 import { Database } from '../database/database.js';
-import type { Ticket } from './job.js';
+import type { Lane, Ticket } from './job.js';
 import { pruning, RETENTION_START } from './pruning.repository.js';
 
 /** How long the job of a process that died stays out of reach. A live process keeps renewing it. */
@@ -16,7 +16,7 @@ const IS_HELD = 'id = $1 AND attempts = $2';
 
 export const PRUNE_FAILED_JOBS = pruning('jobs', `failed_at < ${RETENTION_START}`);
 
-const TICKET = { id: Number, handler: String, attempts: Number };
+const TICKET = { id: Number, handler: String, lane: String, attempts: Number };
 
 export interface DueJob extends Ticket {
   secondsOverdue: number;
@@ -31,22 +31,30 @@ export interface HeldJob extends Ticket {
 export class JobsRepository {
   constructor(private readonly database: Database) {}
 
-  async add(db: Db, handler: string, payloads: readonly unknown[]): Promise<void> {
-    await db.run('INSERT INTO jobs (handler, payload) SELECT $1, jsonb_array_elements($2)', [
+  async add(db: Db, handler: string, payloads: readonly unknown[], lane?: Lane): Promise<void> {
+    await db.run('INSERT INTO jobs (handler, lane, payload) SELECT $1, $2, jsonb_array_elements($3)', [
       handler,
+      [lane?.workspaceId, lane?.name].filter(Boolean).join('/'),
       JSON.stringify(payloads),
     ]);
   }
 
-  /** The longest waiting jobs of each handler, so that one's backlog cannot hold up another. */
+  /** The longest waiting jobs of each lane of each handler. It steps from lane to lane, so it never reads through a backlog. */
   due(wanted: readonly { name: string; amount: number }[]): Promise<DueJob[]> {
     return this.database.autocommit((db) =>
       db.rows(
         { ...TICKET, secondsOverdue: Number },
-        `SELECT job.* FROM jsonb_to_recordset($1) AS wanted (name text, amount integer), LATERAL (
-         SELECT id, handler, attempts, date_part('epoch', now() - run_at) AS seconds_overdue FROM jobs
-         WHERE handler = wanted.name AND ${IS_DUE} ORDER BY run_at, id LIMIT wanted.amount
-       ) job`,
+        `WITH RECURSIVE lanes AS (
+           SELECT name, amount, (SELECT min(lane) FROM jobs WHERE handler = name AND failed_at IS NULL) AS lane
+           FROM jsonb_to_recordset($1) AS wanted (name text, amount integer)
+           UNION ALL
+           SELECT name, amount, (SELECT min(lane) FROM jobs WHERE handler = name AND failed_at IS NULL AND lane > lanes.lane)
+           FROM lanes WHERE lane IS NOT NULL
+         )
+         SELECT job.* FROM lanes, LATERAL (
+           SELECT id, handler, lane, attempts, date_part('epoch', now() - run_at) AS seconds_overdue FROM jobs
+           WHERE handler = lanes.name AND lane = lanes.lane AND ${IS_DUE} ORDER BY run_at, id LIMIT lanes.amount
+         ) job ORDER BY seconds_overdue DESC, id`,
         [JSON.stringify(wanted)],
       ),
     );
@@ -58,7 +66,7 @@ export class JobsRepository {
       db.first(
         { ...TICKET, payload: jsonOf() },
         `UPDATE jobs SET attempts = attempts + 1, leased_until = ${LEASE_END} WHERE ${IS_HELD} AND ${IS_DUE}
-       RETURNING id, handler, attempts, payload`,
+       RETURNING id, handler, lane, attempts, payload`,
         [id, attempts],
       ),
     );

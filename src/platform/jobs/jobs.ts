@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { inChunks, type Db, type DomainEvent } from '../../core/index.js';
+import { groupBy, inChunks, type Db, type DomainEvent } from '../../core/index.js';
 import { JobsRepository } from './jobs.repository.js';
 import { JobRunner } from './job-runner.js';
 import type { Enqueue, EventHandler, JobHandler } from './job.js';
@@ -21,14 +21,14 @@ export class Jobs {
   /** Returns the way to enqueue the handler's jobs. Payloads must be plain JSON. */
   define<Payload>(handler: JobHandler<Payload>): Enqueue<Payload> {
     this.runner.add(handler);
-    return async (db, payloads) => {
+    return async (db, payloads, lane) => {
       if (payloads.length === 0) return;
-      await this.rows.add(db, handler.name, payloads);
+      await this.rows.add(db, handler.name, payloads, lane);
       this.runner.wake(COMMIT_MS);
     };
   }
 
-  /** The handler gets every event that it wants from now on, a batch in each job. */
+  /** The handler gets every event that it wants from now on, a batch of one workspace's in each job. */
   onEvents(handler: EventHandler): void {
     this.runner.add(handler);
     this.eventHandlers.push(handler);
@@ -42,9 +42,10 @@ export class Jobs {
     let madeJobs = false;
     for (const handler of this.eventHandlers) {
       const wanted = await wantedBy(handler, db, events);
-      if (wanted.length === 0) continue;
-      await this.rows.add(db, handler.name, inChunks(wanted, EVENTS_IN_A_JOB));
-      madeJobs = true;
+      for (const [workspaceId, theirs] of groupBy(wanted, (event) => event.workspaceId)) {
+        await this.rows.add(db, handler.name, inChunks(theirs, EVENTS_IN_A_JOB), { workspaceId });
+        madeJobs = true;
+      }
     }
     return madeJobs;
   }

@@ -34,7 +34,9 @@ export class DeliveriesService {
     if (!row) {
       throw new Refusal('not_found', `This webhook has no \`deliveryId\` ${deliveryId}. List its deliveries.`);
     }
-    await this.sender.enqueue(context.db, [{ deliveryId, round: row.round }]);
+    await this.sender.enqueue(context.db, { id, workspaceId: context.actor.workspace.id }, [
+      { deliveryId, round: row.round },
+    ]);
     announce(context, 'webhook.redelivery_requested', { webhookId: id, deliveryId });
     return toDelivery(row);
   }

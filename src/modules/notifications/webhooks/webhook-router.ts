@@ -40,7 +40,7 @@ export class WebhookRouter implements OnModuleInit {
     if (!creator) return;
     const visible = await this.audience.visibleEvents(creator, wanted);
     const bodies = visible.map((event) => toFeedEvent(event, creator.actor.workspace));
-    await this.sender.enqueue(db, await insertDeliveries(db, route.id, bodies));
+    await this.sender.enqueue(db, route, await insertDeliveries(db, route.id, bodies));
   }
 }
 

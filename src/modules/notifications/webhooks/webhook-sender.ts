@@ -15,7 +15,9 @@ import type { DeliveryAttempt, DeliveryStatus } from './webhooks.dto.js';
 import { findPendingDelivery, logAttempt, type DeliveryRound, type PendingDelivery } from './webhooks.repository.js';
 
 const TIMEOUT_MS = 10_000;
-const AT_ONCE = 16;
+/** A delivery that waits costs only a socket. */
+const AT_ONCE = 256;
+const AT_ONCE_TO_A_WEBHOOK = 4;
 
 interface CheckedDelivery extends PendingDelivery {
   /** Why it may no longer be sent. */
@@ -27,7 +29,7 @@ type Outcome = Pick<DeliveryAttempt, 'responseStatus' | 'error'>;
 /** The job that signs and posts one delivery, and logs the attempt. */
 @Injectable()
 export class WebhookSender {
-  readonly enqueue: Enqueue<DeliveryRound>;
+  private readonly addJobs: Enqueue<DeliveryRound>;
 
   constructor(
     private readonly database: Database,
@@ -35,11 +37,16 @@ export class WebhookSender {
     private readonly audience: Audience,
     jobs: Jobs,
   ) {
-    this.enqueue = jobs.define({
+    this.addJobs = jobs.define({
       name: 'send-webhook',
       concurrency: AT_ONCE,
+      laneConcurrency: AT_ONCE_TO_A_WEBHOOK,
       run: (round, attempt) => this.send(round, attempt),
     });
+  }
+
+  enqueue(db: Db, webhook: { id: string; workspaceId: string }, rounds: DeliveryRound[]): Promise<void> {
+    return this.addJobs(db, rounds, { workspaceId: webhook.workspaceId, name: webhook.id });
   }
 
   private async send(round: DeliveryRound, { isLast, signal }: JobAttempt): Promise<void> {

@@ -31,6 +31,7 @@ import { keptReplies } from './030-kept-replies.js';
 import { patches } from './031-patches.js';
 import { withdrawnDecisions } from './032-withdrawn-decisions.js';
 import { stoppingTurns } from './033-stopping-turns.js';
+import { jobLanes } from './034-job-lanes.js';
 import type { Migration } from './sql-migration.js';
 
 export const MIGRATIONS: Migration[] = [
@@ -67,4 +68,5 @@ export const MIGRATIONS: Migration[] = [
   patches,
   withdrawnDecisions,
   stoppingTurns,
+  jobLanes,
 ];
