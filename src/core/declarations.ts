@@ -90,8 +90,8 @@ export interface Relation<Parent extends object = object, Service = unknown> ext
   on: Shape<Parent>;
   type: ValueType;
   optional?: boolean;
-  /** One result for each parent, in order, holding only what the actor may see. */
-  load(service: Service, context: Context, parents: readonly Parent[]): Promise<unknown[]>;
+  /** One result for each parent, in order, holding only what the actor may see. `asked` names the plain fields that the query reads of them. */
+  load(service: Service, context: Context, parents: readonly Parent[], asked: ReadonlySet<string>): Promise<unknown[]>;
 }
 
 /** A GraphQL subscription. Its permission and `requireAccess` are checked at the start and again for every event. */

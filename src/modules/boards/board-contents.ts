@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { manyForEach, oneForEach, type Context } from '../../core/index.js';
+import { manyForEach, oneForEach, Refusal, type Context } from '../../core/index.js';
 import { toBlock } from './blocks/block-row.js';
 import type { Block } from './blocks/blocks.dto.js';
 import { findBlocks, type BlockKey } from './blocks/blocks.repository.js';
@@ -7,6 +7,11 @@ import { Portals } from './blocks/portals.js';
 import type { Edge } from './edges/edges.dto.js';
 import { linksAt, linksOnBoards } from './edges/edges.repository.js';
 import { BoardAccess } from './maps/board-access.js';
+
+const MAX_BODY_MEGABYTES = 32;
+
+/** The fields of a block that the caller will use; by default all. */
+type Asked = ReadonlySet<string> | undefined;
 
 /**
  * Reads blocks and links for many parents at once, in a fixed number of statements, and only those in the actor's
@@ -19,18 +24,18 @@ export class BoardContents {
     private readonly portals: Portals,
   ) {}
 
-  async blocksOfBoards(context: Context, boardIds: string[]): Promise<Block[][]> {
-    return manyForEach(boardIds, await this.blocks(context, 'boardId', boardIds), (block) => block.boardId);
+  async blocksOfBoards(context: Context, boardIds: string[], asked?: Asked): Promise<Block[][]> {
+    return manyForEach(boardIds, await this.blocks(context, 'boardId', boardIds, asked), (block) => block.boardId);
   }
 
-  async blocksByIds(context: Context, ids: (string | null)[]): Promise<(Block | null)[]> {
-    return oneForEach(ids, await this.blocks(context, 'id', ids), (block) => block.id);
+  async blocksByIds(context: Context, ids: (string | null)[], asked?: Asked): Promise<(Block | null)[]> {
+    return oneForEach(ids, await this.blocks(context, 'id', ids, asked), (block) => block.id);
   }
 
-  async childrenOf(context: Context, ids: string[]): Promise<Block[][]> {
+  async childrenOf(context: Context, ids: string[], asked?: Asked): Promise<Block[][]> {
     return manyForEach<Block, string | null>(
       ids,
-      await this.blocks(context, 'parentId', ids),
+      await this.blocks(context, 'parentId', ids, asked),
       (block) => block.parentId,
     );
   }
@@ -46,8 +51,16 @@ export class BoardContents {
     return manyForEach(ids, ends, (end) => end.blockId).map((group) => group.map((end) => end.edge));
   }
 
-  private async blocks(context: Context, key: BlockKey, values: (string | null)[]): Promise<Block[]> {
-    const rows = await findBlocks(context.db, key, values);
+  private async blocks(context: Context, key: BlockKey, values: (string | null)[], asked: Asked): Promise<Block[]> {
+    const wantsBodies = asked?.has('content') ?? true;
+    const maxBodyBytes = wantsBodies ? MAX_BODY_MEGABYTES * 2 ** 20 : 0;
+    const { rows, bodyBytes } = await findBlocks(context.db, key, values, maxBodyBytes);
+    if (wantsBodies && bodyBytes > maxBodyBytes) {
+      throw new Refusal(
+        'too_large',
+        `The bodies of these blocks come to more than ${MAX_BODY_MEGABYTES} MB. Ask for fewer blocks, or leave out their content.`,
+      );
+    }
     const visible = await this.inReach(context, rows, (block) => [block.id]);
     return (await this.portals.conceal(context, visible)).map((row) => toBlock(row, context.actor.key.branchId));
   }

@@ -22,7 +22,7 @@ export const BOARD_RELATIONS: Relation[] = [
     name: 'blocks',
     summary: 'Every block on it',
     type: list(BLOCK),
-    load: (service, context, boards) => service.blocksOfBoards(context, idsOf(boards)),
+    load: (service, context, boards, asked) => service.blocksOfBoards(context, idsOf(boards), asked),
   }),
   relation({
     ...contents,
@@ -83,10 +83,11 @@ export const BOARD_RELATIONS: Relation[] = [
     summary: 'The block that it hangs under',
     type: BLOCK,
     optional: true,
-    load: (service, context, blocks) =>
+    load: (service, context, blocks, asked) =>
       service.blocksByIds(
         context,
         blocks.map((block) => block.parentId),
+        asked,
       ),
   }),
   relation({
@@ -95,7 +96,7 @@ export const BOARD_RELATIONS: Relation[] = [
     name: 'children',
     summary: 'The blocks that hang under it, in order',
     type: list(BLOCK),
-    load: (service, context, blocks) => service.childrenOf(context, idsOf(blocks)),
+    load: (service, context, blocks, asked) => service.childrenOf(context, idsOf(blocks), asked),
   }),
   relation({
     ...contents,
@@ -113,10 +114,11 @@ export const BOARD_RELATIONS: Relation[] = [
       summary: `The block at its ${end}`,
       type: BLOCK,
       optional: true,
-      load: (service, context, edges) =>
+      load: (service, context, edges, asked) =>
         service.blocksByIds(
           context,
           edges.map((edge) => edge[end]),
+          asked,
         ),
     }),
   ),

@@ -4,6 +4,7 @@ import type { MercuriusContext } from 'mercurius';
 import { Refusal } from '../../core/index.js';
 import { HTTP_STATUS, toRefusal } from '../http/failure.js';
 import { setRefusalStatus } from '../http/problem.filter.js';
+import { OversizedField } from './reply-meter.js';
 
 /** One failing nested field can fail thousands of times over. */
 const MAX_ERRORS = 20;
@@ -19,7 +20,10 @@ export function formatErrors(
   execution: ExecutionResult,
   { reply }: Pick<MercuriusContext, 'reply'>,
 ): { statusCode: number; response: ExecutionResult } {
-  const failures = (execution.errors ?? []).flatMap(unwrap).slice(0, MAX_ERRORS);
+  const distinct = [...new Set(execution.errors)];
+  const oversized = distinct.filter((error) => error instanceof OversizedField).map(({ path }) => [path?.[0], null]);
+  const data = execution.data ? { ...execution.data, ...Object.fromEntries(oversized) } : null;
+  const failures = distinct.slice(0, MAX_ERRORS).flatMap(unwrap).slice(0, MAX_ERRORS);
   const refusals = failures.map(refusalOf);
   const errors = refusals.map(({ message, code, details }, index): GraphQLFormattedError => {
     const { locations, path } = failures[index] as GraphQLError;
@@ -30,7 +34,7 @@ export function formatErrors(
   if (rejection && reply && 'header' in reply) setRefusalStatus(reply, rejection);
   return {
     statusCode: rejection ? HTTP_STATUS[rejection.code] : 200,
-    response: { data: execution.data ?? null, errors: errors as GraphQLError[] },
+    response: { data, errors: errors as GraphQLError[] },
   };
 }
 

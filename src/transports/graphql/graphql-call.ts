@@ -1,36 +1,35 @@
 import DataLoader from 'dataloader';
 import type { GraphQLResolveInfo } from 'graphql';
-import { count, Refusal, writes } from '../../core/index.js';
-import type {
-  Authenticator,
-  EventFeed,
-  Executor,
-  Operation,
-  Principal,
-  RawInput,
-  Relation,
-  Watch,
-} from '../../core/index.js';
+import { Refusal, writes } from '../../core/index.js';
+import type { Executor, Operation, Principal, RawInput, Relation, Watch } from '../../core/index.js';
 import { toRefusal } from '../http/failure.js';
-import { MAX_NESTED_OBJECTS, requireCostWithinLimit } from './limits.js';
+import { requireCostWithinLimit } from './limits.js';
+import { ReplyMeter, rootKeyOf } from './reply-meter.js';
+import type { Subscribers } from './subscribers.js';
 import { openWatch } from './watch-stream.js';
 
 export interface CallServices {
   executor: Executor;
-  authenticator: Authenticator;
-  feed: EventFeed;
+  subscribers: Subscribers;
+  /** Calls back when the client has ended the subscription, even if it already has. */
+  onEnd?(end: () => void): void;
+}
+
+interface Request {
+  parent: object;
+  asked: readonly string[];
 }
 
 /** What nested fields inherit from the root field above them. */
 interface Scope {
   workspace: unknown;
-  loaders: Map<Relation, DataLoader<object, unknown>>;
+  loaders: Map<Relation, DataLoader<Request, unknown>>;
 }
 
 /** One GraphQL query, mutation or subscription in progress. */
 export class GraphqlCall {
   private readonly scopes = new Map<string | number, Scope>();
-  private nestedObjects = 0;
+  private meter = new ReplyMeter();
   private writesSoFar = 0;
 
   constructor(
@@ -41,16 +40,20 @@ export class GraphqlCall {
 
   async execute(operation: Operation, input: RawInput, info: GraphQLResolveInfo): Promise<object> {
     const principal = await this.principal;
+    const { excess } = this.meter;
+    if (excess) throw new Refusal('too_large', `${excess}, so this field was not run. Send it by itself.`);
     this.openScope(input, info);
     const idempotencyKey = writes(operation) ? this.nextIdempotencyKey() : undefined;
     return this.services.executor.execute(operation, { principal, input, idempotencyKey }).catch(rethrowAsRefusal);
   }
 
-  async load(relation: Relation, parent: object, info: GraphQLResolveInfo): Promise<unknown> {
-    this.countObjects(1);
-    const loaded = await this.loaderFor(relation, info).load(parent);
-    if (Array.isArray(loaded)) this.countObjects(loaded.length);
-    return loaded;
+  load(relation: Relation, parent: object, info: GraphQLResolveInfo): Promise<unknown> {
+    if (this.meter.excess) return this.meter.refuse(info);
+    return this.loaderFor(relation, info).load({ parent, asked: this.meter.askedOf(info) });
+  }
+
+  admit(value: unknown, info: GraphQLResolveInfo): unknown {
+    return this.meter.admit(value, info);
   }
 
   async subscribe(watch: Watch, input: RawInput, info: GraphQLResolveInfo): Promise<AsyncIterable<object>> {
@@ -58,9 +61,11 @@ export class GraphqlCall {
     this.openScope(input, info);
     const onDelivery = (current: Principal): void => {
       this.principal = Promise.resolve(current);
-      this.nestedObjects = 0;
+      this.meter = new ReplyMeter();
     };
-    return openWatch(this.services, watch, { principal, input }, onDelivery);
+    const stream = await openWatch(this.services, watch, { principal, input }, onDelivery);
+    this.services.onEnd?.(() => void stream.return?.());
+    return stream;
   }
 
   private openScope({ workspace }: RawInput, info: GraphQLResolveInfo): void {
@@ -69,29 +74,20 @@ export class GraphqlCall {
     this.scopes.set(info.path.key, { workspace, loaders: new Map() });
   }
 
-  private loaderFor(relation: Relation, info: GraphQLResolveInfo): DataLoader<object, unknown> {
-    let root = info.path;
-    while (root.prev) root = root.prev;
-    const { workspace, loaders } = this.scopes.get(root.key) as Scope;
-    const loadBatch = async (parents: readonly object[]): Promise<unknown[]> => {
+  private loaderFor(relation: Relation, info: GraphQLResolveInfo): DataLoader<Request, unknown> {
+    const { workspace, loaders } = this.scopes.get(rootKeyOf(info.path)) as Scope;
+    const loadBatch = async (requests: readonly Request[]): Promise<unknown[]> => {
+      const parents = requests.map(({ parent }) => parent);
+      const asked = new Set([...new Set(requests.map((request) => request.asked))].flat());
       const call = { principal: await this.principal, input: { workspace } };
       return this.services.executor
-        .consult(relation, call, (service, context) => relation.load(service, context, parents))
+        .consult(relation, call, (service, context) => relation.load(service, context, parents, asked))
         .catch(rethrowAsRefusal);
     };
     // Nothing is cached, because a subscription must not be served what an earlier event saw.
     const loader = loaders.get(relation) ?? new DataLoader(loadBatch, { cache: false });
     loaders.set(relation, loader);
     return loader;
-  }
-
-  private countObjects(objects: number): void {
-    this.nestedObjects += objects;
-    if (this.nestedObjects <= MAX_NESTED_OBJECTS) return;
-    throw new Refusal(
-      'too_large',
-      `A reply may nest ${count(MAX_NESTED_OBJECTS, 'object')}. Ask for fewer, or split the query.`,
-    );
   }
 
   /** Mutations of one request run in order, so their position tells them apart under the one header. */

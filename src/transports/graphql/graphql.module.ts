@@ -1,3 +1,4 @@
+import { finished, type Readable } from 'node:stream';
 import type { DynamicModule } from '@nestjs/common';
 import { GraphQLModule } from '@nestjs/graphql';
 import { MercuriusDriver, type MercuriusDriverConfig } from '@nestjs/mercurius';
@@ -11,12 +12,26 @@ import { withInstance } from '../http/instance.js';
 import { SessionCookie, WORKSPACE_HEADER } from '../http/session-cookie.js';
 import { authenticate, type Credentials } from './authentication.js';
 import { formatErrors, sendErrors } from './errors.js';
-import { GraphqlCall, type CallServices } from './graphql-call.js';
+import { GraphqlCall } from './graphql-call.js';
 import { HOOKS } from './hooks.js';
 import { buildSchema } from './schema.js';
+import { SocketTurns } from './socket-turns.js';
+import { Subscribers } from './subscribers.js';
 
 /** A request is authenticated before it is parsed. A socket lasts longer, so each operation on it is authenticated again. */
-type Caller = ({ principal: Principal; idempotencyKey?: string } | Credentials) & { gone: AbortSignal };
+type Caller = { principal: Principal; idempotencyKey?: string; gone: AbortSignal } | SocketCaller;
+
+interface SocketCaller extends Credentials {
+  socket: SocketTurns;
+  /** Mercurius ends a subscription's queue when the client completes it. */
+  pubsub: { queue: Readable };
+}
+
+interface Services {
+  executor: Executor;
+  authenticator: Authenticator;
+  feed: EventFeed;
+}
 
 export function graphqlModule(apis: readonly ModuleApi[]): DynamicModule {
   return GraphQLModule.forRootAsync<MercuriusDriverConfig>({
@@ -30,18 +45,24 @@ export function graphqlModule(apis: readonly ModuleApi[]): DynamicModule {
 
 function driverOptions(
   apis: readonly ModuleApi[],
-  services: CallServices,
+  { executor, authenticator, feed }: Services,
   cookie: SessionCookie,
 ): MercuriusDriverConfig {
   const identify = async (credentials: Credentials): Promise<Principal> =>
-    withInstance(await authenticate(services.authenticator, cookie, credentials), credentials.headers);
+    withInstance(await authenticate(authenticator, cookie, credentials), credentials.headers);
+  const subscribers = new Subscribers(feed, authenticator);
   const calls = new WeakMap<object, GraphqlCall>();
 
   function openCall(caller: Caller): GraphqlCall {
-    const own = { ...services, executor: services.executor.until(caller.gone) };
-    return 'principal' in caller
-      ? new GraphqlCall(own, Promise.resolve(caller.principal), caller.idempotencyKey)
-      : new GraphqlCall(own, identify(caller));
+    if ('principal' in caller) {
+      const services = { executor: executor.until(caller.gone), subscribers };
+      return new GraphqlCall(services, Promise.resolve(caller.principal), caller.idempotencyKey);
+    }
+    const { socket, pubsub } = caller;
+    // Mercurius loses track of a subscription that is completed while it starts, or whose id is used again.
+    const onEnd = (end: () => void): void => void finished(pubsub.queue.resume(), { signal: socket.closed }, end);
+    const principal = socket.inTurn('identify', () => identify(caller));
+    return new GraphqlCall({ executor: executor.until(socket.closed), subscribers, onEnd }, principal);
   }
 
   function callOf(context: object): GraphqlCall {
@@ -68,17 +89,13 @@ function driverOptions(
     }),
     subscription: {
       fullWsTransport: true,
-      context(socket, { headers }): Pick<Caller, 'gone'> & Credentials {
-        const closed = new AbortController();
-        socket.once('close', () => closed.abort());
-        return { gone: closed.signal, headers };
-      },
+      context: (socket, { headers }): Omit<SocketCaller, 'pubsub'> => ({ socket: new SocketTurns(socket), headers }),
       async onConnect({ payload }): Promise<Omit<Credentials, 'headers'>> {
         const { authorization, Authorization, workspace } = payload?.headers ?? payload ?? {};
         const key = authorization ?? Authorization;
         // Mercurius does not show the request here, so a session is first checked with its first operation.
         if (key === undefined && workspace !== undefined) return { workspace };
-        await services.authenticator.authenticate(String(key));
+        await authenticator.authenticate(String(key));
         return { authorization: String(key) };
       },
     },

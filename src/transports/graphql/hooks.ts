@@ -5,21 +5,32 @@ import type { MercuriusContext } from 'mercurius';
 import { Refusal } from '../../core/index.js';
 import { rethrowWithCode } from './errors.js';
 import { parseWithinLimits } from './query-size.js';
+import type { SocketTurns } from './socket-turns.js';
+
+type HookContext = Partial<MercuriusContext> & { socket?: SocketTurns };
 
 /** Refuses the requests that Mercurius would crash on, or refuse without a code. */
 export const HOOKS: MercuriusDriverConfig['hooks'] = {
   preParsing: (schema, query, context) => checkQuery(schema, query, context).catch(rethrowWithCode),
-  preSubscriptionParsing: (schema, query, context) => checkQuery(schema, query, context).catch(rethrowWithCode),
-  preValidation: (_schema, document) => requireSentAsText(document).catch(rethrowWithCode),
-  preSubscriptionExecution: (_schema, document) => requireSentAsText(document).catch(rethrowWithCode),
+  preValidation: async (_schema, document) => void (await requireSentAsText(document).catch(rethrowWithCode)),
+  // No sooner: Mercurius overlooks a `complete` that comes while an earlier hook is waiting.
+  preSubscriptionExecution: (schema, document, context) =>
+    requireSentAsText(document)
+      .then((query) => checkQuery(schema, query, context))
+      .catch(rethrowWithCode),
+  onResolution: async (_execution, { socket }: HookContext) => socket?.dropIfUnread(),
+  onSubscriptionResolution: async (_execution, { socket }: HookContext) => socket?.dropIfUnread(),
 };
 
-async function checkQuery(schema: GraphQLSchema, query: string, { reply }: Partial<MercuriusContext>): Promise<void> {
+async function checkQuery(schema: GraphQLSchema, query: string, { reply, socket }: HookContext): Promise<void> {
+  if (socket) return socket.inTurn('check', async () => checkSocketQuery(schema, query));
   const document = parseWithinLimits(schema, query);
   if (reply?.request.method === 'GET') requireValidGet(document, reply.request);
-  if (reply) return;
-  // On a socket Mercurius does not validate a subscription, and does not say what is wrong with a query.
-  const [mistake] = validate(schema, document);
+}
+
+/** On a socket Mercurius does not validate a subscription, and does not say what is wrong with a query. */
+function checkSocketQuery(schema: GraphQLSchema, query: string): void {
+  const [mistake] = validate(schema, parseWithinLimits(schema, query));
   if (mistake) throw mistake;
 }
 
@@ -36,6 +47,7 @@ function requireValidGet(document: DocumentNode, request: FastifyRequest): void 
 }
 
 /** On a socket Mercurius also takes a ready-made syntax tree, which would bypass every limit on the text. */
-async function requireSentAsText(document: DocumentNode): Promise<void> {
+async function requireSentAsText(document: DocumentNode): Promise<string> {
   if (!(document.loc instanceof Location)) throw new Refusal('invalid', '`query` must be text.');
+  return document.loc.source.body;
 }

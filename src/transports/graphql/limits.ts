@@ -11,8 +11,15 @@ export const MAX_SELECTIONS = 10_000;
 /** The standard introspection query needs under 250. */
 export const MAX_INTROSPECTION_FIELDS = 500;
 export const MAX_COST = 50_000;
-/** The cost is estimated before anything runs. This bounds what the estimate cannot see, such as a huge map. */
-export const MAX_NESTED_OBJECTS = 200_000;
+/** The cost is estimated before anything runs. These bound what the estimate cannot see, such as a huge map. */
+export const MAX_REPLY_OBJECTS = 200_000;
+export const MAX_REPLY_FIELDS = 1_000_000;
+export const MAX_REPLY_MEGABYTES = 32;
+
+/** For each key, in each process. */
+export const MAX_SUBSCRIPTIONS = 250;
+export const MAX_SOCKET_QUEUE = 1000;
+export const MAX_UNREAD_MEGABYTES = 2 * MAX_REPLY_MEGABYTES;
 
 const ROOT_FIELD_COST = 500;
 const ASSUMED_LIST_LENGTH = 5;

@@ -1,4 +1,11 @@
-import { GraphQLObjectType, GraphQLSchema, type GraphQLFieldConfig } from 'graphql';
+import {
+  getNamedType,
+  GraphQLObjectType,
+  GraphQLSchema,
+  isIntrospectionType,
+  isObjectType,
+  type GraphQLFieldConfig,
+} from 'graphql';
 import { fieldsOf, shape, WorkspaceInput, writes } from '../../core/index.js';
 import type { ModuleApi, Operation, Relation, Shape, Watch } from '../../core/index.js';
 import { rethrowWithCode } from './errors.js';
@@ -50,7 +57,7 @@ export function buildSchema(apis: readonly ModuleApi[], callOf: (context: object
   });
 
   const reads = operations.filter((operation) => !writes(operation));
-  return new GraphQLSchema({
+  const schema = new GraphQLSchema({
     query: new GraphQLObjectType({ name: 'Query', fields: byName(reads, operationField) }),
     mutation: new GraphQLObjectType({ name: 'Mutation', fields: byName(operations.filter(writes), operationField) }),
     subscription:
@@ -58,6 +65,24 @@ export function buildSchema(apis: readonly ModuleApi[], callOf: (context: object
         ? new GraphQLObjectType({ name: 'Subscription', fields: byName(watches, watchField) })
         : undefined,
   });
+  meterFields(schema, callOf);
+  return schema;
+}
+
+/** Passes every object, and whatever a resolver yields, through the call's meter, which weighs an object's plain fields with it. */
+function meterFields(schema: GraphQLSchema, callOf: (context: object) => GraphqlCall): void {
+  const ownTypes = Object.values(schema.getTypeMap())
+    .filter(isObjectType)
+    .filter((type) => !isIntrospectionType(type));
+  for (const field of ownTypes.flatMap((type) => Object.values(type.getFields()))) {
+    const { resolve, name, type } = field;
+    if (resolve) {
+      field.resolve = async (parent, input, context, info) =>
+        callOf(context).admit(await resolve(parent, input, context, info), info);
+    } else if (isObjectType(getNamedType(type))) {
+      field.resolve = (parent, _input, context, info) => callOf(context).admit(parent[name], info);
+    }
+  }
 }
 
 function byName<T extends { name: string }>(declarations: T[], toField: (declaration: T) => Field): Fields {

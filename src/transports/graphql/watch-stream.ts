@@ -1,16 +1,17 @@
 import { decode, isEventIn, Refusal } from '../../core/index.js';
-import type { Authenticator, Call, DomainEvent, EventFeed, Executor, Principal, Watch } from '../../core/index.js';
+import type { Call, DomainEvent, Executor, Principal, Watch } from '../../core/index.js';
 import { rethrowWithCode } from './errors.js';
+import type { Subscribers } from './subscribers.js';
 
 const MAX_BACKLOG = 5000;
 
 /** Follows the feed for one subscriber. Access is checked anew for each event, and losing it ends the stream. */
 export async function openWatch(
-  { executor, authenticator, feed }: { executor: Executor; authenticator: Authenticator; feed: EventFeed },
+  { executor, subscribers }: { executor: Executor; subscribers: Subscribers },
   watch: Watch,
   call: Call,
   onDelivery: (principal: Principal) => void,
-): Promise<AsyncIterable<object>> {
+): Promise<AsyncIterableIterator<object>> {
   const { workspace: _workspace, ...raw } = call.input;
   const input = decode(watch.input, raw);
   const workspaceId = await executor.consult(watch, call, async (service, context) => {
@@ -25,26 +26,28 @@ export async function openWatch(
   const backlog: DomainEvent[] = [];
   let wake = (): void => {};
   let open = true;
-  const stopListening = feed.listen((event) => {
+  const stopListening = subscribers.listen(call.principal, (event) => {
     if (!isWanted(event) && !mayEndAccess(event, call.principal)) return;
     if (backlog.length <= MAX_BACKLOG) backlog.push(event);
     wake();
   });
 
   function close(): IteratorResult<object> {
+    if (open) stopListening();
     open = false;
-    stopListening();
     wake();
     return { done: true, value: undefined };
   }
 
   async function present(event: DomainEvent): Promise<object | undefined> {
-    const principal = await authenticator.refresh(call.principal);
+    const principal = await subscribers.refresh(call.principal, event);
     onDelivery(principal);
-    return executor.consult(watch, { principal, input: { workspace: workspaceId } }, async (service, context) => {
-      await watch.requireAccess?.(service, context, input);
-      return isWanted(event) ? watch.present(service, context, event) : undefined;
-    });
+    return subscribers.share(principal, event, JSON.stringify([watch.name, workspaceId, input]), () =>
+      executor.consult(watch, { principal, input: { workspace: workspaceId } }, async (service, context) => {
+        await watch.requireAccess?.(service, context, input);
+        return isWanted(event) ? watch.present(service, context, event) : undefined;
+      }),
+    );
   }
 
   async function next(): Promise<IteratorResult<object>> {

@@ -12,6 +12,7 @@ const LONGEST_SHOWN_BODY = 45_000;
 const MAX_SHOWN_BYTES = 2_000_000;
 
 const WRITABLE = columnsOf(BlockEntity, ...WRITABLE_FIELDS);
+const { content: _content, ...WRITABLE_BUT_BODY } = WRITABLE;
 const STYLE = columnsOf(BlockEntity, 'id', 'title', ...STYLE_FIELDS);
 const BLOCK_ROW = {
   ...columnsOf(BlockEntity),
@@ -22,8 +23,8 @@ const BLOCK_ROW = {
   height: Number,
 };
 
-function selectBlocks(condition: string): string {
-  return `SELECT b.id, b.board_id, e.source AS parent_id, ${selectList(WRITABLE, 'b')}, b.rank,
+function selectBlocks(condition: string, body = 'b.content'): string {
+  return `SELECT b.id, b.board_id, e.source AS parent_id, ${selectList(WRITABLE_BUT_BODY, 'b')}, ${body}, b.rank,
             f.x AS position_x, f.y AS position_y, f.width, f.height, b.version, b.created_at, b.updated_at
      FROM blocks b JOIN block_frames f ON f.block_id = b.id LEFT JOIN edges e ON e.target = b.id AND e.kind = 'default'
      WHERE ${condition} ORDER BY b.rank, b.id`;
@@ -32,9 +33,19 @@ function selectBlocks(condition: string): string {
 const BLOCK_KEYS = { id: 'b.id', boardId: 'b.board_id', parentId: 'e.source' };
 export type BlockKey = keyof typeof BLOCK_KEYS;
 
-/** Returns the blocks in the order of siblings. */
-export function findBlocks(db: Db, key: BlockKey, values: readonly (string | null)[]): Promise<BlockRow[]> {
-  return db.rows(BLOCK_ROW, selectBlocks(`${BLOCK_KEYS[key]} = ANY($1)`), [[...new Set(values)]]);
+const BODY_BYTES = 'sum(octet_length(b.content)) OVER ()';
+
+/** Returns the blocks in the order of siblings. If their bodies come to more than `maxBodyBytes`, none is read, and all are empty. */
+export async function findBlocks(
+  db: Db,
+  key: BlockKey,
+  values: readonly (string | null)[],
+  maxBodyBytes: number,
+): Promise<{ rows: BlockRow[]; bodyBytes: number }> {
+  const body = `CASE WHEN ${BODY_BYTES} <= $2 THEN b.content ELSE '' END AS content, ${BODY_BYTES} AS body_bytes`;
+  const sql = selectBlocks(`${BLOCK_KEYS[key]} = ANY($1)`, body);
+  const found = await db.rows({ ...BLOCK_ROW, bodyBytes: Number }, sql, [[...new Set(values)], maxBodyBytes]);
+  return { rows: found.map(({ bodyBytes: _bytes, ...row }) => row), bodyBytes: found[0]?.bodyBytes ?? 0 };
 }
 
 const BLOCKS_BY_ID = prepared(selectBlocks(`b.id = ${anyOf('$1::uuid[]')}`));
