@@ -1,7 +1,7 @@
 // Who may import whom. `npm run lint` checks it.
 
 /** Any module may use these. Each may use only those before it. */
-const FOUNDATIONS = ['identity', 'history', 'search', 'items'];
+const FOUNDATIONS = ['identity', 'history', 'search', 'items', 'readings'];
 
 /** What each of the others builds on, beside the foundations. Influence upward travels by event or by extension point. */
 const BUILDS_ON = {

@@ -9,6 +9,7 @@ import { ItemsModule } from './modules/items/index.js';
 import { knowledgeApi, KnowledgeBaseModule } from './modules/knowledge-base/index.js';
 import { notificationsApi, NotificationsModule } from './modules/notifications/index.js';
 import { chatApi, ChatModule, orchestrationApi, OrchestrationModule } from './modules/orchestration/index.js';
+import { ReadingsModule } from './modules/readings/index.js';
 import { searchApi, SearchModule } from './modules/search/index.js';
 import { skillsApi, SkillsModule } from './modules/skills/index.js';
 import { slicesApi, SlicesModule } from './modules/slices/index.js';
@@ -39,7 +40,7 @@ export const APIS: readonly ModuleApi[] = [
 // Lower modules come first. Extensions run in this order, and an undo takes its locks in it.
 @Module({
   imports: [
-    CoreModule.register([IdentityModule, HistoryModule]),
+    CoreModule.register([IdentityModule, HistoryModule, ReadingsModule]),
     HistoryModule,
     IdentityModule,
     ItemsModule,

@@ -1,11 +1,12 @@
 import { Module, type DynamicModule, type Type } from '@nestjs/common';
 import { DiscoveryModule } from '@nestjs/core';
+import { Contexts } from './contexts.js';
 import { Executor } from './executor.js';
 import { Extensions } from './extensions.js';
 
-@Module({ providers: [Executor, Extensions], exports: [Executor, Extensions] })
+@Module({ providers: [Contexts, Executor, Extensions], exports: [Executor, Extensions] })
 export class CoreModule {
-  /** `modules` provide the executor's `Authenticator` and `ChangeRecorder`. */
+  /** `modules` provide the executor's `Authenticator`, `ChangeRecorder` and `ReadingStore`. */
   static register(modules: Type[]): DynamicModule {
     return { module: CoreModule, global: true, imports: [DiscoveryModule, ...modules] };
   }

@@ -1,19 +1,18 @@
-import { randomUUID } from 'node:crypto';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { ModuleRef } from '@nestjs/core';
 import type { Actor, Principal } from './actor.js';
 import { ConnectionShares } from './connection-shares.js';
 import type { Context } from './context.js';
-import type { Db } from './db.js';
-import type { EventDraft } from './events.js';
+import { Contexts, type Occasion, type Work } from './contexts.js';
 import { writes, type Declaration, type Operation, type Steps } from './declarations.js';
 import { decode, type RawInput } from './fields/decode.js';
 import { Optional } from './fields/field.js';
 import { line } from './fields/value-types.js';
 import { LongRuns } from './long-runs.js';
 import { enterWorkspace, reasonToRefuse } from './permission.js';
-import { Authenticator, ChangeRecorder, Outbox, ReplyStore, Transactions, type Attempt, type Change } from './ports.js';
+import { Authenticator, ReadingStore, ReplyStore, type Attempt } from './ports.js';
 import { Refusal, type RefusalCode } from './refusal.js';
+import { Showing } from './showing/index.js';
 
 /** The argument that every operation takes beside its own. */
 export class WorkspaceInput {
@@ -30,11 +29,12 @@ export interface Call {
   idempotencyKey?: string;
   /** The delegated turn that makes the call. */
   run?: string;
+  /** From an adapter that rewords or cuts the output, and so says itself what went out. */
+  showing?: Showing;
   onProgress?(progress: string): void;
 }
 
 type Observer = (operation: string, outcome: RefusalCode | 'ok', seconds: number) => void;
-type Work<T> = (context: Context) => Promise<T>;
 /** Wraps the work that yields a write's reply, so that a repeated Idempotency-Key gets the first reply instead. */
 type Once<Output> = (work: Work<Output>) => Work<Output>;
 
@@ -50,10 +50,9 @@ export class Executor implements OnModuleDestroy {
 
   constructor(
     private readonly modules: ModuleRef,
-    private readonly transactions: Transactions,
+    private readonly contexts: Contexts,
     private readonly shares: ConnectionShares,
-    private readonly recorder: ChangeRecorder,
-    private readonly outbox: Outbox,
+    private readonly readings: ReadingStore,
     private readonly replies: ReplyStore,
     private readonly authenticator: Authenticator,
   ) {}
@@ -63,15 +62,28 @@ export class Executor implements OnModuleDestroy {
     this.observers.push(observer);
   }
 
+  newShowing(): Showing {
+    return new Showing(this.readings);
+  }
+
   async execute<Input extends object, Output extends object>(
     operation: Operation<Input, Output>,
     call: Call,
   ): Promise<Output> {
     const began = performance.now();
     let outcome: Parameters<Observer>[1] = 'ok';
+    const { showing = this.newShowing(), run } = call;
     try {
-      return await this.perform(operation, call);
+      const actor = this.authorize(operation, call, writes(operation));
+      const output = await showing.watch(
+        actor,
+        operation.output,
+        this.perform(operation, call, { actor, run, showing }),
+      );
+      if (!call.showing) await showing.sentWhole(output);
+      return output;
     } catch (error) {
+      if (!call.showing) await showing.sentRefusal();
       outcome = error instanceof Refusal ? error.code : 'internal';
       throw error;
     } finally {
@@ -82,9 +94,10 @@ export class Executor implements OnModuleDestroy {
   private async perform<Input extends object, Output extends object>(
     operation: Operation<Input, Output>,
     call: Call,
+    occasion: Occasion,
   ): Promise<Output> {
-    const { workspace, ...raw } = call.input;
-    const actor = this.authorize(operation, { ...call, input: { workspace } }, writes(operation));
+    const { workspace: _workspace, ...raw } = call.input;
+    const { actor } = occasion;
     const input = decode(operation.input, raw);
     const service = this.serviceOf(operation);
     const prepared = 'run' in operation ? await operation.prepare?.(service, input) : undefined;
@@ -92,29 +105,26 @@ export class Executor implements OnModuleDestroy {
     if (catchUp) await this.shares.catchUp(actor, catchUp, () => this.serviceOf({ service: catchUp }).catchUp(actor));
     if ('gather' in operation) {
       return this.shares.longRead(actor, async () => {
-        const remainder = await this.read(actor, (context) => operation.gather(service, context, input));
+        const remainder = await this.contexts.read(occasion, (context) => operation.gather(service, context, input));
         return remainder();
       });
     }
     if ('run' in operation && !writes(operation)) {
-      return this.read(actor, (context) => operation.run(service, context, input, prepared));
+      return this.contexts.read(occasion, (context) => operation.run(service, context, input, prepared));
     }
 
     const once = this.onceFor(operation, actor, input, call);
     if ('run' in operation) {
-      return this.write(
-        actor,
-        operation.name,
-        once((context) => operation.run(service, context, input, prepared)),
-        call.run,
-      ).catch(async (error: unknown) => {
-        if (error instanceof Refusal && error.announce) await this.write(actor, operation.name, error.announce);
+      const work = once((context) => operation.run(service, context, input, prepared));
+      return this.contexts.write(occasion, operation.name, work).catch(async (error: unknown) => {
+        if (error instanceof Refusal && error.announce)
+          await this.contexts.write({ actor }, operation.name, error.announce);
         throw error;
       });
     }
     const report = (progress: string): void => call.onProgress?.(progress);
     return this.longRuns.run(actor.key.id, operation.outlivesCaller ? undefined : this.callerGone, (signal) =>
-      operation.runInSteps(service, { ...this.stepsOf(operation, actor, once, signal), report }, input),
+      operation.runInSteps(service, { ...this.stepsOf(operation, occasion, once, signal), report }, input),
     );
   }
 
@@ -135,12 +145,12 @@ export class Executor implements OnModuleDestroy {
     work: (service: Service, context: Context) => Promise<T>,
   ): Promise<T> {
     const actor = this.authorize(declaration, call, false);
-    return this.read(actor, (context) => work(this.serviceOf(declaration), context));
+    return this.contexts.read({ actor }, (context) => work(this.serviceOf(declaration), context));
   }
 
   /** A write that the server makes by itself in someone's name, such as ending their lapsed run. Nothing is checked. */
   writeAs<T>(actor: Actor, name: string, work: Work<T>): Promise<T> {
-    return this.commit(actor, name, work);
+    return this.contexts.commit({ actor }, name, work);
   }
 
   private authorize({ permission }: Declaration, { principal, input }: Call, isWrite: boolean): Actor {
@@ -175,14 +185,14 @@ export class Executor implements OnModuleDestroy {
 
   private stepsOf<Output>(
     declaration: Declaration,
-    caller: Actor,
+    { actor: caller, showing }: Occasion,
     once: Once<Output>,
     signal: AbortSignal,
   ): Omit<Steps<Output>, 'report'> {
     const write = async <T>(work: Work<T>): Promise<T> => {
       const principal = await this.shares.read(caller, () => this.authenticator.refresh(caller));
       const actor = this.authorize(declaration, { principal, input: { workspace: caller.workspace.id } }, true);
-      return this.write(actor, declaration.name, work);
+      return this.contexts.write({ actor, showing }, declaration.name, work);
     };
     const tryToFinish: Steps<Output>['tryToFinish'] = (work) => {
       const finish = once(async (context) => {
@@ -194,44 +204,4 @@ export class Executor implements OnModuleDestroy {
     };
     return { signal, write, tryToFinish };
   }
-
-  private read<T>(actor: Actor, work: Work<T>): Promise<T> {
-    const readOnly = { actor, emit: refuseToWrite, unrecorded: refuseToWrite, partOf: refuseToWrite };
-    return this.shares.read(actor, () => this.transactions.read((db) => work({ db, ...readOnly })));
-  }
-
-  private write<T>(actor: Actor, operationName: string, work: Work<T>, run?: string): Promise<T> {
-    return this.shares.write(actor, () => this.commit(actor, operationName, work, run));
-  }
-
-  private async commit<T>(actor: Actor, operationName: string, work: Work<T>, run?: string): Promise<T> {
-    const change: Change = { id: randomUUID(), operation: operationName, actor, run };
-    const { result, events } = await this.transactions.write(async (db) => {
-      const emitted: EventDraft[] = [];
-      await this.recorder.attribute(db, change);
-      const output = await work({
-        db,
-        actor,
-        emit: (event) => void emitted.push(event as EventDraft),
-        unrecorded: (derived) => this.outsideHistory(db, change, derived),
-        partOf: (flowRun) => void (change.flowRun = flowRun),
-      });
-      await this.recorder.conclude(db, change);
-      if (emitted.length > 0) await this.outbox.append(db, change, emitted);
-      return { result: output, events: emitted };
-    });
-    if (events.length > 0) this.outbox.wake();
-    return result;
-  }
-
-  private async outsideHistory<T>(db: Db, change: Change, work: () => Promise<T>): Promise<T> {
-    await this.recorder.attribute(db, null);
-    const result = await work();
-    await this.recorder.attribute(db, change);
-    return result;
-  }
-}
-
-function refuseToWrite(): never {
-  throw new Error('A read tried to write');
 }

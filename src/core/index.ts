@@ -22,5 +22,6 @@ export * from './ports.js';
 export * from './refusal.js';
 export * from './row-types.js';
 export * from './shares.js';
+export * from './showing/index.js';
 export * from './sql.js';
 export * from './text.js';

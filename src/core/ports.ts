@@ -2,6 +2,7 @@
 import type { Actor, Principal } from './actor.js';
 import type { Db } from './db.js';
 import type { DomainEvent, EventDraft } from './events.js';
+import type { Copy } from './showing/readable.js';
 
 export abstract class Transactions {
   /** Reads from one snapshot. */
@@ -59,4 +60,13 @@ export abstract class ReplyStore {
   /** Reserves the key until the transaction ends, or yields the reply of the attempt that already succeeded. */
   abstract reserve(db: Db, attempt: Attempt): Promise<{ reply: unknown } | undefined>;
   abstract keep(db: Db, attempt: Attempt, reply: unknown): Promise<void>;
+}
+
+export abstract class ReadingStore {
+  /** Records that the caller has been shown these. With `afresh`, even if this process has recorded them before. */
+  abstract record(actor: Actor, copies: readonly Copy[], options?: { afresh: boolean }): Promise<void>;
+  /** Sets aside what a reply holds, until the caller has fetched its last part. */
+  abstract hold(actor: Actor, name: string, copies: readonly Copy[]): Promise<void>;
+  /** Records what is set aside under the name, if anything is. */
+  abstract release(principal: Principal, name: string): Promise<void>;
 }

@@ -300,7 +300,8 @@ describe('trees', () => {
       });
       return statements.length;
     };
-    expect(await cost(1000)).toBe(await cost(10));
+    // The smaller goes first, so that each has something new to record as read.
+    expect(await cost(10)).toBe(await cost(1000));
   });
 });
 

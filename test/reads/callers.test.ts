@@ -1,3 +1,4 @@
+import { expect, test } from '@jest/globals';
 import { useSharedServer } from '../support/server.js';
 
 const server = useSharedServer();

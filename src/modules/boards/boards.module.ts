@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import type { ModuleApi } from '../../core/index.js';
 import { IdentityModule } from '../identity/index.js';
 import { ItemsModule } from '../items/index.js';
+import { ReadingsModule } from '../readings/index.js';
 import { SearchModule } from '../search/index.js';
 import { BlockItems } from './blocks/block-items.js';
 import * as blockOperations from './blocks/blocks.operations.js';
@@ -47,7 +48,7 @@ export const boardsApi: ModuleApi = {
 };
 
 @Module({
-  imports: [IdentityModule, ItemsModule, SearchModule],
+  imports: [IdentityModule, ItemsModule, ReadingsModule, SearchModule],
   providers: [
     ApplyService,
     Arranger,

@@ -20,6 +20,7 @@ export { TypesService, type Types } from './catalog/types.service.js';
 export { livesInSection } from './content/fit.js';
 export { findSection } from './content/sections.js';
 export { BRANCH_ID, NODE_KEY, RUN_ID } from './graph/nodes.dto.js';
+export { nodeSighting } from './graph/node-readings.js';
 export { Views } from './graph/views.js';
 export { RunSupervisor, type Supervision } from './graph/write-scope.js';
 export { lockKnowledge } from './lock.js';

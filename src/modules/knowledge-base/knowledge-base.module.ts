@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import type { ModuleApi } from '../../core/index.js';
 import { ItemsModule } from '../items/index.js';
+import { ReadingsModule } from '../readings/index.js';
 import * as branchOperations from './branches/branches.operations.js';
 import { BranchesService } from './branches/branches.service.js';
 import * as catalogOperations from './catalog/catalog.operations.js';
@@ -55,7 +56,7 @@ const shared = [
 ];
 
 @Module({
-  imports: [ItemsModule],
+  imports: [ItemsModule, ReadingsModule],
   providers: [
     ...shared,
     StarterKnowledge,

@@ -34,6 +34,7 @@ export class Audience {
     return {
       db,
       actor: { ...member, userId, key, memberships: [member] },
+      quote: () => {},
       emit: readOnly,
       unrecorded: readOnly,
       partOf: readOnly,

@@ -14,6 +14,7 @@ export { ActivityService } from './activity/activity.service.js';
 export { AREA_ID } from './areas/areas.dto.js';
 export { byField, fieldNamed, headingOf, labelOf, TEXT_FIELDS, WORD_FIELDS, wordsSetOn } from './cards/card-fields.js';
 export type { CardValues, WordField } from './cards/card-fields.js';
+export { cardTexts } from './cards/card-readings.js';
 export { SliceReader } from './cards/slice-reader.js';
 export {
   BY_ID_OR_REF,

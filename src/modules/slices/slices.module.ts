@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import type { ModuleApi } from '../../core/index.js';
 import { IdentityModule } from '../identity/index.js';
 import { ItemsModule } from '../items/index.js';
+import { ReadingsModule } from '../readings/index.js';
 import * as activityOperations from './activity/activity.operations.js';
 import { ActivityService } from './activity/activity.service.js';
 import * as areaOperations from './areas/areas.operations.js';
@@ -39,7 +40,7 @@ export const slicesApi: ModuleApi = {
 };
 
 @Module({
-  imports: [IdentityModule, ItemsModule],
+  imports: [IdentityModule, ItemsModule, ReadingsModule],
   providers: [
     AreasService,
     SlicesService,

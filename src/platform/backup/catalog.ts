@@ -17,6 +17,8 @@ export const LEFT_OUT = [
   'uploads',
   'upload_parts',
   'attempts',
+  // Callers' copies of what they read, which lapse too.
+  'readings',
   // A restored copy gets a name of its own in Redis, or it would take the original's jobs.
   'job_queue',
   // The header lists these, and a restore runs them.

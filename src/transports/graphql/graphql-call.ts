@@ -1,10 +1,11 @@
 import DataLoader from 'dataloader';
 import type { GraphQLResolveInfo } from 'graphql';
 import { Refusal, writes } from '../../core/index.js';
-import type { Executor, Operation, Principal, RawInput, Relation, Watch } from '../../core/index.js';
+import type { Executor, Operation, Principal, RawInput, Relation, Showing, Watch } from '../../core/index.js';
 import { toRefusal } from '../http/failure.js';
 import { requireCostWithinLimit } from './limits.js';
 import { ReplyMeter, rootKeyOf } from './reply-meter.js';
+import { ShownFields } from './shown-fields.js';
 import type { Subscribers } from './subscribers.js';
 import { openWatch } from './watch-stream.js';
 
@@ -23,6 +24,8 @@ interface Request {
 /** What nested fields inherit from the root field above them. */
 interface Scope {
   workspace: unknown;
+  showing: Showing;
+  shown: ShownFields;
   loaders: Map<Relation, DataLoader<Request, unknown>>;
 }
 
@@ -42,9 +45,11 @@ export class GraphqlCall {
     const principal = await this.principal;
     const { excess } = this.meter;
     if (excess) throw new Refusal('too_large', `${excess}, so this field was not run. Send it by itself.`);
-    this.openScope(input, info);
+    const { showing } = this.openScope(input, info);
     const idempotencyKey = writes(operation) ? this.nextIdempotencyKey() : undefined;
-    return this.services.executor.execute(operation, { principal, input, idempotencyKey }).catch(rethrowAsRefusal);
+    return this.services.executor
+      .execute(operation, { principal, input, idempotencyKey, showing })
+      .catch(rethrowAsRefusal);
   }
 
   load(relation: Relation, parent: object, info: GraphQLResolveInfo): Promise<unknown> {
@@ -52,8 +57,19 @@ export class GraphqlCall {
     return this.loaderFor(relation, info).load({ parent, asked: this.meter.askedOf(info) });
   }
 
-  admit(value: unknown, info: GraphQLResolveInfo): unknown {
+  admit(parent: object, value: unknown, info: GraphQLResolveInfo): unknown {
+    // What a subscription pushes does not count as read, since nobody asked for it at that moment.
+    if (info.operation.operation !== 'subscription' && !this.meter.excess) {
+      this.scopes.get(rootKeyOf(info.path))?.shown.add(parent, value, this.meter.askedOf(info), info);
+    }
     return this.meter.admit(value, info);
+  }
+
+  /** Records what the finished reply shows. A root field that failed shows only its refusal. */
+  async conclude(data: Record<string, unknown>): Promise<void> {
+    for (const [key, { showing, shown }] of this.scopes) {
+      await (data[key] && !this.meter.excess ? showing.sentFields(shown.copies(), data[key]) : showing.sentRefusal());
+    }
   }
 
   async subscribe(watch: Watch, input: RawInput, info: GraphQLResolveInfo): Promise<AsyncIterable<object>> {
@@ -68,10 +84,17 @@ export class GraphqlCall {
     return stream;
   }
 
-  private openScope({ workspace }: RawInput, info: GraphQLResolveInfo): void {
+  private openScope({ workspace }: RawInput, info: GraphQLResolveInfo): Scope {
     // The whole operation's cost is checked before its first field runs. If it is refused, no scope opens, so every field is.
     if (this.scopes.size === 0) requireCostWithinLimit(info);
-    this.scopes.set(info.path.key, { workspace, loaders: new Map() });
+    const scope = {
+      workspace,
+      loaders: new Map(),
+      showing: this.services.executor.newShowing(),
+      shown: new ShownFields(),
+    };
+    this.scopes.set(info.path.key, scope);
+    return scope;
   }
 
   private loaderFor(relation: Relation, info: GraphQLResolveInfo): DataLoader<Request, unknown> {

@@ -99,6 +99,12 @@ function driverOptions(
         return { authorization: String(key) };
       },
     },
-    hooks: HOOKS,
+    hooks: {
+      ...HOOKS,
+      async onResolution(execution, context) {
+        await calls.get(context)?.conclude({ ...execution.data });
+        await HOOKS.onResolution(execution, context);
+      },
+    },
   };
 }

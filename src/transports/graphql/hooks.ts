@@ -10,7 +10,7 @@ import type { SocketTurns } from './socket-turns.js';
 type HookContext = Partial<MercuriusContext> & { socket?: SocketTurns };
 
 /** Refuses the requests that Mercurius would crash on, or refuse without a code. */
-export const HOOKS: MercuriusDriverConfig['hooks'] = {
+export const HOOKS = {
   preParsing: (schema, query, context) => checkQuery(schema, query, context).catch(rethrowWithCode),
   preValidation: async (_schema, document) => void (await requireSentAsText(document).catch(rethrowWithCode)),
   // No sooner: Mercurius overlooks a `complete` that comes while an earlier hook is waiting.
@@ -20,7 +20,7 @@ export const HOOKS: MercuriusDriverConfig['hooks'] = {
       .catch(rethrowWithCode),
   onResolution: async (_execution, { socket }: HookContext) => socket?.dropIfUnread(),
   onSubscriptionResolution: async (_execution, { socket }: HookContext) => socket?.dropIfUnread(),
-};
+} satisfies MercuriusDriverConfig['hooks'];
 
 async function checkQuery(schema: GraphQLSchema, query: string, { reply, socket }: HookContext): Promise<void> {
   if (socket) return socket.inTurn('check', async () => checkSocketQuery(schema, query));

@@ -78,9 +78,9 @@ function meterFields(schema: GraphQLSchema, callOf: (context: object) => Graphql
     const { resolve, name, type } = field;
     if (resolve) {
       field.resolve = async (parent, input, context, info) =>
-        callOf(context).admit(await resolve(parent, input, context, info), info);
+        callOf(context).admit(parent, await resolve(parent, input, context, info), info);
     } else if (isObjectType(getNamedType(type))) {
-      field.resolve = (parent, _input, context, info) => callOf(context).admit(parent[name], info);
+      field.resolve = (parent, _input, context, info) => callOf(context).admit(parent, parent[name], info);
     }
   }
 }

@@ -17,7 +17,7 @@ import {
   type GraphQLOutputType,
   type GraphQLType,
 } from 'graphql';
-import { fieldsOf, type ChoiceType, type FieldSpec, type Shape, type ValueType } from '../../core/index.js';
+import { fieldsOf, readableOf, type ChoiceType, type FieldSpec, type Shape, type ValueType } from '../../core/index.js';
 
 const DATE_TIME = new GraphQLScalarType({ name: 'DateTime', description: 'An ISO 8601 time' });
 const FREE_FORM = new GraphQLScalarType({ name: 'JSON', description: 'Free-form JSON' });
@@ -84,7 +84,8 @@ export class TypeTranslator {
       // A shape's own field wins over an inherited relation of the same name, and own fields come first.
       return { ...own, ...this.relationsOf(target), ...own };
     };
-    return this.once(target.name, target, () => new GraphQLObjectType({ name: target.name, fields }));
+    const extensions = { readable: readableOf(target) };
+    return this.once(target.name, target, () => new GraphQLObjectType({ name: target.name, fields, extensions }));
   }
 
   private inputObject(target: Shape): GraphQLNamedType {

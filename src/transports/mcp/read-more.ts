@@ -20,6 +20,12 @@ export const READ_MORE: ToolFace = {
   inputSchema: objectSchema(fieldsOf(ReadMoreInput), TERSE),
 };
 
+/** Names one part of one cut reply. */
+export function partNameOf(input: RawInput): string {
+  const { id, part } = decode(ReadMoreInput, input);
+  return `${id}/${part}`;
+}
+
 export async function readMore(kept: KeptReplies, keyId: string, input: RawInput): Promise<string> {
   const { id, part } = decode(ReadMoreInput, input);
   const found = await kept.part({ keyId, id }, part - FIRST_KEPT_PART);

@@ -1,8 +1,9 @@
-import { enterWorkspace, reasonToRefuse, quote, reachOf, Refusal, writes } from '../../core/index.js';
-import type { Call, Executor, JsonSchema, Operation, Principal, RawInput, Toolset } from '../../core/index.js';
+import { noCase } from 'change-case';
+import { type Cut, enterWorkspace, reasonToRefuse, quote, reachOf, Refusal, writes } from '../../core/index.js';
+import type { Call, Executor, JsonSchema, Operation, Principal, RawInput, Showing, Toolset } from '../../core/index.js';
 import type { KeptReplies } from '../../platform/index.js';
 import { toRefusal } from '../http/failure.js';
-import { READ_MORE, readMore } from './read-more.js';
+import { partNameOf, READ_MORE, readMore } from './read-more.js';
 import { cutReply } from './reply-cut.js';
 import { ReplyLimit, textOf } from './reply-limit.js';
 import { Illustrated, type Image, type Reply, type Run, type Tool, type ToolFace } from './tool.js';
@@ -29,6 +30,8 @@ export interface ToolCaller {
   maxReply?: number;
 }
 
+type OnSent = (text: string, cut?: Cut) => Promise<void>;
+
 const WRITTEN = 'The call succeeded and only its reply is cut, so do not send it again.';
 
 export function describeTool(tool: ToolFace, { isNarrowed = false, actions = tool.actions } = {}): ToolListing {
@@ -45,6 +48,12 @@ export function describeTool(tool: ToolFace, { isNarrowed = false, actions = too
     inputSchema: { ...inputSchema, type: 'object', properties },
     annotations: { readOnlyHint, ...(!readOnlyHint && { destructiveHint: destructive }), openWorldHint: false },
   };
+}
+
+/** A tool's refusal has no details, so the fields that a collision carries follow its sentence. */
+function wordsOf({ message, details }: Refusal): string {
+  const current = Object.entries(details?.current ?? {});
+  return [message, ...current.map(([name, value]) => `Current ${noCase(name)}:\n${textOf(value)}`)].join('\n\n');
 }
 
 /** The tools as one request's caller sees them. */
@@ -83,9 +92,9 @@ export class Toolbox {
   }
 
   /** Returns a function that executes operations as the caller. */
-  runner(workspace?: unknown, onProgress?: Call['onProgress']): Run {
+  runner(workspace?: unknown, onProgress?: Call['onProgress'], showing?: Showing): Run {
     return (operation, fields) =>
-      this.executor.execute(operation, { ...this.caller, onProgress, input: { ...fields, workspace } });
+      this.executor.execute(operation, { ...this.caller, onProgress, showing, input: { ...fields, workspace } });
   }
 
   async call(
@@ -95,7 +104,8 @@ export class Toolbox {
   ): Promise<ToolResult> {
     const { refusalPrefix = '', rest = '' } = this.tools.find((tool) => tool.name === name) ?? {};
     let wrote = false;
-    const execute = this.runner(workspace, onProgress);
+    const showing = this.executor.newShowing();
+    const execute = this.runner(workspace, onProgress, showing);
     const run: Run = (operation, fields) => {
       wrote ||= writes(operation);
       return execute(operation, fields);
@@ -105,22 +115,30 @@ export class Toolbox {
         name === READ_MORE.name
           ? await readMore(this.kept, this.caller.principal.key.id, input)
           : await this.find(name).call(input, run, this.limit);
-      return { content: await this.contentOf(reply, wrote ? WRITTEN : rest) };
+      if (name === READ_MORE.name) await showing.sentPart(this.caller.principal, partNameOf(input));
+      const form = typeof reply === 'string' ? 'markdown' : 'json';
+      const onSent: OnSent = (text, cut) => showing.sentAs(form, text, cut);
+      return { content: await this.contentOf(reply, onSent, wrote ? WRITTEN : rest) };
     } catch (error) {
-      return { content: await this.contentOf(refusalPrefix + toRefusal(error).message), isError: true };
+      const onSent: OnSent = (_text, cut) => showing.sentRefusal(cut);
+      return { content: await this.contentOf(refusalPrefix + wordsOf(toRefusal(error)), onSent), isError: true };
     }
   }
 
-  private async contentOf(reply: Reply, advice?: string): Promise<Content[]> {
+  private async contentOf(reply: Reply, onSent: OnSent, advice?: string): Promise<Content[]> {
     if (reply instanceof Illustrated) {
-      return [...(await this.contentOf(reply.reply, advice)), { type: 'image', ...reply.image }];
+      return [...(await this.contentOf(reply.reply, onSent, advice)), { type: 'image', ...reply.image }];
     }
     const text = textOf(reply);
-    if (this.limit.fits(text)) return [{ type: 'text', text }];
+    if (this.limit.fits(text)) {
+      await onSent(text);
+      return [{ type: 'text', text }];
+    }
     const keyId = this.caller.principal.key.id;
     const { id, first, later } = cutReply(reply, this.limit, keyId, advice);
     // A write that succeeded must not look refused. toRefusal logs the failure, and read_more says that nothing is kept.
     await this.kept.keep({ keyId, id }, later).catch(toRefusal);
+    await onSent(text, { first, lastPart: partNameOf({ id, part: later.length + 1 }) });
     return [{ type: 'text', text: first }];
   }
 

@@ -1,5 +1,5 @@
 import type { DocumentTypeDecoration } from '@graphql-typed-document-node/core';
-import { INSTANCE_HEADER } from '../../../src/shared/instance-header';
+import { INSTANCE_HEADER } from '~shared/instance-header';
 import { currentWorkspace } from './workspace';
 
 /** Tabs share a sign-in, but each holds its own copy of what it read. `randomUUID` is missing on plain HTTP. */
@@ -36,7 +36,11 @@ export async function request<Result, Variables>(
 ): Promise<Answer<Result>> {
   const { data, errors, detail, code }: Reply<Result> = await fetch(path, {
     method: 'POST',
-    headers: { 'content-type': 'application/json', 'throughline-workspace': currentWorkspace(), [INSTANCE_HEADER]: TAB },
+    headers: {
+      'content-type': 'application/json',
+      'throughline-workspace': currentWorkspace(),
+      [INSTANCE_HEADER]: TAB,
+    },
     body: JSON.stringify({ query: document.toString(), variables }),
     signal,
   })

@@ -73,6 +73,7 @@ export class Block extends BlockStyle {
   @Field(VERSION) version!: number;
   @Field(time) createdAt!: string;
   @Field(time) updatedAt!: string;
+  @Optional(text(), "In the reply to a write: says that another's edit was kept") notice?: string;
 }
 
 export class BlockTitle {

@@ -1,11 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { changedFields, expectVersion, isEmpty, Refusal, type Context } from '../../../core/index.js';
+import { Readings, rebase, requireNoUnreadEdit } from '../../readings/index.js';
 import { newLink } from '../edges/new-link.js';
 import { BoardAccess } from '../maps/board-access.js';
 import { noSuch, type OpenBoard } from '../maps/open-board.js';
 import { EDIT } from '../transition/edit-cause.js';
 import { changeMap } from '../transition/map-writer.js';
 import type { LinkChange } from '../transition/wanted.js';
+import { BLOCK_RULES, BLOCK_TEXTS, blockItem, blockSighting, type BlockTexts } from './block-readings.js';
 import { toBlock, type BlockRow } from './block-row.js';
 import type {
   Block,
@@ -21,12 +23,19 @@ import { blocksOn, neighboursOf } from './blocks.repository.js';
 import { patchBlock } from './patch-block.js';
 import { Portals } from './portals.js';
 
-interface Edit {
+interface Request {
   from: BlockRow;
-  to: BlockRow;
   patch: BlockPatch;
+  version: number | undefined;
   /** Where the patch stands in the input. */
   path: string;
+}
+
+interface Edit extends Request {
+  to: BlockRow;
+  /** The texts that it writes, as its caller has them. */
+  own: Partial<BlockTexts>;
+  notice?: string;
 }
 
 @Injectable()
@@ -34,45 +43,39 @@ export class BlocksService {
   constructor(
     private readonly access: BoardAccess,
     private readonly portals: Portals,
+    private readonly readings: Readings,
   ) {}
 
   async get(context: Context, id: string): Promise<Block> {
     const board = await this.access.read(context, { by: 'block', id });
-    return this.show(board, id);
+    const [block] = await this.portals.conceal(context, [await this.find(board, id)]);
+    return toBlock(block!, board.seat);
   }
 
   async update(context: Context, { id, version, patch }: UpdateBlockInput): Promise<Block> {
     const board = await this.access.write(context, { by: 'block', id });
     const from = await this.find(board, id);
     if (patch.parentId && id === board.seat) board.forbidWhenSeated('cannot move the top of it.');
-    await this.save(board, [{ from, patch, path: 'patch', to: patchBlock(from, patch, version) }]);
-    return this.show(board, id);
+    const [block] = await this.edit(board, [{ from, patch, version, path: 'patch' }]);
+    return block!;
   }
 
   async updateMany(context: Context, { id, version, items }: UpdateBlocksInput): Promise<UpdatedBlocks> {
     const board = await this.access.write(context, { by: 'map', id });
     expectVersion('The map', board.row.version, version);
     const ids = distinctIds(items);
-    const read = async (): Promise<Map<string, BlockRow>> =>
-      new Map((await blocksOn(board, ids)).map((row) => [row.id, row]));
-    const current = await read();
-    const edits = items.flatMap((item, index) => {
+    const current = await blocksById(board, ids);
+    const requests = items.flatMap((item, index) => {
       const from = current.get(item.id);
-      const path = `items[${index}].patch`;
-      return from ? [{ from, patch: item.patch, path, to: patchBlock(from, item.patch, item.version) }] : [];
+      return from ? [{ from, patch: item.patch, version: item.version, path: `items[${index}].patch` }] : [];
     });
-    await this.save(board, edits);
-    const saved = await read();
-    const updated = edits.map(({ from }) => toBlock(saved.get(from.id)!, board.seat));
-    return {
-      updated: await this.portals.conceal(context, updated),
-      missing: ids.filter((blockId) => !current.has(blockId)),
-    };
+    return { updated: await this.edit(board, requests), missing: ids.filter((blockId) => !current.has(blockId)) };
   }
 
   async delete(context: Context, { id, version }: VersionedBlockInput): Promise<DeletedBlock> {
     const board = await this.access.write(context, { by: 'block', id });
-    expectVersion(`The block ${id}`, (await this.find(board, id)).version, version);
+    const current = blockSighting(await this.find(board, id));
+    expectVersion(`The block ${id}`, current.version, version);
     const neighbours = await neighboursOf(context.db, id);
     const orphaned = neighbours.filter((block) => block.isChild).map((child) => ({ id: child.id, title: child.title }));
     if (id === board.seat) board.forbidWhenSeated('cannot delete the top of it.');
@@ -80,9 +83,26 @@ export class BlocksService {
       board.forbidWhenSeated("this block's children would fall out of it. Re-hang or delete them first.");
     if (!neighbours.every((block) => board.reaches(block.id)))
       board.forbidWhenSeated('this block has a link that leaves it.');
+    const seen = await this.readings.lastRead(context, version === undefined ? [current.item] : []);
+    requireNoUnreadEdit({ name: `the block ${id}`, current, seen: seen.get(current.item) }, BLOCK_RULES);
 
     await changeMap(board, { removedBlocks: [id] }, EDIT);
     return { id, orphaned };
+  }
+
+  /** A patch without a version is based on what its caller last read of the block. */
+  private async edit(board: OpenBoard, requests: Request[]): Promise<Block[]> {
+    const { context } = board;
+    const items = requests.filter(changesText).map(({ from }) => blockItem(from.id));
+    const seen = await this.readings.lastRead(context, items);
+    const edits = requests.map((request) => editOf(request, seen.get(blockItem(request.from.id))));
+    await this.save(board, edits);
+    const ids = edits.map(({ from }) => from.id);
+    const saved = await blocksById(board, ids);
+    const blocks = edits.map(({ from, notice }) => ({ ...toBlock(saved.get(from.id)!, board.seat), notice }));
+    const copies = blocks.map((block, index) => ({ ...blockSighting(block), values: edits[index]!.own }));
+    await this.readings.wrote(context, copies, seen);
+    return this.portals.conceal(context, blocks);
   }
 
   private async save(board: OpenBoard, allEdits: Edit[]): Promise<void> {
@@ -111,16 +131,36 @@ export class BlocksService {
     for (const { from, to } of clearing) if (isHidden(from)) to.linkedBoardId = from.linkedBoardId;
   }
 
-  private async show(board: OpenBoard, id: string): Promise<Block> {
-    const [block] = await this.portals.conceal(board.context, [await this.find(board, id)]);
-    return toBlock(block!, board.seat);
-  }
-
   private async find(board: OpenBoard, id: string): Promise<BlockRow> {
     const [block] = await blocksOn(board, [id]);
     if (!block) throw noSuch('block', 'id', id);
     return block;
   }
+}
+
+async function blocksById(board: OpenBoard, ids: readonly string[]): Promise<Map<string, BlockRow>> {
+  return new Map((await blocksOn(board, ids)).map((row) => [row.id, row]));
+}
+
+function changesText({ patch }: Request): boolean {
+  return patch.appendContent !== undefined || BLOCK_TEXTS.some((name) => patch[name] !== undefined);
+}
+
+function editOf(request: Request, seen: Partial<BlockTexts> | undefined): Edit {
+  const { from, patch, version } = request;
+  const name = `the block ${from.id}`;
+  const { values, own, notice } = rebase(
+    {
+      name,
+      current: blockSighting(from),
+      seen: version === undefined ? seen : undefined,
+      sent: patch as Partial<BlockTexts>,
+    },
+    BLOCK_RULES,
+  );
+  if (patch.appendContent !== undefined && seen?.content !== undefined)
+    own.content = seen.content + patch.appendContent;
+  return { ...request, own, notice, to: patchBlock(from, { ...patch, ...values }, version) };
 }
 
 function distinctIds(items: readonly BlockItem[]): string[] {

@@ -1,5 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { expectVersion, type Context } from '../../../core/index.js';
+import { Readings } from '../../readings/index.js';
+import { sightingOfTexts } from '../blocks/block-readings.js';
 import { Portals } from '../blocks/portals.js';
 import { BoardAccess } from '../maps/board-access.js';
 import type { OpenBoard } from '../maps/open-board.js';
@@ -14,6 +16,7 @@ export class ApplyService {
   constructor(
     private readonly access: BoardAccess,
     private readonly portals: Portals,
+    private readonly readings: Readings,
   ) {}
 
   async apply(context: Context, { id, version, document, offset = new Offset() }: ApplyMapInput): Promise<AppliedMap> {
@@ -31,6 +34,10 @@ export class ApplyService {
       addedBlocks.map(({ linkedBoardId }, index) => ({ linkedBoardId, path: `document.nodes[${index}]` })),
     );
     await writeMap(board, outcome.rows, outcome.events);
+    const copies = addedBlocks.map(({ id: blockId, title, metaDescription = null, content = '' }) =>
+      sightingOfTexts({ id: blockId, version: 1 }, { title, metaDescription, content }),
+    );
+    await this.readings.wrote(context, copies);
     return reply;
   }
 }

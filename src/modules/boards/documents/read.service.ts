@@ -12,6 +12,7 @@ import { noSuch, type OpenBoard } from '../maps/open-board.js';
 import type { BlockTree } from '../structure/block-tree.js';
 import { loadTree } from '../structure/tree.repository.js';
 import { BoardSkills } from './board-skills.js';
+import { nodeSighting } from './document-readings.js';
 import { inFormat, requireFormatFits } from './formats.js';
 import type { Detail, DocumentNode, FlatDocument, MapDocument, ReadDocumentInput } from './read.dto.js';
 import { shownColors } from './shown-colors.js';
@@ -57,6 +58,7 @@ export class ReadService {
       nodes,
       edges: crossLinks.map(({ boardId: _board, ...link }) => withoutNulls(link)),
     };
+    if (format === 'markdown') for (const node of nodes) context.quote(nodeSighting(node));
     return inFormat(document, format);
   }
 

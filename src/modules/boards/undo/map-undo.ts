@@ -2,6 +2,8 @@ import { Injectable } from '@nestjs/common';
 import { Any } from 'typeorm';
 import { groupBy, reasonToRefuse, Refusal, type Context, type Db, type Permission } from '../../../core/index.js';
 import { collideOn, differences, idsOfKind, TableWriter, writeOrCollide } from '../../history/index.js';
+import { followOwnChanges } from '../../readings/index.js';
+import { ownChangeOf } from '../blocks/block-readings.js';
 import type { Entry, Plan, Step } from '../../history/index.js';
 import { withSize } from '../blocks/block-row.js';
 import { BlockEntity, BlockFrameEntity } from '../blocks/block.entity.js';
@@ -115,6 +117,8 @@ async function revertMap(board: OpenBoard, plan: Plan, steps: Step<object>[]): P
   };
   const items = steps.flatMap(({ entries }) => entries[0]!.items);
   await changeMap(board, wanted, undoCause(map, idsOfKind('block', items)));
+  const ownChanges = wanted.editedBlocks.map(({ from, to }) => ownChangeOf(from.id, from, to));
+  await followOwnChanges(board.context, ownChanges);
 }
 
 /** No undo changes a map's owner or opens more of its past, and a map comes back no more open than it last was. */

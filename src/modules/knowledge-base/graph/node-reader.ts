@@ -80,8 +80,10 @@ export class NodeReader {
       title: section.title,
     }));
     const content = withoutIds(input.section ? onlySection(node.content, input.section) : node.content);
+    const number = input.section && findSection(node.content?.document, input.section)?.number;
+    const section = sections.find((heading) => heading.number === number);
     const [links = []] = await this.itemLinks.of(context, 'node', [node.key]);
-    const detail = { ...toSummary(node, view), content, details: node.details, links, sections };
+    const detail = { ...toSummary(node, view), content, details: node.details, links, sections, section };
     if (node.state === null) return detail;
     const [progress] = await this.work.progressOf(context, [node.key]);
     return { ...detail, progress: progress ?? undefined, moves: await latestMoves(context, node.key) };

@@ -1,12 +1,22 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
-import { count, expectVersion, isEmpty, Refusal, type Context, type RawInput } from '../../../core/index.js';
+import {
+  count,
+  expectVersion,
+  isEmpty,
+  Refusal,
+  type Context,
+  type RawInput,
+  type Sighting,
+} from '../../../core/index.js';
+import { Readings, rebase, requireNoUnreadEdit } from '../../readings/index.js';
 import { SourcesService } from '../catalog/sources.service.js';
 import type { NodeType } from '../catalog/types.dto.js';
 import { TypesService } from '../catalog/types.service.js';
 import { applyPatch, readContentPatch } from '../content/content-patch.js';
 import type { Content, Snapshot } from '../content/content.js';
 import { coerceFields, legacyPart, misfits } from '../content/fit.js';
+import { withoutIds } from '../content/identity.js';
 import { sectionReport, withDeclaredSections } from '../content/replacement.js';
 import { choices, keyOf, nodeName, slug, type NodeName } from '../names.js';
 import type { Wanted } from '../transition/change.js';
@@ -15,6 +25,7 @@ import { prepareChange } from '../transition/prepare.js';
 import type { Transition } from '../transition/transition.js';
 import { violationsOf } from '../transition/violations.js';
 import { WorkItems } from '../work/work-items.js';
+import { callersCopy, NODE_RULES, nodeSighting, type NodeValues } from './node-readings.js';
 import type { NodeWriteInput, SavedNode, SaveNodeInput, SetStateInput, UpdateNodeInput } from './nodes.dto.js';
 import { toSummary, type ViewedNode } from './rows.js';
 import type { View } from './view.js';
@@ -31,6 +42,8 @@ interface Target extends WriteScope {
   /** This is where the node itself lives. Work is never branched, so for work it is main. */
   home: View;
   current?: ViewedNode;
+  /** What the write is based on: its caller's copy of the node, unless it sent a version. */
+  seen: Partial<NodeValues>;
 }
 
 @Injectable()
@@ -40,6 +53,7 @@ export class NodeWriter {
     private readonly types: TypesService,
     private readonly sources: SourcesService,
     private readonly workItems: WorkItems,
+    private readonly readings: Readings,
   ) {}
 
   async save(context: Context, input: SaveNodeInput): Promise<SavedNode> {
@@ -64,7 +78,7 @@ export class NodeWriter {
     if (!sent && title === undefined && uri === undefined) {
       throw new Refusal('invalid', '`content` is required, unless you change `title` or `uri`.');
     }
-    const edit = sent && (await this.editFrom(target, current.content, sent));
+    const edit = sent && (await this.editFrom(target, target.seen.content ?? current.content, sent));
     return this.write(target, { title, uri, content: edit?.content ?? undefined }, sent, edit?.kept);
   }
 
@@ -76,13 +90,14 @@ export class NodeWriter {
     const state = type?.states.find(({ id }) => id === slug(input.state))?.id ?? input.state;
     const transition = await prepareEdit(target, { nodes: [{ ...name, state, details: supervision?.details }] });
     await writeGraph(context, transition);
-    return reply(target, transition.moves.length > 0 ? 'changed' : 'unchanged');
+    return reply(target, await home.get(key), transition.moves.length > 0 ? 'changed' : 'unchanged');
   }
 
   async delete(context: Context, input: NodeWriteInput): Promise<SavedNode> {
     const target = await this.targetOf(context, input);
     const { home, key, current, supervision, name, type } = target;
     const node = current ?? (await home.get(key));
+    requireNoUnreadEdit({ name: key, current: sightingOf(target, node), seen: target.seen }, NODE_RULES);
     await supervision?.countNode({ key, kind: name.kind, isPointer: !type });
     const transition = await prepareEdit(target, { deletedNodes: [key] });
     await writeGraph(context, transition);
@@ -99,7 +114,8 @@ export class NodeWriter {
     const home = type?.category === 'work' ? scope.view.main : scope.view;
     const current = await home.find(key);
     if (current) expectVersion(key, current.version, input.version);
-    return { ...scope, name, key, type, home, current };
+    const seen = current && input.version === undefined ? await callersCopy(this.readings, home, current) : {};
+    return { ...scope, name, key, type, home, current, seen };
   }
 
   /** The content is null for a pointer, which may be sent only empty content. `kept` has the titles of omitted sections that stay. */
@@ -126,20 +142,36 @@ export class NodeWriter {
 
   private async write(target: Target, parts: Partial<Snapshot>, sent?: RawInput, kept?: string[]): Promise<SavedNode> {
     const { name, key, type, home, current, supervision } = target;
+    const edit = current && {
+      name: key,
+      current: sightingOf(target, current),
+      seen: target.seen,
+      sent: withoutIds(parts),
+    };
+    const rebased = edit && rebase(edit, NODE_RULES);
     const { details, workItem } = supervision ?? {};
     const about = workItem === key ? undefined : workItem;
     const workNode = about ? await home.find(about) : undefined;
     const links = workNode ? [{ src: key, relation: ABOUT, dst: workNode.key, details }] : [];
-    const transition = await prepareEdit(target, { nodes: [{ ...name, ...parts, details }], links }, workNode);
+    const transition = await prepareEdit(
+      target,
+      { nodes: [{ ...name, ...parts, ...(rebased?.notice && rebased.values), details }], links },
+      workNode,
+    );
     const { refusal, events } = transition;
     if (refusal && sent && isEmpty(sent))
       throw new Refusal('refused', `${refusal.message} Send \`content\` as {"fields": {…}, "document": […]}.`);
     if (refusal) throw refusal;
-    if (events.length === 0) return reply(target, 'unchanged', kept);
-    await supervision?.countNode({ key, kind: name.kind, isPointer: !type });
-    await writeGraph(home.context, transition);
-    if (about) await this.workItems.attach(home.context, about, key);
-    return reply(target, current ? 'changed' : 'added', kept);
+    if (events.length > 0) {
+      await supervision?.countNode({ key, kind: name.kind, isPointer: !type });
+      await writeGraph(home.context, transition);
+      if (about) await this.workItems.attach(home.context, about, key);
+    }
+    const node = await home.get(key);
+    const saved = sightingOf(target, node);
+    await this.readings.wrote(home.context, [{ ...saved, values: rebased?.own ?? saved.values }]);
+    const outcome = events.length === 0 ? 'unchanged' : current ? 'changed' : 'added';
+    return reply(target, node, outcome, { kept, notice: rebased?.notice });
   }
 }
 
@@ -152,15 +184,23 @@ function prepareEdit(
   return prepareChange(home, wanted, { kind: 'edit', run: supervision?.run }, known);
 }
 
-async function reply(target: Target, outcome: string, kept: string[] = []): Promise<SavedNode> {
-  const { key, home, current } = target;
-  const node = await home.get(key);
+function sightingOf({ home }: Target, node: ViewedNode): Sighting {
+  return nodeSighting({ ...node, branch: home.branch });
+}
+
+function reply(
+  target: Target,
+  node: ViewedNode,
+  outcome: string,
+  { kept = [], notice }: { kept?: string[]; notice?: string } = {},
+): SavedNode {
+  const { home, current } = target;
   const { removedSections, notices } = sectionReport(current?.content, node.content, kept);
   return {
     ...toSummary(node, home),
     outcome,
     removedSections,
-    notice: noticeOf([...notices, unbranchedNotice(target)]),
+    notice: noticeOf([notice, ...notices, unbranchedNotice(target)]),
   };
 }
 

@@ -68,6 +68,8 @@ export class KbNodeDetail extends KbNode {
   @Field(json(), 'Set by the server') details!: Details;
   @Field(LINKED_ITEMS, 'The cards and blocks that it is linked to') links!: LinkedItem[];
   @Field(list(shape(() => SectionHeading)), 'Its table of contents') sections!: SectionHeading[];
+  @Optional(shape(() => SectionHeading), 'The one section that its content holds, if one was asked for')
+  section?: SectionHeading;
   @Optional(number(), "For work, from 0 to 1: its children's average, or how far along its states it is")
   progress?: number;
   @Optional(list(shape(() => Move)), 'For work: its latest moves, oldest first') moves?: Move[];

@@ -1,8 +1,10 @@
 import { groupBy, type Context } from '../../../core/index.js';
 import { collideOn, Collision, type Plan, type Step } from '../../history/index.js';
+import { followOwnChanges } from '../../readings/index.js';
 import { BranchEntity } from '../branches/branch.entity.js';
 import type { Types } from '../catalog/types.service.js';
 import { LinkEntity } from '../graph/link.entity.js';
+import { ownChangeOf } from '../graph/node-readings.js';
 import { NodeEntity } from '../graph/node.entity.js';
 import { View } from '../graph/view.js';
 import { CONTAINS, MAIN } from '../names.js';
@@ -31,6 +33,8 @@ export async function revertGraph(context: Context, plan: Plan, types: Types): P
     const transition = await prepareChange(new View(context, branch), wanted, { kind }, known);
     if (kind === 'undo') collideOnViolations(transition, nodes, links);
     await writeGraph(context, transition);
+    const ownChanges = nodes.flatMap(({ from, to }) => (from && to ? ownChangeOf(branch, to.key, from, to) : []));
+    await followOwnChanges(context, ownChanges);
   }
 }
 

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Extends, groupBy, type Context } from '../../../core/index.js';
 import { nodeMarkdown } from '../content/markdown.js';
+import { nodeSighting } from '../graph/node-readings.js';
 import { View } from '../graph/view.js';
 import { MAIN } from '../names.js';
 import { changeGraph } from '../transition/prepare.js';
@@ -16,7 +17,9 @@ export class NodeWork implements WorkItemProvider {
   readonly ofKind = workOfKind;
 
   async describe(context: Context, { key }: WorkItem): Promise<string> {
-    return nodeMarkdown(await new View(context, MAIN).get(key), { level: 3 });
+    const node = await new View(context, MAIN).get(key);
+    context.quote(nodeSighting({ ...node, branch: MAIN }));
+    return nodeMarkdown(node, { level: 3 });
   }
 
   async move(context: Context, { key }: WorkItem, state: string, run?: string): Promise<void> {

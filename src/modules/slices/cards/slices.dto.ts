@@ -105,6 +105,7 @@ export class StoredSlice extends SliceBase {
 
 export class Slice extends StoredSlice {
   @Field(LINKED_ITEMS, 'The blocks, cards and nodes that it is linked to') links!: LinkedItem[];
+  @Optional(text(), "In the reply to a write: says that another's edit was kept") notice?: string;
 }
 
 export class SlicePage extends Page {

@@ -1,11 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { expectVersion, type Context } from '../../../core/index.js';
 import { MembersService } from '../../identity/index.js';
+import { Readings, rebase } from '../../readings/index.js';
 import { AreasService } from '../areas/areas.service.js';
 import { Claims } from '../claims/claims.js';
 import { lockOpenCardsOf } from '../members-cards.repository.js';
 import { isAnchored, lockArrangement, rankAmong, type Anchor, type Siblings } from '../ranking.js';
 import { byField, fieldsIn, TEXT_FIELDS, type CardValues, type Names } from './card-fields.js';
+import { CARD_RULES, cardCopy, REPLACEABLE } from './card-readings.js';
 import { writeCards } from './card-writer.js';
 import type { CardPatch } from './cause.js';
 import { BRIEF, WHOLE } from './selections.repository.js';
@@ -23,7 +25,7 @@ import { findSlice, lockByExternalKey } from './slices.repository.js';
 import { transition } from './transition.js';
 
 /** The fields, with the assignee and the place as a caller names them. */
-type Edit = Partial<CardValues> & Anchor & Pick<UpdateSliceInput, 'assignee'>;
+type Edit = Partial<CardValues> & Anchor & Pick<UpdateSliceInput, 'assignee' | 'version'>;
 
 @Injectable()
 export class SlicesService {
@@ -32,6 +34,7 @@ export class SlicesService {
     private readonly members: MembersService,
     private readonly claims: Claims,
     private readonly reader: SliceReader,
+    private readonly readings: Readings,
   ) {}
 
   async create(context: Context, input: CreateSliceInput): Promise<Slice> {
@@ -39,9 +42,14 @@ export class SlicesService {
     await lockArrangement(context);
     const { externalKey } = input;
     const existing = externalKey === undefined ? undefined : await lockByExternalKey(context, externalKey);
-    if (!existing) return { ...(await this.write(context, undefined, input, { externalKey })), links: [] };
-    await this.claims.authorizeWrite(context, existing, input.claim);
-    return this.edit(context, existing, asRepeat(input));
+    if (existing) {
+      await this.claims.authorizeWrite(context, existing, input.claim);
+      return this.edit(context, existing, asRepeat(input));
+    }
+    const assignment = await this.assignment(context, undefined, input);
+    const card = await this.write(context, undefined, { ...input, ...assignment }, { externalKey });
+    await this.readings.wrote(context, [cardCopy(card)]);
+    return { ...card, links: [] };
   }
 
   async update(context: Context, input: UpdateSliceInput): Promise<Slice> {
@@ -67,11 +75,19 @@ export class SlicesService {
     return slice;
   }
 
-  private async edit(context: Context, current: StoredSlice, edit: Edit): Promise<Slice> {
-    return this.reader.withLinks(context, await this.write(context, current, edit));
+  /** Without a version, the edit is based on what its caller last read of the card. */
+  private async edit(context: Context, card: StoredSlice, edit: Edit): Promise<Slice> {
+    const [sent, current] = [{ ...edit, ...(await this.assignment(context, card, edit)) }, cardCopy(card)];
+    const mayOverwrite = edit.version === undefined && REPLACEABLE.some((name) => sent[name] !== undefined);
+    const seen = await this.readings.lastRead(context, mayOverwrite ? [current.item] : []);
+    const { values, own, notice } = rebase({ name: card.ref, current, seen: seen.get(current.item), sent }, CARD_RULES);
+    const assigneeId = values.assignee === sent.assignee ? sent.assigneeId : undefined;
+    const saved = await this.write(context, card, { ...sent, ...values, assigneeId });
+    await this.readings.wrote(context, [{ ...cardCopy(saved), values: own }], seen);
+    return { ...(await this.reader.withLinks(context, saved)), notice };
   }
 
-  /** Looks up what the edit names, and writes it as a batch of one. Without `before`, it makes a card. */
+  /** Finds the edit's place, and writes it as a batch of one. Without `before`, it makes a card. */
   private async write(
     context: Context,
     before: StoredSlice | undefined,
@@ -79,11 +95,15 @@ export class SlicesService {
     more: CardPatch = {},
   ): Promise<StoredSlice> {
     const { areaName, rank } = await this.place(context, before, edit);
-    const { assignee, assigneeId } = await this.assignment(context, before, edit);
     const step = transition(
       before,
-      { ...fieldsIn(edit), rank, assigneeId, ...more },
-      { kind: 'edit', actor: context.actor, now: new Date().toISOString(), names: { areaName, assignee } },
+      { ...fieldsIn(edit), rank, ...more },
+      {
+        kind: 'edit',
+        actor: context.actor,
+        now: new Date().toISOString(),
+        names: { areaName, assignee: edit.assignee },
+      },
     );
     const [written] = await writeCards(context, [step], WHOLE);
     for (const event of written!.events) context.emit(event);
@@ -103,7 +123,7 @@ export class SlicesService {
     context: Context,
     before: StoredSlice | undefined,
     { assignee, status }: Edit,
-  ): Promise<Names & CardPatch> {
+  ): Promise<Edit> {
     // A card that was closed when its assignee left would otherwise reopen as theirs, and be ready for nobody.
     const reopensWith = assignee === undefined && status === 'open' && before?.status !== 'open' && before?.assigneeId;
     if (reopensWith && !(await this.members.has(context, reopensWith))) return { assigneeId: null };

@@ -9,9 +9,11 @@ import {
   type Plan,
   type Step,
 } from '../../history/index.js';
+import { followOwnChanges, type OwnChange } from '../../readings/index.js';
 import { ActivityEntity } from '../activity/activity.entity.js';
 import { insertActivity } from '../activity/activity.repository.js';
 import { AreaEntity } from '../areas/area.entity.js';
+import { cardCopy } from '../cards/card-readings.js';
 import { writeCards, type Written } from '../cards/card-writer.js';
 import { BRIEF } from '../cards/selections.repository.js';
 import { SliceEntity } from '../cards/slice.entity.js';
@@ -49,6 +51,7 @@ export class CardUndo {
     await areaRows.update();
     await areaRows.restore();
     const outcomes = await writeSteps(context, cards, stored);
+    await followOwnChanges(context, await ownChangesOf(context, cards, stored));
     await areaRows.remove();
     await requirePlacesOpen(context, cards, areas);
     await writeRecords(db, imports);
@@ -129,6 +132,22 @@ async function writeSteps(context: Context, cards: CardStep[], stored: SliceSumm
     return writeOrCollide(steps, writeCards(context, transitions, BRIEF));
   };
   return { deleted: await write('deleted'), updated: await write('updated'), created: await write('created') };
+}
+
+/** A stored row names its assignee by id, and a caller's copy by email. */
+async function ownChangesOf(context: Context, cards: CardStep[], before: SliceSummary[]): Promise<OwnChange[]> {
+  const reassigned = idsOf(cards.filter(({ from, to }) => from && to && from.assigneeId !== to.assigneeId));
+  const after = reassigned.length > 0 ? await findSummaries(context, reassigned.map(String)) : [];
+  const [had, has] = [assigneesOf(before), assigneesOf(after)];
+  return cards.flatMap(({ from, to }) => {
+    if (!from || !to) return [];
+    const { item, values } = cardCopy({ ...from, assignee: had.get(from.id) });
+    return { item, from: values, to: cardCopy({ ...to, assignee: has.get(to.id) }).values };
+  });
+}
+
+function assigneesOf(cards: SliceSummary[]): Map<number, string | null> {
+  return new Map(cards.map(({ id, assignee }) => [id, assignee]));
 }
 
 /** No card goes into an area that has been archived since, or to someone who has left. */

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { shorten, type Context } from '../../../core/index.js';
 import { describeLink, BLOCKS, type LinkedItem } from '../../items/index.js';
 import { SearchService } from '../../search/index.js';
-import { ActivityService, SliceReader, type Slice } from '../../slices/index.js';
+import { ActivityService, cardTexts, SliceReader, type Slice } from '../../slices/index.js';
 import { CardBranch } from '../card-branch.js';
 import { fitToBudget, type Part } from './budget.js';
 import { LinkedContent } from './linked-content.js';
@@ -32,6 +32,7 @@ export class CardContext {
   ): Promise<string> {
     const card = await this.reader.get(context, name);
     const { branch, advice } = await this.cardBranch.of(context, card.ref);
+    context.quote(cardTexts(card));
     const fetch = `get_slice ${card.ref}`;
     const blockers = card.links.filter(({ item }) => card.blockedBy.includes(item)).filter(isBlocker);
     const otherCards = card.links.filter((link) => link.kind === 'slice' && !blockers.includes(link));

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { Context } from '../../../core/index.js';
 import { ReadService } from '../../boards/index.js';
 import { describeLink, type LinkedItem } from '../../items/index.js';
-import { nodeMarkdown, Views } from '../../knowledge-base/index.js';
+import { nodeMarkdown, nodeSighting, Views } from '../../knowledge-base/index.js';
 import type { Part } from './budget.js';
 
 /** Each costs a read of its map. Further blocks are only named. */
@@ -34,6 +34,7 @@ export class LinkedContent {
     if (linked.length === 0) return [];
     const view = await this.views.read(context, branch);
     const nodes = new Map((await view.nodes(linked.map(({ item }) => item))).map((node) => [node.key, node]));
+    for (const node of nodes.values()) context.quote(nodeSighting({ ...node, branch: view.branch }));
     return linked.map(({ item, relation, branch: onlyIn }) => {
       const node = nodes.get(item);
       const absence = onlyIn ? `is only in the branch ${onlyIn}` : `is deleted in the branch ${view.branch}`;

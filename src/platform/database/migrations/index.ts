@@ -32,6 +32,7 @@ import { patches } from './031-patches.js';
 import { withdrawnDecisions } from './032-withdrawn-decisions.js';
 import { stoppingTurns } from './033-stopping-turns.js';
 import { jobLanes } from './034-job-lanes.js';
+import { readings } from './035-readings.js';
 import type { Migration } from './sql-migration.js';
 
 export const MIGRATIONS: Migration[] = [
@@ -69,4 +70,5 @@ export const MIGRATIONS: Migration[] = [
   withdrawnDecisions,
   stoppingTurns,
   jobLanes,
+  readings,
 ];

@@ -3,14 +3,15 @@ import {
   wordsSetOn,
   type Area,
   type ProjectState,
+  type Slice,
   type SliceBase,
   type SlicePage,
 } from '../../../modules/slices/index.js';
 import type { ReplyLimit } from '../reply-limit.js';
 
-export function cardRow(card: SliceBase): object {
-  const { id, ref, title, status, stage, tags, areaId, assignee, version } = card;
-  return { id, ref, title, status, stage, tags, area_id: areaId, assignee, version, ...unusualOf(card) };
+export function cardRow(card: SliceBase & Pick<Slice, 'notice'>): object {
+  const { id, ref, title, status, stage, tags, areaId, assignee, version, notice } = card;
+  return { id, ref, title, status, stage, tags, area_id: areaId, assignee, version, ...unusualOf(card), notice };
 }
 
 /** Returns what most cards lack, and a row therefore leaves out. */

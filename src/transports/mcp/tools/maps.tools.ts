@@ -156,10 +156,15 @@ function compactEdge({ boardId: _board, ...edge }: maps.SavedEdge): object {
 }
 
 function echo(block: maps.Block, patch: maps.BlockPatch, options: ReturnOptions): object {
-  if (options.return === 'id') return { id: block.id };
+  if (options.return === 'id') return { id: block.id, notice: block.notice };
   if (options.return === 'full') return withoutNulls(block);
   const saved: RawInput = { ...block, contentLength: block.content.length };
   // Echoing an appended body would send back the very text that appending spared the caller.
   const fields = Object.keys(patch).map((field) => (field === 'appendContent' ? 'contentLength' : field));
-  return { id: block.id, ...Object.fromEntries(fields.map((field) => [field, saved[field]])), version: block.version };
+  return {
+    id: block.id,
+    ...Object.fromEntries(fields.map((field) => [field, saved[field]])),
+    version: block.version,
+    notice: block.notice,
+  };
 }

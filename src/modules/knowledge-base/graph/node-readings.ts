@@ -1,0 +1,100 @@
+import { isDeepStrictEqual } from 'node:util';
+import { partName, readable, type Sighting } from '../../../core/index.js';
+import type { FieldRules, OwnChange, Readings } from '../../readings/index.js';
+import { snapshotOf, type Content, type Section, type Snapshot } from '../content/content.js';
+import { withoutIds } from '../content/identity.js';
+import { numberSections, sameTitle } from '../content/sections.js';
+import { mergeNode } from '../merge/three-way.js';
+import { MAIN } from '../names.js';
+import { KbNode, type KbNodeDetail } from './nodes.dto.js';
+import type { ViewedNode } from './rows.js';
+import type { View } from './view.js';
+
+type Shown = Pick<KbNode, 'key' | 'id' | 'title' | 'uri' | 'state' | 'branch' | 'version'> &
+  Partial<Pick<KbNodeDetail, 'content' | 'section'>>;
+
+export type NodeValues = { [Name in keyof Snapshot]: Snapshot[Name] };
+
+const SECTION = 'section ';
+
+export const NODE_RULES: FieldRules<NodeValues> = {
+  title: { label: 'title' },
+  uri: { label: 'uri' },
+  content: {
+    label: 'content',
+    merge(base, ours, theirs) {
+      const { merged, clashes } = mergeNode({ base: nodeOf(base), branch: nodeOf(ours), main: nodeOf(theirs) });
+      return clashes.length === 0 ? withoutIds(merged.content) : undefined;
+    },
+  },
+};
+
+readable(KbNode, { fields: Object.keys(NODE_RULES), sightingOf: nodeSighting });
+
+/** Work is never branched, so wherever it is read, it is main's. */
+export function nodeSighting({ key, id, title, uri, state, branch, version, content, section }: Shown): Sighting {
+  return {
+    item: nodeItem(state === null ? branch : MAIN, key),
+    version,
+    values: { title, uri, ...(content !== undefined && { content: withoutIds(content) }) },
+    id,
+    mark: title,
+    prose: ['title', 'content'],
+    parts: section ? { content: SECTION + section.title.toLowerCase() } : undefined,
+  };
+}
+
+function nodeItem(branch: string, key: string): string {
+  return `node:${branch}:${key}`;
+}
+
+export function ownChangeOf(branch: string, key: string, from: Snapshot, to: Snapshot): OwnChange {
+  return {
+    item: nodeItem(branch, key),
+    from: { ...withoutIds(snapshotOf(from)) },
+    to: { ...withoutIds(snapshotOf(to)) },
+  };
+}
+
+/**
+ * Returns a caller's copy of a node. What it read in a branch lies over what it read in main, and sections that it
+ * read by themselves lie over the whole.
+ */
+export async function callersCopy(
+  readings: Readings,
+  { context, branch }: View,
+  { key, content: current }: ViewedNode,
+): Promise<Partial<NodeValues>> {
+  const items = [...new Set([MAIN, branch])].map((where) => nodeItem(where, key));
+  const byItem = await readings.lastRead(context, items);
+  let copy: Partial<NodeValues> = {};
+  for (const seen of items.map((item) => byItem.get(item) ?? {})) {
+    copy = { ...copy, ...seen };
+    const parts = Object.keys(seen).filter((name) => name.startsWith(partName('content', SECTION)));
+    if (parts.length === 0) continue;
+    copy.content = withSections(
+      copy.content,
+      parts.map((name) => seen[name] as Content),
+      current,
+    );
+  }
+  return copy;
+}
+
+/** Each part is what reading one section gives: the node's fields, and a document of that section alone. */
+function withSections(whole: Content | null | undefined, parts: Content[], current: Content | null): Content {
+  const document = structuredClone(whole?.document ?? []);
+  const titles = numberSections(current?.document).map(({ section }) => section.title);
+  const read = parts.map((part) => part.document![0] as Section);
+  for (const section of read.toSorted((a, b) => titles.indexOf(a.title) - titles.indexOf(b.title))) {
+    const [namesake, another] = numberSections(document).filter((own) => sameTitle(own.section.title, section.title));
+    if (!namesake) document.push(section);
+    else if (!another) Object.assign(namesake.section, section);
+  }
+  const { fields } = parts.find((part) => isDeepStrictEqual(part.fields, current?.fields)) ?? whole ?? parts[0]!;
+  return { fields, document };
+}
+
+function nodeOf(content: Content | null): Snapshot {
+  return { title: '', uri: null, content };
+}

@@ -1,0 +1,82 @@
+import {
+  anyOf,
+  callerOf,
+  changedFields,
+  columnsOf,
+  isEmpty,
+  prepared,
+  type Context,
+  type Db,
+  type FieldValues,
+  type Principal,
+} from '../../core/index.js';
+import { ReadingEntity } from './reading.entity.js';
+
+type Scope = Pick<Context, 'db' | 'actor'>;
+
+/** A change that the caller made to an item without sending its new values, as by an undo. */
+export interface OwnChange {
+  item: string;
+  from: FieldValues;
+  to: FieldValues;
+}
+
+export const PRUNE_READINGS = `
+  DELETE FROM readings WHERE ctid = ANY(ARRAY(SELECT ctid FROM readings WHERE read_at < now() - interval '14 days' LIMIT 500))`;
+
+const MINE = 'r.caller = $1 AND r.workspace_id = $2';
+const FIND = prepared(`SELECT item, seen FROM readings r WHERE ${MINE} AND item = ${anyOf('$3::text[]')}`);
+
+/** A field that is read whole takes the place of its parts. */
+const withFields = (fields: string): string =>
+  `(r.seen - ARRAY(SELECT name FROM jsonb_object_keys(r.seen) name WHERE ${fields} ? split_part(name, '#', 1))) || ${fields}`;
+
+// Rows with no news are left out beforehand, since even an upsert that changes nothing locks its row and syncs the disk.
+const SAVE = prepared(`
+  INSERT INTO readings AS r (caller, workspace_id, item, seen)
+  SELECT $1::text, $2::uuid, key, value FROM jsonb_each($3) shown
+  WHERE (
+    SELECT r.seen = ${withFields('shown.value')} AND r.read_at > now() - interval '1 day'
+    FROM readings r WHERE ${MINE} AND r.item = shown.key
+  ) IS NOT TRUE
+  ORDER BY key
+  ON CONFLICT (caller, workspace_id, item) DO UPDATE SET seen = ${withFields('excluded.seen')}, read_at = now()`);
+
+export async function findReadings({ db, actor }: Scope, items: readonly string[]): Promise<Map<string, FieldValues>> {
+  const parameters = [callerOf(actor), actor.workspace.id, items];
+  const rows = await db.rows(columnsOf(ReadingEntity, 'item', 'seen'), FIND, parameters);
+  return new Map(rows.map(({ item, seen }) => [item, seen]));
+}
+
+export async function saveReadings({ db, actor }: Scope, byItem: [item: string, FieldValues][]): Promise<void> {
+  await db.run(SAVE, [callerOf(actor), actor.workspace.id, JSON.stringify(Object.fromEntries(byItem))]);
+}
+
+/** Removes a reading, in whichever workspace it is, and returns it. */
+export function takeReading(
+  db: Db,
+  principal: Principal,
+  item: string,
+): Promise<Pick<ReadingEntity, 'workspaceId' | 'seen'> | undefined> {
+  return db.first(
+    columnsOf(ReadingEntity, 'workspaceId', 'seen'),
+    `WITH taken AS (DELETE FROM readings WHERE caller = $1 AND workspace_id = ANY($2) AND item = $3 RETURNING *)
+     SELECT workspace_id, seen FROM taken`,
+    [callerOf(principal), principal.memberships.map(({ workspace }) => workspace.id), item],
+  );
+}
+
+/** Brings the caller's copies along with its own changes, in the fields where they were up to date. */
+export async function followOwnChanges({ db, actor }: Scope, changes: readonly OwnChange[]): Promise<void> {
+  const differences = changes
+    .map(({ item, from, to }) => ({ item, from: changedFields(to, from), to: changedFields(from, to) }))
+    .filter(({ to }) => !isEmpty(to));
+  if (differences.length === 0) return;
+  await db.run(
+    `UPDATE readings r SET seen = r.seen || coalesce((
+       SELECT jsonb_object_agg(key, value) FROM jsonb_each(own."to") WHERE r.seen -> key = own."from" -> key
+     ), '{}')
+     FROM jsonb_to_recordset($3) AS own (item text, "from" jsonb, "to" jsonb) WHERE ${MINE} AND r.item = own.item`,
+    [callerOf(actor), actor.workspace.id, JSON.stringify(differences)],
+  );
+}

@@ -1,0 +1,130 @@
+import { hash } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
+import { Injectable, Logger } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
+import { callerOf, FIRST_PAGE, inChunks, isEmpty, LAST_PAGE, partName } from '../../core/index.js';
+import type { Actor, Context, Copy, Db, FieldValues, Principal, ReadingStore } from '../../core/index.js';
+import { Database, Pruner } from '../../platform/index.js';
+import { findReadings, PRUNE_READINGS, saveReadings, takeReading } from './readings.repository.js';
+
+/** A reply with more is recorded in several statements, between which other calls get their turn. */
+const ITEMS_AT_ONCE = 5000;
+const REMEMBERED = { max: 50_000, ttl: 60 * 60 * 1000 };
+const DIGEST_LENGTH = 28;
+/** A cut reply is kept as an item of its own, until its last part is fetched. */
+const HELD = 'reply:';
+
+interface Recorded {
+  version: number;
+  digests: FieldValues;
+}
+
+/** Keeps what each caller last read, so that its writes can be based on that. */
+@Injectable()
+export class Readings implements ReadingStore {
+  private readonly logger = new Logger(Readings.name);
+  /**
+   * What this process has recorded, so that reading it again costs no statement. An entry holds for one version, since
+   * another server may record a later one, and a value may then come back.
+   */
+  private readonly recorded = new LRUCache<string, Recorded>(REMEMBERED);
+
+  constructor(
+    private readonly database: Database,
+    pruner: Pruner,
+  ) {
+    pruner.repeat(PRUNE_READINGS);
+  }
+
+  /** Returns the fields that the caller last read of each item. An item that it never read is left out. */
+  async lastRead(context: Context, items: readonly string[]): Promise<Map<string, FieldValues>> {
+    if (items.length === 0) return new Map();
+    return new Map([...(await findReadings(context, items))].map(([item, seen]) => [item, withPagedTexts(seen)]));
+  }
+
+  /**
+   * Records the caller's own copies of what it has written, which commit with the write. Passing what `lastRead` gave
+   * spares the reply a statement, if it shows nothing else.
+   */
+  async wrote(context: Context, copies: readonly Copy[], seen?: Map<string, FieldValues>): Promise<void> {
+    const written = copies.filter(({ values }) => !isEmpty(values));
+    if (written.length > 0) await saveReadings(context, byItem(written));
+    for (const copy of written) {
+      this.remember(context.actor, { ...copy, values: { ...seen?.get(copy.item), ...copy.values } });
+    }
+  }
+
+  async record(actor: Actor, copies: readonly Copy[], { afresh = false } = {}): Promise<void> {
+    if (actor.key.readOnly) return;
+    const news = copies.filter((copy) => afresh || !this.isRecorded(actor, copy));
+    for (const chunk of inChunks(news, ITEMS_AT_ONCE)) {
+      await this.apart(async (db) => {
+        await saveReadings({ db, actor }, byItem(chunk));
+        for (const copy of chunk) this.remember(actor, copy);
+      });
+    }
+  }
+
+  async hold(actor: Actor, name: string, copies: readonly Copy[]): Promise<void> {
+    const news = copies.filter((copy) => !this.isRecorded(actor, copy));
+    if (actor.key.readOnly || news.length === 0) return;
+    await this.apart((db) => saveReadings({ db, actor }, [[HELD + name, { copies: news }]]));
+  }
+
+  async release(principal: Principal, name: string): Promise<void> {
+    const held = await this.apart((db) => takeReading(db, principal, HELD + name));
+    const membership = principal.memberships.find(({ workspace }) => workspace.id === held?.workspaceId);
+    if (held && membership) await this.record({ ...principal, ...membership }, held.seen.copies as Copy[]);
+  }
+
+  /** A failure is only logged: the call itself has succeeded, and reading must go on while the disk is full. */
+  private async apart<T>(work: (db: Db) => Promise<T>): Promise<T | undefined> {
+    try {
+      return await this.database.autocommit(work);
+    } catch (error) {
+      this.logger.error(`What a caller read was not recorded: ${(error as Error).message}`);
+      return undefined;
+    }
+  }
+
+  private isRecorded(actor: Actor, copy: Copy): boolean {
+    const digests = this.digestsAt(actor, copy);
+    return Object.entries(copy.values).every(([name, value]) => digests[name] === digestOf(value));
+  }
+
+  private remember(actor: Actor, copy: Copy): void {
+    const digests = this.digestsAt(actor, copy);
+    for (const [name, value] of Object.entries(copy.values)) digests[name] = digestOf(value);
+    this.recorded.set(entryName(actor, copy), { version: copy.version, digests });
+  }
+
+  private digestsAt(actor: Actor, copy: Copy): FieldValues {
+    const entry = this.recorded.get(entryName(actor, copy));
+    return entry?.version === copy.version ? entry.digests : {};
+  }
+}
+
+function entryName(actor: Actor, { item }: Copy): string {
+  return `${callerOf(actor)} ${actor.workspace.id} ${item}`;
+}
+
+function digestOf(value: unknown): string {
+  const text = typeof value === 'string' ? value : JSON.stringify(value);
+  return text.length < DIGEST_LENGTH ? text : hash('sha1', text, 'base64');
+}
+
+function byItem(copies: readonly Copy[]): [string, FieldValues][] {
+  const items = new Map<string, FieldValues>();
+  for (const { item, values } of copies) items.set(item, { ...items.get(item), ...values });
+  return [...items];
+}
+
+/** A text that came in pages was read if it was the same on the last as on the first. */
+function withPagedTexts(seen: FieldValues): FieldValues {
+  const suffix = partName('', LAST_PAGE);
+  const paged = Object.entries(seen).flatMap(([name, value]) => {
+    const field = name.slice(0, -suffix.length);
+    return name.endsWith(suffix) && isDeepStrictEqual(value, seen[partName(field, FIRST_PAGE)]) ? [[field, value]] : [];
+  });
+  return { ...seen, ...Object.fromEntries(paged) };
+}
