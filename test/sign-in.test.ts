@@ -134,6 +134,18 @@ test("a workspace's new password shuts the old one out of it, with its sessions 
   expect(await statusIn(madeElsewhere, 'default')).toBe(200);
 });
 
+test('a replaced password stays shut out when its person is removed and added again', async () => {
+  const { admin, slug, email, userId, first, newLink } = await withGeneralPassword();
+  await new Browser().accept(await newLink(), 'the second password');
+  await admin.rest('DELETE', `/members/${userId}`);
+  await admin.rest('POST', '/members', { email });
+  await first.signIn(email);
+  expect(await first.workspaces()).toEqual(['default']);
+  expect((await new Browser().signIn(email, 'the second password')).problem).toMatch(/do not match/);
+  await first.accept(await newLink(), 'the third password');
+  expect(await first.workspaces()).toEqual([slug]);
+});
+
 test("changing one's own password takes the current one, and ends what that opened", async () => {
   const { slug, email, first, newLink } = await withGeneralPassword();
   const [other, key, link] = [new Browser(), await first.fullKey(slug), await newLink()];

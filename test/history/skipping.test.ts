@@ -72,10 +72,14 @@ test('undoes only what its dry run showed', async () => {
   expect(await admin.refusal('undo_change', { ...all, skip_conflicts: true, plan: outdated })).toMatch(/dry run/);
   expect(await admin.refusal('undo_change', { ...all, plan: 'nonsense' })).toMatch(/plan/);
 
-  const plan = await preview();
+  expect(await admin.refusal('undo_change', { ...all, skip_conflicts: true })).toMatch(/dry run/);
+
+  await preview();
   await create('Third');
-  expect(await undo(admin, { ...all, skipConflicts: true, plan })).toMatchObject({ undone: 1 });
+  expect(await undo(admin, { ...all, skipConflicts: true })).toMatchObject({ undone: 1 });
   expect(titles((await admin.rest('GET', '/slices')).slices)).toEqual(['Mine', 'Third']);
+  // The dry run is used up.
+  expect(await undo(admin, { ...all, skipConflicts: true })).toMatchObject({ undone: 1 });
 });
 
 test('an undo that closes a card leaves its claim, as an edit does', async () => {

@@ -1,5 +1,5 @@
 import { beforeEach, describe, expect, test } from '@jest/globals';
-import { Knowledge, markdown, section } from '../support/knowledge.js';
+import { keyOf, Knowledge, markdown, section } from '../support/knowledge.js';
 import { useSharedServer } from '../support/server.js';
 
 const server = useSharedServer();
@@ -106,5 +106,22 @@ describe('a replaced document', () => {
       'Steps',
       'Notes',
     ]);
+  });
+});
+
+describe('a version from before a deletion', () => {
+  test.each(['main', 'a branch', 'a branch that added the node'])('is refused in %s', async (where) => {
+    const side = where === 'main' ? main : branch;
+    const send = async (method: string, version: number) => {
+      const body = { title: 'Late', version, branch: side.branch };
+      return (await main.client.request(method, `/knowledge/nodes/${keyOf('a')}`, body)).body.status;
+    };
+    const { version } = await (where === 'a branch' ? main : side).add('a');
+    expect(await send('PUT', 0)).toBe(409);
+    await side.write('delete_node', { id: 'a' });
+    expect(await send('PUT', version)).toBe(409);
+    const again = await side.add('a', { body: 'Another' }, { version: 0 });
+    expect([await send('PATCH', version), await send('PUT', version)]).toEqual([409, 409]);
+    expect((await side.update('a', { body: 'Current' }, { version: again.version })).outcome).toBe('changed');
   });
 });

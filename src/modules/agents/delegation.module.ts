@@ -7,6 +7,7 @@ import { LanguageModels } from './models/language-models.js';
 import * as modelOperations from './models/models.operations.js';
 import { ModelsService } from './models/models.service.js';
 import { PersonalRecords } from './personal-records.js';
+import { ChatHistory } from './turns/chat-history.js';
 import { DelegationService } from './turns/delegation.service.js';
 import { MapChat } from './turns/map-chat.js';
 import { Places } from './turns/places.js';
@@ -21,6 +22,6 @@ export const delegationApi: ModuleApi = {
 
 @Module({
   imports: [BoardsModule, SkillsModule],
-  providers: [DelegationService, LanguageModels, MapChat, ModelsService, PersonalRecords, Places],
+  providers: [ChatHistory, DelegationService, LanguageModels, MapChat, ModelsService, PersonalRecords, Places],
 })
 export class DelegationModule {}

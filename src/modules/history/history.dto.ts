@@ -77,7 +77,7 @@ export class UndoInput {
   @Optional(time) since?: string;
   @Optional(boolean, 'Check and report; write nothing') dryRun?: boolean;
   @Optional(boolean, 'Leave the changes that collide; undo the rest') skipConflicts?: boolean;
-  @Optional(line(40), 'From a dry run: undo only what it showed') plan?: string;
+  @Optional(line(40), 'From a dry run; by default your last of this undo') plan?: string;
   @Optional(id('claim'), 'Yours, if you hold one of the cards') claim?: string;
 }
 
@@ -100,7 +100,7 @@ export class UndoOutcome extends ChangeOutline {
   @Field(integer(), 'How many changes were reversed, or in a dry run would be') undone!: number;
   @Optional(CHANGE_ID, 'The new change; null in a dry run, or if nothing had to be written') id!: string | null;
   @Field(boolean) dryRun!: boolean;
-  @Optional(text(), 'In a dry run. Send it with the real undo, which then undoes these changes or none') plan?: string;
+  @Optional(text(), 'In a dry run. The real undo then undoes these changes or none') plan?: string;
   @Field(list(shape(() => UndoStay)), `What was not undone: the first ${STAYS_SHOWN} of each kind`) stays!: UndoStay[];
   @Field(integer()) stayCount!: number;
 }

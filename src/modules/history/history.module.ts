@@ -7,6 +7,7 @@ import { ChangeReader } from './reading/change-reader.js';
 import { Outlines } from './reading/outlines.js';
 import { Retention } from './retention.js';
 import { Sittings } from './sittings.repository.js';
+import { DryRuns } from './undoing/dry-runs.js';
 import { UndoService } from './undoing/undo.service.js';
 
 @Module({
@@ -14,6 +15,7 @@ import { UndoService } from './undoing/undo.service.js';
     HistoryRecorder,
     { provide: ChangeRecorder, useExisting: HistoryRecorder },
     ChangeReader,
+    DryRuns,
     HistoryDomains,
     Outlines,
     Placements,

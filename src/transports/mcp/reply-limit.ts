@@ -1,5 +1,7 @@
 import { head } from '../../core/index.js';
-import type { Reply } from './tool.js';
+
+/** A string is sent as it is, for markdown. An object is sent as compact JSON. */
+export type Reply = string | object;
 
 /** Clients cut longer replies without a word: Codex at about 10,000 tokens, and Claude Code at 50,000 characters. */
 export const DEFAULT_REPLY_BYTES = 32_000;

@@ -1,5 +1,5 @@
 import type { FieldSpec, JsonSchema, Operation, RawInput, Toolset } from '../../core/index.js';
-import type { ReplyLimit } from './reply-limit.js';
+import type { Reply, ReplyLimit } from './reply-limit.js';
 
 /** Executes an operation as the tool's caller, in the workspace that the call named. */
 export type Run = <Input extends object, Output extends object>(
@@ -7,8 +7,7 @@ export type Run = <Input extends object, Output extends object>(
   input: Partial<Input> | RawInput,
 ) => Promise<Output>;
 
-/** A string is sent as it is, for markdown. An object is sent as compact JSON. */
-export type Reply = string | object;
+export type { Reply };
 
 /** A reply with a picture after its text. */
 export class Illustrated {

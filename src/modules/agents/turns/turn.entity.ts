@@ -1,8 +1,7 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
-import { OutsideHistory, TimeColumn } from '../../../platform/index.js';
+import { TimeColumn } from '../../../platform/index.js';
 import type { Outcome, TurnMessage } from './turns.dto.js';
 
-@OutsideHistory()
 @Entity('turns')
 export class TurnEntity {
   @PrimaryColumn('uuid') id!: string;
@@ -23,7 +22,6 @@ export class TurnEntity {
   @TimeColumn({ nullable: true }) endedAt!: string | null;
 }
 
-@OutsideHistory()
 @Entity('turn_messages')
 export class TurnMessageEntity {
   @PrimaryColumn('uuid') turnId!: string;

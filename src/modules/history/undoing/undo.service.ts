@@ -9,6 +9,7 @@ import { HistoryRecorder } from '../recorder.repository.js';
 import type { Scopes } from '../scopes.js';
 import type { Entry } from '../tables.js';
 import { blaming, Collision, type Obstacle } from './collision.js';
+import { DryRuns } from './dry-runs.js';
 import { LaterWork } from './later-work.js';
 import { Plan, type UndoTerms } from './plan.js';
 import { planOf, requireAsPlanned, selectChanges, stillToUndo } from './selection.js';
@@ -36,15 +37,17 @@ interface Reverted {
 export class UndoService {
   constructor(
     private readonly domains: HistoryDomains,
+    private readonly dryRuns: DryRuns,
     private readonly outlines: Outlines,
     private readonly recorder: HistoryRecorder,
   ) {}
 
   /** A dry run does all the work and rolls it back, so it meets every refusal that the real one would. */
-  async undo(context: Context, input: UndoInput): Promise<UndoOutcome> {
+  async undo(context: Context, asked: UndoInput): Promise<UndoOutcome> {
     const { db, actor } = context;
-    const { dryRun = false } = input;
+    const { dryRun = false } = asked;
     await db.lock(`undo:${actor.workspace.id}`);
+    const input = dryRun ? asked : { ...asked, plan: await this.dryRuns.takePlan(context, asked) };
     const scopes = await this.domains.scopes(context);
     const changes = await selectChanges(context, input, scopes);
     const changeIds = changes.map((change) => change.id);
@@ -68,7 +71,9 @@ export class UndoService {
     const outcome = { undone: undone.length, dryRun, ...outline, ...stays };
     if (dryRun) {
       await rollBack();
-      return { ...outcome, id: null, plan: planOf(changes, undone) };
+      const plan = planOf(changes, undone);
+      await this.dryRuns.remember(context, input, plan);
+      return { ...outcome, id: null, plan };
     }
     if (undone.length > 0) await markUndone(db, undone, id);
     for (const event of events) context.emit(event);

@@ -12,7 +12,7 @@ import {
 import type { Context, EventType, PageInput } from '../../../core/index.js';
 import { MemberGrants } from '../extension-points.js';
 import { revokeMemberKeys } from '../keys/keys.repository.js';
-import { InvitationEntity } from '../sign-in/sign-in.entity.js';
+import { InvitationEntity, PasswordEntity } from '../sign-in/sign-in.entity.js';
 import { FIRST_WORKSPACE } from '../workspaces/first-workspace.js';
 import { isOperator } from './is-operator.js';
 import { MemberEntity } from './member.entity.js';
@@ -110,6 +110,8 @@ export class MembersService {
     await this.requireAnAdmin(context);
     // Otherwise adding the person again would bring their old keys and grants back to life.
     await revokeMemberKeys(context.db, workspaceId, userId);
+    // The row stays and opens nothing, so that the general password that it replaced stays shut out too.
+    await context.db.table(PasswordEntity).update({ workspaceId, userId }, { hash: '' });
     await voidLinksIssuedBy(context, userId);
     for (const grants of this.extensions.all(MemberGrants)) await grants.withdrawFrom(context, userId);
     emitMemberEvent(context, 'member.removed', member);

@@ -1,5 +1,5 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
-import { TimeColumn } from '../../../platform/index.js';
+import { OutsideHistory, TimeColumn } from '../../../platform/index.js';
 import type { Content, Snapshot } from '../content/content.js';
 
 /** What the server notes on a node or a link, such as the run that wrote it. */
@@ -26,4 +26,14 @@ export class NodeEntity {
   @Column('text') searchText!: string;
   @Column('integer') version!: number;
   @TimeColumn() updatedAt!: string;
+}
+
+/** The version that a row of `kb_nodes` had when it was last dropped. No undo may lower it. */
+@OutsideHistory()
+@Entity('kb_last_versions')
+export class LastVersionEntity {
+  @PrimaryColumn('uuid') workspaceId!: string;
+  @PrimaryColumn('text') key!: string;
+  @PrimaryColumn('text') branch!: string;
+  @Column('integer') version!: number;
 }

@@ -3,7 +3,6 @@ import { Any } from 'typeorm';
 import { isAssistant, prepared, type Context } from '../../../core/index.js';
 import { batchesOf } from '../batches.js';
 import { LinkEntity } from '../graph/link.entity.js';
-import { NodeEntity } from '../graph/node.entity.js';
 import { searchTextOf, slotIdOf, type StoredNode } from '../graph/rows.js';
 import { NODE_COLUMNS } from '../graph/stored-rows.repository.js';
 import { announce } from '../knowledge-base.events.js';
@@ -12,10 +11,18 @@ import { MoveEntity } from '../work/move.entity.js';
 import type { Transition } from './transition.js';
 
 const COLUMNS = `${NODE_COLUMNS}, search_text`;
+/** A node that returns counts on from its last version, so that a write which was meant for the old one is refused. */
+const VERSION = `greatest(version, (SELECT max(last.version) + 1 FROM kb_last_versions last
+  WHERE last.workspace_id = $1 AND last.key = n.key AND last.branch IN (n.branch, '${MAIN}')))`;
 const PUT_NODES = prepared(
-  `INSERT INTO kb_nodes (workspace_id, ${COLUMNS}) SELECT $1, ${COLUMNS} FROM jsonb_populate_recordset(null::kb_nodes, $2)
+  `INSERT INTO kb_nodes (workspace_id, ${COLUMNS})
+   SELECT $1, ${COLUMNS.replace('version', () => VERSION)} FROM jsonb_populate_recordset(null::kb_nodes, $2) n
    ON CONFLICT (workspace_id, key, branch) DO UPDATE SET (${COLUMNS}, updated_at) = (${COLUMNS.replaceAll(/\w+/g, 'excluded.$&')}, now())`,
 );
+const DROP_NODES = `
+  WITH dropped AS (DELETE FROM kb_nodes WHERE workspace_id = $1 AND branch = $2 AND key = ANY($3) RETURNING key, version)
+  INSERT INTO kb_last_versions (workspace_id, key, branch, version) SELECT $1, key, $2, version FROM dropped
+  ON CONFLICT (workspace_id, key, branch) DO UPDATE SET version = excluded.version`;
 
 /**
  * Writes a transition and emits its events, or throws its refusal before any write. A rule about who may make a change
@@ -43,7 +50,7 @@ export async function writeGraph(
     onLinksWritten?.((written += links.length));
   }
   for (const keys of batches(writes.droppedNodes)) {
-    await db.table(NodeEntity).delete({ workspaceId, branch, key: Any(keys) });
+    await db.run(DROP_NODES, [workspaceId, branch, keys]);
     if (branch === MAIN) await db.table(MoveEntity).delete({ workspaceId, key: Any(keys) });
   }
   // An undo takes back the rows of the log itself.

@@ -33,6 +33,10 @@ import { withdrawnDecisions } from './032-withdrawn-decisions.js';
 import { stoppingTurns } from './033-stopping-turns.js';
 import { jobLanes } from './034-job-lanes.js';
 import { readings } from './035-readings.js';
+import { lastVersions } from './036-last-versions.js';
+import { deletedChats } from './037-deleted-chats.js';
+import { dryRuns } from './038-dry-runs.js';
+import { lastingPasswords } from './039-lasting-passwords.js';
 import type { Migration } from './sql-migration.js';
 
 export const MIGRATIONS: Migration[] = [
@@ -71,4 +75,8 @@ export const MIGRATIONS: Migration[] = [
   stoppingTurns,
   jobLanes,
   readings,
+  lastVersions,
+  deletedChats,
+  dryRuns,
+  lastingPasswords,
 ];
