@@ -16,6 +16,7 @@ test('undoes the rest of what a key did, and names what stays', async () => {
   await rename(ai, 'herbs', 'Weeds');
   const decision = await ai.rest('POST', `/slices/${card.id}/decisions`, { body: 'Use a spoon.' });
   await ai.tool('claim_slice', { slice: card.ref });
+  await admin.rest('GET', `/blocks/${map.ids.pond}`);
   await rename(admin, 'pond', 'Pool');
 
   const refusal = await admin.refusal('undo_change', all);
