@@ -1,4 +1,5 @@
 import { fragment } from '../support/maps.js';
+import { untilIndexed } from '../support/search.js';
 import { words } from '../support/text.js';
 
 const [SIBLINGS, BODY_LENGTH, AT_ONCE] = [400, 8000, 3];
@@ -15,6 +16,7 @@ export default {
     }));
     const document = fragment([{ ref: 'root', title: 'Root' }, ...siblings]);
     await server.rest('POST', `/boards/${id}/blocks`, { document });
+    await untilIndexed(server);
 
     async function ask() {
       const query = `{ board(id: "${id}") { blocks { parent { children { content } } } } }`;

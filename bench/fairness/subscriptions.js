@@ -1,9 +1,11 @@
+import { EventEmitter, once } from 'node:events';
 import { createClient } from 'graphql-ws';
 import { WebSocket } from 'ws';
 import { loadTree } from '../support/maps.js';
 import { millisecondsOf } from '../support/measure.js';
 
 const [SUBSCRIPTIONS, EDITS] = [1000, 5];
+const PATIENCE_MS = 30_000;
 
 export default {
   title: '1,000 subscriptions on one socket, then five edits',
@@ -14,19 +16,29 @@ export default {
 
     return async () => {
       const socket = createClient({ url, webSocketImpl: WebSocket, connectionParams: server.headers });
-      const streams = Array.from({ length: SUBSCRIPTIONS }, () => socket.iterate({ query }));
-      // The last is refused once those before it have started.
-      await streams.pop().next().catch(Boolean);
-      let [heard, slowest] = [[], 0];
-      for (let edit = 0; edit < EDITS; edit++) {
-        const milliseconds = await millisecondsOf(async () => {
-          await server.rest('PATCH', `/blocks/${ids[0]}`, { content: `Edit ${edit}` });
-          heard = await Promise.all(streams.map((stream) => stream.next().catch(() => ({ done: true }))));
-        });
-        slowest = Math.max(slowest, milliseconds);
+      const news = new EventEmitter();
+      const until = (name) => once(news, name, { signal: AbortSignal.timeout(PATIENCE_MS) });
+      let [open, heard, slowest] = [SUBSCRIPTIONS, 0, 0];
+      const next = () => ++heard === open && news.emit('heard by all');
+      for (let n = 1; n <= SUBSCRIPTIONS; n++) {
+        const error = () => {
+          open--;
+          news.emit(`refused ${n}`);
+        };
+        socket.subscribe({ query }, { next, error, complete() {} });
       }
-      await socket.dispose();
-      return `${heard.filter(({ done }) => !done).length} are accepted, and hear an edit within ${slowest.toFixed(0)} ms`;
+      try {
+        // The last is refused once those before it have started.
+        await until(`refused ${SUBSCRIPTIONS}`);
+        for (let n = 0; n < EDITS; n++) {
+          heard = 0;
+          const edit = () => server.rest('PATCH', `/blocks/${ids[0]}`, { content: `Edit ${n}` });
+          slowest = Math.max(slowest, await millisecondsOf(() => Promise.all([until('heard by all'), edit()])));
+        }
+        return `${open} are accepted, and hear an edit within ${slowest.toFixed(0)} ms`;
+      } finally {
+        await socket.dispose();
+      }
     };
   },
 };
