@@ -1,5 +1,6 @@
 import { boolean, choice, Field, id, integer, json, line, list, Optional } from '../../core/index.js';
 import { Page, PageInput, shape, text, time, type ValueOf } from '../../core/index.js';
+import { Author } from './authors/author.dto.js';
 
 export const CHANGE_ID = id('change');
 const KEY_ID = id('key');
@@ -11,13 +12,7 @@ export type Effect = ValueOf<typeof EFFECT>;
 /** The most items that a change lists; `itemCount` has the rest. */
 export const ITEMS_SHOWN = 20;
 
-export class ChangeAuthor {
-  @Field(id('user')) userId!: string;
-  @Field(text(), 'Their name in the workspace, or their email if they have left') name!: string;
-  @Optional(KEY_ID) keyId!: string | null;
-  @Optional(text()) keyName!: string | null;
-  @Field(boolean) byAssistant!: boolean;
-}
+export class ChangeAuthor extends Author {}
 
 export class ChangedItem {
   @Field(text()) item!: string;

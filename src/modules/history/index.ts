@@ -10,3 +10,5 @@ export type { Plan, Step } from './undoing/plan.js';
 export { differences } from './undoing/rewind.js';
 export { TableWriter, writeOrCollide } from './undoing/table-writer.js';
 export * from './views.js';
+export { Author, AUTHOR } from './authors/author.dto.js';
+export { authorJson } from './authors/author.repository.js';

@@ -1,5 +1,5 @@
 import { columnsOf, jsonOf, nullable, oneOf, Refusal, type Context, type Db, type RowOf } from '../../../core/index.js';
-import { KEYS_VIEW, MEMBERS_VIEW, USERS_VIEW } from '../../identity/index.js';
+import { authorJson } from '../authors/author.repository.js';
 import { ChangeEntity } from '../change.entity.js';
 import { EFFECT, ITEMS_SHOWN, type ChangeAuthor } from '../history.dto.js';
 import type { Scopes } from '../scopes.js';
@@ -11,6 +11,13 @@ const CHANGE = {
   turn: nullable(String),
 };
 export type ChangeRow = RowOf<typeof CHANGE>;
+
+const AUTHOR_OF_CHANGE = authorJson({
+  workspaceId: '$1',
+  userId: 'c.user_id',
+  keyId: 'c.key_id',
+  byAssistant: 'c.by_assistant',
+});
 
 export interface ChangeFilter {
   /** Only changes with something in these are found. */
@@ -37,12 +44,7 @@ export function findChanges({ db, actor }: Context, filter: ChangeFilter): Promi
   const { scopes, id, items, since, key, run, beforeSeq, afterSeq, standing = false, limit } = filter;
   return db.rows(
     CHANGE,
-    `SELECT c.id, c.seq, c.operation, c.at, c.flow_run AS run, c.run AS turn, c.undone_by, json_build_object(
-              'userId', c.user_id,
-              'name', coalesce((SELECT name FROM ${MEMBERS_VIEW} m WHERE workspace_id = $1 AND user_id = c.user_id),
-                               (SELECT email FROM ${USERS_VIEW} u WHERE id = c.user_id)),
-              'keyId', c.key_id, 'keyName', (SELECT name FROM ${KEYS_VIEW} k WHERE id = c.key_id), 'byAssistant', c.by_assistant
-            ) AS actor
+    `SELECT c.id, c.seq, c.operation, c.at, c.flow_run AS run, c.run AS turn, c.undone_by, ${AUTHOR_OF_CHANGE} AS actor
      FROM changes c
      WHERE c.workspace_id = $1
        AND EXISTS (SELECT FROM change_items i
