@@ -29,6 +29,7 @@ describe('the stage', () => {
       title: 'Expire tokens',
       status: 'open',
       stage: 'needs_design',
+      proof: 'none',
       tags: [],
       area_id: null,
       assignee: null,
@@ -289,14 +290,18 @@ describe('the record', () => {
     await verify(id);
     await admin.rest('POST', '/slices/TEAM-1/decisions', { body: 'An hour.' });
     await assistant.tool('add_note', { slice: 'TEAM-1', body: 'Checked the skew.' });
-    const general = (text) => text.replaceAll(/\d{4}-\S+ \S+ UTC/g, 'TIME').replaceAll(team.adminEmail, 'EMAIL');
+    const general = (text) =>
+      text
+        .replaceAll(/\d{4}-\S+ \S+ UTC/g, 'TIME')
+        .replaceAll(team.adminEmail, 'EMAIL')
+        .replaceAll(/key-\w+/g, 'KEY');
     const card = [
       '# Expire tokens',
-      `Ref: TEAM-1\nId: ${id}\nStatus: open\nStage: ready_to_ship\nVersion: 2`,
+      `Ref: TEAM-1\nId: ${id}\nStatus: open\nStage: ready_to_ship\nProof: claimed\nVersion: 2`,
       'Spec',
       '## Constraints\nCareful',
       '## Done when\n401',
-      '## Evidence\nRecorded TIME.\n\nSaw it.',
+      '## Evidence\nRecorded TIME by "KEY", for EMAIL.\n\nSaw it.',
       '## Decisions\n### TIME EMAIL\nAn hour.',
     ];
     const activity = [

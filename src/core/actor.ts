@@ -7,7 +7,7 @@ export type Role = ValueOf<typeof ROLE>;
 export const TOOLSET = choice('Toolset', ['maps', 'skills', 'agents', 'knowledge', 'cards', 'work']);
 export type Toolset = ValueOf<typeof TOOLSET>;
 
-export const KEY_KIND = choice('KeyKind', ['assistant', 'full']);
+export const KEY_KIND = choice('KeyKind', ['assistant', 'full', 'integration']);
 export type KeyKind = ValueOf<typeof KEY_KIND>;
 
 export interface ActingKey {
@@ -28,8 +28,10 @@ export interface ActingWorkspace {
   id: string;
   slug: string;
   name: string;
-  /** Shipping, signals and forced merges are closed to assistant keys. */
+  /** Decisions, such as a card's status, are closed to assistant keys. */
   peopleDecide: boolean;
+  /** The checks that an integration or a person must pass before a card ships. */
+  requiredChecks: string[];
   maxMapsPerPerson: number | null;
 }
 
@@ -61,6 +63,7 @@ export function atLeast(role: Role, needed: Role): boolean {
   return ROLE.values.indexOf(role) >= ROLE.values.indexOf(needed);
 }
 
+/** An integration counts as one, so that whoever is no assistant is a person: a sign-in or a full key. */
 export function isAssistant({ key }: Principal): boolean {
-  return key.kind === 'assistant';
+  return key.kind !== 'full';
 }

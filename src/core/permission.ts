@@ -12,6 +12,8 @@ export interface Permission {
   reach: Reach;
   /** `any` is for what every toolset needs, and for administration, which only full keys reach. */
   toolset: Toolset | 'any';
+  /** Integration keys are refused whatever does not say this. */
+  integrations?: true;
 }
 
 export function reachOf(key: ActingKey): Reach {
@@ -29,6 +31,9 @@ const BEYOND_REACH: Record<Exclude<Reach, 'full'>, string> = {
 /** Why the actor is turned away, or undefined when it may go ahead. */
 export function reasonToRefuse(actor: Actor, permission: Permission, writes: boolean): string | undefined {
   const { key, role, workspace } = actor;
+  if (key.kind === 'integration' && !permission.integrations) {
+    return 'An integration key only reads cards and reports checks. Use an assistant key or a full one.';
+  }
   const reach = reachOf(key);
   if (reach !== 'full' && REACHES.indexOf(reach) < REACHES.indexOf(permission.reach)) {
     return BEYOND_REACH[permission.reach === 'full' ? 'workspace' : reach];

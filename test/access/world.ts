@@ -62,6 +62,8 @@ export async function furnishedWorld(server: TestServer) {
   await admin.rest('POST', `/slices/${card.id}/notes`, { body: INTERNAL });
   await admin.rest('POST', `/slices/${card.id}/decisions`, { body: INTERNAL });
 
+  await admin.rest('POST', `/slices/${card.id}/checks`, { name: 'tests', status: 'passed', summary: INTERNAL });
+
   const knowledge = await furnishKnowledge(admin);
   const { code: chat } = await admin.rest('POST', '/chats', { title: INTERNAL });
   await admin.rest('POST', `/chats/${chat}/messages`, { text: INTERNAL });
@@ -90,6 +92,7 @@ export async function furnishedWorld(server: TestServer) {
     area: area.id,
     'area:afterId': otherArea.id,
     'area:beforeId': otherArea.id,
+    check: 'tests',
     slice: card.id,
     'slice:afterId': neighbour.id,
     'slice:beforeId': neighbour.id,

@@ -16,6 +16,13 @@ export interface MemberGrants {
 
 export const MemberGrants = new ExtensionPoint<MemberGrants>('MemberGrants');
 
+/** Brings what depends on a workspace's required checks up to date, in the write that changed them. */
+export interface RequiredChecksFollower {
+  followRequiredChecks(context: Context): Promise<void>;
+}
+
+export const RequiredChecksFollower = new ExtensionPoint<RequiredChecksFollower>('RequiredChecksFollower');
+
 export interface KeyPlace {
   boardId: string;
   branchId?: string;

@@ -5,6 +5,7 @@ export { Person, USER_ID } from './members/members.dto.js';
 export { MembersService } from './members/members.service.js';
 export { requireOperator } from './operator-only.js';
 export { OperatorService } from './operator.service.js';
+export { CHECK_NAME } from './workspaces/workspaces.dto.js';
 export { WorkspacesService } from './workspaces/workspaces.service.js';
 export { SESSION_DAYS, SessionsService, type Session } from './sign-in/sessions.service.js';
 export * from './sign-in/sign-in.dto.js';

@@ -58,7 +58,7 @@ export class OperatorService {
 
 async function insertOperatorKey(db: Db, key: { name: string; kind: KeyKind; secret: string }): Promise<void> {
   const { userId, workspaceId } = await operatorIn(db);
-  await insertKey(db, { ...key, userId, workspaceId, createdBy: userId, bound: key.kind === 'assistant' });
+  await insertKey(db, { ...key, userId, workspaceId, createdBy: userId, bound: key.kind !== 'full' });
 }
 
 async function operatorIn(db: Db): Promise<{ userId: string; workspaceId: string }> {

@@ -31,6 +31,7 @@ export const WORKSPACES_VIEW = viewOf(
   'slug',
   'name',
   'peopleDecide',
+  'requiredChecks',
   'maxMapsPerPerson',
   'monthlyModelTokens',
   'usesServerModel',

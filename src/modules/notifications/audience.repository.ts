@@ -1,7 +1,14 @@
 import { nullable, oneOf, ROLE, selectList, type Db, type Membership } from '../../core/index.js';
 import { MEMBERS_VIEW, USERS_VIEW, WORKSPACES_VIEW } from '../identity/index.js';
 
-const WORKSPACE = { id: String, slug: String, name: String, peopleDecide: Boolean, maxMapsPerPerson: nullable(Number) };
+const WORKSPACE = {
+  id: String,
+  slug: String,
+  name: String,
+  peopleDecide: Boolean,
+  requiredChecks: [String],
+  maxMapsPerPerson: nullable(Number),
+};
 
 export async function findMember(
   db: Db,

@@ -6,6 +6,8 @@ export { SLICE_ID, Slice, SliceBase, type SlicePage } from './cards/slices.dto.j
 export { createSlice, getSlice, listSlices, recordVerification, updateSlice } from './cards/slices.operations.js';
 export type { ProjectState } from './project-state/project-state.dto.js';
 export { getProjectState } from './project-state/project-state.operations.js';
+export type { SliceCheck, SliceVerification } from './proof/proof.dto.js';
+export { listChecks, listVerifications, reportCheck, withdrawCheck } from './proof/proof.operations.js';
 export { isRef } from './refs/refs.js';
 export { slicesApi, SlicesModule } from './slices.module.js';
 
@@ -15,6 +17,7 @@ export { AREA_ID } from './areas/areas.dto.js';
 export { byField, fieldNamed, headingOf, labelOf, TEXT_FIELDS, WORD_FIELDS, wordsSetOn } from './cards/card-fields.js';
 export type { CardValues, WordField } from './cards/card-fields.js';
 export { cardTexts } from './cards/card-readings.js';
+export { shipObstacles } from './cards/gates.js';
 export { SliceReader } from './cards/slice-reader.js';
 export {
   BY_ID_OR_REF,
@@ -33,4 +36,6 @@ export { CardPorter } from './importing/card-porter.js';
 export type { OutgoingCard } from './importing/export.repository.js';
 export { keyOfExported, type IncomingCard, type PortableNote } from './importing/portable-card.js';
 export { READ_CARDS, WRITE_CARDS } from './permissions.js';
+export { ProofReader } from './proof/proof-reader.js';
+export { COMMIT } from './proof/proof-types.js';
 export * from './views.js';

@@ -1,9 +1,11 @@
-import { event, Field, integer, list, Optional, text } from '../../core/index.js';
+import { event, Field, integer, list, Optional, shape, text } from '../../core/index.js';
 import type { EventDraft, EventsOf } from '../../core/index.js';
 import { USER_ID } from '../identity/index.js';
 import { ACTIVITY_ID } from './activity/activity.dto.js';
 import { AREA_ID } from './areas/areas.dto.js';
 import { SLICE_ID, STAGE, STATUS, type Stage, type Status } from './cards/slices.dto.js';
+import { COMMIT, PROOF, type Proof } from './proof/proof-types.js';
+import { CHECK_STATUS, type CheckStatus } from './proof/proof.dto.js';
 import { CARD_KEY } from './refs/card-key.dto.js';
 
 /** What every event says of its card. */
@@ -13,6 +15,7 @@ export class SliceEvent {
   @Field(text()) title!: string;
   @Field(STATUS) status!: Status;
   @Field(STAGE) stage!: Stage;
+  @Field(PROOF) proof!: Proof;
   @Optional(AREA_ID) areaId!: number | null;
   @Optional(USER_ID) assigneeId!: string | null;
   @Field(USER_ID) creatorId!: string;
@@ -36,6 +39,16 @@ class SliceActivityAdded extends SliceEvent {
   @Field(ACTIVITY_ID) activityId!: number;
 }
 
+class CheckInEvent {
+  @Field(text()) name!: string;
+  @Field(CHECK_STATUS) status!: CheckStatus;
+  @Optional(COMMIT) commit!: string | null;
+}
+
+class SliceChecked extends SliceEvent {
+  @Field(shape(() => CheckInEvent)) check!: CheckInEvent;
+}
+
 class AreaEvent {
   @Field(AREA_ID) id!: number;
   @Field(text()) name!: string;
@@ -55,10 +68,15 @@ const CARD_EVENTS = {
   'slice.deleted': event(SliceDeleted, 'The creation of a card was undone'),
   'slice.imported': event(SlicesImported, 'Cards were imported, of which this is the first'),
   'slice.assigned': event(SliceEvent, 'A card got a new assignee'),
-  'slice.ready_to_ship': event(SliceEvent, 'A card came to have a spec, a done-when and evidence'),
+  'slice.ready_to_ship': event(
+    SliceEvent,
+    'A card came to have a spec, a done-when and current evidence, with no check in its way',
+  ),
   'slice.shipped': event(SliceEvent, 'A card was shipped'),
   'slice.dropped': event(SliceEvent, 'A card was dropped'),
   'slice.reopened': event(SliceEvent, 'A shipped or dropped card was opened again'),
+  'slice.check_reported': event(SliceChecked, 'A check of a card was reported, or brought back by an undo'),
+  'slice.check_withdrawn': event(SliceChecked, 'A check of a card was withdrawn, or its report was undone'),
   'slice.claimed': event(SliceEvent, 'A card was claimed'),
   'slice.released': event(SliceEvent, 'A card was released, or taken back from its holder'),
   'slice.note_added': event(SliceActivityAdded, 'A card got a note'),
@@ -90,10 +108,10 @@ export type CardEvent = EventDraft<CardEventType>;
 /** `more` is what this type of event says beside the card. */
 export function sliceEvent<Type extends CardEventType>(
   type: Type,
-  { id, ref, title, status, stage, areaId, assigneeId, creatorId, version }: SliceEvent,
+  { id, ref, title, status, stage, proof, areaId, assigneeId, creatorId, version }: SliceEvent,
   more?: Omit<EventsOf<typeof CARD_EVENTS>[Type], keyof SliceEvent>,
 ): CardEvent {
-  const data = { id, ref, title, status, stage, areaId, assigneeId, creatorId, version, ...more };
+  const data = { id, ref, title, status, stage, proof, areaId, assigneeId, creatorId, version, ...more };
   return { type, subject: `slice:${id}`, data } as CardEvent;
 }
 

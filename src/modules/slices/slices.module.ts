@@ -17,6 +17,10 @@ import { Dispatcher } from './claims/dispatcher.js';
 import { CardPorter } from './importing/card-porter.js';
 import { getProjectState } from './project-state/project-state.operations.js';
 import { ProjectStateService } from './project-state/project-state.service.js';
+import { ChecksService } from './proof/checks.service.js';
+import { ProofReader } from './proof/proof-reader.js';
+import * as proofOperations from './proof/proof.operations.js';
+import { PROOF_RELATIONS } from './proof/proof.relations.js';
 import { getCardKey, setCardKey } from './refs/card-key.operations.js';
 import { CardKeyService } from './refs/card-key.service.js';
 import { SLICE_EVENTS } from './slices.events.js';
@@ -31,10 +35,11 @@ export const slicesApi: ModuleApi = {
     ...Object.values(areaOperations),
     ...Object.values(sliceOperations),
     ...Object.values(activityOperations),
+    ...Object.values(proofOperations),
     getCardKey,
     setCardKey,
   ],
-  relations: SLICE_RELATIONS,
+  relations: [...SLICE_RELATIONS, ...PROOF_RELATIONS],
   watches: [sliceChanged],
   events: SLICE_EVENTS,
 };
@@ -46,6 +51,8 @@ export const slicesApi: ModuleApi = {
     SlicesService,
     SliceReader,
     ActivityService,
+    ChecksService,
+    ProofReader,
     ProjectStateService,
     CardKeyService,
     CardSearch,
@@ -56,6 +63,6 @@ export const slicesApi: ModuleApi = {
     CardUndo,
     CardPorter,
   ],
-  exports: [ActivityService, CardPorter, Claims, Dispatcher, SliceReader, SlicesService],
+  exports: [ActivityService, CardPorter, Claims, Dispatcher, ProofReader, SliceReader, SlicesService],
 })
 export class SlicesModule {}

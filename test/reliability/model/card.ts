@@ -4,6 +4,7 @@ export class Card {
     title: '',
     spec: '',
     doneWhen: '',
+    doneWhenState: 'proposed',
     evidence: '',
     evidenceOutdated: false,
     status: 'open',
@@ -21,15 +22,19 @@ export class Card {
   ) {}
 
   get stage() {
-    const { status, spec, doneWhen, evidence } = this.fields;
+    const { status, spec, doneWhen, evidence, evidenceOutdated } = this.fields;
     if (status !== 'open') return status;
     if (!spec) return 'needs_design';
     if (!doneWhen) return 'needs_done_when';
-    return evidence ? 'ready_to_ship' : 'executing';
+    return evidence && !evidenceOutdated ? 'ready_to_ship' : 'executing';
   }
 
   get isOpen() {
     return this.fields.status === 'open';
+  }
+
+  get isShipped() {
+    return this.fields.status === 'shipped';
   }
 
   get isHeld() {
@@ -54,11 +59,21 @@ export class Card {
     return [...this.blockers].some((blocker) => blocker === other || blocker.waitsFor(other));
   }
 
-  edit(patch: Partial<Card['fields']>) {
+  edit(patch: Partial<Card['fields']>, byAssistant: boolean) {
     const changed = Object.keys(patch).filter((name) => patch[name] !== this.fields[name]);
     if (changed.includes('doneWhen') && this.fields.evidence) this.fields.evidenceOutdated = true;
-    if (changed.length > 0) this.fields.version++;
-    Object.assign(this.fields, patch);
+    const doneWhenState = this.doneWhenStateAfter(patch, changed, byAssistant);
+    if (changed.length > 0 || doneWhenState !== this.fields.doneWhenState) this.fields.version++;
+    Object.assign(this.fields, patch, { doneWhenState });
+  }
+
+  private doneWhenStateAfter(patch: Partial<Card['fields']>, changed: string[], byAssistant: boolean) {
+    const { doneWhenState: state, doneWhen } = { ...this.fields, ...patch };
+    if (byAssistant) return changed.includes('doneWhen') && state === 'agreed' ? 'rewritten' : state;
+    const ships = changed.includes('status') && patch.status === 'shipped';
+    const vouches = changed.includes('doneWhen') || (state === 'rewritten' && (ships || 'doneWhen' in patch));
+    if (!vouches) return state;
+    return doneWhen ? 'agreed' : 'proposed';
   }
 
   verify(evidence: string) {

@@ -2,7 +2,7 @@ import type { Client } from '../../support/client.js';
 import { Card } from './card.js';
 import type { Dice, Model, Move, Via } from './move.js';
 
-const CARDS = `{ slices { slices { id title spec doneWhen evidence evidenceOutdated status areaId version stage blockedBy
+const CARDS = `{ slices { slices { id title spec doneWhen doneWhenState evidence evidenceOutdated status areaId version stage blockedBy
   holder { agent } activity { kind body } } } }`;
 const MOST_CARDS = 5;
 
@@ -28,7 +28,7 @@ export class CardModel implements Model {
         refusals: { 'A new card has no evidence': fields.status === 'shipped' },
         apply: ({ id, ref }) => {
           const card = new Card(id, ref);
-          Object.assign(card.fields, fields);
+          Object.assign(card.fields, fields, { doneWhenState: fields.doneWhen ? 'agreed' : 'proposed' });
           this.cards.push(card);
           return card.row;
         },
@@ -40,14 +40,22 @@ export class CardModel implements Model {
       const status = isShippable ? 'shipped' : this.dice.pick(['open', 'open', 'shipped', 'dropped']);
       const patch: Partial<Card['fields']> = this.dice.oneIn(2) ? { status } : this.dice.some(this.someFields());
       const { by, input, refusals } = this.writeTo(card);
+      const [ships, byAssistant] = [patch.status === 'shipped' && !card.isShipped, by === this.assistant];
+      const rewrites = ['spec', 'doneWhen'].some((name) => name in patch && patch[name] !== card.fields[name]);
       return {
         by,
         input: { ...input, ...spelled(via, patch) },
-        refusals: { ...refusals, 'has no evidence': patch.status === 'shipped' && !card.fields.evidence },
+        refusals: {
+          ...refusals,
+          'has no evidence': ships && !card.fields.evidence,
+          'done-when has changed since': ships && card.fields.evidenceOutdated,
+          'An assistant rewrote': ships && byAssistant && card.fields.doneWhenState === 'rewritten',
+          'only a person may change': byAssistant && card.isShipped && rewrites,
+        },
         apply: () => {
           const isRefiled = 'areaId' in patch && patch.areaId !== card.fields.areaId;
           if (isRefiled) this.cards = [...this.cards.filter((other) => other !== card), card];
-          card.edit(patch);
+          card.edit(patch, byAssistant);
           return card.row;
         },
       };
@@ -59,7 +67,11 @@ export class CardModel implements Model {
       return {
         by,
         input: { ...input, evidence },
-        refusals: { ...refusals, 'must stay': !evidence && card.fields.status === 'shipped' },
+        refusals: {
+          ...refusals,
+          'must stay': !evidence && card.isShipped,
+          'only a person may change': by === this.assistant && card.isShipped,
+        },
         apply: () => {
           card.verify(evidence);
           return card.row;

@@ -52,7 +52,8 @@ export class Caller extends Member {
 
 export class CreateKeyInput {
   @Field(NAME) name!: string;
-  @Optional(KEY_KIND, 'Default assistant') kind: KeyKind = 'assistant';
+  @Optional(KEY_KIND, 'Default assistant. An integration key, for CI, only reads cards and reports checks')
+  kind: KeyKind = 'assistant';
   @Restricting(USER_ID, 'Admins only: the member it acts for') userId?: string;
   @Restricting(id('board'), 'Narrow it to this map') boardId?: string;
   @Restricting(id('block'), 'Seat it on this block and what hangs under it') branchId?: string;

@@ -20,7 +20,8 @@ const LIVE_KEY = `
     u.email, coalesce(k.last_used_at < now() - interval '5 minutes', true) AS is_last_use_stale,
     (SELECT coalesce(json_agg(json_build_object('role', m.role, 'workspace', json_build_object(
               'id', w.id, 'slug', w.slug, 'name', w.name,
-              'peopleDecide', w.people_decide, 'maxMapsPerPerson', w.max_maps_per_person)) ORDER BY m.created_at), '[]')
+              'peopleDecide', w.people_decide, 'requiredChecks', w.required_checks,
+              'maxMapsPerPerson', w.max_maps_per_person)) ORDER BY m.created_at), '[]')
      FROM members m JOIN workspaces w ON w.id = m.workspace_id
      WHERE m.user_id = k.user_id
        AND (m.workspace_id = k.workspace_id OR m.workspace_id = ANY(k.also_reaches) OR NOT k.bound AND NOT ${IS_SHUT_OUT})) AS memberships

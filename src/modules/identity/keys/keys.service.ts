@@ -47,13 +47,19 @@ export class KeysService {
     if (options.kind === 'full' && (options.readOnly || options.toolsets || boardId || branchId)) {
       throw new Refusal('invalid', 'A full key cannot be limited. Leave `kind` out to make an assistant key.');
     }
+    if (options.kind === 'integration' && (options.toolsets || boardId || branchId)) {
+      throw new Refusal(
+        'invalid',
+        'An integration key reaches only cards. Leave out `toolsets`, `boardId` and `branchId`.',
+      );
+    }
     await this.members.hold(context, userId);
     const underPassword = userId === actor.userId && (await this.isUnderPassword(context));
     const place =
       boardId || branchId
         ? await this.extensions.only(KeyPlaceResolver).resolveKeyPlace(context, userId, { boardId, branchId })
         : {};
-    const bound = options.kind === 'assistant' || !(await this.mayReachEveryWorkspaceOf(context, userId));
+    const bound = options.kind !== 'full' || !(await this.mayReachEveryWorkspaceOf(context, userId));
     const secret = newSecret();
     const owners = { userId, workspaceId: actor.workspace.id, createdBy: actor.userId };
     const key = await insertKey(db, { ...options, ...place, ...owners, bound, underPassword, secret });

@@ -8,6 +8,7 @@ export class WorkspaceEntity {
   @Column('text') slug!: string;
   @Column('text') name!: string;
   @Column('boolean') peopleDecide!: boolean;
+  @Column('text', { array: true }) requiredChecks!: string[];
   @Column('integer', { nullable: true }) maxMapsPerPerson!: number | null;
   @Column('bigint', { nullable: true }) monthlyModelTokens!: number | null;
   @Column('boolean') usesServerModel!: boolean;

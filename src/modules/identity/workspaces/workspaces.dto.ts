@@ -18,7 +18,10 @@ const SLUG = line(63, {
   min: 2,
   pattern: { regex: /^[a-z0-9][a-z0-9-]*$/, expected: 'lowercase letters, digits and hyphens' },
 });
-const PEOPLE_DECIDE = 'Keep shipping, signals and forced merges for people: assistant keys are refused';
+export const CHECK_NAME = line(200);
+const CHECK_NAMES = list(CHECK_NAME, { max: 20 });
+const REQUIRED_CHECKS = 'The checks that an integration or a person must pass before a card ships';
+const PEOPLE_DECIDE = "Keep decisions, such as a card's status, for people: assistant keys are refused";
 const MAX_MAPS = 'How many maps each person may own; null is unlimited';
 const MONTHLY_TOKENS = "Tokens a month that the server's own model may spend; null is unlimited";
 const USES_SERVER_MODEL = "Whether it may spend the server's own model. Only the server's first admin changes that";
@@ -29,6 +32,7 @@ export class Workspace {
   @Field(NAME) name!: string;
   @Field(ROLE, 'The role in which you act there') role!: Role;
   @Field(boolean, PEOPLE_DECIDE) peopleDecide!: boolean;
+  @Field(CHECK_NAMES, REQUIRED_CHECKS) requiredChecks!: string[];
   @Optional(integer(), MAX_MAPS) maxMapsPerPerson!: number | null;
   @Optional(integer(), MONTHLY_TOKENS) monthlyModelTokens!: number | null;
   @Field(boolean, USES_SERVER_MODEL) usesServerModel!: boolean;
@@ -47,6 +51,7 @@ export class CreateWorkspaceInput {
 export class UpdateWorkspaceInput {
   @Optional(NAME) name?: string;
   @Optional(boolean, PEOPLE_DECIDE) peopleDecide?: boolean;
+  @Optional(CHECK_NAMES, REQUIRED_CHECKS) requiredChecks?: string[];
   @Clearable(integer(), MAX_MAPS) maxMapsPerPerson?: number | null;
   @Clearable(integer(), MONTHLY_TOKENS) monthlyModelTokens?: number | null;
   @Optional(boolean, USES_SERVER_MODEL) usesServerModel?: boolean;

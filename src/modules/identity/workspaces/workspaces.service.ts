@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { In } from 'typeorm';
 import { enterWorkspace, Extensions, given, isEmpty, quote, Refusal } from '../../../core/index.js';
 import type { Context, Db, Role } from '../../../core/index.js';
-import { WorkspaceSeeder } from '../extension-points.js';
+import { RequiredChecksFollower, WorkspaceSeeder } from '../extension-points.js';
 import { MemberEntity } from '../members/member.entity.js';
 import { actsAsOperator } from '../operator-only.js';
 import { ServerModelService } from './server-model.service.js';
@@ -59,17 +59,17 @@ export class WorkspacesService {
 
   async update(context: Context, input: UpdateWorkspaceInput): Promise<Workspace> {
     const { id } = context.actor.workspace;
-    const patch = given(input);
+    const patch = given({ ...input, requiredChecks: input.requiredChecks && [...new Set(input.requiredChecks)] });
     if (isEmpty(patch)) throw new Refusal('invalid', 'Nothing to change. Send at least one setting.');
     const { usesServerModel, ...settings } = patch;
     if (usesServerModel !== undefined) await this.serverModel.set(context, { id, usesServerModel });
     if (!isEmpty(settings)) await context.db.table(WorkspaceEntity).update({ id }, settings);
+    if (settings.requiredChecks) await this.extensions.only(RequiredChecksFollower).followRequiredChecks(context);
     context.emit({ type: 'workspace.updated', subject: `workspace:${id}`, data: { fields: Object.keys(patch) } });
     return this.current(context);
   }
 }
 
 function toWorkspace(row: WorkspaceEntity, role: Role): Workspace {
-  const { id, slug, name, peopleDecide, maxMapsPerPerson, monthlyModelTokens, usesServerModel, createdAt } = row;
-  return { id, slug, name, peopleDecide, maxMapsPerPerson, monthlyModelTokens, usesServerModel, createdAt, role };
+  return { ...row, role };
 }

@@ -15,6 +15,12 @@ interface Change {
 const NAMED_AT_CREATION: FieldName[] = [...WORD_FIELDS, 'assigneeId', 'status'];
 
 export function activityLine(change: Change, cause: Cause): string {
+  const { override } = change.patch;
+  const line = causeLine(change, cause);
+  return override ? `${line} Overrode ${listed(override.checks.map(quote))}: ${override.reason}` : line;
+}
+
+function causeLine(change: Change, cause: Cause): string {
   if (cause.kind === 'edit') return `${editSentences(change, cause).join('. ')}.`;
   return cause.kind === 'undo' ? undoLine(change, cause) : importLine(change, cause);
 }
@@ -22,7 +28,8 @@ export function activityLine(change: Change, cause: Cause): string {
 function editSentences({ before, after, patch }: Change, { names }: EditCause): string[] {
   const describe = (name: FieldName): string =>
     fieldNamed(name).describe({ from: (before ?? BLANK_VALUES)[name], to: after[name], ...names });
-  if (before) return FIELD_NAMES.filter((name) => isSetBy(patch, name)).map(describe);
+  const confirmation = 'doneWhenState' in patch && !('doneWhen' in patch) ? ['Confirmed the done-when'] : [];
+  if (before) return [...confirmation, ...FIELD_NAMES.filter((name) => isSetBy(patch, name)).map(describe)];
   return [
     after.areaId === null ? 'Created without an area' : `Created in ${quote(names.areaName)}`,
     ...NAMED_AT_CREATION.filter((name) => after[name] !== BLANK_VALUES[name]).map(describe),

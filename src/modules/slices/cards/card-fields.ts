@@ -99,6 +99,10 @@ export const BLANK_VALUES = byField(FIELD_NAMES, (name) => fieldNamed(name).blan
 export const COLUMN_LABELS: Partial<Record<keyof SliceEntity, string>> = {
   ...byField(FIELD_NAMES, labelOf),
   verifiedAt: labelOf('evidence'),
+  evidenceFor: labelOf('evidence'),
+  doneWhenState: labelOf('doneWhen'),
+  shippedProof: labelOf('status'),
+  override: labelOf('status'),
   rank: 'order',
 };
 

@@ -1,6 +1,7 @@
 // The only writer of cards. It takes transitions, so nothing is stored that has not passed the rules.
 import { groupBy, isEmpty, type Context } from '../../../core/index.js';
 import { insertActivities, type NewActivity } from '../activity/activity.repository.js';
+import { insertVerifications } from '../proof/verifications.repository.js';
 import type { CardEvent, SliceEvent } from '../slices.events.js';
 import type { Selection } from './selections.repository.js';
 import type { Transition } from './transition.js';
@@ -29,6 +30,10 @@ export async function writeCards<Card extends SliceEvent>(
   selection: Selection<Card>,
 ): Promise<Written<Card>[]> {
   const cards = await writeRows(context, writes, selection);
+  const verified = writes.flatMap(({ verification }, index) =>
+    verification ? { id: cards[index]!.id, ...verification } : [],
+  );
+  await insertVerifications(context, verified, context.actor);
   const entries = writes.flatMap(({ notes = [], line }, index): NewActivity[] => {
     const lines = line === undefined ? [] : [{ kind: 'change' as const, body: line }];
     return [...notes, ...lines].map((entry) => ({ ...entry, sliceId: cards[index]!.id }));

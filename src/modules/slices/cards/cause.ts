@@ -1,10 +1,17 @@
 // What goes into a card's transition.
 import type { Actor } from '../../../core/index.js';
+import type { SliceEvent } from '../slices.events.js';
 import type { CardValues, Names } from './card-fields.js';
 import type { SliceEntity } from './slice.entity.js';
+import type { SliceBase } from './slices.dto.js';
 
-/** A card's fields, with the columns that follow from them. */
-export type CardState = CardValues & Pick<SliceEntity, 'rank' | 'closedAt' | 'verifiedAt' | 'evidenceOutdated'>;
+/** A card's fields, with the columns that follow from them. An edit does without those that no reply shows. */
+export type CardState = CardValues &
+  Pick<SliceEntity, 'rank' | 'closedAt' | 'verifiedAt' | 'evidenceOutdated' | 'doneWhenState' | 'override'> &
+  Partial<Pick<SliceEntity, 'evidenceFor' | 'shippedProof'>>;
+
+/** A stored card, with what the database works out about it. */
+export type KnownCard = CardState & SliceEvent & Pick<SliceBase, 'unmetChecks'>;
 
 /** Columns to set. One that is undefined stays as it is. */
 export type CardPatch = Partial<SliceEntity>;
@@ -20,6 +27,11 @@ interface Circumstances {
 export interface EditCause extends Circumstances {
   kind: 'edit';
   names: Names;
+  /** The commit that new evidence is about. */
+  commit?: string;
+  /** A person's reason to ship past the checks that stand in the way. */
+  override?: string;
+  confirmsDoneWhen?: boolean;
 }
 
 export interface UndoCause extends Circumstances {

@@ -3,6 +3,7 @@ import { snakeCase } from 'change-case';
 import { fieldsOf, type Shape } from '../../../core/index.js';
 import { KEYS_VIEW, USERS_VIEW } from '../../identity/index.js';
 import { BLOCKERS, HOLDS, IS_BLOCKED } from '../claims/readiness.repository.js';
+import { UNMET_CHECKS } from '../proof/holds.repository.js';
 import { SliceEvent } from '../slices.events.js';
 import { SliceSummary, StoredSlice } from './slices.dto.js';
 
@@ -23,6 +24,7 @@ export const COMPUTED = {
   assignee: `(SELECT email FROM ${USERS_VIEW} u WHERE u.id = assignee_id)`,
   areaName: '(SELECT name FROM areas WHERE id = area_id)',
   decisionCount: `(SELECT count(*) FROM slice_activity WHERE slice_id = slices.id AND kind = 'decision')`,
+  unmetChecks: UNMET_CHECKS,
   // Few cards have blockers or a holder, and a probe that says so costs less than setting up a sort of nothing.
   blockedBy: `CASE WHEN ${IS_BLOCKED}
     THEN ARRAY(SELECT ${REF_PREFIX} || blocker.number ${BLOCKERS} ORDER BY blocker.number) ELSE '{}' END`,

@@ -1,5 +1,6 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 import { TimeColumn } from '../../../platform/index.js';
+import type { DoneWhenState, Proof, SliceOverride } from '../proof/proof-types.js';
 import type { Priority, Stage, Status } from './slices.dto.js';
 
 /** The lane of the cards that have no area. */
@@ -19,11 +20,21 @@ export class SliceEntity {
   @Column('text') spec!: string;
   @Column('text') constraints!: string;
   @Column('text') doneWhen!: string;
+  @Column('text') doneWhenState!: DoneWhenState;
   @Column('text') evidence!: string;
   @Column('boolean') evidenceOutdated!: boolean;
   @TimeColumn({ nullable: true }) verifiedAt!: string | null;
+  /** A digest of the done-when that the evidence was recorded for. */
+  @Column('text', { nullable: true }) evidenceFor!: string | null;
+  /** Each standing check's result, by its name. `settleChecks` writes it. */
+  @Column('jsonb') checkResults!: Record<string, string>;
+  /** Set by the database on an open card with current evidence, while a check stands in its way. */
+  @Column('text', { nullable: true }) checkHold!: 'failed' | 'awaited' | null;
+  @Column({ type: 'text', insert: false, update: false }) proof!: Proof;
+  @Column('text', { nullable: true }) shippedProof!: Proof | null;
+  @Column('jsonb', { nullable: true }) override!: SliceOverride | null;
   @Column('text') status!: Status;
-  /** The database works it out from the status and the texts. */
+  /** The database works it out from the status, the texts and the checks. */
   @Column({ type: 'text', insert: false, update: false }) stage!: Stage;
   @Column('text') priority!: Priority;
   @Column('text', { array: true }) tags!: string[];

@@ -18,6 +18,8 @@ import type { ValueOf } from '../../../core/index.js';
 import { USER_ID } from '../../identity/index.js';
 import { LINKED_ITEMS, type LinkedItem } from '../../items/index.js';
 import { AREA_ID } from '../areas/areas.dto.js';
+import { COMMIT, DONE_WHEN_STATE, OVERRIDE_REASON, PROOF, SliceOverride, UnmetCheck } from '../proof/proof-types.js';
+import type { DoneWhenState, Proof } from '../proof/proof-types.js';
 
 export const MAX_TEXT_LENGTH = 250_000;
 /** Counting further would cost more than finding the page. */
@@ -72,6 +74,8 @@ export class SliceBase {
   @Field(TITLE) title!: string;
   @Field(STATUS, 'A decision; progress is in the stage') status!: Status;
   @Field(STAGE, 'What it needs next, worked out from its other fields') stage!: Stage;
+  @Field(PROOF, "`claimed` is words; `ran`, an assistant's pass; `checked`, an integration's or a person's")
+  proof!: Proof;
   @Field(PRIORITY, 'Claims go by it') priority!: Priority;
   @Field(TAGS) tags!: string[];
   @Optional(AREA_ID, 'Null while it is not filed') areaId!: number | null;
@@ -86,6 +90,10 @@ export class SliceBase {
   @Optional(time, 'When it was shipped or dropped') closedAt!: string | null;
   @Optional(time, 'When its evidence was recorded') verifiedAt!: string | null;
   @Field(boolean, 'Whether doneWhen has changed since then') evidenceOutdated!: boolean;
+  @Field(DONE_WHEN_STATE, '`agreed` if a person wrote or confirmed it; `rewritten` if an assistant changed it since')
+  doneWhenState!: DoneWhenState;
+  @Field(list(shape(() => UnmetCheck)), 'The checks that keep it from shipping') unmetChecks!: UnmetCheck[];
+  @Optional(shape(() => SliceOverride), 'Set if a person shipped it past a check') override!: SliceOverride | null;
   @Field(list(text()), 'The refs of the open cards that it waits for') blockedBy!: string[];
   @Optional(shape(() => SliceHolder), 'Who has claimed it') holder!: SliceHolder | null;
 }
@@ -168,6 +176,8 @@ export class UpdateSliceInput extends SliceWriteInput {
   @Optional(LONG_TEXT) doneWhen?: string;
   @Clearable(AREA_ID, 'Files it; null returns it to the Inbox') areaId?: number | null;
   @Optional(STATUS, 'Shipping needs evidence') status?: Status;
+  @Optional(OVERRIDE_REASON, 'People only: why it ships past a check') override?: string;
+  @Optional(boolean, "People only: accept an assistant's rewrite") confirmDoneWhen?: boolean;
   @Optional(PRIORITY) priority?: Priority;
   @Optional(TAGS, 'Replaces all its tags') tags?: string[];
   @Clearable(ASSIGNEE, '"me" or an email; null is nobody') assignee?: string | null;
@@ -177,6 +187,7 @@ export class UpdateSliceInput extends SliceWriteInput {
 
 export class RecordVerificationInput extends SliceWriteInput {
   @Field(LONG_TEXT, 'What you saw; "" withdraws it') evidence!: string;
+  @Optional(COMMIT, 'The commit that you saw it on') commit?: string;
 }
 
 export class WatchSlicesInput {

@@ -59,7 +59,7 @@ export function findAsItems({ db, actor }: Context, ids: string[]): Promise<Know
   );
 }
 
-/** A document is all that was written on a card, notes and decisions included, whether or not the card is closed. */
+/** A document is all that was written on a card, notes, decisions and proof included, whether or not the card is closed. */
 export function findAsDocuments(
   db: Db,
   workspaceId: string,
@@ -71,6 +71,9 @@ export function findAsDocuments(
     `SELECT s.id::text AS ref, k.key || '-' || number AS item, $3::text AS scope, title,
             concat_ws(E'\\n', ${TEXT_FIELDS.map((name) => `nullif(${snakeCase(name)}, '')`).join(', ')},
               (SELECT string_agg(body, E'\\n' ORDER BY id) FROM slice_activity WHERE slice_id = s.id AND kind IN ('note', 'decision')),
+              (SELECT string_agg(v.evidence, E'\\n' ORDER BY v.id) FROM slice_verifications v WHERE slice_id = s.id AND v.evidence <> s.evidence),
+              (SELECT string_agg(concat_ws(' ', name, summary), E'\\n' ORDER BY name) FROM slice_checks WHERE slice_id = s.id),
+              override ->> 'reason',
               concat_ws(' ', k.key || '-' || number, external_key, array_to_string(tags, ' '))) AS text
      FROM slices s JOIN card_keys k USING (workspace_id) WHERE workspace_id = $1 AND s.id = ANY($2::int[])`,
     [workspaceId, ids, scope],

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { expectVersion, type Context } from '../../../core/index.js';
+import { expectVersion, isAssistant, type Context } from '../../../core/index.js';
 import { MembersService } from '../../identity/index.js';
 import { Readings, rebase } from '../../readings/index.js';
 import { AreasService } from '../areas/areas.service.js';
@@ -25,7 +25,10 @@ import { findSlice, lockByExternalKey } from './slices.repository.js';
 import { transition } from './transition.js';
 
 /** The fields, with the assignee and the place as a caller names them. */
-type Edit = Partial<CardValues> & Anchor & Pick<UpdateSliceInput, 'assignee' | 'version'>;
+type Edit = Partial<CardValues> &
+  Anchor &
+  Pick<UpdateSliceInput, 'assignee' | 'version' | 'override' | 'confirmDoneWhen'> &
+  Pick<RecordVerificationInput, 'commit'>;
 
 @Injectable()
 export class SlicesService {
@@ -82,7 +85,8 @@ export class SlicesService {
     const seen = await this.readings.lastRead(context, mayOverwrite ? [current.item] : []);
     const { values, own, notice } = rebase({ name: card.ref, current, seen: seen.get(current.item), sent }, CARD_RULES);
     const assigneeId = values.assignee === sent.assignee ? sent.assigneeId : undefined;
-    const saved = await this.write(context, card, { ...sent, ...values, assigneeId });
+    const confirmDoneWhen = edit.confirmDoneWhen ?? (!isAssistant(context.actor) && restates(card, edit));
+    const saved = await this.write(context, card, { ...sent, ...values, assigneeId, confirmDoneWhen });
     await this.readings.wrote(context, [{ ...cardCopy(saved), values: own }], seen);
     return { ...(await this.reader.withLinks(context, saved)), notice };
   }
@@ -95,6 +99,7 @@ export class SlicesService {
     more: CardPatch = {},
   ): Promise<StoredSlice> {
     const { areaName, rank } = await this.place(context, before, edit);
+    const { assignee, commit, override, confirmDoneWhen: confirmsDoneWhen } = edit;
     const step = transition(
       before,
       { ...fieldsIn(edit), rank, ...more },
@@ -102,7 +107,10 @@ export class SlicesService {
         kind: 'edit',
         actor: context.actor,
         now: new Date().toISOString(),
-        names: { areaName, assignee: edit.assignee },
+        names: { areaName, assignee },
+        commit,
+        override,
+        confirmsDoneWhen,
       },
     );
     const [written] = await writeCards(context, [step], WHOLE);
@@ -131,6 +139,11 @@ export class SlicesService {
     const { email, userId } = await this.members.named(context, assignee, 'assignee');
     return { assignee: email, assigneeId: userId };
   }
+}
+
+/** A person who sends an assistant's rewrite of the done-when as their own has confirmed it. */
+function restates(card: StoredSlice, edit: Edit): boolean {
+  return card.doneWhenState === 'rewritten' && edit.doneWhen === card.doneWhen;
 }
 
 function cardsIn(areaId: number | null): Siblings {

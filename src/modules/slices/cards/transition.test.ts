@@ -1,12 +1,12 @@
 import { describe, expect, test } from '@jest/globals';
 import type { Actor } from '../../../core/index.js';
-import type { SliceEvent } from '../slices.events.js';
 import { BLANK_VALUES } from './card-fields.js';
-import type { CardPatch, CardState, Cause, FileRow } from './cause.js';
+import type { CardPatch, Cause, FileRow, KnownCard } from './cause.js';
 import { deletion, transition } from './transition.js';
 
 const [EARLIER, NOW] = ['2026-01-01T00:00:00.000Z', '2026-02-02T00:00:00.000Z'];
-const actorWith = (kind: string): Actor => ({ key: { kind }, workspace: { peopleDecide: true } }) as Actor;
+const actorWith = (kind: string): Actor =>
+  ({ key: { kind }, workspace: { peopleDecide: true, requiredChecks: [] } }) as Actor;
 const [person, assistant] = [actorWith('full'), actorWith('assistant')];
 
 const edit = (actor = person): Cause => ({
@@ -24,7 +24,7 @@ const importOf = (row: Partial<FileRow> = {}, actor = person): Cause => ({
   row: { line: 2, ...row },
 });
 
-const open: CardState & SliceEvent = {
+const open: KnownCard = {
   ...BLANK_VALUES,
   id: 1,
   ref: 'ACME-1',
@@ -37,6 +37,10 @@ const open: CardState & SliceEvent = {
   closedAt: null,
   verifiedAt: null,
   evidenceOutdated: false,
+  doneWhenState: 'proposed',
+  proof: 'none',
+  override: null,
+  unmetChecks: [],
 };
 const verified = { ...open, evidence: 'It shone.', verifiedAt: EARLIER };
 const shipped = { ...verified, status: 'shipped', stage: 'shipped', closedAt: EARLIER } as const;
@@ -52,8 +56,16 @@ describe.each([
   });
 
   test('dates a closing, and clears the date on reopening', () => {
-    expect(transition(verified, { status: 'shipped' }, cause()).patch).toEqual({ status: 'shipped', closedAt: NOW });
-    expect(transition(shipped, { status: 'open' }, cause()).patch).toEqual({ status: 'open', closedAt: null });
+    expect(transition(verified, { status: 'shipped' }, cause()).patch).toEqual({
+      status: 'shipped',
+      closedAt: NOW,
+      shippedProof: 'claimed',
+    });
+    expect(transition(shipped, { status: 'open' }, cause()).patch).toEqual({
+      status: 'open',
+      closedAt: null,
+      shippedProof: null,
+    });
   });
 
   test('outdates evidence by a new done-when, if there is any evidence', () => {
@@ -63,7 +75,7 @@ describe.each([
 
   test('withdraws evidence with its date and its flag', () => {
     const { patch } = transition({ ...verified, evidenceOutdated: true }, { evidence: '' }, cause());
-    expect(patch).toEqual({ evidence: '', verifiedAt: null, evidenceOutdated: false });
+    expect(patch).toEqual({ evidence: '', verifiedAt: null, evidenceOutdated: false, evidenceFor: null });
   });
 });
 
@@ -83,7 +95,10 @@ describe('an edit', () => {
 
   test('stamps evidence that is given again', () => {
     const { patch, line } = transition({ ...verified, evidenceOutdated: true }, { evidence: 'It shone.' }, edit());
-    expect([patch, line]).toEqual([{ verifiedAt: NOW, evidenceOutdated: false }, 'Recorded evidence.']);
+    expect([patch, line]).toEqual([
+      { verifiedAt: NOW, evidenceOutdated: false, evidenceFor: expect.any(String) },
+      'Recorded evidence.',
+    ]);
   });
 
   test.each<[typeof open | undefined, CardPatch, string]>([
@@ -127,7 +142,7 @@ describe('an undo', () => {
   });
 
   test('announces a deletion', () => {
-    expect(deletion(open).events(open)).toMatchObject([{ type: 'slice.deleted', data: { ref: 'ACME-1' } }]);
+    expect(deletion(open, person).events(open)).toMatchObject([{ type: 'slice.deleted', data: { ref: 'ACME-1' } }]);
   });
 });
 

@@ -1,12 +1,26 @@
 // The rules of a card. Every edit, undo and import passes through `transition`, so a rule added here binds all three.
-import { changedFields, given, isEmpty, quote, Refusal, requirePersonIfReserved } from '../../../core/index.js';
+import { changedFields, given, isEmpty, requirePersonIfReserved, type Actor } from '../../../core/index.js';
 import { sliceEvent, type CardEvent, type SliceEvent } from '../slices.events.js';
 import { activityLine } from './activity-lines.js';
 import { BLANK_VALUES, byField, FIELD_NAMES, fieldNamed } from './card-fields.js';
-import type { CardPatch, CardState, Cause, EditCause, ImportCause } from './cause.js';
+import type { CardPatch, CardState, Cause, EditCause, ImportCause, KnownCard } from './cause.js';
+import { requireGates } from './gates.js';
 import { importedEvidence, isImportedEvidence } from './imported-evidence.js';
+import { doneWhenState, freshness, hasNewEvidence, shippingRecord } from './proof-columns.js';
 
-const BLANK_CARD: CardState = { ...BLANK_VALUES, rank: '', closedAt: null, verifiedAt: null, evidenceOutdated: false };
+const BLANK_CARD: CardState = {
+  ...BLANK_VALUES,
+  rank: '',
+  closedAt: null,
+  verifiedAt: null,
+  evidenceOutdated: false,
+  evidenceFor: null,
+  doneWhenState: 'proposed',
+  shippedProof: null,
+  override: null,
+};
+/** No reply has these columns, so no event names them. */
+const UNSHOWN = ['evidenceFor', 'shippedProof'];
 const ANNOUNCED_STAGES = ['ready_to_ship', 'shipped', 'dropped'] as const;
 
 export interface Transition<Card extends SliceEvent = SliceEvent> {
@@ -18,29 +32,34 @@ export interface Transition<Card extends SliceEvent = SliceEvent> {
   patch: CardPatch;
   /** For the card's activity. A transition that leaves no trace has none. */
   line?: string;
+  /** Set where its evidence is to be kept as a new record. An undo brings old records back instead. */
+  verification?: { commit?: string };
   /** It takes the card as written, because the database gives a card its id and works out its stage. */
   events(written: SliceEvent): CardEvent[];
 }
 
 /** Returns what happens when `wanted` is asked of a card, or throws a Refusal. It reads and writes nothing. */
-export function transition<Card extends CardState & SliceEvent>(
+export function transition<Card extends KnownCard>(
   before: Card | undefined,
   wanted: CardPatch,
   cause: Cause,
 ): Transition<Card> {
   const current = before ?? BLANK_CARD;
   const asked = given(interpret(current, wanted, cause));
-  const next = { ...asked, ...consequences(current, asked, cause.now) };
+  const next = { ...asked, ...consequences(before, asked, cause) };
   const after = { ...current, ...next };
   requireGates(before, after, cause);
   const patch = before ? changedFields<CardPatch>(before, next) : after;
   if (isEmpty(patch) && cause.kind !== 'undo') return { before, after, patch, events: () => [] };
   const line = activityLine({ before, after, wanted, patch }, cause);
-  return { before, after, patch, line, events: (written) => eventsOf(before, written, patch) };
+  const isVerified = cause.kind !== 'undo' && hasNewEvidence(current, after);
+  const verification = isVerified ? { commit: cause.kind === 'edit' ? cause.commit : undefined } : undefined;
+  return { before, after, patch, line, verification, events: (written) => eventsOf(before, written, patch) };
 }
 
 /** Only the undo of its creation deletes a card. */
-export function deletion<Card extends SliceEvent>(before: Card): Transition<Card> {
+export function deletion<Card extends SliceEvent>(before: Card, actor: Actor): Transition<Card> {
+  requirePersonIfReserved(actor, 'remove a card, which undoing its creation does');
   return { before, after: null, patch: {}, events: () => [sliceEvent('slice.deleted', before)] };
 }
 
@@ -71,38 +90,17 @@ function interpretImport(current: CardState, wanted: CardPatch, cause: ImportCau
 }
 
 /** Returns the columns that follow from the others, whatever the cause. */
-function consequences(current: CardState, asked: CardPatch, now: string): CardPatch {
-  const { status, doneWhen, evidence, verifiedAt, evidenceOutdated } = { ...current, ...asked };
-  const closedAt = status === 'open' ? null : (asked.closedAt ?? (status === current.status ? current.closedAt : now));
-  if (!evidence) return { closedAt, verifiedAt: null, evidenceOutdated: false };
-  const wasCurrent = !current.evidenceOutdated && evidence === current.evidence && verifiedAt === current.verifiedAt;
-  return { closedAt, evidenceOutdated: evidenceOutdated || (wasCurrent && doneWhen !== current.doneWhen) };
-}
-
-function requireGates(before: SliceEvent | undefined, after: CardState, cause: Cause): void {
-  if (after.status !== 'shipped') return;
-  const isCreatedByEdit = !before && cause.kind === 'edit';
-  // A person could not create a shipped card either, so asking one would be bad advice.
-  if (before?.status !== 'shipped' && !isCreatedByEdit) requirePersonIfReserved(cause.actor, shipping(after, cause));
-  if (!after.evidence) throw new Refusal('refused', whyEvidenceIsNeeded(before, cause));
-}
-
-/** Completes "Only a person may". */
-function shipping({ title }: CardState, cause: Cause): string {
-  if (cause.kind !== 'import') return 'ship a card';
-  return `import a shipped card, such as ${quote(title)} on line ${cause.row.line}`;
-}
-
-function whyEvidenceIsNeeded(before: SliceEvent | undefined, cause: Cause): string {
-  if (cause.kind === 'undo') {
-    return `${before?.ref ?? 'A card'} would be left shipped with no evidence. Undo its shipping first, or reopen it.`;
-  }
-  if (!before) {
-    return 'A new card has no evidence, so its `status` cannot be shipped. Create it open, record a verification, then ship it.';
-  }
-  return before.status === 'shipped'
-    ? `${before.ref} is shipped, so its \`evidence\` must stay. Set its status to open first.`
-    : `${before.ref} has no evidence, so its \`status\` cannot be shipped. Record a verification of what you saw, then ship it.`;
+function consequences(before: KnownCard | undefined, asked: CardPatch, cause: Cause): CardPatch {
+  const current = before ?? BLANK_CARD;
+  const wanted = { ...current, ...asked };
+  const closing = asked.closedAt ?? (wanted.status === current.status ? current.closedAt : cause.now);
+  const evidence = given(freshness(current, wanted, cause));
+  return given({
+    closedAt: wanted.status === 'open' ? null : closing,
+    ...evidence,
+    doneWhenState: doneWhenState(before, wanted, cause),
+    ...shippingRecord(before, { ...wanted, ...evidence }, cause),
+  });
 }
 
 /** The plain event comes first, and then those that a person may want to hear of. */
@@ -110,8 +108,9 @@ function eventsOf(before: SliceEvent | undefined, card: SliceEvent, patch: CardP
   const isAssigned = card.assigneeId !== null && card.assigneeId !== before?.assigneeId;
   const isReopened = before !== undefined && before.status !== 'open' && card.status === 'open';
   const reached = ANNOUNCED_STAGES.find((stage) => stage === card.stage && stage !== before?.stage);
+  const fields = Object.keys(patch).filter((column) => !UNSHOWN.includes(column));
   return [
-    before ? sliceEvent('slice.updated', card, { fields: Object.keys(patch) }) : sliceEvent('slice.created', card),
+    before ? sliceEvent('slice.updated', card, { fields }) : sliceEvent('slice.created', card),
     isAssigned && sliceEvent('slice.assigned', card),
     isReopened && sliceEvent('slice.reopened', card),
     reached && sliceEvent(`slice.${reached}`, card),

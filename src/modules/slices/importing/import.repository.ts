@@ -6,13 +6,15 @@ import { FIELD_NAMES } from '../cards/card-fields.js';
 import { COMPUTED } from '../cards/selections.repository.js';
 import { SliceEntity } from '../cards/slice.entity.js';
 import { IS_HELD } from '../claims/readiness.repository.js';
+import type { UnmetCheck } from '../proof/proof-types.js';
 import type { Blocker } from './cycles.js';
 import { ImportedCardEntity } from './imported-card.entity.js';
 import { ownNumberOf } from './portable-card.js';
 
 const STORED = {
   ...columnsOf(SliceEntity, ...FIELD_NAMES, 'rank', 'closedAt', 'verifiedAt', 'evidenceOutdated'),
-  ...columnsOf(SliceEntity, 'id', 'stage', 'creatorId', 'version', 'updatedAt'),
+  ...columnsOf(SliceEntity, 'evidenceFor', 'doneWhenState', 'shippedProof', 'override'),
+  ...columnsOf(SliceEntity, 'id', 'stage', 'proof', 'creatorId', 'version', 'updatedAt'),
 };
 
 const FOUND_CARD = {
@@ -21,6 +23,7 @@ const FOUND_CARD = {
   ref: String,
   area: nullable(String),
   isHeld: Boolean,
+  unmetChecks: [jsonOf<UnmetCheck>()],
   /** `kind:md5` of each note and decision, withdrawn or not. */
   notes: [String],
   record: nullable(jsonOf<Pick<ImportedCardEntity, 'fingerprints' | 'noteIds'>>()),
@@ -67,6 +70,7 @@ export async function findCards({ db, actor }: Context, ids: Map<string, number>
     FOUND_CARD,
     `SELECT w.key, card.* FROM unnest($2::text[], $3::int[]) w (key, slice_id), LATERAL (
        SELECT ${selectList(STORED)}, ${COMPUTED.ref} AS ref, ${COMPUTED.areaName} AS area, ${IS_HELD} AS is_held,
+         ${COMPUTED.unmetChecks} AS unmet_checks,
          ARRAY(SELECT replace(kind, 'withdrawn', 'decision') || ':' || md5(body) FROM slice_activity WHERE slice_id = slices.id AND kind <> 'change') AS notes,
          (SELECT json_build_object('fingerprints', fingerprints, 'noteIds', note_ids) FROM imported_cards i
           WHERE i.key = w.key AND i.workspace_id = $1) AS record

@@ -4,18 +4,22 @@ import { HistoryDomain, idsOfKind, recorded } from '../../history/index.js';
 import type { Entry, ItemLabel, Leftover, Plan, UndoneWork } from '../../history/index.js';
 import { ActivityEntity } from '../activity/activity.entity.js';
 import { AreaEntity } from '../areas/area.entity.js';
-import { COLUMN_LABELS } from '../cards/card-fields.js';
+import { byField, COLUMN_LABELS } from '../cards/card-fields.js';
 import { SliceEntity } from '../cards/slice.entity.js';
 import { ImportedCardEntity } from '../importing/imported-card.entity.js';
 import { READ_CARDS, WRITE_CARDS } from '../permissions.js';
+import { CheckEntity, VerificationEntity } from '../proof/proof.entity.js';
 import { lockArrangement } from '../ranking.js';
 import { parseSliceName } from '../refs/refs.js';
 import { CardUndo } from './card-undo.js';
 import { rewindRecord } from './import-undo.js';
 import { leftoversOf } from './leftovers.js';
+import { lockCheckedCards } from './proof-undo.js';
 import { findIdOfRef, findLabels } from './undo.repository.js';
 
 const CARDS = 'cards';
+
+const REPORTED = ['status', 'commit', 'url', 'summary', 'authorId', 'keyId', 'keyName', 'keyKind', 'at'];
 
 const TABLES = [
   recorded(AreaEntity, {
@@ -28,8 +32,17 @@ const TABLES = [
     noun: 'card',
     place: { items: ['slice:{id}'], scopes: [CARDS] },
     fields: COLUMN_LABELS,
-    unrecorded: ['lane', 'stage'],
-    secondary: ['rank', 'closedAt', 'evidenceOutdated'],
+    unrecorded: ['lane', 'stage', 'proof', 'checkResults', 'checkHold'],
+    secondary: ['rank', 'closedAt', 'evidenceOutdated', 'doneWhenState', 'shippedProof', 'override'],
+  }),
+  recorded(VerificationEntity, {
+    noun: 'record of evidence',
+    place: { items: ['slice:{sliceId}'], scopes: [CARDS], effect: 'touched' },
+  }),
+  recorded(CheckEntity, {
+    noun: 'check',
+    place: { items: ['slice:{sliceId}'], scopes: [CARDS], effect: 'changed' },
+    fields: byField(REPORTED, () => 'checks'),
   }),
   recorded(ActivityEntity, {
     noun: 'activity',
@@ -68,8 +81,9 @@ export class CardHistory implements HistoryDomain {
     return entries.filter(({ table }) => table === 'imported_cards');
   }
 
-  lockForUndo(context: Context): Promise<void> {
-    return lockArrangement(context);
+  async lockForUndo(context: Context, entries: readonly Entry[]): Promise<void> {
+    await lockArrangement(context);
+    await lockCheckedCards(context, entries);
   }
 
   revert(context: Context, plan: Plan): Promise<void> {

@@ -4,19 +4,25 @@ import { Refusal, type Actor } from '../../../core/index.js';
 import { Collision, type Obstacle, type Step } from '../../history/index.js';
 import { BLANK_VALUES, FIELD_NAMES, labelOf } from '../cards/card-fields.js';
 import type { SliceEntity } from '../cards/slice.entity.js';
+import type { SliceSummary } from '../cards/slices.dto.js';
 import { deletion, transition, type Transition } from '../cards/transition.js';
-import type { SliceEvent } from '../slices.events.js';
 
 export type CardStep = Step<SliceEntity>;
 
 /** Throws a Collision that has every step which a card's rules refuse. */
-export function transitionsOf(steps: CardStep[], stored: ReadonlyMap<number, SliceEvent>, actor: Actor): Transition[] {
+export function transitionsOf(
+  steps: CardStep[],
+  stored: ReadonlyMap<number, SliceSummary>,
+  actor: Actor,
+): Transition[] {
   const obstacles: Obstacle[] = [];
   const transitions = steps.flatMap((step) => {
     try {
       return transitionOf(step, stored.get(step.row.id), actor);
     } catch (error) {
-      obstacles.push(refusedStep(step, error, ['status', 'evidence']));
+      obstacles.push(
+        refusedStep(step, error, ['status', 'spec', 'doneWhen', 'doneWhenState', 'evidence', 'verifiedAt']),
+      );
       return [];
     }
   });
@@ -37,9 +43,9 @@ export function obstacleIn({ entries }: CardStep, columns: readonly string[], pr
   return { items: entries[0]!.items, problem, changes };
 }
 
-/** `card` is the stored card, where there is one. It has the ref and the stage, which history does not record. */
-function transitionOf({ from, to, entries }: CardStep, card: SliceEvent | undefined, actor: Actor): Transition {
-  if (!to) return deletion(card!);
+/** `card` is the stored card, where there is one. It has the ref, the stage and the checks, which history does not record. */
+function transitionOf({ from, to, entries }: CardStep, card: SliceSummary | undefined, actor: Actor): Transition {
+  if (!to) return deletion(card!, actor);
   const now = new Date().toISOString();
   const cause = { kind: 'undo', actor, now, ofCreation: !entries.at(-1)!.before } as const;
   // A card comes back at a version that nobody has seen.

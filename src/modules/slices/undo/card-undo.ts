@@ -25,6 +25,7 @@ import { ImportedCardEntity } from '../importing/imported-card.entity.js';
 import { areaEvent, sliceEvent, type SliceEvent } from '../slices.events.js';
 import { obstacleIn, refusedStep, requireNewerFieldsBlank, transitionsOf, type CardStep } from './card-steps.js';
 import { keepRecordsOfDropped, notesOnlyIn, writeRecords, type ImportStep } from './import-undo.js';
+import { restoreProof, revertProof } from './proof-undo.js';
 import { findAnnotated, findInArchivedAreas, findWithBlockers, findWithFormerMembers } from './undo.repository.js';
 
 /** Past this many, the cards of an import go or come back under one event, as they arrived. */
@@ -43,6 +44,7 @@ export class CardUndo {
     const { db } = context;
     const [cards, areas, imports] = [plan.steps(SliceEntity), plan.steps(AreaEntity), plan.steps(ImportedCardEntity)];
     requireNewerFieldsBlank(cards);
+    await revertProof(context, plan);
     const stored = await findSummaries(context, idsOf(cards).map(String));
     await this.requireUnheld(context, cards, stored, plan.terms.claim);
     keepRecordsOfDropped(imports, await dropAnnotated(context, cards, areas));
@@ -52,6 +54,7 @@ export class CardUndo {
     await areaRows.restore();
     const outcomes = await writeSteps(context, cards, stored);
     await followOwnChanges(context, await ownChangesOf(context, cards, stored));
+    await restoreProof(context, plan);
     await areaRows.remove();
     await requirePlacesOpen(context, cards, areas);
     await writeRecords(db, imports);
@@ -102,8 +105,8 @@ function effectOf({ from, to }: Step<object>): Effect {
 }
 
 /**
- * Notes and decisions written here are never removed, so a card that has any is dropped where it would be deleted.
- * Returns the steps that it changed.
+ * Notes and decisions written here are never removed, nor are checks that the undo leaves, so a card that has any is
+ * dropped where it would be deleted. Returns the steps that it changed.
  */
 async function dropAnnotated(context: Context, cards: CardStep[], areas: AreaStep[]): Promise<CardStep[]> {
   const deletions = cards.filter(({ to }) => !to);

@@ -29,12 +29,13 @@ export function findLabels({ db, actor }: Context, cardIds: string[], areaIds: s
   );
 }
 
-/** Returns those of the cards that have a note or a decision which no import brought. */
+/** Returns those of the cards that have a check, or a note or a decision which no import brought. */
 export function findAnnotated({ db }: Context, ids: number[]): Promise<number[]> {
   return db.values(
     Number,
     `SELECT DISTINCT slice_id FROM slice_activity a WHERE slice_id = ANY($1) AND kind <> 'change'
-     AND NOT EXISTS (SELECT FROM imported_cards i WHERE i.slice_id = a.slice_id AND a.id = ANY(note_ids) OFFSET 0)`,
+     AND NOT EXISTS (SELECT FROM imported_cards i WHERE i.slice_id = a.slice_id AND a.id = ANY(note_ids) OFFSET 0)
+     UNION SELECT slice_id FROM slice_checks WHERE slice_id = ANY($1)`,
     [ids],
   );
 }

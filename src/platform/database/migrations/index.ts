@@ -37,6 +37,7 @@ import { lastVersions } from './036-last-versions.js';
 import { deletedChats } from './037-deleted-chats.js';
 import { dryRuns } from './038-dry-runs.js';
 import { lastingPasswords } from './039-lasting-passwords.js';
+import { proof } from './040-proof.js';
 import type { Migration } from './sql-migration.js';
 
 export const MIGRATIONS: Migration[] = [
@@ -79,4 +80,5 @@ export const MIGRATIONS: Migration[] = [
   deletedChats,
   dryRuns,
   lastingPasswords,
+  proof,
 ];

@@ -1,12 +1,16 @@
 import { describeLink, type LinkedItem } from '../../../modules/items/index.js';
 import { containedIn, headingOf, TEXT_FIELDS, WORD_FIELDS, wordsSetOn } from '../../../modules/slices/index.js';
 import type { Slice, SliceActivity } from '../../../modules/slices/index.js';
+import { sourceOf, type CardProof } from './card-proof.js';
 
 const FACTS = [
   'Ref',
   'Id',
   'Status',
   'Stage',
+  'Proof',
+  'Override',
+  'Unconfirmed',
   ...WORD_FIELDS.map(headingOf),
   'Version',
   'Area',
@@ -18,7 +22,9 @@ const FACTS = [
 ];
 /** The spec is the document's body, and has no heading. */
 const HEADED_TEXTS = TEXT_FIELDS.filter((name) => name !== 'spec');
-const SECTIONS = [...HEADED_TEXTS.map(headingOf), 'Decisions', 'Links', 'Activity'];
+const SECTIONS = [...HEADED_TEXTS.map(headingOf), 'Checks', 'Decisions', 'Links', 'Earlier evidence', 'Activity'];
+
+const LINE_BREAKS = /[\n\v\f\r\u0085\u2028\u2029]+/g;
 
 export const contained = containedIn({ sections: SECTIONS, facts: FACTS });
 
@@ -28,10 +34,13 @@ export function cardMarkdown(
   decisions: SliceActivity[],
   activity: SliceActivity[] = [],
   links: LinkedItem[] = [],
+  proof: CardProof = { checks: [], verifications: [] },
 ): string {
   const sections: Record<string, string> = {
     ...Object.fromEntries(HEADED_TEXTS.map((name) => [headingOf(name), contained(slice[name])])),
-    Evidence: evidenceOf(slice),
+    Evidence: evidenceOf(slice, proof),
+    Checks: checksOf(slice, proof),
+    'Earlier evidence': earlierEvidenceOf(proof),
     Decisions: decisions.map((entry) => `${bylineOf(entry)}\n${contained(entry.body)}`).join('\n\n'),
     Links: links.map((link) => `- ${oneLine(describeLink(link))}`).join('\n'),
     Activity: activity.map(activityEntry).join('\n\n'),
@@ -41,11 +50,16 @@ export function cardMarkdown(
 }
 
 function factsOf(slice: Slice): string {
+  const { override, doneWhenState } = slice;
   const facts: Record<string, string | number | null> = {
     Ref: slice.ref,
     Id: slice.id,
     Status: slice.status,
     Stage: slice.stage,
+    Proof: slice.proof === 'none' ? null : slice.proof,
+    Override: override && `${override.authorEmail} shipped it past ${override.checks.join(', ')}: ${override.reason}`,
+    Unconfirmed:
+      doneWhenState === 'rewritten' ? 'an assistant rewrote done_when, so a person must confirm or ship it' : null,
     ...Object.fromEntries(wordsSetOn(slice).map(([name, word]) => [headingOf(name), word])),
     Version: slice.version,
     Area: slice.areaName && `${slice.areaName} (id ${slice.areaId})`,
@@ -60,10 +74,37 @@ function factsOf(slice: Slice): string {
     .join('\n');
 }
 
-function evidenceOf({ evidence, verifiedAt, evidenceOutdated }: Slice): string {
+function evidenceOf({ evidence, verifiedAt, evidenceOutdated }: Slice, { verifications }: CardProof): string {
   if (!verifiedAt) return contained(evidence);
   const warning = evidenceOutdated ? ' Outdated: done_when has changed since, so verify again.' : '';
-  return `Recorded ${toTheMinute(verifiedAt)}.${warning}\n\n${contained(evidence)}`;
+  const record = verifications.findLast(({ state }) => state !== 'earlier');
+  return `Recorded ${toTheMinute(verifiedAt)}${record ? oneLine(sourceOf(record)) : ''}.${warning}\n\n${contained(evidence)}`;
+}
+
+function earlierEvidenceOf({ verifications }: CardProof): string {
+  return verifications
+    .filter(({ state }) => state === 'earlier')
+    .map((record) => `### ${toTheMinute(record.at)}${oneLine(sourceOf(record))}\n${contained(record.evidence)}`)
+    .join('\n\n');
+}
+
+/** A summary is plain text, so it is indented as code. */
+function checksOf({ unmetChecks }: Slice, { checks }: CardProof): string {
+  const reported = checks.map((check) => {
+    const { name, status, at, url, summary } = check;
+    const line = oneLine(`- ${name}: ${status}. Reported ${toTheMinute(at)}${sourceOf(check)}.${url ? ` ${url}` : ''}`);
+    return summary
+      ? `${line}\n\n${summary
+          .trimEnd()
+          .split(LINE_BREAKS)
+          .map((row) => `      ${row}`)
+          .join('\n')}`
+      : line;
+  });
+  const missing = unmetChecks
+    .filter(({ state }) => state === 'missing')
+    .map(({ name }) => oneLine(`- ${name}: required, and needs a pass from an integration or a person.`));
+  return [...reported, ...missing].join('\n');
 }
 
 function activityEntry(entry: SliceActivity): string {
@@ -81,5 +122,5 @@ function toTheMinute(time: string): string {
 }
 
 function oneLine(text: string): string {
-  return text.replaceAll(/[\n\v\f\r\u0085\u2028\u2029]+/g, ' ');
+  return text.replaceAll(LINE_BREAKS, ' ');
 }

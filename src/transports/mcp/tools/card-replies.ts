@@ -10,15 +10,21 @@ import {
 import type { ReplyLimit } from '../reply-limit.js';
 
 export function cardRow(card: SliceBase & Pick<Slice, 'notice'>): object {
-  const { id, ref, title, status, stage, tags, areaId, assignee, version, notice } = card;
-  return { id, ref, title, status, stage, tags, area_id: areaId, assignee, version, ...unusualOf(card), notice };
+  const { id, ref, title, status, stage, proof, tags, areaId, assignee, version, notice } = card;
+  return { id, ref, title, status, stage, proof, tags, area_id: areaId, assignee, version, ...unusualOf(card), notice };
 }
 
 /** Returns what most cards lack, and a row therefore leaves out. */
 function unusualOf(card: SliceBase): object {
-  const { blockedBy, holder } = card;
+  const { blockedBy, holder, unmetChecks, verifiedAt } = card;
+  // A required check is missing from every card that nobody has worked on, which is no news.
+  const unmet = unmetChecks.filter(({ state }) => verifiedAt || state !== 'missing');
   return {
     ...Object.fromEntries(wordsSetOn(card).map(([name, word]) => [snakeCase(name), word])),
+    evidence_outdated: card.evidenceOutdated || undefined,
+    unmet_checks: unmet.length > 0 ? unmet : undefined,
+    done_when_unconfirmed: card.doneWhenState === 'rewritten' || undefined,
+    override: card.override?.reason,
     blocked_by: blockedBy.length > 0 ? blockedBy : undefined,
     held_by: holder ? { agent: holder.agent, email: holder.email, until: holder.expiresAt } : undefined,
   };
@@ -75,6 +81,14 @@ function snapshot({ caller, workspace, inbox, areas }: ProjectState, listLength:
 
 /** The list that a card is in already gives its area and status. */
 function glance(card: SliceBase): object {
-  const { id, ref, title, stage, assignee } = card;
-  return { id, ref, title, stage, assignee: assignee ?? undefined, ...unusualOf(card) };
+  const { id, ref, title, stage, proof, assignee } = card;
+  return {
+    id,
+    ref,
+    title,
+    stage,
+    proof: proof === 'none' ? undefined : proof,
+    assignee: assignee ?? undefined,
+    ...unusualOf(card),
+  };
 }

@@ -6,6 +6,7 @@ import { SNAKE_CASE, toolsOf } from '../operation-tool.js';
 import type { ReplyLimit } from '../reply-limit.js';
 import type { Run, Tool } from '../tool.js';
 import { cardMarkdown } from './card-markdown.js';
+import { readProof } from './card-proof.js';
 import { areaRow, cardList, cardRow, projectStateReply } from './card-replies.js';
 
 const tool = toolsOf('cards', SNAKE_CASE);
@@ -124,8 +125,8 @@ export const CARD_TOOLS: Tool[] = [
   tool({
     name: 'record_verification',
     description:
-      'Record the result that you observed, not the command that you ran. A card cannot ship without it, and with ' +
-      'a spec and done_when it becomes ready_to_ship. Withdraw it once it is no longer true.',
+      'Record the result that you observed, not the command that you ran. A card cannot ship without it, and ' +
+      'needs it again after done_when changes. Withdraw it once it is no longer true.',
     destructive: true,
     operation: cards.recordVerification,
     arguments: { id: SLICE_ID },
@@ -150,7 +151,13 @@ async function readCard(
   const hasEntries = withActivity || slice.decisionCount > 0;
   const entries = hasEntries ? await allActivity(run, slice.id, withActivity ? undefined : 'decision') : [];
   const decisions = entries.filter(({ kind }) => kind === 'decision');
-  const document = cardMarkdown(slice, decisions, withActivity ? entries : [], slice.links);
+  const document = cardMarkdown(
+    slice,
+    decisions,
+    withActivity ? entries : [],
+    slice.links,
+    await readProof(run, slice, withActivity),
+  );
   if (offset >= document.length) {
     throw new Refusal('invalid', `\`offset\` must be less than ${document.length}, where this card ends.`);
   }

@@ -6,6 +6,7 @@ import { ORCHESTRATION_TOOLS } from './orchestration.tools.js';
 import { CHAT_TOOLS } from './chat.tools.js';
 import { NOTIFICATION_TOOLS } from './notification.tools.js';
 import { MAP_TOOLS } from './maps.tools.js';
+import { PROOF_TOOLS } from './proof.tools.js';
 import { SEARCH_TOOLS } from './search.tools.js';
 import { SKILL_TOOLS } from './skills.tools.js';
 import { ROSTER_TOOLS } from './roster.tools.js';
@@ -24,6 +25,7 @@ export const TOOLS: readonly Tool[] = [
   ...ORCHESTRATION_TOOLS,
   ...CHAT_TOOLS,
   ...CARD_TOOLS,
+  ...PROOF_TOOLS,
   ...SEARCH_TOOLS,
   ...WORK_TOOLS,
   ...HISTORY_TOOLS,
