@@ -80,13 +80,13 @@ export class WorkItems {
   }
 
   /** Returns those of the stored keys whose items the caller cannot start a run on for now. */
-  async unavailable(context: Context, keys: readonly (string | null)[]): Promise<Set<string | null>> {
+  async unavailable(context: Context, keys: readonly (string | null)[], toBuild = true): Promise<Set<string | null>> {
     const unavailable: Work[] = [];
     for (const provider of this.providers) {
       const own = keys.filter((key): key is string => this.providerOf(key) === provider);
       if (!provider.holds || own.length === 0) continue;
       const items = await provider.find(context, own);
-      const taken = new Set(await provider.holds.unavailable(context, items));
+      const taken = new Set(await provider.holds.unavailable(context, items, toBuild));
       unavailable.push(...items.filter((item) => taken.has(item.key)));
     }
     return new Set(unavailable.flatMap(keysOf));

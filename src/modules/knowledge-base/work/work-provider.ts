@@ -23,6 +23,14 @@ export interface Work extends WorkItem {
     /** Whether waiting can be expected to clear it. */
     isTemporary: boolean;
   };
+  /** Completes "It …", for work that shows by itself that it has yet to be built. */
+  shortfall?: string;
+  /** Whether it shows by itself that it has been built, as a card does by its evidence. */
+  isBuilt?: boolean;
+  /** Whether it is parked until someone answers a question. */
+  hasOpenQuestion?: boolean;
+  /** More urgent work is handed out first. The usual is 0. */
+  urgency?: number;
 }
 
 export interface Hold {
@@ -30,6 +38,8 @@ export interface Hold {
   leaseSeconds: number;
   /** The claim under which the caller already holds the item. */
   claim?: string;
+  /** The run holds the item already, so only the claim is checked. */
+  isRepeat?: boolean;
 }
 
 /** A kind of work that can gate a branch. The knowledge base's own nodes are one; another module may add its own. */
@@ -53,7 +63,7 @@ export interface WorkItemProvider {
   /** Links a node to an item that is not itself a node. */
   attach?(context: Context, item: Work, nodeKey: string): Promise<void>;
   readonly holds?: WorkHolds;
-  /** The events after which an item with a temporary obstacle may no longer be worth waiting for. */
+  /** The events after which an instance that waits for one of its items should be looked at at once. */
   readonly endingEvents?: readonly EventType[];
 }
 
@@ -61,8 +71,8 @@ export const WorkItemProvider = new ExtensionPoint<WorkItemProvider>('WorkItemPr
 
 /** Keeps an item to one worker at a time. */
 export interface WorkHolds {
-  /** Returns the keys of those that the caller cannot take for now. */
-  unavailable(context: Context, items: readonly Work[]): Promise<string[]>;
+  /** Returns the keys of those that the caller cannot take for now: to build, or else for a later step. */
+  unavailable(context: Context, items: readonly Work[], toBuild: boolean): Promise<string[]>;
   /** Refuses before it writes anything. Returns what the brief says of the hold. */
   take(context: Context, item: Work, hold: Hold): Promise<string>;
   renew(context: Context, run: string): Promise<void>;

@@ -6,6 +6,8 @@ import { MachineEntity } from './machine.entity.js';
 import type { Machine, MachineState, OrchestrationDefinition, Transition } from './machines.dto.js';
 
 const ANY_STATE = '*';
+/** The signal of work that is sent back. */
+export const REJECTED = 'rejected';
 
 export const MACHINES = new Definitions(MachineEntity, 'an orchestration');
 
@@ -36,14 +38,18 @@ export function stateOf({ states }: Machine, id: string): MachineState | undefin
   return states.find((state) => state.id === id);
 }
 
-/** Returns the ways out of a state: its own, and those from `*` for signals that it has none for. A final state has none. */
+/**
+ * Returns the ways out of a state: its own, and those from `*` for signals that it has none for. A final state has none,
+ * except that work can be rejected while its merge waits.
+ */
 export function exitsOf(machine: Machine, id: string): Transition[] {
-  if (stateOf(machine, id)?.final) return [];
   const own = machine.transitions.filter(({ state }) => state === id);
-  return [
+  const exits = [
     ...own,
     ...machine.transitions.filter(({ state, on }) => state === ANY_STATE && !own.some((exit) => exit.on === on)),
   ];
+  const { final, mergeBranch } = stateOf(machine, id) ?? {};
+  return final ? exits.filter(({ on }) => mergeBranch && on === REJECTED) : exits;
 }
 
 export function targetOf(machine: Machine, state: string, signal: string): string | undefined {

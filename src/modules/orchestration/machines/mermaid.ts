@@ -12,9 +12,10 @@ export function toMermaid(machine: Machine): string {
         `state "${id}${flow ? ` (runs ${flow})` : ''}${mergeBranch ? ' (merges)' : ''}" as ${aliases.get(id)}`,
     ),
     ...arrow('', machine.initial),
-    ...machine.states.flatMap(({ id, final }) =>
-      final ? [`${aliases.get(id)} --> [*]`] : exitsOf(machine, id).flatMap(({ on, to }) => arrow(id, to, `: ${on}`)),
-    ),
+    ...machine.states.flatMap(({ id, final }) => [
+      ...exitsOf(machine, id).flatMap(({ on, to }) => arrow(id, to, `: ${on}`)),
+      ...(final ? [`${aliases.get(id)} --> [*]`] : []),
+    ]),
   ];
   return ['stateDiagram-v2', ...lines].join('\n  ');
 }
