@@ -167,6 +167,19 @@ describe('a run on a card', () => {
     await bot.tool('record_verification', { ...evidence, claim });
   });
 
+  test('is one run, however often its holder asks for the brief', async () => {
+    const [card, other, id] = [await newCard(), await newCard(), await cardFlow()];
+    const { claim } = await bot.tool('claim_slice', { slice: card.ref });
+    const asked = { action: 'brief', id, work_item: card.ref, claim };
+    const briefs = await Promise.all([1, 2].map(() => bot.tool('kb_flow', asked)));
+    briefs.push(await bot.tool('kb_flow', { ...asked, claim: briefs[0].run }));
+    const { runs } = await admin.rest('GET', '/runs');
+    expect(briefs.map(({ run }) => [run])).toEqual(briefs.map(() => runs.map((run) => run.id)));
+    expect(await bot.refusal('kb_flow', { ...asked, id: 'build-card' })).toContain(`already has the run ${runs[0].id}`);
+    const { claim: foreign } = await bot.tool('claim_slice', { slice: other.ref });
+    expect(await bot.refusal('kb_flow', { ...asked, claim: foreign })).toContain('for another card');
+  });
+
   test('is refused by a flow for features, which says what would take a card', async () => {
     const { ref } = await newCard();
     expect(await bot.refusal('kb_flow', { action: 'brief', id: 'build', work_item: ref })).toContain(

@@ -17,6 +17,7 @@ import { ORCHESTRATION_EVENTS } from './orchestration.events.js';
 import { ORCHESTRATION_RELATIONS, orchestrationChanged } from './orchestration.relations.js';
 import * as runOperations from './runs/runs.operations.js';
 import { RunReader } from './runs/run-reader.js';
+import { RunStarter } from './runs/run-starter.js';
 import { RunsService } from './runs/runs.service.js';
 import { StarterFlows } from './starter-set.js';
 
@@ -40,6 +41,7 @@ export const orchestrationApi: ModuleApi = {
     MergeStep,
     RunReader,
     RunsService,
+    RunStarter,
     StarterFlows,
     WaitingMerges,
     WorkerService,

@@ -7,6 +7,7 @@ import type { Machine } from '../machines/machines.dto.js';
 import { RunReader } from '../runs/run-reader.js';
 import { quoted, type MachinePosition } from '../runs/brief.js';
 import { LAPSE_MESSAGE } from '../runs/run-lease.js';
+import { RunStarter } from '../runs/run-starter.js';
 import { RunEntity } from '../runs/run.entity.js';
 import type { Briefing, FinishRunInput } from '../runs/runs.dto.js';
 import { findLapsedRun, runningRunsOf } from '../runs/runs.repository.js';
@@ -23,6 +24,7 @@ export class WorkerService {
   constructor(
     private readonly engine: Engine,
     private readonly runs: RunsService,
+    private readonly runStarter: RunStarter,
     private readonly runReader: RunReader,
     private readonly views: Views,
     private readonly workItems: WorkItems,
@@ -92,7 +94,7 @@ export class WorkerService {
     const { branch } = await this.views.read(context, instance.branch);
     const input = { id: stateOf(machine, instance.state)!.flow!, workItem: instance.subject ?? undefined, branch };
     try {
-      const briefing = await this.runs.start(context, input, options);
+      const briefing = await this.runStarter.start(context, input, options);
       await this.engine.save(
         context,
         machine,

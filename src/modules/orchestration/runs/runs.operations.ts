@@ -2,6 +2,7 @@ import { operation } from '../../../core/index.js';
 import { READ_KNOWLEDGE, WRITE_KNOWLEDGE } from '../../knowledge-base/index.js';
 import { LeaseKeeper } from '../instances/lease-keeper.js';
 import { RunReader } from './run-reader.js';
+import { RunStarter } from './run-starter.js';
 import { Briefing, ListRunsInput, ProgressInput, Run, RunIdInput, RunPage, StartRunInput } from './runs.dto.js';
 import { RunsService } from './runs.service.js';
 
@@ -14,8 +15,8 @@ export const startRun = operation({
   input: StartRunInput,
   output: Briefing,
   catchUp: LeaseKeeper,
-  service: RunsService,
-  run: (runs, context, input) => runs.start(context, input),
+  service: RunStarter,
+  run: (starter, context, input) => starter.start(context, input),
 });
 
 export const listRuns = operation({

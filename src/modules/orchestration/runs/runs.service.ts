@@ -1,42 +1,24 @@
-import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { Any } from 'typeorm';
-import { Extends, NOW, quote, Refusal, secondsFromNow, type Context } from '../../../core/index.js';
+import { Extends, NOW, quote, Refusal, type Context } from '../../../core/index.js';
 import {
   BranchesService,
   choices,
-  keysOf,
   labelOf,
   lockKnowledge,
   MAIN,
   RunSupervisor,
   slug,
-  Views,
   WorkItems,
 } from '../../knowledge-base/index.js';
-import type { Supervision, Work } from '../../knowledge-base/index.js';
-import { announce } from '../orchestration.events.js';
-import { flowProblems } from '../flows/flow-rules.js';
-import type { FlowDefinition } from '../flows/flows.dto.js';
-import { FLOWS, FlowsService } from '../flows/flows.service.js';
+import type { Supervision } from '../../knowledge-base/index.js';
 import type { Instance } from '../instances/instances.dto.js';
-import { storedActor } from '../stored-actor.js';
-import { quoted, writeBrief, type MachinePosition } from './brief.js';
-import { RunReader } from './run-reader.js';
+import { announce } from '../orchestration.events.js';
 import { renewLease } from './run-lease.js';
+import { RunReader } from './run-reader.js';
 import { RunEntity, RunStageEntity } from './run.entity.js';
-import { DEFAULT_LEASE_SECONDS } from './runs.dto.js';
-import type { Briefing, ProgressInput, Run, RunStatus, StartRunInput } from './runs.dto.js';
-import { lastFinishedRun } from './runs.repository.js';
+import type { ProgressInput, Run, RunStatus } from './runs.dto.js';
 import { supervise } from './supervision.js';
-
-/** What an instance adds to the run that it starts. */
-export interface InstanceOptions {
-  instance: string;
-  leaseSeconds: number;
-  position: MachinePosition;
-  notes: string[];
-}
 
 export interface Ending {
   outcome: Exclude<RunStatus, 'running'>;
@@ -49,55 +31,12 @@ export interface Ending {
 export class RunsService implements RunSupervisor {
   constructor(
     private readonly reader: RunReader,
-    private readonly flows: FlowsService,
     private readonly workItems: WorkItems,
     private readonly branches: BranchesService,
-    private readonly views: Views,
   ) {}
 
   async supervise(context: Context, id: string): Promise<Supervision> {
     return supervise(context, await this.renew(context, id, 'run'));
-  }
-
-  /** Any refusal comes before the first write, so that an orchestration may catch it and go on to other work. */
-  async start(context: Context, input: StartRunInput, options?: InstanceOptions): Promise<Briefing> {
-    await lockKnowledge(context);
-    const [flow, catalog] = [await FLOWS.get(context, input.id), await this.flows.catalog(context)];
-    const problems = flowProblems(flow, catalog);
-    if (problems.length > 0) throw new Refusal('refused', `The flow ${flow.id} is not ready. ${problems.join(' ')}`);
-    const item = await this.workFor(context, flow, input.workItem);
-    const { branch } = await this.views.write(
-      context,
-      input.branch ?? (item && (await this.branches.openFor(context, item.key))),
-    );
-    const [id, leaseSeconds] = [randomUUID(), options?.leaseSeconds ?? DEFAULT_LEASE_SECONDS];
-    const hold = item && (await this.workItems.hold(context, item, { run: id, leaseSeconds, claim: input.claim }));
-
-    context.partOf(id);
-    const run = await context.db.table(RunEntity).insertOne({
-      id,
-      workspaceId: context.actor.workspace.id,
-      flow,
-      holder: storedActor(context.actor),
-      status: 'running',
-      branch,
-      workItem: item?.key,
-      instance: options?.instance,
-      leaseSeconds,
-      expiresAt: () => secondsFromNow(leaseSeconds),
-    });
-    await this.workItems.log(context, run.workItem, `Started the run ${id} of the flow ${flow.id}.`);
-    if (item && flow.workItem?.onStart) await this.workItems.move(context, item.key, flow.workItem.onStart, run.id);
-    announce(context, 'run.started', { run: run.id, flow: flow.id, workItem: run.workItem, instance: run.instance });
-    const gitBranch = branch === MAIN ? null : (await this.branches.get(context, branch)).gitBranch;
-    const work = item && { ...(await this.withContent(context, item)), hold };
-    const notes = options?.notes ?? (await lastFailure(context, flow.id, item));
-    return {
-      run: run.id,
-      branch,
-      expiresAt: run.expiresAt,
-      prompt: writeBrief({ run, catalog, work, gitBranch, notes, position: options?.position }),
-    };
   }
 
   /** Renews a run's lease, and with it the hold on its work item. */
@@ -169,34 +108,4 @@ export class RunsService implements RunSupervisor {
     await this.workItems.endHold(context, workItem, id);
     await this.workItems.log(context, workItem, `The run ${id} of the flow ${flow.id} ${verb}${details}`);
   }
-
-  private async workFor(
-    context: Context,
-    { id, workItem: wanted }: FlowDefinition,
-    key: string | undefined,
-  ): Promise<Work | undefined> {
-    if (key === undefined) {
-      if (wanted?.required)
-        throw new Refusal('invalid', `The flow ${id} needs a \`workItem\`${wanted.kind ? `, a ${wanted.kind}` : ''}.`);
-      return undefined;
-    }
-    const item = await this.workItems.get(context, key, 'workItem');
-    if (!wanted?.kind || wanted.kind === item.kind) return item;
-    throw new Refusal(
-      'refused',
-      `The flow ${id} works on a ${wanted.kind}, and ${item.key} is a ${item.kind}. Name another \`workItem\`, or use a flow whose work item has the kind ${item.kind}; save one if there is none.`,
-    );
-  }
-
-  /** Reads the item again, since starting the run may have moved it. */
-  private async withContent(context: Context, { key }: Work): Promise<Work & { markdown: string }> {
-    const item = await this.workItems.get(context, key, 'workItem');
-    return { ...item, markdown: await this.workItems.describe(context, item) };
-  }
-}
-
-/** Returns what the previous run of the same flow on the same work said, if it failed. */
-async function lastFailure(context: Context, flowId: string, item?: Work): Promise<string[]> {
-  const previous = await lastFinishedRun(context, flowId, item && keysOf(item));
-  return previous?.status === 'failed' ? [`The last run that failed said:\n\n${quoted(previous.message ?? '')}`] : [];
 }

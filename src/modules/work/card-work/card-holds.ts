@@ -18,10 +18,12 @@ export class CardHolds implements WorkHolds {
   async take(context: Context, { card }: CardItem, hold: Hold): Promise<string> {
     if (card.status === 'dropped')
       throw new Refusal('refused', `${card.ref} was dropped, so no run starts on it. Reopen it, or leave this work.`);
-    await this.claims.holdForRun(context, card.id, hold);
-    const earlier = hold.claim
-      ? ' The claim that you came with still holds the card afterwards, until you release it.'
-      : '';
+    if (hold.isRepeat) await this.claims.authorizeWrite(context, await this.claims.lock(context, card.ref), hold.claim);
+    else await this.claims.holdForRun(context, card.id, hold);
+    const earlier =
+      hold.claim && hold.claim !== hold.run
+        ? ' The claim that you came with still holds the card afterwards, until you release it.'
+        : '';
     return `This run holds the card until it ends, and its id is your claim: pass claim="${hold.run}" when you write to the card, as with record_verification. Record your evidence first: finishing the run ends this claim, and does not ship the card.${earlier}`;
   }
 
