@@ -4,6 +4,7 @@ export * from './connection-shares.js';
 export * from './context.js';
 export * from './core.module.js';
 export * from './db.js';
+export * from './deciding.js';
 export * from './declarations.js';
 export * from './events.js';
 export * from './executor.js';

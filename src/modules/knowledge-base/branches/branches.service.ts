@@ -5,7 +5,9 @@ import {
   ExtensionPoint,
   Extensions,
   given,
+  head,
   isEmpty,
+  leavesDecisionsToPeople,
   manyForEach,
   pageSize,
   quote,
@@ -17,7 +19,7 @@ import { aboutBranch, announce } from '../knowledge-base.events.js';
 import { lockKnowledge } from '../lock.js';
 import { MAIN, requireSlug, slug } from '../names.js';
 import { WorkItems } from '../work/work-items.js';
-import { keysOf } from '../work/work-provider.js';
+import { keysOf, labelOf } from '../work/work-provider.js';
 import { findBranch, lockOpenBranch, openBranches, setBranchStatus } from './branch-status.js';
 import { BranchEntity, CommitEntity } from './branch.entity.js';
 import type {
@@ -32,6 +34,7 @@ import { changeCountsOf, idsStartingWith, pageOfBranches } from './branches.repo
 
 /** Leaves room in a slug for the number that tells namesakes apart. */
 const MAX_STEM_LENGTH = 55;
+const MAX_NAME_LENGTH = 200;
 
 /** Chats are kept by a module that builds on this one. */
 export interface BranchChats {
@@ -72,6 +75,18 @@ export class BranchesService {
     const workItem = Any(await this.keysFor(context, key));
     const where = { workspaceId: context.actor.workspace.id, workItem, status: 'open' as const };
     return (await context.db.table(BranchEntity).findOne({ where, order: { seq: 'ASC' } }))?.id;
+  }
+
+  /** Returns where a run writes. One that may not write to main gets its work item's branch, or else a new one. */
+  async forRun(
+    context: Context,
+    { flow, branch, workItem }: { flow: { name: string }; branch: string; workItem: string | null },
+  ): Promise<string> {
+    if (branch !== MAIN || !leavesDecisionsToPeople(context.actor)) return branch;
+    const [item] = await this.workItems.find(context, [workItem]);
+    const open = item && (await this.openFor(context, item.key));
+    const name = head(`${flow.name}: ${item ? labelOf(item) : 'run'}`, MAX_NAME_LENGTH);
+    return open ?? (await this.open(context, { name, workItem: item?.key })).id;
   }
 
   /** Returns the work item, or null, of each of the branches that is open. */

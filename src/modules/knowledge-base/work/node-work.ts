@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Extends, groupBy, type Context } from '../../../core/index.js';
+import { Extends, groupBy, type Context, type EventDraft } from '../../../core/index.js';
 import { nodeMarkdown } from '../content/markdown.js';
 import { nodeSighting } from '../graph/node-readings.js';
 import { View } from '../graph/view.js';
@@ -15,6 +15,12 @@ import { findWork, linksBelow, nodeWithType, workOfKind } from './work.repositor
 export class NodeWork implements WorkItemProvider {
   readonly find = findWork;
   readonly ofKind = workOfKind;
+
+  async finishedBy(context: Context, events: readonly EventDraft[]): Promise<string[]> {
+    const moved = events.flatMap((event) => (event.type === 'node.moved' ? event.data.keys : []));
+    const items = moved.length > 0 ? await findWork(context, moved) : [];
+    return items.flatMap(({ key, finished }) => (finished ? key : []));
+  }
 
   async describe(context: Context, { key }: WorkItem): Promise<string> {
     const node = await new View(context, MAIN).get(key);

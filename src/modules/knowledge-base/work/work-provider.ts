@@ -1,4 +1,5 @@
-import { boolean, ExtensionPoint, Field, line, list, type Context, type EventType } from '../../../core/index.js';
+import { boolean, ExtensionPoint, Field, line, list } from '../../../core/index.js';
+import type { Context, EventDraft, EventType } from '../../../core/index.js';
 import { NODE_KEY } from '../graph/nodes.dto.js';
 
 export class WorkItem {
@@ -52,6 +53,8 @@ export interface WorkItemProvider {
   find(context: Context, keys: readonly string[]): Promise<Work[]>;
   /** Returns those that an orchestration over the whole kind starts on. */
   ofKind(context: Context, kind: string): Promise<Work[]>;
+  /** Returns the keys, former ones too, of the items that were finished by the write with these events. */
+  finishedBy(context: Context, events: readonly EventDraft[]): Promise<string[]>;
   /** Returns the key that a caller means by a name in the provider's own style, if they may see such items. */
   keyFor?(context: Context, name: string): string | undefined;
   /** Puts an item straight into one of its `states`. */

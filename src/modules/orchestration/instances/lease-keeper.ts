@@ -2,6 +2,7 @@ import { Injectable, type BeforeApplicationShutdown, type OnApplicationBootstrap
 import { Executor, type Actor } from '../../../core/index.js';
 import { BackgroundTask, Database } from '../../../platform/index.js';
 import { lapsedRuns } from '../runs/runs.repository.js';
+import { inAbsenceOf } from '../stored-actor.js';
 import { WaitingMerges } from './waiting-merges.js';
 import { WorkerService } from './worker.service.js';
 
@@ -30,8 +31,10 @@ export class LeaseKeeper implements OnApplicationBootstrap, BeforeApplicationShu
   /** Ends lapsed runs and makes the merges that are due: in the actor's workspace, or without an actor in all. */
   async catchUp(actor?: Actor): Promise<void> {
     const lapsed = await this.database.autocommit((db) => lapsedRuns(db, actor?.workspace.id));
-    for (const { id, holder } of lapsed)
-      await this.executor.writeAs(holder, 'lapseRun', (context) => this.worker.lapse(context, id));
+    for (const { id, holder } of lapsed) {
+      const absent = await this.database.autocommit((db) => inAbsenceOf(db, holder));
+      await this.executor.writeAs(absent, 'lapseRun', (context) => this.worker.lapse(context, id));
+    }
     await this.merges.catchUp(actor?.workspace.id);
   }
 }

@@ -4,6 +4,7 @@ import { Executor, Extensions, groupBy, type Context } from '../../../core/index
 import { Database, Jobs } from '../../../platform/index.js';
 import { lockKnowledge, WorkItemProvider } from '../../knowledge-base/index.js';
 import { MACHINES } from '../machines/machine-rules.js';
+import { inAbsenceOf } from '../stored-actor.js';
 import { Engine } from './engine.js';
 import { InstanceEntity } from './instance.entity.js';
 import { waitingMerges, workspacesWithWaitingMerges } from './instances.repository.js';
@@ -46,8 +47,10 @@ export class WaitingMerges implements OnModuleInit {
       const due = await this.executor.writeAs(group[0]!.mergesAs, 'findDueMerges', (context) =>
         this.due(context, group),
       );
-      for (const { id, mergesAs } of due)
-        await this.executor.writeAs(mergesAs, 'resumeMerge', (context) => this.resume(context, id));
+      for (const { id, mergesAs } of due) {
+        const absent = await this.database.autocommit((db) => inAbsenceOf(db, mergesAs));
+        await this.executor.writeAs(absent, 'resumeMerge', (context) => this.resume(context, id));
+      }
     }
   }
 

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Refusal, type Context } from '../../../core/index.js';
-import { lockKnowledge, Views, WorkItems } from '../../knowledge-base/index.js';
+import { lockKnowledge, MAIN, Views, WorkItems } from '../../knowledge-base/index.js';
 import { FLOWS } from '../flows/flows.service.js';
 import { MACHINES, stateOf, targetOf } from '../machines/machine-rules.js';
 import type { Machine } from '../machines/machines.dto.js';
@@ -95,10 +95,12 @@ export class WorkerService {
     const input = { id: stateOf(machine, instance.state)!.flow!, workItem: instance.subject ?? undefined, branch };
     try {
       const briefing = await this.runStarter.start(context, input, options);
+      // A branch that the run was given serves the instance's later runs too.
+      const kept = briefing.branch === MAIN ? instance.branch : briefing.branch;
       await this.engine.save(
         context,
         machine,
-        { ...instance, status: 'running', run: briefing.run },
+        { ...instance, status: 'running', run: briefing.run, branch: kept },
         { event: 'taken', run: briefing.run },
       );
       return briefing;

@@ -88,7 +88,7 @@ export class RunStarter {
     input: StartRunInput,
     options?: InstanceOptions,
   ): Promise<HeldRun> {
-    const { branch } = await this.views.write(
+    const asked = await this.views.write(
       context,
       input.branch ?? (item && (await this.branches.openFor(context, item.key))),
     );
@@ -96,6 +96,7 @@ export class RunStarter {
     const hold = item && (await this.workItems.hold(context, item, { run: id, leaseSeconds, claim: input.claim }));
 
     context.partOf(id);
+    const branch = await this.branches.forRun(context, { flow, branch: asked.branch, workItem: item?.key ?? null });
     const run = await context.db.table(RunEntity).insertOne({
       id,
       workspaceId: context.actor.workspace.id,

@@ -36,7 +36,10 @@ export class RunsService implements RunSupervisor {
   ) {}
 
   async supervise(context: Context, id: string): Promise<Supervision> {
-    return supervise(context, await this.renew(context, id, 'run'));
+    const run = await this.renew(context, id, 'run');
+    const branch = await this.branches.forRun(context, run);
+    if (branch !== run.branch) await context.db.table(RunEntity).update({ id }, { branch });
+    return supervise(context, { ...run, branch });
   }
 
   /** Renews a run's lease, and with it the hold on its work item. */

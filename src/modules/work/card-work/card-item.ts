@@ -20,12 +20,15 @@ export function seesCards(actor: Actor): boolean {
   return reasonToRefuse(actor, READ_CARDS, false) === undefined;
 }
 
+export function formerKeysOf(ref: string, formerCardKeys: readonly string[]): string[] {
+  return formerCardKeys.map((cardKey) => CARD_PREFIX + cardKey + ref.slice(ref.indexOf('-')));
+}
+
 /** It has no `states`, so no flow or orchestration can move it. */
 export function toItem(actor: Actor, card: SliceSummary, formerCardKeys: readonly string[]): CardItem {
-  const number = card.ref.slice(card.ref.indexOf('-'));
   return {
     key: CARD_PREFIX + card.ref,
-    formerKeys: formerCardKeys.map((cardKey) => CARD_PREFIX + cardKey + number),
+    formerKeys: formerKeysOf(card.ref, formerCardKeys),
     kind: CARD_KIND,
     title: seesCards(actor) ? card.title : card.ref,
     label: card.ref,

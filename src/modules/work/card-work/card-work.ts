@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import { Extends, MAX_PAGE_SIZE, reasonToRefuse, Refusal, type Context } from '../../../core/index.js';
+import { Extends, MAX_PAGE_SIZE, reasonToRefuse, Refusal, type Context, type EventDraft } from '../../../core/index.js';
 import { ItemLinks } from '../../items/index.js';
 import { WorkItemProvider } from '../../knowledge-base/index.js';
 import { ActivityService, READ_CARDS, SliceReader, type SliceSummary } from '../../slices/index.js';
 import { CardContext } from '../context/card-context.js';
 import { CardHolds } from './card-holds.js';
-import { CARD_KIND, CARD_PREFIX, refIn, seesCards, toItem, type CardItem } from './card-item.js';
+import { CARD_KIND, CARD_PREFIX, formerKeysOf, refIn, seesCards, toItem, type CardItem } from './card-item.js';
 import { formerCardKeys } from './card-work.repository.js';
 
 const BRIEF_TOKENS = 4000;
@@ -33,6 +33,12 @@ export class CardWork implements WorkItemProvider {
   async find(context: Context, keys: readonly string[]): Promise<CardItem[]> {
     const refs = keys.flatMap((key) => refIn(key) ?? []);
     return refs.length === 0 ? [] : asItems(context, await this.reader.summaries(context, refs));
+  }
+
+  async finishedBy(context: Context, events: readonly EventDraft[]): Promise<string[]> {
+    const refs = events.flatMap((event) => (event.type === 'slice.shipped' ? event.data.ref : []));
+    const cardKeys = refs.length > 0 ? await formerCardKeys(context) : [];
+    return refs.flatMap((ref) => [CARD_PREFIX + ref, ...formerKeysOf(ref, cardKeys)]);
   }
 
   /** Returns the open cards, in the order of their list. */
