@@ -152,6 +152,13 @@ const ADJUSTMENTS: Record<string, Adjustment> = {
     await admin.rest('POST', '/claims', { slice: id });
     return { id };
   },
+  sendBack: async ({ admin }) => ({ id: (await newCard(admin)).id }),
+  shipAndMerge: async ({ admin }) => {
+    const { id, ref } = await newCard(admin);
+    await admin.rest('PUT', `/slices/${id}/verification`, { evidence: 'Seen' });
+    await admin.rest('POST', '/knowledge/branches', { name: unique('branch'), workItem: ref });
+    return { id };
+  },
   undoChange: async ({ admin }) => {
     const { ids } = await newMap(admin);
     await admin.rest('DELETE', `/blocks/${ids.beds}`);

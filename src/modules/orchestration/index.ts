@@ -1,5 +1,6 @@
 export * from './chat/index.js';
 export * from './flows/flows.operations.js';
+export { liveInstances } from './instances/instance-lookup.js';
 export type { Instance } from './instances/instances.dto.js';
 export * from './instances/instances.operations.js';
 export { WaitingMerges } from './instances/waiting-merges.js';

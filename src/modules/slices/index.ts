@@ -18,6 +18,7 @@ export { byField, fieldNamed, headingOf, labelOf, TEXT_FIELDS, WORD_FIELDS, word
 export type { CardValues, WordField } from './cards/card-fields.js';
 export { cardTexts } from './cards/card-readings.js';
 export { shipObstacles } from './cards/gates.js';
+export { ShippingAdvice } from './cards/shipping-advice.js';
 export { SliceReader } from './cards/slice-reader.js';
 export {
   BY_ID_OR_REF,
@@ -37,5 +38,5 @@ export type { OutgoingCard } from './importing/export.repository.js';
 export { keyOfExported, type IncomingCard, type PortableNote } from './importing/portable-card.js';
 export { READ_CARDS, WRITE_CARDS } from './permissions.js';
 export { ProofReader } from './proof/proof-reader.js';
-export { COMMIT } from './proof/proof-types.js';
+export { COMMIT, OVERRIDE_REASON } from './proof/proof-types.js';
 export * from './views.js';

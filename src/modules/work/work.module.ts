@@ -17,17 +17,28 @@ import * as linkOperations from './links/links.operations.js';
 import { LINK_RELATIONS } from './links/links.relations.js';
 import { LinksService } from './links/links.service.js';
 import { PromotionService } from './links/promotion.service.js';
+import { CardReview } from './review/card-review.js';
+import { sendBack, shipAndMerge } from './review/review.operations.js';
 
 export const workApi: ModuleApi = {
   title: 'Work',
-  operations: [...Object.values(linkOperations), ...Object.values(claimOperations), getContext],
+  operations: [...Object.values(linkOperations), ...Object.values(claimOperations), getContext, sendBack, shipAndMerge],
   relations: LINK_RELATIONS,
   events: ITEM_EVENTS,
 };
 
 @Module({
   imports: [BoardsModule, ItemsModule, KnowledgeBaseModule, OrchestrationModule, SearchModule, SlicesModule],
-  providers: [CardBranch, CardContext, ClaimsService, LinkedContent, LinksService, MembersWork, PromotionService],
+  providers: [
+    CardBranch,
+    CardContext,
+    CardReview,
+    ClaimsService,
+    LinkedContent,
+    LinksService,
+    MembersWork,
+    PromotionService,
+  ],
   exports: [CardContext],
 })
 export class WorkModule {}

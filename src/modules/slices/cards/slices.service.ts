@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { expectVersion, isAssistant, type Context } from '../../../core/index.js';
+import { expectVersion, Extensions, isAssistant, type Context } from '../../../core/index.js';
 import { MembersService } from '../../identity/index.js';
 import { Readings, rebase } from '../../readings/index.js';
 import { AreasService } from '../areas/areas.service.js';
@@ -11,6 +11,7 @@ import { CARD_RULES, cardCopy, REPLACEABLE } from './card-readings.js';
 import { writeCards } from './card-writer.js';
 import type { CardPatch } from './cause.js';
 import { BRIEF, WHOLE } from './selections.repository.js';
+import { ShippingAdvice } from './shipping-advice.js';
 import { SliceReader } from './slice-reader.js';
 import { UNFILED } from './slice.entity.js';
 import type {
@@ -38,6 +39,7 @@ export class SlicesService {
     private readonly claims: Claims,
     private readonly reader: SliceReader,
     private readonly readings: Readings,
+    private readonly extensions: Extensions,
   ) {}
 
   async create(context: Context, input: CreateSliceInput): Promise<Slice> {
@@ -57,7 +59,10 @@ export class SlicesService {
 
   async update(context: Context, input: UpdateSliceInput): Promise<Slice> {
     if (input.areaId !== undefined || isAnchored(input)) await lockArrangement(context);
-    return this.edit(context, await this.lock(context, input), input);
+    const card = await this.edit(context, await this.lock(context, input), input);
+    if (input.status !== 'shipped') return card;
+    const advice = await this.extensions.only(ShippingAdvice).afterShipping(context, card.ref);
+    return advice ? { ...card, notice: [card.notice, advice].filter(Boolean).join(' ') } : card;
   }
 
   async recordVerification(context: Context, input: RecordVerificationInput): Promise<Slice> {
