@@ -37,7 +37,8 @@ describe('the stage', () => {
     });
     expect((await verify(id)).stage).toBe('needs_design');
     expect((await update(id, { spec: 'An hour.', done_when: '\t' })).stage).toBe('needs_done_when');
-    expect((await update(id, { done_when: '401.' })).stage).toBe('ready_to_ship');
+    expect((await update(id, { done_when: '401.' })).stage).toBe('executing');
+    expect((await verify(id)).stage).toBe('ready_to_ship');
     expect((await verify(id, '  ')).stage).toBe('executing');
     expect((await update(id, { spec: '' })).stage).toBe('needs_design');
     expect((await update(id, { status: 'dropped' })).stage).toBe('dropped');
@@ -301,7 +302,7 @@ describe('the record', () => {
       'Spec',
       '## Constraints\nCareful',
       '## Done when\n401',
-      '## Evidence\nRecorded TIME by "KEY", for EMAIL.\n\nSaw it.',
+      '## Evidence\nRecorded TIME by KEY, for Admin.\n\nSaw it.',
       '## Decisions\n### TIME EMAIL\nAn hour.',
     ];
     const activity = [

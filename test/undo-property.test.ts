@@ -14,6 +14,8 @@ const TABLES = {
   blocks: 'board_id IN (SELECT id FROM boards WHERE workspace_id = $1)',
   edges: 'board_id IN (SELECT id FROM boards WHERE workspace_id = $1)',
   block_frames: 'block_id IN (SELECT k.id FROM blocks k JOIN boards b ON b.id = board_id WHERE workspace_id = $1)',
+  slice_checks: 'slice_id IN (SELECT id FROM slices WHERE workspace_id = $1)',
+  slice_verifications: 'slice_id IN (SELECT id FROM slices WHERE workspace_id = $1)',
   ...Object.fromEntries(
     'areas slices item_links kb_types kb_branches kb_commits kb_nodes kb_links kb_moves'
       .split(' ')
@@ -71,6 +73,7 @@ function writes(state, a: number, b: number): Request[] {
     ['PATCH', `/slices/${card.id}`, { areaId: pick(inOrder(state.areas, 'name'), b).id ?? null }],
     ['PUT', `/slices/${card.id}/verification`, { evidence: b % 4 ? `Saw ${b}` : '' }],
     ['PATCH', `/slices/${card.id}`, { status: ['shipped', 'open', 'dropped'][b % 3] }],
+    ['POST', `/slices/${card.id}/checks`, { name: 'tests', status: b % 2 ? 'passed' : 'failed' }],
     ['POST', '/links', { from: `block:${block.id}`, to: `manual/component/n${b % 4}` }],
     ['POST', '/links', { from: String(card.id), to: String(pick(cards, b).id), relation: 'blocks' }],
     ['PUT', node(a), { title: `Node ${b}`, content: document(a, b), branch }],

@@ -1,6 +1,6 @@
 import { Refusal } from '../core/refusal.js';
 import type { Key, NewKey, Person } from '../modules/identity/index.js';
-import { clientSetup, personSetup } from '../shared/client-setup.js';
+import { clientSetup, integrationSetup, personSetup } from '../shared/client-setup.js';
 import { Api } from './api.js';
 import type { Connection } from './connection.js';
 
@@ -10,6 +10,7 @@ interface Place {
 
 interface CreateOptions extends Place {
   full?: boolean;
+  integration?: boolean;
   readOnly?: boolean;
   toolsets?: string;
   board?: string;
@@ -27,18 +28,25 @@ const OPTION_OF: Record<string, string> = {
   toolsets: '--toolsets',
 };
 
+const KINDS = {
+  assistant: { name: 'Assistant', setup: clientSetup },
+  full: { name: 'Full key', setup: personSetup },
+  integration: { name: 'Integration', setup: integrationSetup },
+};
+
 export async function createKey(server: Connection, name: string | undefined, options: CreateOptions): Promise<void> {
   const api = apiOf(server, options);
+  const kind = options.full ? 'full' : options.integration ? 'integration' : 'assistant';
   const { id, secret } = await api.call<NewKey & { secret: string }>('POST', '/keys', {
-    name: name ?? (options.full ? 'Full key' : 'Assistant'),
-    kind: options.full ? 'full' : 'assistant',
+    name: name ?? KINDS[kind].name,
+    kind,
     userId: options.for === undefined ? undefined : await userIdOf(api, options.for),
     readOnly: options.readOnly,
     toolsets: notEmpty('--toolsets', options.toolsets),
     boardId: notEmpty('--board', options.board),
     branchId: notEmpty('--branch', options.branch),
   });
-  const setup = (options.full ? personSetup : clientSetup)(await server.publicUrl(), secret);
+  const setup = KINDS[kind].setup(await server.publicUrl(), secret);
   console.log(options.quiet ? secret : `Made key ${id}.\n\n${setup}`);
 }
 

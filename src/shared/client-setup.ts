@@ -51,3 +51,11 @@ export function personSetup(address: string, secret: string): string {
 THROUGHLINE_URL=${address}
 THROUGHLINE_KEY=${secret}`;
 }
+
+/** An assistant that had this key could pass its own work as checked. */
+export function integrationSetup(address: string, secret: string): string {
+  return `This key's passes count as proof, so keep it among the secrets of your CI, away from assistants. It is shown only this once.
+
+THROUGHLINE_URL=${address}
+THROUGHLINE_KEY=${secret}`;
+}

@@ -41,6 +41,10 @@ interface Stranger {
   mustNotSee: string[];
   /** Whether writes that name nothing land in a workspace of their own. */
   elsewhere?: boolean;
+  /** Writes that are theirs to make, and so are not tried. */
+  mayWrite?: string[];
+  /** Which reads they may make. By default any, so long as it shows nothing hidden. */
+  mayRead?(operation: Operation): boolean;
 }
 
 /** The admin's assistant reads what the admin wrote, but acts as an editor. */
@@ -58,6 +62,12 @@ const STRANGERS: Record<string, Stranger> = {
     mustNotSee: [PRIVATE, INTERNAL, ...BEYOND_ASSISTANTS],
   },
   'a read-only key': { client: ({ team }) => team.key({ readOnly: true }), mustNotSee: BEYOND_ASSISTANTS },
+  'an integration key': {
+    client: ({ team }) => team.key({ kind: 'integration' }),
+    mustNotSee: [PRIVATE, ...BEYOND_ASSISTANTS],
+    mayWrite: ['reportCheck', 'withdrawCheck'],
+    mayRead: ({ permission }) => permission.toolset === 'cards',
+  },
 };
 
 /** A walk makes some hundreds of calls. */
@@ -105,65 +115,70 @@ const anyOne =
     return [await ways.at(seedFor(`${subject} ${operation.name}`) % ways.length).send(client)];
   };
 
-describe.each(Object.entries(STRANGERS))('%s', (who, { client: clientIn, mustNotSee, elsewhere }) => {
-  let stranger: Client;
-  beforeAll(async () => {
-    stranger = await clientIn(world);
-  });
+describe.each(Object.entries(STRANGERS))(
+  '%s',
+  (who, { client: clientIn, mustNotSee, elsewhere, mayWrite, mayRead }) => {
+    let stranger: Client;
+    beforeAll(async () => {
+      stranger = await clientIn(world);
+    });
 
-  const problemsWith = ({ refused, text }: Outcome, mustBeRefused: boolean) => [
-    ...mustNotSee.filter((marker) => text.includes(marker)).map((marker) => `saw ${marker}`),
-    ...(mustBeRefused && !refused ? ['was let through'] : []),
-    ...(text.includes('The server failed') ? ['broke the server'] : []),
-  ];
+    const problemsWith = ({ refused, text }: Outcome, mustBeRefused: boolean) => [
+      ...mustNotSee.filter((marker) => text.includes(marker)).map((marker) => `saw ${marker}`),
+      ...(mustBeRefused && !refused ? ['was let through'] : []),
+      ...(text.includes('The server failed') ? ['broke the server'] : []),
+    ];
 
-  test.each(Object.entries(WHOLE ? { mcp, rest, graphql } : { 'any one transport': anyOne(who) }))(
-    'sees nothing hidden and changes nothing over %s',
-    async (_via, send) => {
-      const before = await viewOf(world);
-      const findings = [];
-      for (const operation of oneIn(3, who, OPERATIONS)) {
-        const samples = samplesFor(operation, idsIn(world));
-        const named = elsewhere ? [{ input: { ...samples[0].input, workspace: world.team.slug }, aimed: true }] : [];
-        for (const { input, aimed } of [...samples, ...named]) {
-          // What every role may write is the person's own, such as a key; the outsider's unaimed writes are theirs too.
-          if (writes(operation) && !aimed && (elsewhere || operation.permission.role === 'viewer')) continue;
-          for (const outcome of await send(stranger, operation, input)) {
-            findings.push(
-              ...problemsWith(outcome, writes(operation)).map((problem) => ({
-                operation: operation.name,
-                input,
-                problem,
-                ...outcome,
-              })),
-            );
+    test.each(Object.entries(WHOLE ? { mcp, rest, graphql } : { 'any one transport': anyOne(who) }))(
+      'sees nothing hidden and changes nothing over %s',
+      async (_via, send) => {
+        const before = await viewOf(world);
+        const findings = [];
+        for (const operation of oneIn(3, who, OPERATIONS)) {
+          if (mayWrite?.includes(operation.name)) continue;
+          const samples = samplesFor(operation, idsIn(world));
+          const named = elsewhere ? [{ input: { ...samples[0].input, workspace: world.team.slug }, aimed: true }] : [];
+          for (const { input, aimed } of [...samples, ...named]) {
+            // What every role may write is the person's own, such as a key; the outsider's unaimed writes are theirs too.
+            if (writes(operation) && !aimed && !mayWrite && (elsewhere || operation.permission.role === 'viewer'))
+              continue;
+            for (const outcome of await send(stranger, operation, input)) {
+              findings.push(
+                ...problemsWith(outcome, writes(operation) || mayRead?.(operation) === false).map((problem) => ({
+                  operation: operation.name,
+                  input,
+                  problem,
+                  ...outcome,
+                })),
+              );
+            }
           }
         }
-      }
-      expect(findings).toEqual([]);
-      expect(await viewOf(world)).toEqual(before);
-    },
-  );
-
-  test('hears nothing hidden by subscription', async () => {
-    const listen = (client: Client) =>
-      Promise.all(
-        WATCHES.map((watch) => {
-          const [{ input }] = samplesFor(watch, idsIn(world));
-          return client.subscribe(documentFor('subscription', watch, input, false), input);
-        }),
-      );
-    const [theirs, admins] = [await listen(stranger), await listen(world.team.admin)];
-    await world.stir();
-    await eventually(() =>
-      expect(WATCHES.filter((_watch, index) => admins[index].received.length === 0).map(({ name }) => name)).toEqual(
-        [],
-      ),
+        expect(findings).toEqual([]);
+        expect(await viewOf(world)).toEqual(before);
+      },
     );
-    await Promise.all([...theirs, ...admins].map((stream) => stream.close()));
-    expect(problemsWith({ refused: false, text: JSON.stringify(theirs) }, false)).toEqual([]);
-  });
-});
+
+    test('hears nothing hidden by subscription', async () => {
+      const listen = (client: Client) =>
+        Promise.all(
+          WATCHES.map((watch) => {
+            const [{ input }] = samplesFor(watch, idsIn(world));
+            return client.subscribe(documentFor('subscription', watch, input, false), input);
+          }),
+        );
+      const [theirs, admins] = [await listen(stranger), await listen(world.team.admin)];
+      await world.stir();
+      await eventually(() =>
+        expect(WATCHES.filter((_watch, index) => admins[index].received.length === 0).map(({ name }) => name)).toEqual(
+          [],
+        ),
+      );
+      await Promise.all([...theirs, ...admins].map((stream) => stream.close()));
+      expect(problemsWith({ refused: false, text: JSON.stringify(theirs) }, false)).toEqual([]);
+    });
+  },
+);
 
 test('what an outsider may not see answers exactly as what does not exist', async () => {
   const { admin: outsider } = await server.team();

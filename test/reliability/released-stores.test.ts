@@ -39,6 +39,17 @@ describe.each(readdirSync(STORES))('the store that %s wrote', (name) => {
       expect({ [route]: await call('GET', route) }).toMatchObject({ [route]: reply });
   });
 
+  test("has each card's evidence as its first record, by whoever gave it", async () => {
+    const verified = record.reads['/slices'].slices.filter(({ verifiedAt }) => verifiedAt);
+    expect(verified).not.toEqual([]);
+    for (const { id, verifiedAt } of verified) {
+      const { evidence, proof } = await call('GET', `/slices/${id}`);
+      const { verifications } = await call('GET', `/slices/${id}/verifications`);
+      expect(verifications).toMatchObject([{ evidence, at: verifiedAt, author: { keyName: expect.any(String) } }]);
+      expect(proof).toBe(verifications[0].state === 'current' ? 'claimed' : 'none');
+    }
+  });
+
   test('lets its keys, tokens and passwords in', async () => {
     for (const secret of record.secrets)
       expect((await new Client(server.url, secret).tool('list_boards')).boards).not.toEqual([]);

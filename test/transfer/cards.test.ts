@@ -256,8 +256,10 @@ test('takes as many statements for 200 rows as for 2, and one event', async () =
 
 /** What stays the same in another workspace. */
 const portable = (cards) =>
-  cards.map(({ ref: _ref, origin: _origin, blockedBy, ...card }) => ({
+  cards.map(({ ref: _ref, origin: _origin, blockedBy, verifications, ...card }) => ({
     ...card,
+    // Imported evidence is recorded as the importer's.
+    verifications: verifications.map(({ evidence, at }) => ({ evidence, at })),
     blockedBy: blockedBy.map((ref) => cards.findIndex((other) => other.ref === ref)),
   }));
 

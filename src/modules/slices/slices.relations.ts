@@ -8,7 +8,6 @@ import { TEXT_FIELDS, type TextField } from './cards/card-fields.js';
 import { SliceReader } from './cards/slice-reader.js';
 import { LONG_TEXT, SliceBase, SliceChange, SliceSummary, TEXTS, WatchSlicesInput } from './cards/slices.dto.js';
 import { READ_CARDS } from './permissions.js';
-import { SliceCheck, SliceVerification } from './proof/proof.dto.js';
 
 const sliceArea = relation({
   on: SliceBase,
@@ -41,8 +40,6 @@ export const SLICE_RELATIONS: Relation[] = [
   person(SliceBase, 'assignedTo', 'Who it is assigned to', (slice) => slice.assigneeId),
   person(SliceBase, 'creator', 'Who made it', (slice) => slice.creatorId),
   person(SliceActivity, 'author', 'Who did it', (entry) => entry.authorId),
-  person(SliceVerification, 'author', 'Who recorded it', (record) => record.authorId),
-  person(SliceCheck, 'author', 'Whose key reported it', (check) => check.authorId),
   latestActivity('activity', 'changes, notes and decisions'),
   latestActivity('decisions', 'decisions', 'decision'),
   ...TEXT_FIELDS.map(longText),

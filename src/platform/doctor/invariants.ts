@@ -17,6 +17,14 @@ export const RULES: Record<string, string> = {
     SELECT concat_ws(' ', workspace_id, lane, status) AS name
     FROM slice_counts FULL JOIN (SELECT workspace_id, lane, status, count(*) FROM slices GROUP BY 1, 2, 3) counted
     USING (workspace_id, lane, status) WHERE coalesce(total, 0) <> coalesce(count, 0)`,
+  'Every card knows the results of its checks': `
+    SELECT id::text AS name FROM slices s WHERE check_results <> (
+      SELECT coalesce(jsonb_object_agg(c.name,
+        CASE WHEN c.status <> 'passed' THEN c.status WHEN key_kind = 'assistant' THEN 'ran' ELSE 'checked' END), '{}')
+      FROM slice_checks c WHERE slice_id = s.id)`,
+  "Every card's evidence has its record": `
+    SELECT id::text AS name FROM slices s WHERE evidence <> '' AND NOT EXISTS (
+      SELECT FROM slice_verifications v WHERE slice_id = s.id AND v.at = s.verified_at AND v.evidence = s.evidence)`,
   "Main's links have both their ends": `
     SELECT src || ' ' || relation || ' ' || dst AS name FROM kb_links l, unnest(ARRAY[src, dst]) AS tip
     WHERE branch = 'main' AND NOT EXISTS (SELECT FROM kb_nodes WHERE workspace_id = l.workspace_id AND key = tip AND branch = 'main')`,

@@ -60,6 +60,19 @@ test('a merge is news only if someone else, or an assistant, made it', () => {
   });
 });
 
+test("an assistant's forced merge of another's branch is told to its own person too", () => {
+  const theirs = { ...branch, openedBy: 'you' };
+  expect(recipientsOf(byMe('branch.merged', { ...theirs, forcedConflicts: 1 }, true))).toEqual(['you', 'me']);
+  expect(recipientsOf(byMe('branch.merged', { ...theirs, forcedConflicts: 0 }, true))).toEqual(['you']);
+});
+
+test.each(['shipped', 'dropped', 'reopened'])('a card is news once an assistant has %s it', (verb) => {
+  const card = { ref: 'ACME-1', title: 'Login', proof: 'claimed', assigneeId: 'you', creatorId: 'me' };
+  expect(recipientsOf(byMe(`slice.${verb}`, card))).toEqual([]);
+  expect(recipientsOf(byMe(`slice.${verb}`, card, true))).toEqual(['me', 'you']);
+  expect(wordingOf(byMe(`slice.${verb}`, card, true), 'me').line).toMatch(`${verb} ACME-1 “Login”.`);
+});
+
 test('a long detail is cut, and stays storable', () => {
   const { detail } = wordingOf(byMe('run.failed', { ...run, message: `a${'😀'.repeat(5000)}` }), 'me');
   expect([detail.length, detail.isWellFormed()]).toEqual([1000, true]);

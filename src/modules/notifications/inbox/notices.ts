@@ -9,7 +9,7 @@ export interface Wording {
 }
 
 interface Notice<Data> {
-  to(data: Data): (string | null)[];
+  to(data: Data, origin: Pick<DomainEvent, 'userId' | 'byAssistant'>): (string | null)[];
   /** For an outcome that nobody chose: its recipients are told even when their own call brought it about. */
   always?: true;
   /** `who` did it, as the start of a sentence. */
@@ -34,6 +34,23 @@ const instanceIs = (condition: string): Notice<Events['instance.waiting' | 'inst
   }),
 });
 
+const PROOFS: Record<Events['slice.shipped']['proof'], string | null> = {
+  none: null,
+  claimed: 'Its only proof is the evidence that was written. No check has passed.',
+  ran: 'Its proof is a check that an assistant says it ran.',
+  checked: 'Its proof is a check that an integration or a person passed.',
+};
+
+/** A person's own decisions are no news, but an assistant's are, to its person as well. */
+const cardWas = (verb: 'shipped' | 'dropped' | 'reopened'): Notice<Events['slice.shipped']> => ({
+  to: ({ assigneeId, creatorId }, { userId, byAssistant }) => (byAssistant ? [userId, assigneeId, creatorId] : []),
+  word: (data, who) => ({
+    line: `${who} ${verb} ${card(data)}.`,
+    detail: verb === 'shipped' ? PROOFS[data.proof] : null,
+    path: page('cards', data.ref),
+  }),
+});
+
 const NOTICES: { [Type in EventType]?: Notice<Events[Type]> } = {
   'slice.assigned': {
     to: ({ assigneeId }) => [assigneeId],
@@ -43,6 +60,9 @@ const NOTICES: { [Type in EventType]?: Notice<Events[Type]> } = {
     to: ({ assigneeId, creatorId }) => [assigneeId, creatorId],
     word: (data) => ({ line: `${card(data)} is ready to ship.`, path: page('cards', data.ref) }),
   },
+  'slice.shipped': cardWas('shipped'),
+  'slice.dropped': cardWas('dropped'),
+  'slice.reopened': cardWas('reopened'),
   'board.member_added': {
     to: ({ userId }) => [userId],
     word: ({ boardId, name, role }, who) => ({
@@ -75,7 +95,7 @@ const NOTICES: { [Type in EventType]?: Notice<Events[Type]> } = {
     }),
   },
   'branch.merged': {
-    to: ({ openedBy }) => [openedBy],
+    to: ({ openedBy, forcedConflicts }, { userId }) => [openedBy, forcedConflicts > 0 ? userId : null],
     word: ({ branch, name, forcedConflicts }, who) => ({
       line: `${who} merged the branch ${named(name)}.`,
       detail: forcedConflicts > 0 ? `The merge was forced past ${count(forcedConflicts, 'conflict')}.` : null,
@@ -110,7 +130,9 @@ const noticeFor = (type: EventType): Notice<DomainEvent['data']> => NOTICES[type
 export function recipientsOf({ type, data, userId, byAssistant }: DomainEvent): string[] {
   const rule = noticeFor(type);
   const knowsAlready = (recipient: string): boolean => recipient === userId && !byAssistant && !rule.always;
-  return [...new Set(rule.to(data))].flatMap((recipient) => (recipient && !knowsAlready(recipient) ? [recipient] : []));
+  return [...new Set(rule.to(data, { userId, byAssistant }))].flatMap((recipient) =>
+    recipient && !knowsAlready(recipient) ? [recipient] : [],
+  );
 }
 
 export function wordingOf(event: DomainEvent, recipientId: string, doerName = 'Throughline'): Wording {

@@ -1,7 +1,7 @@
 import { isAssistant, listed, quote, Refusal, type Context, type Pass } from '../../../core/index.js';
 import { fieldsIn, labelOf } from '../cards/card-fields.js';
 import { writeCards, type CardWrite } from '../cards/card-writer.js';
-import type { CardPatch } from '../cards/cause.js';
+import type { CardPatch, ImportCause } from '../cards/cause.js';
 import { BRIEF } from '../cards/selections.repository.js';
 import { transition } from '../cards/transition.js';
 import { sliceEvent, type CardEvent, type SliceEvent } from '../slices.events.js';
@@ -98,11 +98,32 @@ export class CardImport {
       ? merge(fingerprintsOf(card), fingerprintsOf(found), baselineOf(found), this.isUnedited(card, found))
       : merge(fingerprintsOf(card), BLANK, BLANK, true);
     const intake = { ...merged, card, found, notes: missingNotes(card.notes, found?.notes ?? [], actor.email) };
-    if (!found?.isHeld || !isAssistant(actor)) return intake;
+    if (!found?.isHeld || !isAssistant(actor)) return this.unlessGated(intake);
     this.around.blockers.leaveAlone(card.key);
     if (!isWritten(intake)) return intake;
     this.log.skip('card', card.line, `${found.ref} is claimed. Import again once it is released, or as a person.`);
     return undefined;
+  }
+
+  /** A card whose gates refuse its row is skipped, so that one failed check does not stop a whole file. */
+  private unlessGated(intake: Intake): Intake | undefined {
+    const { card, found, taken } = intake;
+    const { actor } = this.pass;
+    const isReserved = actor.workspace.peopleDecide && isAssistant(actor) && taken.includes('status');
+    if (!found || taken.length === 0 || isReserved) return intake;
+    try {
+      transition(found, fieldsIn(card, taken), this.causeOf(card));
+      return intake;
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      this.around.blockers.leaveAlone(card.key);
+      this.log.skip('card', card.line, error.message);
+      return undefined;
+    }
+  }
+
+  private causeOf(row: IncomingCard): ImportCause {
+    return { kind: 'import', actor: this.pass.actor, now: new Date().toISOString(), source: this.source, row };
   }
 
   private outOfArchive(card: IncomingCard, found: FoundCard | undefined): IncomingCard {
@@ -117,13 +138,12 @@ export class CardImport {
   }
 
   private writeFor({ card, found, taken, notes }: Intake): CardWrite<SliceEvent> {
-    const now = new Date().toISOString();
+    const cause = this.causeOf(card);
     const wanted: CardPatch = {
       ...fieldsIn(card, taken),
       ...((!found || taken.includes('areaId')) && this.around.filing.placeAtEndOf(card.area ?? null)),
-      ...(!found && originsOf(card, now)),
+      ...(!found && originsOf(card, cause.now)),
     };
-    const cause = { kind: 'import', actor: this.pass.actor, now, source: this.source, row: card } as const;
     return { ...transition(found, wanted, cause), notes };
   }
 

@@ -1,10 +1,11 @@
 import { snakeCase } from 'change-case';
 import { columnsOf, jsonOf, nullable, selectList, type Context, type RowOf } from '../../../core/index.js';
-import { USERS_VIEW } from '../../identity/index.js';
+import { KEYS_VIEW, USERS_VIEW } from '../../identity/index.js';
 import { TEXT_FIELDS, WORD_FIELDS } from '../cards/card-fields.js';
 import { COMPUTED, isoTime, REF_PREFIX } from '../cards/selections.repository.js';
 import { SliceEntity } from '../cards/slice.entity.js';
 import { ALL_BLOCKERS } from '../claims/readiness.repository.js';
+import type { PortableCheck, PortableVerification } from './portable-card.js';
 import { originOf, type PortableNote } from './portable-card.js';
 
 const CONTENT = columnsOf(SliceEntity, 'tags', ...WORD_FIELDS, ...TEXT_FIELDS, 'evidenceOutdated');
@@ -22,8 +23,15 @@ const OUTGOING_CARD = {
   /** Refs, of closed cards too. */
   blockedBy: [String],
   notes: [jsonOf<PortableNote>()],
+  ...columnsOf(SliceEntity, 'proof', 'override'),
+  verifications: [jsonOf<PortableVerification>()],
+  checks: [jsonOf<PortableCheck>()],
 };
 export type OutgoingCard = RowOf<typeof OUTGOING_CARD>;
+
+/** Where the check or the record of evidence `p` came from, as arguments of `json_build_object`. */
+const SOURCE = `'commit', commit, 'author', (SELECT email FROM ${USERS_VIEW} u WHERE u.id = p.author_id),
+  'key', (SELECT name FROM ${KEYS_VIEW} k WHERE k.id = p.key_id), 'keyKind', key_kind, 'at', ${isoTime('p.at')}`;
 
 /** Returns the cards after a number, with the size of all that is written on each. */
 export function findSizes(
@@ -34,7 +42,9 @@ export function findSizes(
   return db.rows(
     { id: Number, number: Number, bytes: Number },
     `SELECT id, number, ${TEXT_FIELDS.map((name) => `octet_length(${snakeCase(name)})`).join(' + ')}
-       + (SELECT coalesce(sum(octet_length(body)), 0) FROM slice_activity WHERE slice_id = slices.id) AS bytes
+       + (SELECT coalesce(sum(octet_length(body)), 0) FROM slice_activity WHERE slice_id = slices.id)
+       + (SELECT coalesce(sum(octet_length(v.evidence)), 0) FROM slice_verifications v WHERE slice_id = slices.id)
+       + (SELECT coalesce(sum(octet_length(summary)), 0) FROM slice_checks WHERE slice_id = slices.id) AS bytes
      FROM slices WHERE workspace_id = $1 AND number > $2::bigint ORDER BY number LIMIT $3`,
     [actor.workspace.id, afterNumber, limit],
   );
@@ -52,7 +62,12 @@ export function findOutgoing({ db, actor }: Context, ids: number[]): Promise<Out
           'author', (SELECT email FROM ${USERS_VIEW} u WHERE u.id = author_id
                      AND NOT EXISTS (SELECT FROM imported_cards WHERE slice_id = slices.id AND a.id = ANY(note_ids)))) ORDER BY id), '[]')
         FROM slice_activity a WHERE slice_id = slices.id AND kind <> 'change') AS notes,
-       ${selectList(PAST)}
+       ${selectList(PAST)}, proof, override,
+       (SELECT coalesce(json_agg(json_build_object('evidence', p.evidence, ${SOURCE}) ORDER BY id), '[]')
+        FROM slice_verifications p WHERE slice_id = slices.id) AS verifications,
+       (SELECT coalesce(json_agg(json_build_object(
+          'name', name, 'status', p.status, 'url', url, 'summary', summary, ${SOURCE}) ORDER BY name), '[]')
+        FROM slice_checks p WHERE slice_id = slices.id) AS checks
      FROM slices WHERE workspace_id = $1 AND id = ANY($2) ORDER BY number`,
     [actor.workspace.id, ids, originOf(actor.workspace.id)],
   );

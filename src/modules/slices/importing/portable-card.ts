@@ -9,6 +9,23 @@ export interface PortableNote {
   at?: string;
 }
 
+interface PortableSource {
+  commit: string | null;
+  /** An email, and the name of that person's key. */
+  author: string | null;
+  key: string | null;
+  keyKind: string | null;
+  at: string;
+}
+
+export type PortableVerification = PortableSource & { evidence: string };
+export type PortableCheck = PortableSource & {
+  name: string;
+  status: string;
+  url: string | null;
+  summary: string | null;
+};
+
 /** A card on its way in, within the limits of its fields. What is undefined, its file says nothing about. */
 export interface IncomingCard extends Partial<Omit<CardValues, 'areaId'>>, FileRow {
   /** The same in every import of this card. */

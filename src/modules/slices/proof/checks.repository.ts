@@ -1,15 +1,15 @@
 import type { Context } from '../../../core/index.js';
-import { USERS_VIEW } from '../../identity/index.js';
 import { BRIEF, SUMMARY } from '../cards/selections.repository.js';
 import type { SliceSummary } from '../cards/slices.dto.js';
 import type { SliceEvent } from '../slices.events.js';
+import { authorOf } from './authors.repository.js';
 import { SliceCheck } from './proof.dto.js';
 
 /** Returns the checks of the cards, by name. */
 export function findChecks({ db, actor }: Context, sliceIds: readonly number[]): Promise<SliceCheck[]> {
   return db.rows(
     SliceCheck,
-    `SELECT c.*, (SELECT email FROM ${USERS_VIEW} u WHERE u.id = author_id) AS author_email
+    `SELECT slice_id, name, c.status, commit, url, summary, ${authorOf('c')} AS author, key_kind, at
      FROM slice_checks c JOIN slices ON slices.id = slice_id WHERE workspace_id = $1 AND slice_id = ANY($2) ORDER BY name`,
     [actor.workspace.id, sliceIds],
   );

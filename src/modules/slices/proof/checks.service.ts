@@ -6,10 +6,16 @@ import type { SliceSummary } from '../cards/slices.dto.js';
 import { findSummary } from '../cards/slices.repository.js';
 import { lockArrangement } from '../ranking.js';
 import { sliceEvent } from '../slices.events.js';
-import { checkEvents } from './check-events.js';
-import { describeReport, mayDisplace, requireMayWithdraw } from './check-rules.js';
+import { checkEvents, type CheckStep } from './check-events.js';
+import { describeResult, mayDisplace, requireMayWithdraw } from './check-rules.js';
 import { findChecks, judgeAgain, settleChecks } from './checks.repository.js';
-import { MAX_CHECKS, type ReportCheckInput, type ReportedCheck, type WithdrawCheckInput } from './proof.dto.js';
+import {
+  MAX_CHECKS,
+  type ReportCheckInput,
+  type ReportedCheck,
+  type SliceCheck,
+  type WithdrawCheckInput,
+} from './proof.dto.js';
 import { CheckEntity } from './proof.entity.js';
 
 /** A check needs no claim: CI reports on a card while an assistant holds it. */
@@ -25,9 +31,9 @@ export class ChecksService implements RequiredChecksFollower {
     const checks = await findChecks(context, [card.id]);
     const standing = checks.find(({ name }) => name === input.name);
     const report = reportOf(context, card.id, input);
-    const line = `The check ${describeReport(report)}`;
+    const line = `The check ${describeResult(report)}`;
     if (standing && !mayDisplace(actor, standing)) {
-      const notice = `The report by ${quote(standing.keyName)} stands, since an assistant's does not replace it.`;
+      const notice = `The report by ${quote(standing.author.keyName)} stands, since an assistant's does not replace it.`;
       const entry = await context.unrecorded(() => log(context, card, `${line}. ${notice}`));
       context.emit(sliceEvent('slice.activity_added', card, { activityId: entry.id }));
       return { ...standing, slice: card, notice };
@@ -35,7 +41,8 @@ export class ChecksService implements RequiredChecksFollower {
     if (!standing) requireRoom(context, card, checks);
     await db.table(CheckEntity).insertMany([report], 'replace');
     const slice = await this.settle(context, card, `${line}.`, { from: standing ?? null, to: report });
-    return { ...report, authorEmail: actor.email, slice };
+    const stored = (await findChecks(context, [card.id])).find(({ name }) => name === input.name)!;
+    return { ...stored, slice };
   }
 
   async withdraw(context: Context, { id, name }: WithdrawCheckInput): Promise<SliceSummary> {
@@ -60,12 +67,7 @@ export class ChecksService implements RequiredChecksFollower {
     }
   }
 
-  private async settle(
-    context: Context,
-    before: SliceSummary,
-    line: string,
-    step: Record<'from' | 'to', CheckEntity | null>,
-  ): Promise<SliceSummary> {
+  private async settle(context: Context, before: SliceSummary, line: string, step: CheckStep): Promise<SliceSummary> {
     const [card] = await settleChecks(context, [before.id]);
     await log(context, before, line);
     for (const event of checkEvents(before, card!, [step])) context.emit(event);
@@ -75,13 +77,13 @@ export class ChecksService implements RequiredChecksFollower {
 
 function reportOf({ actor }: Context, sliceId: number, input: ReportCheckInput): CheckEntity {
   const { name, status, commit, url = null, summary = null } = input;
-  const author = { authorId: actor.userId, keyId: actor.key.id, keyName: actor.key.name, keyKind: actor.key.kind };
+  const author = { authorId: actor.userId, keyId: actor.key.id, keyKind: actor.key.kind };
   const at = new Date().toISOString();
   return { sliceId, name, status, commit: commit?.toLowerCase() ?? null, url, summary, ...author, at };
 }
 
 /** Assistants' checks count apart from the rest, so that an assistant cannot leave no room for a failure from CI. */
-function requireRoom({ actor }: Context, { ref }: SliceSummary, checks: CheckEntity[]): void {
+function requireRoom({ actor }: Context, { ref }: SliceSummary, checks: SliceCheck[]): void {
   const alike = checks.filter(({ keyKind }) => (keyKind === 'assistant') === (actor.key.kind === 'assistant'));
   if (alike.length < MAX_CHECKS) return;
   throw new Refusal(

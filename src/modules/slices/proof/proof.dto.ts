@@ -1,6 +1,7 @@
 import { boolean, choice, Field, id, KEY_KIND, line, list, Optional, Page, PageInput } from '../../../core/index.js';
 import { shape, text, time, type KeyKind, type ValueOf } from '../../../core/index.js';
-import { CHECK_NAME, USER_ID } from '../../identity/index.js';
+import { AUTHOR, type Author } from '../../history/index.js';
+import { CHECK_NAME } from '../../identity/index.js';
 import { BY_ID_OR_REF, LONG_TEXT, SLICE_ID, SLICE_NAME, SliceNameInput, SliceSummary } from '../cards/slices.dto.js';
 import { COMMIT } from './proof-types.js';
 
@@ -36,10 +37,7 @@ export class SliceVerification {
   )
   state!: ValueOf<typeof VERIFICATION_STATE>;
   @Optional(COMMIT) commit!: string | null;
-  @Optional(USER_ID, 'Null for old evidence whose author is not known') authorId!: string | null;
-  @Optional(text()) authorEmail!: string | null;
-  @Optional(id('key')) keyId!: string | null;
-  @Optional(text()) keyName!: string | null;
+  @Optional(AUTHOR, 'Null for old evidence whose author is not known') author!: Author | null;
   @Optional(KEY_KIND) keyKind!: KeyKind | null;
   @Field(time) at!: string;
 }
@@ -55,10 +53,7 @@ export class SliceCheck {
   @Optional(COMMIT) commit!: string | null;
   @Optional(WEB_LINK) url!: string | null;
   @Optional(SUMMARY, 'Plain text') summary!: string | null;
-  @Field(USER_ID) authorId!: string;
-  @Field(text()) authorEmail!: string;
-  @Field(id('key')) keyId!: string;
-  @Field(text()) keyName!: string;
+  @Field(AUTHOR) author!: Author;
   @Field(KEY_KIND) keyKind!: KeyKind;
   @Field(time) at!: string;
 }

@@ -11,7 +11,6 @@ export class VerificationEntity {
   @Column('text', { nullable: true }) commit!: string | null;
   @Column('uuid', { nullable: true }) authorId!: string | null;
   @Column('uuid', { nullable: true }) keyId!: string | null;
-  @Column('text', { nullable: true }) keyName!: string | null;
   @Column('text', { nullable: true }) keyKind!: KeyKind | null;
   /** While this record is the card's evidence, the card's `verifiedAt` is the same. */
   @TimeColumn() at!: string;
@@ -27,7 +26,6 @@ export class CheckEntity {
   @Column('text', { nullable: true }) summary!: string | null;
   @Column('uuid') authorId!: string;
   @Column('uuid') keyId!: string;
-  @Column('text') keyName!: string;
   @Column('text') keyKind!: KeyKind;
   @TimeColumn() at!: string;
 }

@@ -1,14 +1,14 @@
 import { prepared, type Actor, type Context } from '../../../core/index.js';
-import { USERS_VIEW } from '../../identity/index.js';
+import { authorOf } from './authors.repository.js';
 import { SliceVerification } from './proof.dto.js';
 
 /** Whether the record `v` is the evidence of its card in `slices`. */
-export const IS_ON_CARD = '(v.at = slices.verified_at AND v.evidence = slices.evidence)';
+const IS_ON_CARD = '(v.at = slices.verified_at AND v.evidence = slices.evidence)';
 
-const COLUMNS = `v.*, (SELECT email FROM ${USERS_VIEW} u WHERE u.id = author_id) AS author_email,
+const COLUMNS = `v.id, v.slice_id, v.evidence, v.commit, ${authorOf('v')} AS author, v.key_kind, v.at,
   CASE WHEN ${IS_ON_CARD} IS NOT TRUE THEN 'earlier' WHEN evidence_outdated THEN 'outdated' ELSE 'current' END AS state`;
 
-export interface Recording {
+interface Recording {
   id: number;
   commit?: string;
 }
@@ -17,19 +17,12 @@ export interface Recording {
 export async function insertVerifications({ db }: Context, cards: readonly Recording[], author?: Actor): Promise<void> {
   if (cards.length === 0) return;
   await db.run(
-    prepared(`INSERT INTO slice_verifications (slice_id, evidence, at, commit, author_id, key_id, key_name, key_kind)
-     SELECT card.*, lower(wanted.commit), $3::uuid, $4::uuid, $5::text, $6::text
+    prepared(`INSERT INTO slice_verifications (slice_id, evidence, at, commit, author_id, key_id, key_kind)
+     SELECT card.*, lower(wanted.commit), $3::uuid, $4::uuid, $5::text
      FROM unnest($1::integer[], $2::text[]) wanted (id, commit), LATERAL (
        SELECT id, evidence, verified_at FROM slices WHERE id = wanted.id AND evidence <> ''
        AND NOT EXISTS (SELECT FROM slice_verifications v WHERE v.slice_id = slices.id AND ${IS_ON_CARD} OFFSET 0) OFFSET 0) card`),
-    [
-      cards.map(({ id }) => id),
-      cards.map(({ commit }) => commit),
-      author?.userId,
-      author?.key.id,
-      author?.key.name,
-      author?.key.kind,
-    ],
+    [cards.map(({ id }) => id), cards.map(({ commit }) => commit), author?.userId, author?.key.id, author?.key.kind],
   );
 }
 

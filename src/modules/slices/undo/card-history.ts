@@ -19,7 +19,7 @@ import { findIdOfRef, findLabels } from './undo.repository.js';
 
 const CARDS = 'cards';
 
-const REPORTED = ['status', 'commit', 'url', 'summary', 'authorId', 'keyId', 'keyName', 'keyKind', 'at'];
+const REPORTED = ['status', 'commit', 'url', 'summary', 'authorId', 'keyId', 'keyKind', 'at'];
 
 const TABLES = [
   recorded(AreaEntity, {

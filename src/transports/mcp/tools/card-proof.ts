@@ -2,6 +2,7 @@
 import { MAX_PAGE_SIZE } from '../../../core/index.js';
 import { listChecks, listVerifications } from '../../../modules/slices/index.js';
 import type { Slice, SliceCheck, SliceVerification } from '../../../modules/slices/index.js';
+import { bylineOf } from '../../../shared/byline.js';
 import type { Run } from '../tool.js';
 
 export interface CardProof {
@@ -30,8 +31,7 @@ async function allVerifications(run: Run, id: number): Promise<SliceVerification
   return records;
 }
 
-/** Such as ` by "Codex", for ann@example.com, at commit 4f2a9c1`, or nothing where none of that is known. */
-export function sourceOf({ keyName, authorEmail, commit }: SliceCheck | SliceVerification): string {
-  const author = keyName ? `${JSON.stringify(keyName)}, for ${authorEmail}` : authorEmail;
-  return `${author ? ` by ${author}` : ''}${commit ? `, at commit ${commit}` : ''}`;
+/** Such as ` by Codex, for Ana, at commit 4f2a9c1`, or nothing where none of that is known. */
+export function sourceOf({ author, commit }: SliceCheck | SliceVerification): string {
+  return `${author ? ` by ${bylineOf(author)}` : ''}${commit ? `, at commit ${commit}` : ''}`;
 }

@@ -14,6 +14,8 @@ type Columns = Record<string, (card: OutgoingCard) => string | null>;
 const columnsFor = (fields: typeof TEXT_FIELDS | typeof WORD_FIELDS): Columns =>
   Object.fromEntries(fields.map((name) => [headingOf(name), (card: OutgoingCard) => card[name]]));
 
+const listCell = (items: object[]): string => (items.length > 0 ? JSON.stringify(items) : '');
+
 const COLUMNS: Columns = {
   Ref: (card) => card.ref,
   Title: (card) => card.title,
@@ -24,7 +26,7 @@ const COLUMNS: Columns = {
   ...columnsFor(TEXT_FIELDS),
   'Evidence outdated': (card) => (card.evidenceOutdated ? 'yes' : ''),
   'Blocked by': (card) => card.blockedBy.join(', '),
-  Notes: ({ notes }) => (notes.length > 0 ? JSON.stringify(notes) : ''),
+  Notes: ({ notes }) => listCell(notes),
   Created: (card) => card.createdAt,
   Updated: (card) => card.updatedAt,
   Closed: (card) => card.closedAt,
@@ -33,9 +35,16 @@ const COLUMNS: Columns = {
   Origin: (card) => card.origin,
   // New columns go last, for programs that read by position.
   ...columnsFor(WORD_FIELDS),
+  Proof: ({ proof }) => (proof === 'none' ? '' : proof),
+  Override: ({ override }) =>
+    override && `${override.authorEmail}, past ${override.checks.join(', ')}: ${override.reason}`,
+  Checks: ({ checks }) => listCell(checks),
+  Verifications: ({ verifications }) => listCell(verifications),
 };
 const FACTS = [
   'Status',
+  'Proof',
+  'Override',
   'Area',
   'Assignee',
   'Tags',
@@ -46,7 +55,7 @@ const FACTS = [
   'External key',
 ];
 const SECTIONS = TEXT_FIELDS.map(headingOf);
-const contained = containedIn({ sections: [...SECTIONS, '\\w+-\\d+: .*'], facts: FACTS });
+const contained = containedIn({ sections: [...SECTIONS, 'Checks', '\\w+-\\d+: .*'], facts: FACTS });
 
 /** The byte-order mark is what makes Excel read it as UTF-8. */
 export function asCsv(cards: OutgoingCard[], { isFirst }: PagePlace): string {
@@ -73,8 +82,13 @@ function cardAsMarkdown(card: OutgoingCard): string {
       .map(([name, value]) => `- ${name}: ${value}`)
       .join('\n'),
     ...filled(SECTIONS).map(([name, text]) => `## ${name}\n\n${contained(text)}`),
+    ...(card.checks.length > 0 ? ['## Checks', card.checks.map(checkAsMarkdown).join('\n')] : []),
     ...(card.notes.length > 0 ? ['## Notes and decisions', ...card.notes.map(noteAsMarkdown)] : []),
   ].join('\n\n');
+}
+
+function checkAsMarkdown({ name, status, commit, key, author }: OutgoingCard['checks'][number]): string {
+  return `- ${name}: ${status}${commit ? ` at ${commit}` : ''} (${key}, for ${author})`;
 }
 
 function noteAsMarkdown({ kind, body, author, at }: PortableNote): string {

@@ -4,6 +4,7 @@ import type { FileCard } from '../file-card.js';
 import { squash, statusNamed } from '../reading/statuses.js';
 import type { Part, Row } from './columns.js';
 import { fromJiraMarkup } from './jira-markup.js';
+import { PROOF_KEYS } from './own-json.js';
 
 const JIRA_COMMENT = /^(\d[^;\n]{4,38}\d(?: ?[AP]M)?);([^;\n]{0,200});(.*)$/is;
 
@@ -18,7 +19,7 @@ export interface Dialect {
 
 export const PLAIN: Dialect = { headers: {}, silent: [] };
 
-export const EXPORTED: Dialect = { headers: { id: ['ref'], spec: ['spec'] }, silent: ['origin'] };
+export const EXPORTED: Dialect = { headers: { id: ['ref'], spec: ['spec'] }, silent: ['origin', ...PROOF_KEYS] };
 
 export const JIRA: Dialect = {
   keyPrefix: 'jira:',

@@ -7,6 +7,9 @@ import { detailsOf, givenText, notesOf, takeTexts, takeWords, textOf, textsOf } 
 import { saysMore, statusNamed } from '../reading/statuses.js';
 import { fileKey } from './file-keys.js';
 
+/** What an export says of proof. An import passes over it, since a file cannot vouch for who reported what. */
+export const PROOF_KEYS = ['proof', 'override', 'checks', 'verifications'];
+
 export function isExportedJson(head: string): boolean {
   return /(?<!\\)"origin"\s*:\s*"throughline:/.test(head) || /^\s*\[\s*\]\s*$/.test(head);
 }
@@ -26,7 +29,7 @@ export function readCard({ line, object }: JsonRow): FileCard {
   const details = detailsOf({
     status: saysMore(word) && word,
     description: object.spec !== undefined && description,
-    ...rest,
+    ...Object.fromEntries(Object.entries(rest).filter(([key]) => !origin || !PROOF_KEYS.includes(key))),
   });
   return {
     line,
