@@ -119,7 +119,7 @@ describe('claims', () => {
     const claims = await Promise.all(Array.from({ length: 20 }, () => bot.tool('claim_slice')));
     const [won, ...others] = claims.filter(({ slice }) => slice);
     expect([won.slice.ref, others]).toEqual([blocker.ref, []]);
-    expect((await bot.tool('claim_slice')).reason).toBe(
+    expect((await bot.tool('claim_slice')).reason).toContain(
       'Nothing is ready among the 4 open cards: 1 assigned to someone else, 1 blocked, 1 held, 1 without a spec.',
     );
     expect((await listed({ area_id, ready: false })).slice(1)).toMatchObject([

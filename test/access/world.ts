@@ -179,8 +179,9 @@ async function furnishAgents(admin: Client, { boardId, ids }: { boardId: string;
 async function furnishWork(admin: Client, card: { id: number; ref: string }, block: string) {
   await admin.rest('POST', '/links', { from: `block:${block}`, to: card.ref });
   const { claim } = await admin.rest('POST', '/claims', { slice: card.ref });
+  const { id: question } = await admin.rest('POST', `/slices/${card.ref}/questions`, { question: INTERNAL });
   const [change] = (await admin.rest('GET', `/changes?item=block:${block}`)).changes;
-  return { claim, change: change.id, item: card.id, 'item:from': block };
+  return { claim, question, change: change.id, item: card.id, 'item:from': block };
 }
 
 const OUTLINE = Buffer.from(`- ${PRIVATE}`);

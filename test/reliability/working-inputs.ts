@@ -48,6 +48,11 @@ async function newCard(admin: Client) {
   return admin.rest('POST', '/slices', { title: unique('card'), spec: 'Do it', areaId });
 }
 
+async function newQuestion({ admin }: Scene) {
+  const { id } = await admin.rest('POST', `/slices/${(await newCard(admin)).id}/questions`, { question: 'Why?' });
+  return { id };
+}
+
 /** An instance that waits for a worker. */
 async function newInstance(admin: Client, machine = {}) {
   const worker = new Worker(admin);
@@ -62,6 +67,9 @@ const ADJUSTMENTS: Record<string, Adjustment> = {
     const decision = await admin.rest('POST', `/slices/${id}/decisions`, { body: 'Use a spoon.' });
     return { id, version, decision: decision.id, claim: undefined };
   },
+  raiseQuestion: async ({ admin }) => ({ id: (await newCard(admin)).id, to: 'me' }),
+  answerQuestion: newQuestion,
+  withdrawQuestion: newQuestion,
   updateBlock: () => ({ patch: { title: unique('title'), appendContent: 'More' } }),
   arrangeBoard: async ({ admin }) => {
     const { boardId, ids } = await newMap(admin);

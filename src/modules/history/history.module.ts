@@ -5,6 +5,7 @@ import { HistoryRecorder } from './recorder.repository.js';
 import { Placements } from './placing/placements.js';
 import { ChangeReader } from './reading/change-reader.js';
 import { Outlines } from './reading/outlines.js';
+import { WorkByKey } from './reading/work-by-key.repository.js';
 import { Retention } from './retention.js';
 import { Sittings } from './sittings.repository.js';
 import { DryRuns } from './undoing/dry-runs.js';
@@ -22,7 +23,8 @@ import { UndoService } from './undoing/undo.service.js';
     Retention,
     Sittings,
     UndoService,
+    WorkByKey,
   ],
-  exports: [ChangeRecorder, Sittings],
+  exports: [ChangeRecorder, Sittings, WorkByKey],
 })
 export class HistoryModule {}

@@ -8,6 +8,8 @@ export type { ProjectState } from './project-state/project-state.dto.js';
 export { getProjectState } from './project-state/project-state.operations.js';
 export type { SliceCheck, SliceVerification } from './proof/proof.dto.js';
 export { listChecks, listVerifications, reportCheck, withdrawCheck } from './proof/proof.operations.js';
+export { SliceQuestion } from './questions/questions.dto.js';
+export * from './questions/questions.operations.js';
 export { isRef } from './refs/refs.js';
 export { slicesApi, SlicesModule } from './slices.module.js';
 
@@ -32,6 +34,10 @@ export { SlicesService } from './cards/slices.service.js';
 export { Claims, heldBy } from './claims/claims.js';
 export type { Lease } from './claims/claims.repository.js';
 export { Dispatcher } from './claims/dispatcher.js';
+export { HANDOVER, type SliceHandover } from './claims/handover.dto.js';
+export { Handovers } from './claims/handovers.js';
+export { CLAIM_STAGE, type ClaimStage } from './claims/readiness.dto.js';
+export { BARRIERS } from './claims/readiness.repository.js';
 export { containedIn } from './contained.js';
 export { CardPorter } from './importing/card-porter.js';
 export type { OutgoingCard } from './importing/export.repository.js';
@@ -39,4 +45,5 @@ export { keyOfExported, type IncomingCard, type PortableNote } from './importing
 export { READ_CARDS, WRITE_CARDS } from './permissions.js';
 export { ProofReader } from './proof/proof-reader.js';
 export { COMMIT, OVERRIDE_REASON } from './proof/proof-types.js';
+export { QuestionReader } from './questions/question-reader.js';
 export * from './views.js';

@@ -6,6 +6,7 @@ import { AREA_ID } from './areas/areas.dto.js';
 import { SLICE_ID, STAGE, STATUS, type Stage, type Status } from './cards/slices.dto.js';
 import { COMMIT, PROOF, type Proof } from './proof/proof-types.js';
 import { CHECK_STATUS, type CheckStatus } from './proof/proof.dto.js';
+import { QUESTION_ID } from './questions/question-types.js';
 import { CARD_KEY } from './refs/card-key.dto.js';
 
 /** What every event says of its card. */
@@ -49,6 +50,15 @@ class SliceChecked extends SliceEvent {
   @Field(shape(() => CheckInEvent)) check!: CheckInEvent;
 }
 
+class SliceQuestionEvent extends SliceEvent {
+  @Field(QUESTION_ID) questionId!: number;
+  @Field(text()) question!: string;
+  @Field(list(text())) options!: string[];
+  @Field(USER_ID, 'Who is asked') toId!: string;
+  @Field(USER_ID) askerId!: string;
+  @Optional(text()) answer!: string | null;
+}
+
 class AreaEvent {
   @Field(AREA_ID) id!: number;
   @Field(text()) name!: string;
@@ -79,6 +89,10 @@ const CARD_EVENTS = {
   'slice.check_withdrawn': event(SliceChecked, 'A check of a card was withdrawn, or its report was undone'),
   'slice.claimed': event(SliceEvent, 'A card was claimed'),
   'slice.released': event(SliceEvent, 'A card was released, or taken back from its holder'),
+  'slice.question_raised': event(SliceQuestionEvent, 'A question was asked on a card, or an undo opened it again'),
+  'slice.question_answered': event(SliceQuestionEvent, 'A question was answered'),
+  'slice.question_withdrawn': event(SliceQuestionEvent, 'A question was withdrawn, or its asking was undone'),
+  'slice.question_readdressed': event(SliceQuestionEvent, 'A question passed on from someone who can no longer answer'),
   'slice.note_added': event(SliceActivityAdded, 'A card got a note'),
   'slice.decision_added': event(SliceActivityAdded, 'A card got a decision, or an undo brought one back'),
   'slice.decision_withdrawn': event(SliceActivityAdded, "One of a card's decisions was withdrawn"),

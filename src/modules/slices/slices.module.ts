@@ -13,7 +13,9 @@ import { SliceReader } from './cards/slice-reader.js';
 import * as sliceOperations from './cards/slices.operations.js';
 import { SlicesService } from './cards/slices.service.js';
 import { Claims } from './claims/claims.js';
+import { CLAIM_RELATIONS } from './claims/claims.relations.js';
 import { Dispatcher } from './claims/dispatcher.js';
+import { Handovers } from './claims/handovers.js';
 import { CardPorter } from './importing/card-porter.js';
 import { getProjectState } from './project-state/project-state.operations.js';
 import { ProjectStateService } from './project-state/project-state.service.js';
@@ -21,6 +23,10 @@ import { ChecksService } from './proof/checks.service.js';
 import { ProofReader } from './proof/proof-reader.js';
 import * as proofOperations from './proof/proof.operations.js';
 import { PROOF_RELATIONS } from './proof/proof.relations.js';
+import { QuestionReader } from './questions/question-reader.js';
+import * as questionOperations from './questions/questions.operations.js';
+import { QUESTION_RELATIONS } from './questions/questions.relations.js';
+import { QuestionsService } from './questions/questions.service.js';
 import { getCardKey, setCardKey } from './refs/card-key.operations.js';
 import { CardKeyService } from './refs/card-key.service.js';
 import { SLICE_EVENTS } from './slices.events.js';
@@ -36,10 +42,11 @@ export const slicesApi: ModuleApi = {
     ...Object.values(sliceOperations),
     ...Object.values(activityOperations),
     ...Object.values(proofOperations),
+    ...Object.values(questionOperations),
     getCardKey,
     setCardKey,
   ],
-  relations: [...SLICE_RELATIONS, ...PROOF_RELATIONS],
+  relations: [...SLICE_RELATIONS, ...PROOF_RELATIONS, ...CLAIM_RELATIONS, ...QUESTION_RELATIONS],
   watches: [sliceChanged],
   events: SLICE_EVENTS,
 };
@@ -59,10 +66,23 @@ export const slicesApi: ModuleApi = {
     CardItems,
     Claims,
     Dispatcher,
+    Handovers,
+    QuestionReader,
+    QuestionsService,
     CardHistory,
     CardUndo,
     CardPorter,
   ],
-  exports: [ActivityService, CardPorter, Claims, Dispatcher, ProofReader, SliceReader, SlicesService],
+  exports: [
+    ActivityService,
+    CardPorter,
+    Claims,
+    Dispatcher,
+    Handovers,
+    QuestionReader,
+    ProofReader,
+    SliceReader,
+    SlicesService,
+  ],
 })
 export class SlicesModule {}

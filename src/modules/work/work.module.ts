@@ -1,18 +1,23 @@
 import { Module } from '@nestjs/common';
 import type { ModuleApi } from '../../core/index.js';
 import { BoardsModule } from '../boards/index.js';
+import { HistoryModule } from '../history/index.js';
 import { ITEM_EVENTS, ItemsModule } from '../items/index.js';
 import { KnowledgeBaseModule } from '../knowledge-base/index.js';
 import { OrchestrationModule } from '../orchestration/index.js';
 import { SearchModule } from '../search/index.js';
 import { SlicesModule } from '../slices/index.js';
 import { CardBranch } from './card-branch.js';
+import { ClaimBranches } from './claims/claim-branches.js';
 import * as claimOperations from './claims/claims.operations.js';
 import { ClaimsService } from './claims/claims.service.js';
 import { MembersWork } from './claims/members-work.js';
 import { CardContext } from './context/card-context.js';
 import { getContext } from './context/context.operations.js';
 import { LinkedContent } from './context/linked-content.js';
+import { CardStanding } from './context/standing.js';
+import { getDigest, recordVisit } from './digest/digest.operations.js';
+import { DigestService } from './digest/digest.service.js';
 import * as linkOperations from './links/links.operations.js';
 import { LINK_RELATIONS } from './links/links.relations.js';
 import { LinksService } from './links/links.service.js';
@@ -22,18 +27,37 @@ import { sendBack, shipAndMerge } from './review/review.operations.js';
 
 export const workApi: ModuleApi = {
   title: 'Work',
-  operations: [...Object.values(linkOperations), ...Object.values(claimOperations), getContext, sendBack, shipAndMerge],
+  operations: [
+    ...Object.values(linkOperations),
+    ...Object.values(claimOperations),
+    getContext,
+    getDigest,
+    recordVisit,
+    sendBack,
+    shipAndMerge,
+  ],
   relations: LINK_RELATIONS,
   events: ITEM_EVENTS,
 };
 
 @Module({
-  imports: [BoardsModule, ItemsModule, KnowledgeBaseModule, OrchestrationModule, SearchModule, SlicesModule],
+  imports: [
+    BoardsModule,
+    HistoryModule,
+    ItemsModule,
+    KnowledgeBaseModule,
+    OrchestrationModule,
+    SearchModule,
+    SlicesModule,
+  ],
   providers: [
     CardBranch,
     CardContext,
     CardReview,
+    CardStanding,
+    ClaimBranches,
     ClaimsService,
+    DigestService,
     LinkedContent,
     LinksService,
     MembersWork,

@@ -36,7 +36,7 @@ export interface ChangeFilter {
 }
 
 /** SQL for whether a reader, whose scopes are $2, sees the item `i` of a change that was made at a time. */
-const isInSight = (at: string): string => `NOT EXISTS (
+export const isInSight = (at: string): string => `NOT EXISTS (
   SELECT FROM unnest(i.scopes) scope WHERE coalesce(($2::jsonb ->> scope)::bigint > extract(epoch FROM ${at}) * 1000, true))`;
 
 /** Newest first. */

@@ -63,6 +63,31 @@ const NOTICES: { [Type in EventType]?: Notice<Events[Type]> } = {
   'slice.shipped': cardWas('shipped'),
   'slice.dropped': cardWas('dropped'),
   'slice.reopened': cardWas('reopened'),
+  'slice.question_raised': {
+    to: ({ toId }) => [toId],
+    word: (data, who) => ({
+      line: `${who} asks about ${card(data)}.`,
+      detail: data.question,
+      path: page('cards', data.ref),
+    }),
+  },
+  'slice.question_readdressed': {
+    to: ({ toId }) => [toId],
+    always: true,
+    word: (data) => ({
+      line: `A question about ${card(data)} is now yours, because its person can no longer answer.`,
+      detail: data.question,
+      path: page('cards', data.ref),
+    }),
+  },
+  'slice.question_answered': {
+    to: ({ askerId, toId }) => [askerId, toId],
+    word: (data, who) => ({
+      line: `${who} answered a question about ${card(data)}.`,
+      detail: data.answer,
+      path: page('cards', data.ref),
+    }),
+  },
   'board.member_added': {
     to: ({ userId }) => [userId],
     word: ({ boardId, name, role }, who) => ({

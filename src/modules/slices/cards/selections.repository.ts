@@ -2,8 +2,9 @@
 import { snakeCase } from 'change-case';
 import { fieldsOf, type Shape } from '../../../core/index.js';
 import { KEYS_VIEW, USERS_VIEW } from '../../identity/index.js';
-import { BLOCKERS, HOLDS, IS_BLOCKED } from '../claims/readiness.repository.js';
+import { AWAITS_ANSWER, BLOCKERS, HOLDS, IS_BLOCKED, OPEN_QUESTIONS } from '../claims/readiness.repository.js';
 import { UNMET_CHECKS } from '../proof/holds.repository.js';
+import { QUESTION_OPENING } from '../questions/question-types.js';
 import { SliceEvent } from '../slices.events.js';
 import { SliceSummary, StoredSlice } from './slices.dto.js';
 
@@ -25,9 +26,12 @@ export const COMPUTED = {
   areaName: '(SELECT name FROM areas WHERE id = area_id)',
   decisionCount: `(SELECT count(*) FROM slice_activity WHERE slice_id = slices.id AND kind = 'decision')`,
   unmetChecks: UNMET_CHECKS,
-  // Few cards have blockers or a holder, and a probe that says so costs less than setting up a sort of nothing.
+  // Few cards have blockers, questions or a holder, and a probe that says so costs less than setting up a sort of nothing.
   blockedBy: `CASE WHEN ${IS_BLOCKED}
     THEN ARRAY(SELECT ${REF_PREFIX} || blocker.number ${BLOCKERS} ORDER BY blocker.number) ELSE '{}' END`,
+  waitingFor: `CASE WHEN ${AWAITS_ANSWER} THEN (
+    SELECT json_agg(json_build_object('id', asked.id, 'question', left(question, ${QUESTION_OPENING}),
+      'to', (SELECT email FROM ${USERS_VIEW} u WHERE u.id = to_id)) ORDER BY asked.id) ${OPEN_QUESTIONS}) ELSE '[]' END`,
   holder: `CASE WHEN EXISTS (SELECT FROM slice_claims WHERE slice_id = slices.id) THEN (
     SELECT json_build_object('agent', k.name, 'email', u.email, 'isRun', claim.is_run, 'expiresAt', ${isoTime('claim.expires_at')})
     FROM (SELECT * ${HOLDS} ORDER BY expires_at DESC LIMIT 1) claim

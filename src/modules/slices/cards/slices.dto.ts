@@ -20,6 +20,7 @@ import { LINKED_ITEMS, type LinkedItem } from '../../items/index.js';
 import { AREA_ID } from '../areas/areas.dto.js';
 import { COMMIT, DONE_WHEN_STATE, OVERRIDE_REASON, PROOF, SliceOverride, UnmetCheck } from '../proof/proof-types.js';
 import type { DoneWhenState, Proof } from '../proof/proof-types.js';
+import { AwaitedAnswer } from '../questions/question-types.js';
 
 export const MAX_TEXT_LENGTH = 250_000;
 /** Counting further would cost more than finding the page. */
@@ -95,6 +96,7 @@ export class SliceBase {
   @Field(list(shape(() => UnmetCheck)), 'The checks that keep it from shipping') unmetChecks!: UnmetCheck[];
   @Optional(shape(() => SliceOverride), 'Set if a person shipped it past a check') override!: SliceOverride | null;
   @Field(list(text()), 'The refs of the open cards that it waits for') blockedBy!: string[];
+  @Field(list(shape(() => AwaitedAnswer)), 'Its open questions') waitingFor!: AwaitedAnswer[];
   @Optional(shape(() => SliceHolder), 'Who has claimed it') holder!: SliceHolder | null;
 }
 
@@ -133,7 +135,7 @@ export class ListSlicesInput extends PageInput {
   @Optional(STATUS) status?: Status;
   @Optional(STAGE) stage?: Stage;
   @Optional(PRIORITY) priority?: Priority;
-  @Optional(boolean, "At executing, and not blocked, held or someone else's") ready?: boolean;
+  @Optional(boolean, 'Whether claim_slice could hand it to you') ready?: boolean;
   @Optional(boolean, 'Whether someone has claimed it') held?: boolean;
   @Optional(TAG) tag?: string;
   @Optional(line(500), 'Text that the title or spec contains, in any case') query?: string;

@@ -73,6 +73,7 @@ export function findAsDocuments(
               (SELECT string_agg(body, E'\\n' ORDER BY id) FROM slice_activity WHERE slice_id = s.id AND kind IN ('note', 'decision')),
               (SELECT string_agg(v.evidence, E'\\n' ORDER BY v.id) FROM slice_verifications v WHERE slice_id = s.id AND v.evidence <> s.evidence),
               (SELECT string_agg(concat_ws(' ', name, summary), E'\\n' ORDER BY name) FROM slice_checks WHERE slice_id = s.id),
+              (SELECT string_agg(concat_ws(' ', question, array_to_string(options, ' ')), E'\\n' ORDER BY id) FROM slice_questions WHERE slice_id = s.id AND status = 'open'),
               override ->> 'reason',
               concat_ws(' ', k.key || '-' || number, external_key, array_to_string(tags, ' '))) AS text
      FROM slices s JOIN card_keys k USING (workspace_id) WHERE workspace_id = $1 AND s.id = ANY($2::int[])`,

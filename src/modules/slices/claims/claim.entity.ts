@@ -9,6 +9,10 @@ export class ClaimEntity {
   @PrimaryColumn('uuid') id!: string;
   @Column('integer') sliceId!: number;
   @Column('uuid') keyId!: string;
+  /** The key, with the client's instance where that was known. */
+  @Column('text') caller!: string;
+  /** The knowledge branch that was opened for it, if one was. */
+  @Column('text', { nullable: true }) openedBranch!: string | null;
   @Column('boolean') isRun!: boolean;
   @Column('integer') leaseSeconds!: number;
   @TimeColumn() expiresAt!: string;

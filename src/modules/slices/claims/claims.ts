@@ -8,7 +8,16 @@ import { findSummaries, findSummary } from '../cards/slices.repository.js';
 import { findHeldBy } from '../members-cards.repository.js';
 import { sliceEvent } from '../slices.events.js';
 import { ClaimEntity } from './claim.entity.js';
-import { deleteClaimsOn, findClaimedCardId, insertClaim, renewClaim, type Lease } from './claims.repository.js';
+import {
+  deleteClaimsOn,
+  findClaim,
+  findResumable,
+  insertClaim,
+  reissueClaim,
+  renewClaim,
+} from './claims.repository.js';
+import type { KnownClaim, Lease } from './claims.repository.js';
+import { Handovers } from './handovers.js';
 
 export const DEFAULT_LEASE_SECONDS = 1800;
 
@@ -20,7 +29,10 @@ type Card = Pick<SliceSummary, 'id' | 'ref'>;
  */
 @Injectable()
 export class Claims {
-  constructor(private readonly links: ItemLinks) {}
+  constructor(
+    private readonly links: ItemLinks,
+    private readonly handovers: Handovers,
+  ) {}
 
   /** Lets a write to a locked card go ahead, and renews the claim that it comes with. People need none. */
   async authorizeWrite(context: Context, card: Card, claim?: string): Promise<void> {
@@ -32,7 +44,7 @@ export class Claims {
       if (holder)
         throw new Refusal(
           'conflict',
-          `${heldBy(card, holder)} If that is you, send your \`claim\`. If not, add a note.`,
+          `${heldBy(card, holder)} If that is you, send your \`claim\`. If not, add a note.${await howToResume(context, card)}`,
         );
     }
   }
@@ -60,6 +72,24 @@ export class Claims {
     return lease;
   }
 
+  /** Replaces the claim that the actor's key has on a locked card, if it has one. The old token is refused from then on. */
+  async resume(context: Context, card: SliceSummary, leaseSeconds?: number): Promise<Lease | undefined> {
+    const lease = card.status === 'open' ? await reissueClaim(context, card.id, leaseSeconds) : undefined;
+    if (lease) await this.announce(context, card, 'claimed', `Resumed by ${quote(context.actor.key.name)}.`);
+    return lease;
+  }
+
+  /** Locks nothing, so the claim may lapse or end before it is used. */
+  async get(context: Context, claim: string): Promise<KnownClaim> {
+    const known = await findClaim(context, claim);
+    if (!known) throw lapsed();
+    return known;
+  }
+
+  async noteBranch({ db }: Context, claim: string, openedBranch: string): Promise<void> {
+    await db.table(ClaimEntity).update({ id: claim }, { openedBranch });
+  }
+
   /** Any refusal comes before the first write that matters. With `claim`, the run holds the card beside its holder. */
   async holdForRun(
     context: Context,
@@ -70,21 +100,24 @@ export class Claims {
     const card = await this.lock(context, String(sliceId));
     if (claim) await this.authorizeWrite(context, card, claim);
     else if (card.holder)
-      throw new Refusal('conflict', `${heldBy(card, card.holder)} If that is you, send your \`claim\`.`);
+      throw new Refusal(
+        'conflict',
+        `${heldBy(card, card.holder)} If that is you, send your \`claim\`.${await howToResume(context, card)}`,
+      );
     await insertClaim(context, { id: run, sliceId, isRun: true, leaseSeconds });
   }
 
   async renew(context: Context, claim: string, leaseSeconds?: number): Promise<Lease> {
-    await this.lockCardOf(context, claim);
+    await findSummary(context, String((await this.get(context, claim)).sliceId), { lock: true });
     return this.prolong(context, claim, leaseSeconds);
   }
 
-  async release(context: Context, claim: string): Promise<number> {
-    const card = await this.lockCardOf(context, claim);
-    await this.prolong(context, claim);
-    await this.end(context, claim);
-    await this.announce(context, card, 'released', 'Released.');
-    return card.id;
+  async release(context: Context, { id, sliceId }: KnownClaim, handover?: string): Promise<void> {
+    const card = await findSummary(context, String(sliceId), { lock: true });
+    await this.prolong(context, id);
+    await this.end(context, id);
+    if (handover) await this.handovers.leave(context, card, 'released', handover);
+    await this.announce(context, card, 'released', handover ? 'Released, with a handover.' : 'Released.');
   }
 
   /** Takes a card from whoever holds it, whose claim is refused from then on. Returns the runs that held it. */
@@ -102,12 +135,6 @@ export class Claims {
 
   async end({ db }: Context, id: string): Promise<void> {
     await db.table(ClaimEntity).delete({ id });
-  }
-
-  private async lockCardOf(context: Context, claim: string): Promise<SliceSummary> {
-    const id = await findClaimedCardId(context, claim);
-    if (id === undefined) throw lapsed();
-    return findSummary(context, String(id), { lock: true });
   }
 
   private async prolong(context: Context, claim: string, leaseSeconds?: number): Promise<Lease> {
@@ -129,6 +156,12 @@ export class Claims {
 
 export function heldBy({ ref }: Card, { agent, isRun, expiresAt }: SliceHolder): string {
   return `${ref} is held by ${isRun ? 'a run of ' : ''}${quote(agent)} until ${expiresAt}.`;
+}
+
+/** Returns a sentence to append, for the key that holds the card and for no other. */
+export async function howToResume(context: Context, { ref }: Card): Promise<string> {
+  if (!(await findResumable(context)).includes(ref)) return '';
+  return ` That is your own key: if the work is yours and you lost the claim, claim ${ref} with \`resume\` true.`;
 }
 
 function lapsed(): Refusal {

@@ -1,10 +1,14 @@
-import { nullable, oneOf, type Context } from '../../../core/index.js';
+import { anyOf, oneOf, prepared, type Context, type RowOf } from '../../../core/index.js';
 import { UNFILED } from '../cards/slice.entity.js';
-import { PRIORITY } from '../cards/slices.dto.js';
-import { IS_BLOCKED, IS_HELD, isReadyFor, isSomeoneElses } from './readiness.repository.js';
+import { PRIORITY, STAGE } from '../cards/slices.dto.js';
+import { READINESS, type ClaimStage, type Obstacle, type Readiness } from './readiness.dto.js';
+import { isReadyFor, readinessFor } from './readiness.repository.js';
 
-const OBSTACLES = ['needs_design', 'needs_done_when', 'ready_to_ship', 'held', 'blocked', 'assigned'] as const;
-export type Obstacle = (typeof OBSTACLES)[number];
+/** The cards that a claim chooses among. */
+export interface Pool {
+  areaId?: number;
+  stage: ClaimStage;
+}
 
 /** Live areas in their order, then the Inbox, as `lanes`. `$2` is the one area that is wanted, if any. */
 const LANES = `(
@@ -17,7 +21,7 @@ const LANES = `(
  * until it finds one. BETWEEN keeps the priority in the sort, so that only the index `slices_to_claim` gives the order:
  * with `=`, the planner may search a whole lane for an urgent card where its statistics know of none.
  */
-export async function findNextReady({ db, actor }: Context, areaId: number | undefined): Promise<number | undefined> {
+export async function findNextReady({ db, actor }: Context, { areaId, stage }: Pool): Promise<number | undefined> {
   const [id] = await db.values(
     Number,
     `SELECT card.id FROM (
@@ -25,7 +29,7 @@ export async function findNextReady({ db, actor }: Context, areaId: number | und
        FROM unnest($4::text[]) WITH ORDINALITY priorities (wanted, place), ${LANES} ORDER BY turn
      ) turns, LATERAL (
        SELECT id FROM slices
-       WHERE workspace_id = $1 AND lane = turns.lane AND priority BETWEEN wanted AND wanted AND ${isReadyFor('$3')}
+       WHERE workspace_id = $1 AND lane = turns.lane AND priority BETWEEN wanted AND wanted AND ${isReadyFor('$3', stage)}
        ORDER BY priority, rank, id LIMIT 1
      ) card ORDER BY turn LIMIT 1`,
     [actor.workspace.id, areaId, actor.userId, PRIORITY.values],
@@ -33,16 +37,29 @@ export async function findNextReady({ db, actor }: Context, areaId: number | und
   return id;
 }
 
-/** Counts the open cards by what keeps each from being ready, most first. */
-export function countByObstacle(
+/** Says of each card whether it is ready, or what stands in the way. With `among`, no other obstacle counts. */
+export function findReadiness(
   { db, actor }: Context,
-  areaId: number | undefined,
-): Promise<{ obstacle: Obstacle | null; cards: number }[]> {
+  ids: readonly number[],
+  { stage = 'executing', among }: { stage?: ClaimStage; among?: readonly Obstacle[] },
+): Promise<{ id: number; readiness: Readiness }[]> {
   return db.rows(
-    { obstacle: nullable(oneOf(OBSTACLES)), cards: Number },
-    `SELECT CASE WHEN stage <> 'executing' THEN stage WHEN ${IS_HELD} THEN 'held' WHEN ${IS_BLOCKED} THEN 'blocked'
-                 WHEN ${isSomeoneElses('$3')} THEN 'assigned' END AS obstacle, count(*) AS cards
+    { id: Number, readiness: oneOf(READINESS.values) },
+    prepared(`SELECT id, ${readinessFor('taker', stage, among)} AS readiness FROM (SELECT $3::uuid AS taker) person, slices
+     WHERE workspace_id = $1 AND id = ${anyOf('$2::integer[]')}`),
+    [actor.workspace.id, ids, actor.userId],
+  );
+}
+
+const TALLY = { reason: oneOf([...READINESS.values, ...STAGE.values]), cards: Number };
+export type Tally = RowOf<typeof TALLY>;
+
+/** Counts the open cards by what keeps each from being ready, most first. Those at another stage go by that stage. */
+export function countByObstacle({ db, actor }: Context, { areaId, stage }: Pool): Promise<Tally[]> {
+  return db.rows(
+    TALLY,
+    `SELECT CASE WHEN stage = $4 THEN ${readinessFor('$3', stage)} ELSE stage END AS reason, count(*) AS cards
      FROM slices WHERE workspace_id = $1 AND status = 'open' AND lane IN (SELECT id FROM ${LANES}) GROUP BY 1 ORDER BY 2 DESC, 1`,
-    [actor.workspace.id, areaId, actor.userId],
+    [actor.workspace.id, areaId, actor.userId, stage],
   );
 }

@@ -1,26 +1,22 @@
 import { Injectable } from '@nestjs/common';
-import { count, type Context } from '../../../core/index.js';
+import { oneForEach, Refusal, type Context } from '../../../core/index.js';
 import { ItemLinks } from '../../items/index.js';
 import { AreasService } from '../areas/areas.service.js';
-import type { SliceSummary } from '../cards/slices.dto.js';
-import { Claims, heldBy } from './claims.js';
+import { findSummary } from '../cards/slices.repository.js';
+import { Claims } from './claims.js';
 import type { Lease } from './claims.repository.js';
-import { countByObstacle, findNextReady, type Obstacle } from './dispatcher.repository.js';
+import { findNextReady, findReadiness, type Pool } from './dispatcher.repository.js';
+import type { ClaimStage, Obstacle, Readiness } from './readiness.dto.js';
+import { BARRIERS } from './readiness.repository.js';
+import { resumableCards, whyNoneIsReady, whyNotClaimed } from './reasons.js';
 
 export interface Wanted {
   slice?: string;
   areaId?: number;
+  stage?: ClaimStage;
+  resume?: boolean;
   leaseSeconds?: number;
 }
-
-const OBSTACLES: Record<Obstacle, string> = {
-  needs_design: 'without a spec',
-  needs_done_when: 'without a done_when',
-  ready_to_ship: 'ready to ship',
-  held: 'held',
-  blocked: 'blocked',
-  assigned: 'assigned to someone else',
-};
 
 /** Hands out cards, each to one claimant. */
 @Injectable()
@@ -32,37 +28,46 @@ export class Dispatcher {
   ) {}
 
   /** Returns the lease, or why there is none. */
-  async claim(context: Context, { slice, areaId, leaseSeconds }: Wanted): Promise<Lease | string> {
+  async claim(context: Context, wanted: Wanted): Promise<Lease | string> {
+    const { slice, areaId, stage = 'executing', resume, leaseSeconds } = wanted;
+    if (resume && slice === undefined) {
+      const held = (await resumableCards(context)) ?? 'no card';
+      throw new Refusal(
+        'invalid',
+        `\`resume\` needs \`slice\`, since assistants may share a key. Yours holds ${held}.`,
+      );
+    }
     if (areaId !== undefined) await this.areas.getLive(context, areaId);
     // Claimants take turns, so that they do not all pick the same card and queue up at its row.
     await this.links.lockBlockers(context);
-    if (slice !== undefined) {
-      const card = await this.claims.lock(context, slice);
-      return obstacleTo(card) ?? this.claims.grant(context, card, leaseSeconds);
-    }
+    if (slice !== undefined) return this.claimNamed(context, slice, wanted);
+    return this.claimNext(context, { areaId, stage }, leaseSeconds);
+  }
+
+  /** Says of each card whether it is ready for the actor, or what stands in the way. With `among`, no other obstacle counts. */
+  async readiness(context: Context, ids: readonly number[], among?: readonly Obstacle[]): Promise<Readiness[]> {
+    const found = oneForEach(ids, await findReadiness(context, ids, { among }), ({ id }) => id);
+    return found.map((card) => card?.readiness ?? 'wrong_stage');
+  }
+
+  private async claimNamed(context: Context, name: string, { resume, leaseSeconds }: Wanted): Promise<Lease | string> {
+    const card = await findSummary(context, name, { lock: true });
+    if (card.status !== 'open') return `${card.ref} is ${card.status}. Only an open card can be claimed.`;
+    const resumed = resume && (await this.claims.resume(context, card, leaseSeconds));
+    if (resumed) return resumed;
+    const [readiness] = await this.readiness(context, [card.id], BARRIERS);
+    if (readiness === 'ready') return this.claims.grant(context, card, leaseSeconds);
+    return whyNotClaimed(context, await findSummary(context, String(card.id)));
+  }
+
+  private async claimNext(context: Context, pool: Pool, leaseSeconds?: number): Promise<Lease | string> {
     for (;;) {
-      const id = await findNextReady(context, areaId);
-      if (id === undefined) return whyNoneIsReady(context, areaId);
-      const card = await this.claims.lock(context, String(id));
+      const id = await findNextReady(context, pool);
+      if (id === undefined) return whyNoneIsReady(context, pool);
+      const card = await findSummary(context, String(id), { lock: true });
       // Someone may have edited it while this waited for its row.
-      const isStillReady = card.stage === 'executing' && [null, context.actor.userId].includes(card.assigneeId);
-      if (isStillReady && !obstacleTo(card)) return this.claims.grant(context, card, leaseSeconds);
+      const [now] = await findReadiness(context, [id], pool);
+      if (now!.readiness === 'ready') return this.claims.grant(context, card, leaseSeconds);
     }
   }
-}
-
-function obstacleTo(card: SliceSummary): string | undefined {
-  const { ref, status, holder, blockedBy } = card;
-  if (status !== 'open') return `${ref} is ${status}. Only an open card can be claimed.`;
-  if (holder) return heldBy(card, holder);
-  return blockedBy.length > 0 ? `${ref} is blocked by ${blockedBy.join(', ')}.` : undefined;
-}
-
-async function whyNoneIsReady(context: Context, areaId: number | undefined): Promise<string> {
-  const tallies = await countByObstacle(context, areaId);
-  const where = areaId === undefined ? '' : ' in this area';
-  if (tallies.length === 0) return `There are no open cards${where}.`;
-  const open = tallies.reduce((sum, { cards }) => sum + cards, 0);
-  const reasons = tallies.map(({ obstacle, cards }) => `${cards} ${obstacle ? OBSTACLES[obstacle] : 'freed just now'}`);
-  return `Nothing is ready among the ${count(open, 'open card')}${where}: ${reasons.join(', ')}.`;
 }

@@ -9,6 +9,7 @@ import { SliceEntity } from '../cards/slice.entity.js';
 import { ImportedCardEntity } from '../importing/imported-card.entity.js';
 import { READ_CARDS, WRITE_CARDS } from '../permissions.js';
 import { CheckEntity, VerificationEntity } from '../proof/proof.entity.js';
+import { QUESTION_TABLES } from '../questions/question-undo.js';
 import { lockArrangement } from '../ranking.js';
 import { parseSliceName } from '../refs/refs.js';
 import { CardUndo } from './card-undo.js';
@@ -44,6 +45,7 @@ const TABLES = [
     place: { items: ['slice:{sliceId}'], scopes: [CARDS], effect: 'changed' },
     fields: byField(REPORTED, () => 'checks'),
   }),
+  ...QUESTION_TABLES,
   recorded(ActivityEntity, {
     noun: 'activity',
     place: { items: ['slice:{sliceId}'], scopes: [CARDS], effect: 'touched' },

@@ -22,6 +22,7 @@ import { findSummaries } from '../cards/slices.repository.js';
 import { Claims } from '../claims/claims.js';
 import { findClaimedCardId } from '../claims/claims.repository.js';
 import { ImportedCardEntity } from '../importing/imported-card.entity.js';
+import { removeQuestions, restoreQuestions } from '../questions/question-undo.js';
 import { areaEvent, sliceEvent, type SliceEvent } from '../slices.events.js';
 import { obstacleIn, refusedStep, requireNewerFieldsBlank, transitionsOf, type CardStep } from './card-steps.js';
 import { keepRecordsOfDropped, notesOnlyIn, writeRecords, type ImportStep } from './import-undo.js';
@@ -45,6 +46,7 @@ export class CardUndo {
     const [cards, areas, imports] = [plan.steps(SliceEntity), plan.steps(AreaEntity), plan.steps(ImportedCardEntity)];
     requireNewerFieldsBlank(cards);
     await revertProof(context, plan);
+    await removeQuestions(context, plan);
     const stored = await findSummaries(context, idsOf(cards).map(String));
     await this.requireUnheld(context, cards, stored, plan.terms.claim);
     keepRecordsOfDropped(imports, await dropAnnotated(context, cards, areas));
@@ -59,6 +61,7 @@ export class CardUndo {
     await requirePlacesOpen(context, cards, areas);
     await writeRecords(db, imports);
     await revertActivity(context, plan, new Set(notesOnlyIn('to', imports)));
+    await restoreQuestions(context, plan);
 
     for (const step of areas) context.emit(areaEvent(effectOf(step), step.row));
     announceCards(context, outcomes, imports);
@@ -105,7 +108,7 @@ function effectOf({ from, to }: Step<object>): Effect {
 }
 
 /**
- * Notes and decisions written here are never removed, nor are checks that the undo leaves, so a card that has any is
+ * Notes and decisions written here are never removed, nor are checks and questions that the undo leaves, so a card that has any is
  * dropped where it would be deleted. Returns the steps that it changed.
  */
 async function dropAnnotated(context: Context, cards: CardStep[], areas: AreaStep[]): Promise<CardStep[]> {

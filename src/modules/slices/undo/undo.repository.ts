@@ -35,7 +35,8 @@ export function findAnnotated({ db }: Context, ids: number[]): Promise<number[]>
     Number,
     `SELECT DISTINCT slice_id FROM slice_activity a WHERE slice_id = ANY($1) AND kind <> 'change'
      AND NOT EXISTS (SELECT FROM imported_cards i WHERE i.slice_id = a.slice_id AND a.id = ANY(note_ids) OFFSET 0)
-     UNION SELECT slice_id FROM slice_checks WHERE slice_id = ANY($1)`,
+     UNION SELECT slice_id FROM slice_checks WHERE slice_id = ANY($1)
+     UNION SELECT slice_id FROM slice_questions WHERE slice_id = ANY($1)`,
     [ids],
   );
 }

@@ -17,13 +17,13 @@ export const claimSlice = operation({
 
 export const releaseSlice = operation({
   name: 'releaseSlice',
-  summary: 'Give a claimed card back',
+  summary: 'Give a claimed card back, with evidence or a handover. Long texts may go in a JSON body',
   route: 'DELETE /claims/{claim}',
   permission: WRITE_WORK,
   input: ReleaseSliceInput,
   output: Slice,
   service: ClaimsService,
-  run: (claims, context, { claim }) => claims.release(context, claim),
+  run: (claims, context, input) => claims.release(context, input),
 });
 
 export const revokeClaim = operation({

@@ -1,39 +1,62 @@
 import { Injectable } from '@nestjs/common';
-import { Refusal, type Context } from '../../../core/index.js';
+import { reasonToRefuse, Refusal, type Context } from '../../../core/index.js';
 import { lockKnowledge } from '../../knowledge-base/index.js';
 import { WorkerService } from '../../orchestration/index.js';
-import { Claims, Dispatcher, SliceReader, type Slice } from '../../slices/index.js';
+import { Claims, Dispatcher, SliceReader, SlicesService, WRITE_CARDS, type Slice } from '../../slices/index.js';
 import { CardBranch } from '../card-branch.js';
-import type { ClaimResult, ClaimSliceInput } from './claims.dto.js';
+import { CardContext } from '../context/card-context.js';
+import { ClaimBranches } from './claim-branches.js';
+import type { ClaimResult, ClaimSliceInput, ReleaseSliceInput } from './claims.dto.js';
 
+/** Where knowledge is locked, that comes before the card's lock, which is the order in which a run takes them. */
 @Injectable()
 export class ClaimsService {
   constructor(
     private readonly claims: Claims,
     private readonly dispatcher: Dispatcher,
     private readonly reader: SliceReader,
+    private readonly cards: SlicesService,
     private readonly cardBranch: CardBranch,
+    private readonly claimBranches: ClaimBranches,
+    private readonly cardContext: CardContext,
     private readonly worker: WorkerService,
   ) {}
 
-  async claim(context: Context, { claim, ...wanted }: ClaimSliceInput): Promise<ClaimResult> {
-    const lease = claim
-      ? await this.claims.renew(context, claim, wanted.leaseSeconds)
+  async claim(context: Context, { claim, context: withContext, ...wanted }: ClaimSliceInput): Promise<ClaimResult> {
+    // Whoever resumes may still send the token that they take to be lost or dead.
+    const renewed = wanted.resume ? undefined : claim;
+    const suppliesBranch = !renewed && this.claimBranches.areOwed(context.actor, withContext);
+    if (suppliesBranch) await lockKnowledge(context);
+    const lease = renewed
+      ? await this.claims.renew(context, renewed, wanted.leaseSeconds)
       : await this.dispatcher.claim(context, wanted);
     if (typeof lease === 'string') return { slice: null, reason: lease };
     const slice = await this.reader.get(context, String(lease.sliceId));
-    if (claim && wanted.slice && (await this.reader.get(context, wanted.slice)).id !== slice.id) {
+    if (renewed && wanted.slice && (await this.reader.get(context, wanted.slice)).id !== slice.id) {
       throw new Refusal('refused', `\`claim\` is for ${slice.ref}. Leave it out to claim another \`slice\`.`);
     }
-    return { slice, claim: lease.claim, expiresAt: lease.expiresAt, ...(await this.cardBranch.of(context, slice.ref)) };
+    if (suppliesBranch) await this.claimBranches.supply(context, slice, lease.claim);
+    const place = await this.cardBranch.of(context, slice.ref);
+    const markdown = withContext ? await this.cardContext.of(context, slice, place) : undefined;
+    return { slice, claim: lease.claim, expiresAt: lease.expiresAt, ...place, context: markdown };
   }
 
-  async release(context: Context, claim: string): Promise<Slice> {
-    return this.reader.get(context, String(await this.claims.release(context, claim)));
+  async release(context: Context, { claim, handover, evidence, commit }: ReleaseSliceInput): Promise<Slice> {
+    if (commit && !evidence)
+      throw new Refusal('invalid', '`commit` says where `evidence` was seen. Send both, or name it in `handover`.');
+    const reason = (evidence || handover) && reasonToRefuse(context.actor, WRITE_CARDS, true);
+    if (reason) throw new Refusal('forbidden', reason);
+    const known = await this.claims.get(context, claim);
+    const id = String(known.sliceId);
+    if (known.openedBranch) await lockKnowledge(context);
+    if (evidence) await this.cards.recordVerification(context, { id, claim, evidence, commit });
+    await this.claims.release(context, known, handover);
+    const card = await this.reader.get(context, id);
+    if (known.openedBranch && !card.holder) await this.claimBranches.putAwayIfUnused(context, known.openedBranch);
+    return card;
   }
 
   async revoke(context: Context, name: string): Promise<Slice> {
-    // This comes before the card's lock, which is the order in which a run takes them.
     await lockKnowledge(context);
     const { sliceId, runs } = await this.claims.revoke(context, name);
     for (const run of runs) await this.worker.stop(context, run, 'A person took its card back.');

@@ -2,9 +2,13 @@ import { head } from '../../../core/index.js';
 import { containedIn } from '../../slices/index.js';
 
 const SECTIONS = [
+  'Handover',
   'Constraints',
   'Done when',
+  'Questions',
+  'Checks',
   'Spec',
+  'Parts',
   'Decisions',
   'Blockers',
   'Evidence',
@@ -35,7 +39,8 @@ export interface Part {
 }
 
 /**
- * Returns a heading and its parts in at most `limit` characters. The parts come in order of importance, and stay in it.
+ * Returns a heading and its parts in at most `limit` characters. Essential parts get room first, and the others in
+ * their order, which all keep.
  * `headings` are ways to put the heading, from the fullest to the least that must be said.
  */
 export function fitToBudget(headings: string[], all: Part[], limit: number): string {

@@ -2,10 +2,11 @@ import { Injectable } from '@nestjs/common';
 import { shorten, type Context } from '../../../core/index.js';
 import { describeLink, BLOCKS, type LinkedItem } from '../../items/index.js';
 import { SearchService } from '../../search/index.js';
-import { ActivityService, cardTexts, SliceReader, type Slice } from '../../slices/index.js';
+import { ActivityService, cardTexts, SliceReader, type Slice, type SliceActivity } from '../../slices/index.js';
 import { CardBranch } from '../card-branch.js';
 import { fitToBudget, type Part } from './budget.js';
 import { LinkedContent } from './linked-content.js';
+import { CardStanding } from './standing.js';
 
 export const DEFAULT_TOKENS = 4000;
 const MOST_TOKENS = 20_000;
@@ -13,6 +14,8 @@ const CHARACTERS_PER_TOKEN = 4;
 const SHORT_TITLE = 50;
 const NOTES_SHOWN = 3;
 const RELATED_SHOWN = 5;
+
+type KnowledgePlace = Awaited<ReturnType<CardBranch['of']>>;
 
 /** Gathers what someone needs to start on a card, as one document. */
 @Injectable()
@@ -22,31 +25,42 @@ export class CardContext {
     private readonly activity: ActivityService,
     private readonly cardBranch: CardBranch,
     private readonly linked: LinkedContent,
+    private readonly standing: CardStanding,
     private readonly search: SearchService,
   ) {}
 
-  async markdown(
-    context: Context,
-    name: string,
-    { maxTokens = DEFAULT_TOKENS }: { maxTokens?: number },
-  ): Promise<string> {
+  async markdown(context: Context, name: string, { maxTokens }: { maxTokens?: number }): Promise<string> {
     const card = await this.reader.get(context, name);
-    const { branch, advice } = await this.cardBranch.of(context, card.ref);
+    return this.of(context, card, await this.cardBranch.of(context, card.ref), maxTokens);
+  }
+
+  async of(
+    context: Context,
+    card: Slice,
+    { branch, advice }: KnowledgePlace,
+    maxTokens = DEFAULT_TOKENS,
+  ): Promise<string> {
+    const [decisions = []] = await this.activity.latest(context, [card.id], 'decision');
+    const [notes = []] = await this.activity.latest(context, [card.id], 'note');
+    const standing = await this.standing.of(context, card, decisions);
+    const unshown = (entries: SliceActivity[]): SliceActivity[] => entries.filter(({ id }) => !standing.shown.has(id));
     context.quote(cardTexts(card));
     const fetch = `get_slice ${card.ref}`;
     const blockers = card.links.filter(({ item }) => card.blockedBy.includes(item)).filter(isBlocker);
     const otherCards = card.links.filter((link) => link.kind === 'slice' && !blockers.includes(link));
     const parts: Part[] = [
+      standing.handover,
       { section: 'Constraints', text: card.constraints, fetch, essential: true },
       { section: 'Done when', text: card.doneWhen, fetch, essential: true },
+      ...standing.parts,
       { section: 'Spec', text: card.spec, fetch },
-      { section: 'Decisions', text: await this.entries(context, card, 'decision'), fetch },
+      { section: 'Decisions', text: newestFirst(unshown(decisions), decisions.length < card.decisionCount), fetch },
       { section: 'Blockers', text: listOf(blockers) || card.blockedBy.join(', '), fetch },
       ...(await this.linked.branchesOfMaps(context, card.links)),
       ...(await this.linked.nodes(context, card.links, branch)),
       { section: 'Linked cards', text: listOf(otherCards), fetch },
       { section: 'Evidence', text: card.evidence, fetch },
-      { section: 'Notes', text: await this.entries(context, card, 'note'), fetch: `${fetch} with_activity` },
+      { section: 'Notes', text: latestNotes(unshown(notes)), fetch: `${fetch} with_activity` },
       { section: 'Related', text: await this.related(context, card, branch), fetch: 'search for its title' },
     ];
     return fitToBudget(
@@ -54,15 +68,6 @@ export class CardContext {
       parts,
       Math.min(maxTokens, MOST_TOKENS) * CHARACTERS_PER_TOKEN,
     );
-  }
-
-  /** Lists the newest first, so that a cut takes what has most likely been superseded. */
-  private async entries(context: Context, card: Slice, kind: 'decision' | 'note'): Promise<string> {
-    const [latest = []] = await this.activity.latest(context, [card.id], kind);
-    const shown = latest.toReversed().slice(0, kind === 'note' ? NOTES_SHOWN : undefined);
-    const hasEarlier = shown.length < (kind === 'note' ? latest.length : card.decisionCount);
-    const entries = shown.map(({ at, body }) => `${at.slice(0, 10)}: ${body}`);
-    return [...entries, ...(hasEarlier ? ['Earlier ones are in get_slice, with_activity.'] : [])].join('\n\n');
   }
 
   /** Searches by keyword alone: asking a model for the title's meaning would hold the transaction open. */
@@ -89,6 +94,16 @@ function headingsOf({ title, ref, id, stage, holder }: Slice, branch?: string, a
     [`# ${ref} ${shortTitle}`, where],
     [`# ${ref}`, branch && `Branch: ${branch}`],
   ].map((lines) => lines.filter(Boolean).join('\n'));
+}
+
+/** Lists the newest first, so that a cut takes what has most likely been superseded. */
+function newestFirst(entries: SliceActivity[], hasEarlier: boolean): string {
+  const lines = entries.toReversed().map(({ at, body }) => `${at.slice(0, 10)}: ${body}`);
+  return [...lines, ...(hasEarlier ? ['Earlier ones are in get_slice, with_activity.'] : [])].join('\n\n');
+}
+
+function latestNotes(notes: SliceActivity[]): string {
+  return newestFirst(notes.slice(-NOTES_SHOWN), notes.length > NOTES_SHOWN);
 }
 
 function isBlocker({ relation, direction }: LinkedItem): boolean {

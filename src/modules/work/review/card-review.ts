@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { count, expectVersion, quote, Refusal, type Context } from '../../../core/index.js';
 import { choices, lockKnowledge, MergeService, slug } from '../../knowledge-base/index.js';
-import { ActivityService, Claims, SliceReader, SlicesService, type Slice } from '../../slices/index.js';
+import { Claims, Handovers, SliceReader, SlicesService, type Slice } from '../../slices/index.js';
 import { CardBranch } from '../card-branch.js';
 import { ClaimsService } from '../claims/claims.service.js';
 import type { SendBackInput, ShipAndMergeInput, ShippedAndMerged } from './review.dto.js';
@@ -14,7 +14,7 @@ export class CardReview {
     private readonly reader: SliceReader,
     private readonly claims: Claims,
     private readonly holds: ClaimsService,
-    private readonly activity: ActivityService,
+    private readonly handovers: Handovers,
     private readonly cardBranch: CardBranch,
     private readonly merges: MergeService,
   ) {}
@@ -28,7 +28,7 @@ export class CardReview {
     const opened = card.status === 'open' ? card : await this.cards.update(context, { id, status: 'open' });
     // The version keeps this from being weighed against what the person last read: whatever evidence there is goes.
     await this.cards.recordVerification(context, { id, version: opened.version, evidence: '' });
-    await this.activity.append(context, 'note', { id, body: reason });
+    await this.handovers.leave(context, card, 'sent_back', reason);
     await this.holds.revoke(context, id);
     return this.reader.get(context, id);
   }

@@ -38,6 +38,7 @@ import { deletedChats } from './037-deleted-chats.js';
 import { dryRuns } from './038-dry-runs.js';
 import { lastingPasswords } from './039-lasting-passwords.js';
 import { proof } from './040-proof.js';
+import { questions } from './041-questions.js';
 import type { Migration } from './sql-migration.js';
 
 export const MIGRATIONS: Migration[] = [
@@ -81,4 +82,5 @@ export const MIGRATIONS: Migration[] = [
   dryRuns,
   lastingPasswords,
   proof,
+  questions,
 ];

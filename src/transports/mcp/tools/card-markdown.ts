@@ -18,6 +18,7 @@ const FACTS = [
   'Tags',
   'External key',
   'Blocked by',
+  'Waiting for',
   'Held by',
 ];
 /** The spec is the document's body, and has no heading. */
@@ -67,6 +68,9 @@ function factsOf(slice: Slice): string {
     Tags: slice.tags.join(', '),
     'External key': slice.externalKey,
     'Blocked by': slice.blockedBy.join(', '),
+    'Waiting for': slice.waitingFor
+      .map(({ id, question, to }) => `${to}, on question ${id} ${JSON.stringify(question)}`)
+      .join('; '),
     'Held by': slice.holder && `${slice.holder.agent}, until ${toTheMinute(slice.holder.expiresAt)}`,
   };
   return FACTS.filter((name) => facts[name])

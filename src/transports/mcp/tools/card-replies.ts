@@ -26,6 +26,7 @@ function unusualOf(card: SliceBase): object {
     done_when_unconfirmed: card.doneWhenState === 'rewritten' || undefined,
     override: card.override?.reason,
     blocked_by: blockedBy.length > 0 ? blockedBy : undefined,
+    waiting_for: card.waitingFor.length > 0 ? card.waitingFor : undefined,
     held_by: holder ? { agent: holder.agent, email: holder.email, until: holder.expiresAt } : undefined,
   };
 }

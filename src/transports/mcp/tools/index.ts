@@ -11,6 +11,7 @@ import { SEARCH_TOOLS } from './search.tools.js';
 import { SKILL_TOOLS } from './skills.tools.js';
 import { ROSTER_TOOLS } from './roster.tools.js';
 import { DELEGATION_TOOLS } from './delegation.tools.js';
+import { QUESTION_TOOLS } from './question.tools.js';
 import { WORK_TOOLS } from './work.tools.js';
 import { HISTORY_TOOLS } from './history.tools.js';
 
@@ -26,6 +27,7 @@ export const TOOLS: readonly Tool[] = [
   ...CHAT_TOOLS,
   ...CARD_TOOLS,
   ...PROOF_TOOLS,
+  ...QUESTION_TOOLS,
   ...SEARCH_TOOLS,
   ...WORK_TOOLS,
   ...HISTORY_TOOLS,

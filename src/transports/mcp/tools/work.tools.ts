@@ -29,22 +29,29 @@ export const WORK_TOOLS: Tool[] = [
   tool({
     name: 'claim_slice',
     description:
-      'Take a card before you work on it, so that no other assistant does. Send the claim with each write to the card, which renews its lease. Then call get_context. If slice is null in the reply, you hold nothing, and reason says why.',
+      'Take a card before you work on it, so that no other assistant does. Set context to start at once. Send the claim with each write to the card. If slice is null, you hold nothing, and reason says why.',
     operation: work.claimSlice,
     reply: ({ slice, expiresAt, ...rest }) => ({ slice: slice && cardRow(slice), expires_at: expiresAt, ...rest }),
   }),
   tool({
     name: 'release_slice',
-    description: 'Give a claimed card back, when you have finished or are giving up.',
+    description:
+      'Give a claimed card back: with evidence if it is finished, else with a handover for the next assistant.',
     operation: work.releaseSlice,
     reply: cardRow,
   }),
   tool({
     name: 'get_context',
     description:
-      'All that you need to start on a card, as markdown: constraints, done-when, spec, decisions, blockers, the idea that it came from and linked knowledge. It names what did not fit.',
+      'All that you need to start on a card, as markdown: handover, texts, answers, checks, decisions and linked knowledge.',
     operation: work.getContext,
     arguments: { id: { name: 'slice' } },
+    reply: ({ markdown }) => markdown,
+  }),
+  tool({
+    name: 'get_digest',
+    description: "What needs you, what shipped and on what proof, and each assistant's work.",
+    operation: work.getDigest,
     reply: ({ markdown }) => markdown,
   }),
 ];
