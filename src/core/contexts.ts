@@ -5,7 +5,9 @@ import { ConnectionShares } from './connection-shares.js';
 import type { Context } from './context.js';
 import type { Db } from './db.js';
 import type { EventDraft } from './events.js';
+import { Extensions } from './extensions.js';
 import { ChangeRecorder, Outbox, Transactions, type Change } from './ports.js';
+import { Reaction } from './reactions.js';
 import type { Showing } from './showing/index.js';
 
 export type Work<T> = (context: Context) => Promise<T>;
@@ -27,6 +29,7 @@ export class Contexts {
     private readonly shares: ConnectionShares,
     private readonly recorder: ChangeRecorder,
     private readonly outbox: Outbox,
+    private readonly extensions: Extensions,
   ) {}
 
   read<T>({ actor, showing }: Occasion, work: Work<T>): Promise<T> {
@@ -45,14 +48,16 @@ export class Contexts {
     const { result, events } = await this.transactions.write(async (db) => {
       const emitted: EventDraft[] = [];
       await this.recorder.attribute(db, change);
-      const output = await work({
+      const context: Context = {
         db,
         actor,
         quote: (sighting) => showing?.quote(sighting),
         emit: (event) => void emitted.push(event as EventDraft),
         unrecorded: (derived) => this.outsideHistory(db, change, derived),
         partOf: (flowRun) => void (change.flowRun = flowRun),
-      });
+      };
+      const output = await work(context);
+      for (const reaction of this.extensions.all(Reaction)) await reaction.react(context, emitted);
       await this.recorder.conclude(db, change);
       if (emitted.length > 0) await this.outbox.append(db, change, emitted);
       return { result: output, events: emitted };

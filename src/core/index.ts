@@ -20,6 +20,7 @@ export * from './merging/sentences.js';
 export * from './paging.js';
 export * from './permission.js';
 export * from './ports.js';
+export * from './reactions.js';
 export * from './refusal.js';
 export * from './row-types.js';
 export * from './shares.js';

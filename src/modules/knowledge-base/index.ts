@@ -27,6 +27,7 @@ export { lockKnowledge } from './lock.js';
 export { MergeService } from './merge/merge.service.js';
 export { choices, keyOf, MAIN, parseKey, requireSlug, slug } from './names.js';
 export { READ_KNOWLEDGE, WRITE_KNOWLEDGE } from './permissions.js';
+export { KNOWLEDGE_SCOPE } from './undo/knowledge-history.js';
 export { NodeWork } from './work/node-work.js';
 export { WorkItems } from './work/work-items.js';
 export * from './work/work-provider.js';

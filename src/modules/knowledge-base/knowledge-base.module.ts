@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import type { ModuleApi } from '../../core/index.js';
 import { ItemsModule } from '../items/index.js';
 import { ReadingsModule } from '../readings/index.js';
+import { Approvals } from './branches/approvals.js';
 import * as branchOperations from './branches/branches.operations.js';
 import { BranchesService } from './branches/branches.service.js';
 import * as catalogOperations from './catalog/catalog.operations.js';
@@ -59,6 +60,7 @@ const shared = [
   imports: [ItemsModule, ReadingsModule],
   providers: [
     ...shared,
+    Approvals,
     StarterKnowledge,
     LinkWriter,
     NodeItems,

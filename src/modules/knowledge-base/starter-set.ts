@@ -3,11 +3,12 @@ import { Injectable } from '@nestjs/common';
 import { decode, Extends, type Db } from '../../core/index.js';
 import { WorkspaceSeeder } from '../identity/index.js';
 import type { Persona } from './catalog/personas.dto.js';
-import { storePersonas } from './catalog/personas.service.js';
+import { PersonaEntity } from './catalog/persona.entity.js';
+import { withPositions } from './catalog/personas.service.js';
 import { SourceEntity } from './catalog/source.entity.js';
 import { defineType } from './catalog/type-definition.js';
 import { SaveTypeInput } from './catalog/types.dto.js';
-import { storeTypes } from './catalog/types.service.js';
+import { TypeEntity } from './catalog/type.entity.js';
 
 const SOURCES = [
   { id: 'manual', name: 'Written here' },
@@ -102,12 +103,9 @@ const TYPES: Partial<SaveTypeInput>[] = [
 @Extends(WorkspaceSeeder)
 export class StarterKnowledge implements WorkspaceSeeder {
   async seed(db: Db, { id: workspaceId }: { id: string }): Promise<void> {
+    const types = TYPES.map((type) => defineType(decode(SaveTypeInput, type)));
     await db.table(SourceEntity).insertMany(SOURCES.map((source) => ({ ...source, workspaceId })));
-    await storePersonas(db, workspaceId, PERSONAS);
-    await storeTypes(
-      db,
-      workspaceId,
-      TYPES.map((type) => defineType(decode(SaveTypeInput, type))),
-    );
+    await db.table(PersonaEntity).insertMany(withPositions(PERSONAS).map((persona) => ({ ...persona, workspaceId })));
+    await db.table(TypeEntity).insertMany(types.map((type) => ({ ...type, workspaceId })));
   }
 }

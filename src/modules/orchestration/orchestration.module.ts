@@ -1,6 +1,9 @@
 import { Module } from '@nestjs/common';
 import type { ModuleApi } from '../../core/index.js';
 import { KnowledgeBaseModule } from '../knowledge-base/index.js';
+import { ReadingsModule } from '../readings/index.js';
+import { DefinitionHistory } from './definition-history.js';
+import { DefinitionWriter } from './definition-writer.js';
 import * as flowOperations from './flows/flows.operations.js';
 import { FlowsService } from './flows/flows.service.js';
 import { Engine } from './instances/engine.js';
@@ -30,8 +33,10 @@ export const orchestrationApi: ModuleApi = {
 };
 
 @Module({
-  imports: [KnowledgeBaseModule],
+  imports: [KnowledgeBaseModule, ReadingsModule],
   providers: [
+    DefinitionHistory,
+    DefinitionWriter,
     Engine,
     FlowsService,
     InstanceStarter,

@@ -7,6 +7,7 @@ import {
   given,
   head,
   isEmpty,
+  keptForPeople,
   leavesDecisionsToPeople,
   manyForEach,
   pageSize,
@@ -117,7 +118,7 @@ export class BranchesService {
 
   async update(context: Context, { id, ...fields }: UpdateBranchInput): Promise<KbBranch> {
     const branch = await lockOpenBranch(context, id);
-    const workItem = fields.workItem && (await this.workItems.get(context, fields.workItem, 'workItem')).key;
+    const workItem = fields.workItem === undefined ? undefined : await this.newGate(context, branch, fields.workItem);
     const patch = given({ ...fields, workItem });
     if (isEmpty(patch))
       throw new Refusal('invalid', 'Nothing to change. Send `name`, `description`, `workItem` or `gitBranch`.');
@@ -157,6 +158,17 @@ export class BranchesService {
     await setBranchStatus(context, branch, 'open');
     announce(context, 'branch.reopened', aboutBranch(branch));
     return this.get(context, id);
+  }
+
+  /** Returns the key to store. Where people decide, only they free a branch from waiting for work. */
+  private async newGate(context: Context, branch: BranchEntity, name: string | null): Promise<string | null> {
+    const item = name === null ? undefined : await this.workItems.get(context, name, 'workItem');
+    if (!leavesDecisionsToPeople(context.actor) || item?.finished === false) return item?.key ?? null;
+    if ((item ? keysOf(item) : [null]).some((key) => key === branch.workItem)) return branch.workItem;
+    throw keptForPeople(
+      "clear a branch's work item, or give it one that is finished",
+      'Name unfinished work as its `workItem`, or ask a person to merge it.',
+    );
   }
 
   /** Returns every key under which a branch may name the work item. */

@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { quote, Refusal, type Context, type Db } from '../../../core/index.js';
+import { quote, Refusal, type Context } from '../../../core/index.js';
 import { announce } from '../knowledge-base.events.js';
 import { lockKnowledge } from '../lock.js';
 import { choices, slug } from '../names.js';
+import { removeFromCatalog, storeInCatalog } from './catalog-writer.js';
 import { PersonaEntity } from './persona.entity.js';
 import type { Persona, PersonaList, SavePersonaInput } from './personas.dto.js';
 import { idOf } from './type-definition.js';
@@ -36,11 +37,8 @@ export class PersonasService {
 
     const saved = { id, name: input.name ?? existing?.name ?? id, description };
     const place = input.position ? input.position - 1 : existing ? personas.indexOf(existing) : personas.length;
-    await storePersonas(
-      context.db,
-      context.actor.workspace.id,
-      personas.filter((persona) => persona !== existing).toSpliced(place, 0, saved),
-    );
+    const inOrder = personas.filter((persona) => persona !== existing).toSpliced(place, 0, saved);
+    await storeInCatalog(context, 'persona', withPositions(inOrder));
     announce(context, 'persona.saved', { id });
     return saved;
   }
@@ -49,13 +47,12 @@ export class PersonasService {
   async delete(context: Context, id: string): Promise<Persona> {
     await lockKnowledge(context);
     const persona = await this.get(context, id);
-    await context.db.table(PersonaEntity).delete({ workspaceId: context.actor.workspace.id, id: persona.id });
+    await removeFromCatalog(context, 'persona', persona.id);
     announce(context, 'persona.deleted', { id: persona.id });
     return persona;
   }
 }
 
-export async function storePersonas(db: Db, workspaceId: string, inOrder: readonly Persona[]): Promise<void> {
-  const rows = inOrder.map((persona, position) => ({ ...persona, workspaceId, position }));
-  await db.table(PersonaEntity).insertMany(rows, 'replace');
+export function withPositions(inOrder: readonly Persona[]): (Persona & { position: number })[] {
+  return inOrder.map((persona, position) => ({ ...persona, position }));
 }

@@ -6,6 +6,7 @@ import { View } from '../graph/view.js';
 import { lockKnowledge } from '../lock.js';
 import { choices, MAIN, MANUAL, slug } from '../names.js';
 import { changeGraph } from '../transition/prepare.js';
+import { storeInCatalog } from './catalog-writer.js';
 import { SourceEntity } from './source.entity.js';
 import type { ClearedSource, Source, SourceList } from './sources.dto.js';
 import { idOf } from './type-definition.js';
@@ -39,7 +40,7 @@ export class SourcesService {
     if (key.id === CARDS)
       throw new Refusal('refused', `The source '${CARDS}' is reserved for cards. Choose another \`id\`.`);
     const name = input.name ?? (await context.db.table(SourceEntity).findOneBy(key))?.name ?? key.id;
-    await context.db.table(SourceEntity).insertMany([{ ...key, name }], 'replace');
+    await storeInCatalog(context, 'source', [{ id: key.id, name }]);
     announce(context, 'source.saved', { id: key.id });
     return { id: key.id, name };
   }

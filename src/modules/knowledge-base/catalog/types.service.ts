@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { count, quote, Refusal, type Context, type Db } from '../../../core/index.js';
+import { count, quote, Refusal, type Context } from '../../../core/index.js';
 import { announce } from '../knowledge-base.events.js';
 import { lockKnowledge } from '../lock.js';
 import { choices, slug } from '../names.js';
 import { startWork } from '../transition/graph-writer.repository.js';
+import { removeFromCatalog, storeInCatalog } from './catalog-writer.js';
 import { countedTypes, countInOpenBranches, strayStates } from './catalog.repository.js';
 import { PersonasService } from './personas.service.js';
 import { followLabels } from './relabelling.js';
@@ -44,18 +45,17 @@ export class TypesService {
     const type = defineType(input, existing);
     if (type.persona) await this.personas.get(context, type.persona, 'persona');
     if (type.parentType && type.parentType !== type.id) await this.get(context, type.parentType, 'parentType');
+    await storeInCatalog(context, 'type', [type]);
     await this.applyStates(context, type);
-    await storeTypes(context.db, context.actor.workspace.id, [type]);
     if (existing) await followLabels(context, existing, type);
     announce(context, 'type.saved', { id: type.id });
     return this.get(context, type.id);
   }
 
   async delete(context: Context, { id, force }: DeleteTypeInput): Promise<CountedType> {
-    const { db, actor } = context;
     await lockKnowledge(context);
     const type = await this.get(context, id);
-    if (force && actor.role !== 'admin')
+    if (force && context.actor.role !== 'admin')
       throw new Refusal('forbidden', 'Only an admin, with a full key, may `force` the deletion of a type.');
     const users = type.nodes + (await countInOpenBranches(context, type.id));
     if (users > 0 && !force) {
@@ -64,7 +64,7 @@ export class TypesService {
         `The type '${type.id}' is used by ${count(users, 'node')}, counting branches. Delete them first, or have an admin send \`force\`.`,
       );
     }
-    await db.table(TypeEntity).delete({ workspaceId: actor.workspace.id, id: type.id });
+    await removeFromCatalog(context, 'type', type.id);
     announce(context, 'type.deleted', { id: type.id });
     return type;
   }
@@ -88,11 +88,6 @@ export class TypesService {
     }
     await startWork(context, id, states[0].id);
   }
-}
-
-export function storeTypes(db: Db, workspaceId: string, types: readonly NodeType[]): Promise<void> {
-  const rows = types.map((type) => ({ ...type, workspaceId }));
-  return db.table(TypeEntity).insertMany(rows, 'replace');
 }
 
 function toNodeType({ workspaceId: _workspace, ...type }: TypeEntity): NodeType {

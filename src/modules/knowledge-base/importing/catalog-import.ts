@@ -1,12 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Context } from '../../../core/index.js';
+import { storeInCatalog } from '../catalog/catalog-writer.js';
 import type { Persona } from '../catalog/personas.dto.js';
-import { storePersonas } from '../catalog/personas.service.js';
-import { SourceEntity } from '../catalog/source.entity.js';
+import { withPositions } from '../catalog/personas.service.js';
 import type { Source } from '../catalog/sources.dto.js';
 import { defineType } from '../catalog/type-definition.js';
 import type { NodeType } from '../catalog/types.dto.js';
-import { storeTypes } from '../catalog/types.service.js';
 import { kindsInUse } from '../graph/stored-rows.repository.js';
 import type { Baselines } from './baselines.js';
 import { fingerprint } from './fingerprint.js';
@@ -34,25 +33,21 @@ export class CatalogImport {
   }
 
   async run({ sources, personas, types, nodes }: IncomingKnowledge): Promise<void> {
-    const { db, actor } = this.context;
-    const workspaceId = actor.workspace.id;
-    const usedKinds = new Set(await kindsInUse(this.context));
+    const { context } = this;
+    const usedKinds = new Set(await kindsInUse(context));
     const isEmpty = (): boolean => usedKinds.size === 0;
 
     const allSources = [...sources, ...impliedSources(nodes)];
     const changedSources = await this.takeChanged('source', byId(this.before.sources), allSources, isEmpty);
-    await db.table(SourceEntity).insertMany(
-      changedSources.map((source) => ({ ...source, workspaceId })),
-      'replace',
-    );
+    await storeInCatalog(context, 'source', changedSources);
 
     const readers = byId(this.before.personas);
     const changedPersonas = await this.takeChanged('persona', readers, personas, isEmpty);
-    if (changedPersonas.length > 0) await storePersonas(db, workspaceId, [...readers.values()]);
+    if (changedPersonas.length > 0) await storeInCatalog(context, 'persona', withPositions([...readers.values()]));
 
     const allTypes = this.withKnownReferences([...types, ...impliedTypes(nodes)], readers);
     this.changedTypes = await this.takeChanged('type', this.types, allTypes, (id) => !usedKinds.has(id));
-    await storeTypes(db, workspaceId, this.changedTypes);
+    await storeInCatalog(context, 'type', this.changedTypes);
   }
 
   /** Puts into `present` what is new or may be replaced, and returns those. */

@@ -4,6 +4,7 @@ import { ancestry } from '../graph/overlay.repository.js';
 import { describeLink, endsOf, type Link } from '../graph/rows.js';
 import { storedLinks } from '../graph/stored-rows.repository.js';
 import { keyOf, MAIN } from '../names.js';
+import { requireUnreserved } from '../transition/gate.js';
 import { writeGraph } from '../transition/graph-writer.repository.js';
 import { parentsIn } from '../transition/prepare.js';
 import { Transition } from '../transition/transition.js';
@@ -75,7 +76,10 @@ export async function importLinks(
     else tally.count('link', existing.has(id) ? 'unchanged' : 'created');
   }
   if (transition.refusal) throw transition.refusal;
-  if (pass.isPreview) return false;
+  if (pass.isPreview) {
+    await pass.step((context) => requireUnreserved(context, transition));
+    return false;
+  }
   await pass.step((context) => writeGraph(context, transition, (total) => progress(count(total, 'link'))));
 
   for (const node of declaring) {

@@ -11,6 +11,7 @@ import { sourcesOnMain, storedNodes } from '../graph/stored-rows.repository.js';
 import { differingPaths, mergeNode } from '../merge/three-way.js';
 import { choices, keyOf, MAIN, slug } from '../names.js';
 import type { WantedNode } from '../transition/change.js';
+import { requireUnreserved } from '../transition/gate.js';
 import { writeGraph } from '../transition/graph-writer.repository.js';
 import { Transition } from '../transition/transition.js';
 import type { Baselines } from './baselines.js';
@@ -67,7 +68,7 @@ export class NodeImport {
     const before = { branch: MAIN, types: this.types, nodes: stored, links: [] };
     const transition = new Transition(before, { nodes: wanted }, { kind: 'import' });
     if (transition.refusal) throw transition.refusal;
-    if (!this.pass.isPreview) await writeGraph(context, transition);
+    await (this.pass.isPreview ? requireUnreserved : writeGraph)(context, transition);
   }
 
   private valueToWrite(node: IncomingNode, current: StoredNode | undefined): NodeValue | undefined {

@@ -59,7 +59,12 @@ export async function planMerge(context: Context, branch: string, types: Types):
   const main = { nodes: await storedNodes(context, MAIN, [...keys]), links: await storedLinks(context, MAIN, links) };
   const comparison = new Comparison({ nodes, links }, main);
   const { wanted } = comparison;
-  const transition = await prepareChange(new View(context, MAIN), wanted, { kind: 'merge' }, { types, ...main });
+  const transition = await prepareChange(
+    new View(context, MAIN),
+    wanted,
+    { kind: 'merge', branch },
+    { types, ...main },
+  );
   const obstacles = comparison.obstaclesWith(transition);
   const rows = { nodes: [...comparison.nodes.values()], ownLinks: links, mainLinks: main.links };
   return { transition, obstacles, conflicts: obstacles.map(({ conflict }) => conflict), ...rows };

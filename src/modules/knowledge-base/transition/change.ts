@@ -58,6 +58,8 @@ const POLICIES = {
 export interface Cause {
   kind: keyof typeof POLICIES;
   run?: string;
+  /** For a merge, the branch that it brings to main. */
+  branch?: string;
 }
 
 export function policyOf({ kind }: Cause): Policy {

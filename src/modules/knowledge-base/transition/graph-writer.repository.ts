@@ -8,6 +8,7 @@ import { NODE_COLUMNS } from '../graph/stored-rows.repository.js';
 import { announce } from '../knowledge-base.events.js';
 import { MAIN } from '../names.js';
 import { MoveEntity } from '../work/move.entity.js';
+import { requireUnreserved } from './gate.js';
 import type { Transition } from './transition.js';
 
 const COLUMNS = `${NODE_COLUMNS}, search_text`;
@@ -25,15 +26,17 @@ const DROP_NODES = `
   ON CONFLICT (workspace_id, key, branch) DO UPDATE SET version = excluded.version`;
 
 /**
- * Writes a transition and emits its events, or throws its refusal before any write. A rule about who may make a change
- * belongs here, where the actor, the branch and the cause are all known. The caller holds the knowledge lock.
+ * Writes a transition and emits its events, or refuses before any write: for a rule that it breaks, or because the
+ * change is a person's to make. The caller holds the knowledge lock.
  */
 export async function writeGraph(
   context: Context,
-  { refusal, branch, cause, writes, moves, events }: Transition,
+  transition: Transition,
   onLinksWritten?: (total: number) => void,
 ): Promise<void> {
+  const { refusal, branch, cause, writes, moves, events } = transition;
   if (refusal) throw refusal;
+  await requireUnreserved(context, transition);
   const { db, actor } = context;
   const workspaceId = actor.workspace.id;
   // Only an import is large enough to need more than one statement for each sort of write.

@@ -8,6 +8,7 @@ import { ownChangeOf } from '../graph/node-readings.js';
 import { NodeEntity } from '../graph/node.entity.js';
 import { View } from '../graph/view.js';
 import { CONTAINS, MAIN } from '../names.js';
+import { reservedIn, type Reserved } from '../transition/gate.js';
 import { writeGraph } from '../transition/graph-writer.repository.js';
 import { prepareChange } from '../transition/prepare.js';
 import type { Transition } from '../transition/transition.js';
@@ -31,11 +32,21 @@ export async function revertGraph(context: Context, plan: Plan, types: Types): P
     // A branch whose merge is taken back gets its rows as they were, and with them its conflicts.
     const kind = unmerged.has(branch) ? 'resolution' : 'undo';
     const transition = await prepareChange(new View(context, branch), wanted, { kind }, known);
+    collideOnReserved(await reservedIn(context, transition));
     if (kind === 'undo') collideOnViolations(transition, nodes, links);
     await writeGraph(context, transition);
     const ownChanges = nodes.flatMap(({ from, to }) => (from && to ? ownChangeOf(branch, to.key, from, to) : []));
     await followOwnChanges(context, ownChanges);
   }
+}
+
+/** As a collision, so that an undo of many changes can skip these and take back the rest. */
+function collideOnReserved(reserved: Reserved[]): void {
+  const problem = 'is on main, where only a person may take that back';
+  const obstacles = reserved.flatMap(({ keys, refusal }) =>
+    keys.map((key) => ({ items: [`node:${key}`], problem, refusal })),
+  );
+  if (obstacles.length > 0) throw new Collision(obstacles);
 }
 
 function collideOnViolations(

@@ -17,8 +17,8 @@ import { BranchUndo } from './branch-undo.js';
 import { KnowledgeUndo } from './knowledge-undo.js';
 import { reconcileNode } from './reconcile-node.js';
 
-const KNOWLEDGE = 'knowledge';
-const scopes = [KNOWLEDGE];
+export const KNOWLEDGE_SCOPE = 'knowledge';
+const scopes = [KNOWLEDGE_SCOPE];
 const BRANCH_UNLESS_MAIN = { sql: `'branch:' || nullif({branch}, '${MAIN}')` };
 const FORMER_SOURCE = { sql: `'node:' || (entry.before ->> 'src')` };
 /** A branch's row is added to shadow main's or to hide it, and removed to follow main again. */

@@ -2,8 +2,8 @@ import { Injectable } from '@nestjs/common';
 import type { Context, Shape } from '../../../core/index.js';
 import { TableWriter, type Plan } from '../../history/index.js';
 import { BranchEntity, CommitEntity } from '../branches/branch.entity.js';
+import { CATALOG, CATALOG_NOUNS, catalogReverters } from '../catalog/catalog-writer.js';
 import { keysWithoutTypeOrSource } from '../catalog/catalog.repository.js';
-import { PersonaEntity } from '../catalog/persona.entity.js';
 import { followLabels } from '../catalog/relabelling.js';
 import { SourceEntity } from '../catalog/source.entity.js';
 import { TypeEntity } from '../catalog/type.entity.js';
@@ -15,12 +15,7 @@ import { BranchUndo } from './branch-undo.js';
 import { collideOnNodes, revertGraph } from './graph-undo.js';
 
 /** Each may be referred to by those after it, so rows come back in this order and go in the reverse. */
-const PLAIN_TABLES: Shape[] = [SourceEntity, PersonaEntity, TypeEntity, BranchEntity, CommitEntity, MoveEntity];
-const CATALOG = [
-  ['source', SourceEntity],
-  ['persona', PersonaEntity],
-  ['type', TypeEntity],
-] as const;
+const PLAIN_TABLES: Shape[] = [BranchEntity, CommitEntity, MoveEntity];
 
 @Injectable()
 export class KnowledgeUndo {
@@ -31,12 +26,15 @@ export class KnowledgeUndo {
 
   async revert(context: Context, plan: Plan): Promise<void> {
     await this.branches.prepare(context, plan);
-    const writers = PLAIN_TABLES.map((table) => new TableWriter(context.db, table, plan.steps(table)));
+    const writers = [
+      ...catalogReverters(context, plan),
+      ...PLAIN_TABLES.map((table) => new TableWriter(context.db, table, plan.steps(table))),
+    ];
     for (const writer of writers) await writer.restore();
     for (const writer of writers) await writer.update();
     for (const writer of writers.toReversed()) await writer.remove();
-    for (const [noun, table] of CATALOG) {
-      for (const { to, row } of plan.steps<{ id: string }>(table))
+    for (const noun of CATALOG_NOUNS) {
+      for (const { to, row } of plan.steps(CATALOG[noun]))
         announce(context, `${noun}.${to ? 'saved' : 'deleted'}`, { id: row.id });
     }
 

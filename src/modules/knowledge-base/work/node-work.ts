@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Extends, groupBy, type Context, type EventDraft } from '../../../core/index.js';
+import { Extends, groupBy, leavesDecisionsToPeople, type Context, type EventDraft } from '../../../core/index.js';
 import { nodeMarkdown } from '../content/markdown.js';
 import { nodeSighting } from '../graph/node-readings.js';
 import { View } from '../graph/view.js';
@@ -28,7 +28,9 @@ export class NodeWork implements WorkItemProvider {
     return nodeMarkdown(node, { level: 3 });
   }
 
-  async move(context: Context, { key }: WorkItem, state: string, run?: string): Promise<void> {
+  /** A move that the gate would refuse is left out, so that the run or instance which asks for it can still end. */
+  async move(context: Context, { key, states }: WorkItem, state: string, run?: string): Promise<void> {
+    if (state === states.at(-1) && leavesDecisionsToPeople(context.actor)) return;
     const { type, ...node } = await nodeWithType(context, key);
     const wanted = { nodes: [{ source: node.source, kind: node.kind, id: node.id, state }] };
     const known = { types: new Map([[type.id, type]]), nodes: [node] };

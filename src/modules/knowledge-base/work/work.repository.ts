@@ -22,6 +22,13 @@ export function workOfKind({ db, actor }: Context, kind: string): Promise<WorkIt
   return db.rows(WorkItem, `${ITEMS} AND n.kind = $2 ORDER BY n.key`, [actor.workspace.id, kind]);
 }
 
+/** Returns the state in which each type of work is finished, by the type's id. */
+export async function lastStatesOfWork({ db, actor }: Context): Promise<Map<string, string>> {
+  const sql = `SELECT id, states -> -1 ->> 'id' AS state FROM kb_types WHERE workspace_id = $1 AND category = 'work'`;
+  const rows = await db.rows({ id: String, state: String }, sql, [actor.workspace.id]);
+  return new Map(rows.map(({ id, state }) => [id, state]));
+}
+
 export function nodeWithType({ db, actor }: Context, key: string): Promise<StoredNode & { type: TypeRules }> {
   return db.one(
     { ...STORED_NODE, type: jsonOf<TypeRules>() },

@@ -16,6 +16,7 @@ import {
 export const NAME = line(200);
 export const FLOW_ID = id('flow', 'text');
 export const DESCRIPTION = text({ max: 4000 });
+export const VERSION_READ = 'The one that you read, or 0 if it must not exist yet';
 const FLOW_KIND = choice('FlowKind', ['act', 'ingest', 'analyse']);
 
 export class FlowSource {
@@ -68,12 +69,14 @@ export class FlowDefinition {
   @Optional(shape(() => FlowWorkItem)) workItem?: FlowWorkItem;
   @Optional(shape(() => FlowPrompt)) prompt = new FlowPrompt();
   @Optional(shape(() => FlowLimits)) limits?: FlowLimits;
+  @Optional(integer({ min: 0 }), VERSION_READ) version?: number;
 }
 
 /** A flow as it is stored: ids are slugs, and the name is filled in. */
 export type StoredFlow = FlowDefinition & { name: string };
 
 export class Flow extends FlowDefinition {
+  @Field(integer()) override version = 0;
   @Field(boolean) ready!: boolean;
   @Field(list(text()), 'What keeps it from being run') problems!: string[];
 }
@@ -84,6 +87,10 @@ export class FlowList {
 
 export class FlowIdInput {
   @Field(FLOW_ID) id!: string;
+}
+
+export class DeleteFlowInput extends FlowIdInput {
+  @Optional(integer(), 'The one that you read') version?: number;
 }
 
 export class SaveFlowInput {

@@ -1,6 +1,6 @@
 import { NoInput, operation } from '../../../core/index.js';
 import { READ_KNOWLEDGE, WRITE_KNOWLEDGE } from '../../knowledge-base/index.js';
-import { Flow, FlowIdInput, FlowList, SaveFlowInput } from './flows.dto.js';
+import { DeleteFlowInput, Flow, FlowIdInput, FlowList, SaveFlowInput } from './flows.dto.js';
 import { FlowsService } from './flows.service.js';
 
 export const listFlows = operation({
@@ -42,8 +42,8 @@ export const deleteFlow = operation({
   summary: 'Delete a flow that no orchestration runs',
   route: 'DELETE /flows/{id}',
   permission: WRITE_KNOWLEDGE,
-  input: FlowIdInput,
+  input: DeleteFlowInput,
   output: Flow,
   service: FlowsService,
-  run: (flows, context, { id }) => flows.delete(context, id),
+  run: (flows, context, { id, version }) => flows.delete(context, id, { version }),
 });

@@ -1,14 +1,16 @@
 import { Injectable } from '@nestjs/common';
 import { Refusal, type Context } from '../../../core/index.js';
 import { choices, lockKnowledge, PersonasService, TypesService, WorkItems } from '../../knowledge-base/index.js';
-import { Definitions } from '../definitions.js';
+import { DefinitionWriter, type Basis } from '../definition-writer.js';
+import { Definitions, type Versioned } from '../definitions.js';
 import { announce } from '../orchestration.events.js';
 import { MACHINES } from '../machines/machine-rules.js';
 import { flowProblems, normaliseFlow, type Catalog } from './flow-rules.js';
 import { FlowEntity } from './flow.entity.js';
-import type { Flow, FlowDefinition, FlowList } from './flows.dto.js';
+import { Flow, type FlowDefinition, type FlowList, type StoredFlow } from './flows.dto.js';
 
 export const FLOWS = new Definitions(FlowEntity, 'a flow');
+FLOWS.shownAs(Flow);
 
 @Injectable()
 export class FlowsService {
@@ -16,6 +18,7 @@ export class FlowsService {
     private readonly types: TypesService,
     private readonly personas: PersonasService,
     private readonly workItems: WorkItems,
+    private readonly writer: DefinitionWriter,
   ) {}
 
   async catalog(context: Context): Promise<Catalog> {
@@ -36,14 +39,20 @@ export class FlowsService {
   async save(context: Context, definition: FlowDefinition): Promise<Flow> {
     await lockKnowledge(context);
     const flow = normaliseFlow(definition);
-    await FLOWS.put(context.db, context.actor.workspace.id, flow);
-    announce(context, 'flow.saved', { flow: flow.id });
+    await this.store(context, flow, { version: definition.version });
     return this.get(context, flow.id);
   }
 
-  async delete(context: Context, id: string): Promise<Flow> {
+  /** The caller holds the knowledge lock. */
+  async store(context: Context, flow: StoredFlow, basis: Basis): Promise<void> {
+    await this.writer.save(context, FLOWS, flow, basis);
+    announce(context, 'flow.saved', { flow: flow.id });
+  }
+
+  async delete(context: Context, id: string, basis: Basis): Promise<Flow> {
     await lockKnowledge(context);
     const flow = await this.get(context, id);
+    await this.writer.remove(context, FLOWS, flow.id, basis);
     const users = (await MACHINES.all(context)).filter(({ states }) => states.some((state) => state.flow === flow.id));
     if (users.length > 0) {
       throw new Refusal(
@@ -51,13 +60,12 @@ export class FlowsService {
         `The flow ${flow.id} is run by these orchestrations: ${choices(users.map((machine) => machine.id))}. Change or delete them first.`,
       );
     }
-    await FLOWS.remove(context, flow.id);
     announce(context, 'flow.deleted', { flow: flow.id });
     return flow;
   }
 }
 
-function withProblems(flow: FlowDefinition, catalog: Catalog): Flow {
+function withProblems(flow: Versioned<FlowDefinition>, catalog: Catalog): Flow {
   const problems = flowProblems(flow, catalog);
   return { ...flow, ready: problems.length === 0, problems };
 }

@@ -11,7 +11,7 @@ import {
   text,
   type ValueOf,
 } from '../../../core/index.js';
-import { DESCRIPTION, NAME } from '../flows/flows.dto.js';
+import { DESCRIPTION, NAME, VERSION_READ } from '../flows/flows.dto.js';
 import { DEFAULT_LEASE_SECONDS } from '../runs/runs.dto.js';
 
 export const ORCHESTRATION_ID = id('orchestration', 'text');
@@ -56,6 +56,7 @@ export class OrchestrationDefinition {
     ),
   )
   transitions: Transition[] = [];
+  @Optional(integer({ min: 0 }), VERSION_READ) version?: number;
 }
 
 /** An orchestration as it is stored: ids are slugs, and the defaults are filled in. */
@@ -68,6 +69,7 @@ export class InstanceCount {
 }
 
 export class Orchestration extends OrchestrationDefinition {
+  @Field(integer()) override version = 0;
   @Field(list(text())) problems!: string[];
   @Field(text()) mermaid!: string;
   @Field(list(shape(() => InstanceCount)), 'How many are where') instances!: InstanceCount[];
@@ -86,6 +88,10 @@ export class OrchestrationChange {
 
 export class OrchestrationIdInput {
   @Field(ORCHESTRATION_ID) id!: string;
+}
+
+export class DeleteOrchestrationInput extends OrchestrationIdInput {
+  @Optional(integer(), 'The one that you read') version?: number;
 }
 
 export class SaveOrchestrationInput {

@@ -1,7 +1,13 @@
 import { NoInput, operation } from '../../../core/index.js';
 import { READ_KNOWLEDGE, WRITE_KNOWLEDGE } from '../../knowledge-base/index.js';
 import { LeaseKeeper } from '../instances/lease-keeper.js';
-import { Orchestration, OrchestrationIdInput, OrchestrationList, SaveOrchestrationInput } from './machines.dto.js';
+import {
+  DeleteOrchestrationInput,
+  Orchestration,
+  OrchestrationIdInput,
+  OrchestrationList,
+  SaveOrchestrationInput,
+} from './machines.dto.js';
 import { MachinesService } from './machines.service.js';
 
 export const listOrchestrations = operation({
@@ -46,11 +52,11 @@ export const deleteOrchestration = operation({
   summary: 'Delete an orchestration and its instances',
   route: 'DELETE /orchestrations/{id}',
   permission: WRITE_KNOWLEDGE,
-  input: OrchestrationIdInput,
+  input: DeleteOrchestrationInput,
   output: Orchestration,
   catchUp: LeaseKeeper,
   service: MachinesService,
-  run: (machines, context, { id }) => machines.delete(context, id),
+  run: (machines, context, { id, version }) => machines.delete(context, id, { version }),
 });
 
 export const clearOrchestration = operation({

@@ -1,6 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { count, Refusal, type Context } from '../../../core/index.js';
 import { choices, lockKnowledge } from '../../knowledge-base/index.js';
+import { DefinitionWriter, type Basis } from '../definition-writer.js';
+import type { Versioned } from '../definitions.js';
 import { announce } from '../orchestration.events.js';
 import { FlowsService } from '../flows/flows.service.js';
 import { Engine } from '../instances/engine.js';
@@ -9,8 +11,10 @@ import { InstanceEntity } from '../instances/instance.entity.js';
 import { countInstances } from '../instances/instances.repository.js';
 import { RunsService } from '../runs/runs.service.js';
 import { faultsOf, MACHINES, normaliseMachine, stateOf, warningsOf } from './machine-rules.js';
-import type { Machine, Orchestration, OrchestrationDefinition, OrchestrationList } from './machines.dto.js';
+import { Orchestration, type Machine, type OrchestrationDefinition, type OrchestrationList } from './machines.dto.js';
 import { toMermaid } from './mermaid.js';
+
+MACHINES.shownAs(Orchestration);
 
 @Injectable()
 export class MachinesService {
@@ -18,6 +22,7 @@ export class MachinesService {
     private readonly flows: FlowsService,
     private readonly runs: RunsService,
     private readonly engine: Engine,
+    private readonly writer: DefinitionWriter,
   ) {}
 
   async list(context: Context): Promise<OrchestrationList> {
@@ -39,10 +44,16 @@ export class MachinesService {
     );
   }
 
-  /** Instances that are under way carry on under the new machine, so it must still have their states. */
   async save(context: Context, definition: OrchestrationDefinition): Promise<Orchestration> {
     await lockKnowledge(context);
     const machine = normaliseMachine(definition);
+    await this.store(context, machine, { version: definition.version });
+    return this.get(context, machine.id);
+  }
+
+  /** Instances that are under way carry on under the new machine, so it must still have their states. The caller holds the lock. */
+  async store(context: Context, machine: Machine, basis: Basis): Promise<void> {
+    await this.writer.save(context, MACHINES, machine, basis);
     const live = await liveInstances(context, { orchestration: machine.id });
     const stranded = live.filter((instance) => !stateOf(machine, instance.state));
     if (stranded.length > 0) {
@@ -52,15 +63,13 @@ export class MachinesService {
         `That would strand ${count(stranded.length, 'instance')} in states that it no longer has: ${states}. Keep those states until they have moved on, or cancel them.`,
       );
     }
-    await MACHINES.put(context.db, context.actor.workspace.id, machine);
     for (const instance of live) await this.engine.adapt(context, machine, instance);
     announce(context, 'orchestration.saved', { orchestration: machine.id });
-    return this.get(context, machine.id);
   }
 
-  async delete(context: Context, id: string): Promise<Orchestration> {
+  async delete(context: Context, id: string, basis: Basis): Promise<Orchestration> {
     const orchestration = await this.clear(context, id);
-    await MACHINES.remove(context, orchestration.id);
+    await this.writer.remove(context, MACHINES, orchestration.id, basis);
     announce(context, 'orchestration.deleted', { orchestration: orchestration.id });
     return orchestration;
   }
@@ -81,7 +90,7 @@ export class MachinesService {
     return orchestration;
   }
 
-  private async describe(context: Context, machines: Machine[]): Promise<Orchestration[]> {
+  private async describe(context: Context, machines: Versioned<Machine>[]): Promise<Orchestration[]> {
     const [{ flows }, catalog] = [await this.flows.list(context), await this.flows.catalog(context)];
     const ids = machines.map(({ id }) => id);
     const counts = await countInstances(context, ids);

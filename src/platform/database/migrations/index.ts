@@ -39,6 +39,7 @@ import { dryRuns } from './038-dry-runs.js';
 import { lastingPasswords } from './039-lasting-passwords.js';
 import { proof } from './040-proof.js';
 import { questions } from './041-questions.js';
+import { peopleDecide } from './042-people-decide.js';
 import type { Migration } from './sql-migration.js';
 
 export const MIGRATIONS: Migration[] = [
@@ -83,4 +84,5 @@ export const MIGRATIONS: Migration[] = [
   lastingPasswords,
   proof,
   questions,
+  peopleDecide,
 ];

@@ -24,7 +24,7 @@ With the id of a run: progress (stage, message), get, finish (outcome, message, 
     work_item: "A card's ref, or a work node's source/kind/id",
     claim: 'Yours, if you hold the card already. It outlasts the run',
     flow_json:
-      '{id, name, kind: act|ingest|analyse, prompt: {instructions, stages?: [{id, label}]}, source?: {kind, ref}, targets?: {personas, node_types}, work_item?: {required, kind, on_start, on_finish, on_fail}, limits?: {max_nodes}, enabled?}',
+      '{id, name, kind: act|ingest|analyse, prompt: {instructions, stages?: [{id, label}]}, source?: {kind, ref}, targets?: {personas, node_types}, work_item?: {required, kind, on_start, on_finish, on_fail}, limits?: {max_nodes}, enabled?, version?}',
   },
   actions: {
     list: action({
@@ -38,7 +38,7 @@ With the id of a run: progress (stage, message), get, finish (outcome, message, 
       operation: work.saveFlow,
       arguments: { flow: asJsonText('flow_json') },
       options: AnyBranch,
-      reply: ({ id, ready, problems }) => ({ id, ready, problems }),
+      reply: ({ id, version, ready, problems }) => ({ id, version, ready, problems }),
     }),
     delete: action({ operation: work.deleteFlow, options: AnyBranch, reply: ({ id }) => ({ id, deleted: true }) }),
     brief: action({ operation: work.startRun, reply: inSnakeCase }),
@@ -69,7 +69,7 @@ With the id of an instance: signal (signal, message), retry, cancel, history.`,
     subject: "A work node's source/kind/id, or a card's ref where subject_type is slice",
     signal: 'The "on" of a transition, for an instance that is waiting',
     orchestration_json:
-      '{id, mode: single|each, states: [{id, flow?, final?, merge_branch?}], transitions: [{state, on, to}], subject_type?, initial?, max_visits?, lease_seconds?}',
+      '{id, mode: single|each, states: [{id, flow?, final?, merge_branch?}], transitions: [{state, on, to}], subject_type?, initial?, max_visits?, lease_seconds?, version?}',
   },
   actions: {
     list: action({
@@ -88,7 +88,7 @@ With the id of an instance: signal (signal, message), retry, cancel, history.`,
     save: action({
       operation: work.saveOrchestration,
       arguments: { orchestration: asJsonText('orchestration_json') },
-      reply: ({ id, problems, instances }) => ({ id, problems, instances }),
+      reply: ({ id, version, problems, instances }) => ({ id, version, problems, instances }),
     }),
     delete: action({ operation: work.deleteOrchestration, reply: (was) => ({ ...forgotten(was), deleted: true }) }),
     start: action({

@@ -18,6 +18,7 @@ const MOVES = { onStart: 'When a run starts', onFinish: 'When it succeeds', onFa
 const ANY_WORK: Schema.FlowWorkItem = { required: false, kind: null, onStart: null, onFinish: null, onFail: null };
 const BLANK: Flow = {
   id: '',
+  version: 0,
   name: '',
   description: null,
   kind: 'act',

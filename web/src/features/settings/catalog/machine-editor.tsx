@@ -17,6 +17,7 @@ const MODES = { single: 'One instance', each: 'One for each item' };
 const PLAIN_STATE = { id: '', flow: null, final: null, mergeBranch: null };
 const BLANK: Machine = {
   id: '',
+  version: 0,
   name: '',
   description: null,
   mode: 'single',

@@ -58,7 +58,8 @@ function Decisions({ peopleDecide }: { peopleDecide: boolean }): ReactNode {
             name="People decide"
             badges={<Badge tone={peopleDecide ? 'green' : 'grey'}>{peopleDecide ? 'On' : 'Off'}</Badge>}
           >
-            While this is on, assistants may not ship cards, signal instances or force merges.
+            While this is on, only people finish work or change the main knowledge, types and flows. Assistants write in
+            branches, which can merge once a person has finished their work item.
           </Summary>
           <Button onClick={() => attempt(mutate(UpdateWorkspaceDocument, { peopleDecide: !peopleDecide }))}>
             Turn {peopleDecide ? 'off' : 'on'}
