@@ -139,7 +139,8 @@ describe.each(WHOLE ? [8000, undefined, 80_000] : [undefined])('with max_reply=%
     const { code } = await admin.rest('POST', '/chats', { title: 'Long' });
     const sent = [prose(7000), prose(7500), prose(7900)];
     for (const text of sent) await admin.rest('POST', `/chats/${code}/messages`, { text });
-    const { messages } = await reader().whole('kb_chat', { action: 'wait', id: code, timeout: 0 });
+    const wait = async () => (await reader().whole('kb_chat', { action: 'wait', id: code, timeout: 0 })).messages;
+    const messages = [...(await wait()), ...(await wait())];
     expect(messages.map(({ text }) => text)).toEqual(sent);
     expect(await rows('kb_chat', { action: 'history', id: code }, 'messages')).toEqual(messages);
   });

@@ -60,7 +60,7 @@ export async function furnishedWorld(server: TestServer) {
   const [card, neighbour] = [await newCard(), await newCard()];
   await newCard(area.id);
   await admin.rest('POST', `/slices/${card.id}/notes`, { body: INTERNAL });
-  await admin.rest('POST', `/slices/${card.id}/decisions`, { body: INTERNAL });
+  const decision = await admin.rest('POST', `/slices/${card.id}/decisions`, { body: INTERNAL });
 
   await admin.rest('POST', `/slices/${card.id}/checks`, { name: 'tests', status: 'passed', summary: INTERNAL });
 
@@ -93,6 +93,7 @@ export async function furnishedWorld(server: TestServer) {
     'area:afterId': otherArea.id,
     'area:beforeId': otherArea.id,
     check: 'tests',
+    activity: decision.id,
     slice: card.id,
     'slice:afterId': neighbour.id,
     'slice:beforeId': neighbour.id,

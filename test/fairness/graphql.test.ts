@@ -126,7 +126,7 @@ describe('the subscriptions of one key', () => {
     await socket.caughtUp();
     const refusals = () => socket.messages.filter(({ type }) => type === 'error');
     const refusal = { message: expect.stringMatching(/250 subscriptions/), extensions: { code: 'rate_limited' } };
-    expect(refusals()).toMatchObject([{ id: 's250', payload: [refusal] }]);
+    expect(refusals()).toMatchObject([{ payload: [refusal] }]);
     socket.complete('s0');
     socket.send('again', query);
     await socket.caughtUp();

@@ -32,13 +32,13 @@ describe('an undo collides', () => {
   test('with a link that would lose an end', async () => {
     const added = await changeOf(main.add('c'));
     await main.link('a', 'uses', 'c');
-    expect(await cannotUndo(added)).toMatch(/component\/c \("c"\) has links that were added since/);
+    expect(await cannotUndo(added)).toMatch(/"c" \(manual\/component\/c\) has links that were added since/);
     const unlinked = await changeOf(
       main.write('unlink', { id: 'a', relation: 'uses', dst_kind: 'component', dst_id: 'c' }),
     );
     await main.write('delete_node', { id: 'c' });
     expect(await cannotUndo(unlinked)).toMatch(
-      /component\/c \("c"\) was deleted since, so a link to it cannot come back/,
+      /"c" \(manual\/component\/c\) was deleted since, so a link to it cannot come back/,
     );
   });
 
@@ -48,7 +48,7 @@ describe('an undo collides', () => {
     const kb = where === 'main' ? main : await main.open();
     const moved = await changeOf(kb.link('c', 'contains', 'b'));
     await kb.link('b', 'contains', 'a');
-    expect(await cannotUndo(moved)).toMatch(/component\/b \("b"\) would contain itself/);
+    expect(await cannotUndo(moved)).toMatch(/"b" \(manual\/component\/b\) would contain itself/);
   });
 
   test('with work in the branch, and with nodes of the source, that it would remove', async () => {

@@ -170,7 +170,7 @@ const ADJUSTMENTS: Record<string, Adjustment> = {
   undoChange: async ({ admin }) => {
     const { ids } = await newMap(admin);
     await admin.rest('DELETE', `/blocks/${ids.beds}`);
-    return { id: (await admin.rest('GET', '/changes?limit=1')).changes[0].id };
+    return { id: (await admin.rest('GET', '/changes?limit=1')).changes[0].id, plan: undefined };
   },
   uploadParts: ({ admin }) => admin.rest('POST', '/uploads', { name: 'plan.md', size: 100 }).then(({ id }) => ({ id })),
   importFile: () => ({ name: `${unique('cards')}.csv`, content: 'Title,Area\nPay by card,Shop\n' }),

@@ -5,8 +5,8 @@ export const accessThatEnds = sqlMigration(
   'access-that-ends',
   `
 -- Nothing says when the shares that exist began, so they begin now.
-ALTER TABLE board_members ADD COLUMN since timestamptz NOT NULL DEFAULT clock_timestamp();
-ALTER TABLE boards ADD COLUMN shared_since timestamptz NOT NULL DEFAULT clock_timestamp(), ADD COLUMN owned_since timestamptz;
+ALTER TABLE board_members ADD COLUMN since timestamptz(3) NOT NULL DEFAULT clock_timestamp();
+ALTER TABLE boards ADD COLUMN shared_since timestamptz(3) NOT NULL DEFAULT clock_timestamp(), ADD COLUMN owned_since timestamptz(3);
 
 -- Those of a deleted map are known to have held at its deletion.
 UPDATE change_entries e
