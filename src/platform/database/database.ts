@@ -4,7 +4,10 @@ import { Refusal, Transactions, type Db, type Shape } from '../../core/index.js'
 import { BackupFolder } from '../backup/backup-folder.js';
 import type { Settings } from '../config/settings.js';
 import { connect, type Connection } from './connection.js';
+import { withKeysKeptByStatement } from './embedded/bulk-delete.js';
+import { withLongPendingLists } from './embedded/bulk-insert.js';
 import { DISK_FULL } from './embedded/engine.js';
+import { Lulls } from './embedded/lulls.js';
 import { VacuumSchedule } from './embedded/vacuum-schedule.js';
 import { migrate } from './migrate.js';
 import { Transaction } from './transaction.js';
@@ -19,11 +22,12 @@ const CONNECTION_LOST =
 
 export class Database extends Transactions implements OnApplicationShutdown {
   private readonly logger = new Logger(Database.name);
+  private readonly lulls = new Lulls();
   private readonly vacuum?: VacuumSchedule;
 
   private constructor(readonly connection: Connection) {
     super();
-    if (connection.engine) this.vacuum = new VacuumSchedule((work) => this.autocommit(work));
+    if (connection.engine) this.vacuum = new VacuumSchedule((work) => this.lull().then(() => this.autocommit(work)));
   }
 
   static async open(settings: Settings, entities: Shape[]): Promise<Database> {
@@ -32,6 +36,8 @@ export class Database extends Transactions implements OnApplicationShutdown {
     try {
       if (connection.engine) await new BackupFolder(database, settings.dataDirectory).takeBeforeMigration();
       await migrate(connection.source);
+      // Migrations leave hundreds of files to be synced, which calls would otherwise wait for at the first checkpoint.
+      if (connection.engine) await database.autocommit((db) => db.run('CHECKPOINT'));
     } catch (error) {
       await database.onApplicationShutdown();
       throw error;
@@ -72,6 +78,21 @@ export class Database extends Transactions implements OnApplicationShutdown {
     return this.withRunner((runner) => work(new Transaction(runner)));
   }
 
+  /** For a part of a transaction that adds thousands of rows. If the work throws, roll back to before this call. */
+  addingInBulk<T>(db: Db, work: () => Promise<T>): Promise<T> {
+    return this.connection.engine ? withLongPendingLists(db, work) : work();
+  }
+
+  /** The same, for one that deletes thousands of the table's rows. */
+  deletingInBulk<T>(db: Db, table: string, work: () => Promise<T>): Promise<T> {
+    return this.connection.engine ? withKeysKeptByStatement(db, table, work) : work();
+  }
+
+  /** Await it before each long step of upkeep, so that calls get the embedded database's one connection first. */
+  async lull(): Promise<void> {
+    if (this.connection.engine) await this.lulls.next();
+  }
+
   async onApplicationShutdown(): Promise<void> {
     await this.vacuum?.stop();
     await this.connection.close();
@@ -79,6 +100,7 @@ export class Database extends Transactions implements OnApplicationShutdown {
 
   private async withRunner<T>(work: (runner: QueryRunner) => Promise<T>): Promise<T> {
     const runner = this.connection.source.createQueryRunner();
+    this.lulls.noteBegun();
     try {
       await runner.connect().catch((error: Error) => {
         if (this.connection.engine?.trouble) throw this.connection.engine.trouble;
@@ -89,6 +111,7 @@ export class Database extends Transactions implements OnApplicationShutdown {
     } catch (error) {
       throw error instanceof Refusal ? error : (this.outageBehind(error as Error, runner) ?? error);
     } finally {
+      this.lulls.noteEnded();
       await runner.release();
     }
   }

@@ -44,7 +44,9 @@ export function differences<Columns extends object>(
   wanted: Partial<Columns>,
 ): (keyof Columns & string)[] {
   const names = Object.keys(wanted) as (keyof Columns & string)[];
-  return names.filter((name) => !STAMPS.includes(name) && !isDeepStrictEqual(row[name], wanted[name]));
+  return names.filter(
+    (name) => row[name] !== wanted[name] && !STAMPS.includes(name) && !isDeepStrictEqual(row[name], wanted[name]),
+  );
 }
 
 /** The row before the entry, or the obstacle. */

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { reasonToRefuse, Refusal, type Context, type EventDraft } from '../../../core/index.js';
+import { Database } from '../../../platform/index.js';
 import { HistoryDomains, type HistoryDomain } from '../domain.js';
 import type { UndoInput, UndoOutcome } from '../history.dto.js';
 import type { ChangeRow } from '../reading/changes.repository.js';
@@ -7,17 +8,19 @@ import { entriesToUndo } from '../reading/entries.repository.js';
 import { Outlines } from '../reading/outlines.js';
 import { HistoryRecorder } from '../recorder.repository.js';
 import type { Scopes } from '../scopes.js';
-import type { Entry } from '../tables.js';
+import type { Entry, RecordedTable } from '../tables.js';
 import { blaming, Collision, type Obstacle } from './collision.js';
 import { DryRuns } from './dry-runs.js';
 import { LaterWork } from './later-work.js';
-import { Plan, type UndoTerms } from './plan.js';
+import { Plan, type Step, type UndoTerms } from './plan.js';
 import { planOf, requireAsPlanned, selectChanges, stillToUndo } from './selection.js';
 import { whatStays } from './stays.js';
 import { changeInProgress, markUndone } from './undo.repository.js';
 
 /** A change that stays can make others stay, and each such round does the work again. */
 const MAX_ROUNDS = 50;
+/** From this many rows of a table, writing in bulk saves more than it costs to set up. */
+const BULK_ROWS = 200;
 
 interface Selection {
   scopes: Scopes;
@@ -36,6 +39,7 @@ interface Reverted {
 @Injectable()
 export class UndoService {
   constructor(
+    private readonly database: Database,
     private readonly domains: HistoryDomains,
     private readonly dryRuns: DryRuns,
     private readonly outlines: Outlines,
@@ -139,7 +143,23 @@ export class UndoService {
       await domain.lockForUndo(context, entriesIn(domain));
     }
     const plan = await Plan.of(context.db, entries, this.domains.tables, terms);
-    for (const domain of involved) await domain.revert(context, plan);
+    await this.inBulkIfLarge(context, plan, async () => {
+      for (const domain of involved) await domain.revert(context, plan);
+    });
     for (const domain of involved) await domain.verify?.(context, plan);
+  }
+
+  private inBulkIfLarge({ db }: Context, plan: Plan, write: () => Promise<void>): Promise<void> {
+    const tablesWithMany = (isCounted: (step: Step) => boolean): RecordedTable[] =>
+      Object.values(this.domains.tables).filter(
+        ({ entity }) => (plan.steps(entity) as Step[]).filter(isCounted).length >= BULK_ROWS,
+      );
+    const deleting = tablesWithMany(({ to }) => !to).reduce(
+      (work, { name }) =>
+        () =>
+          this.database.deletingInBulk(db, name, work),
+      write,
+    );
+    return tablesWithMany(({ to }) => !!to).length > 0 ? this.database.addingInBulk(db, deleting) : deleting();
   }
 }

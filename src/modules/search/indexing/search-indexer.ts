@@ -66,7 +66,8 @@ export class SearchIndexer implements OnApplicationBootstrap, BeforeApplicationS
   }
 
   /** Returns whether more documents wait to be posted. */
-  private post(): Promise<boolean> {
+  private async post(): Promise<boolean> {
+    await this.database.lull();
     return this.locked(async (db) => (await addPostings(db, POST_BATCH)) > 0 && (await findBacklog(db)).unposted);
   }
 
@@ -87,7 +88,11 @@ export class SearchIndexer implements OnApplicationBootstrap, BeforeApplicationS
     const portions = await this.database.autocommit(async (db) =>
       this.portionsOf(db, await findPending(db, READ_BATCH, range)),
     );
-    for (const portion of portions) await this.locked((db) => this.index(db, portion));
+    for (const [place, portion] of portions.entries()) {
+      // A search that has only a few edits to catch up on does not wait.
+      if (!range || place > 0) await this.database.lull();
+      await this.locked((db) => this.index(db, portion));
+    }
     return portions.flat().flatMap(({ entries }) => entries).length === READ_BATCH;
   }
 

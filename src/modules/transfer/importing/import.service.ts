@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { reasonToRefuse, Refusal, type Actor, type Context, type Pass, type Steps } from '../../../core/index.js';
+import { Database } from '../../../platform/index.js';
 import { Formats, MEGABYTE } from './formats.js';
 import type { ImportInput, ImportReport } from './import.dto.js';
 import { recordedChangeId } from './importing.repository.js';
@@ -9,6 +10,8 @@ import { UploadsService } from './uploads.service.js';
 
 /** Imports of larger files take turns, so that the server holds only one of them in memory. */
 const MOST_BYTES_OUT_OF_TURN = 2 * MEGABYTE;
+/** A larger file is likely to hold hundreds of items. */
+const BULK_BYTES = 32 * 1024;
 
 /** A file that has been read and checked, and waits to be written or previewed. */
 type Checked = (pass: Pass) => Promise<ImportReport>;
@@ -18,6 +21,7 @@ export class ImportService {
   private lastTurn: Promise<unknown> = Promise.resolve();
 
   constructor(
+    private readonly database: Database,
     private readonly formats: Formats,
     private readonly uploads: UploadsService,
   ) {}
@@ -33,7 +37,7 @@ export class ImportService {
       const source = await this.sourceOf(step, input);
       return await this.inTurn(source, async () => {
         const land = await this.read(steps, actor, source, input).catch((error) => rethrowWithFileName(source, error));
-        return input.dryRun ? land({ actor, isPreview: true, step }) : this.write(steps, land, input);
+        return input.dryRun ? land({ actor, isPreview: true, step }) : this.write(steps, source, land, input);
       });
     } catch (error) {
       // A call with the same Idempotency-Key may have taken the upload meanwhile.
@@ -78,10 +82,16 @@ export class ImportService {
     };
   }
 
-  private async write(steps: Steps<ImportReport>, land: Checked, { upload }: ImportInput): Promise<ImportReport> {
+  private async write(
+    steps: Steps<ImportReport>,
+    { size }: Source,
+    land: Checked,
+    { upload }: ImportInput,
+  ): Promise<ImportReport> {
     const report = await steps.tryToFinish(async (context) => {
       if (upload) await this.uploads.consume(context, upload);
-      const landed = await land({ actor: context.actor, isPreview: false, step: (work) => work(context) });
+      const pass: Pass = { actor: context.actor, isPreview: false, step: (work) => work(context) };
+      const landed = await (size > BULK_BYTES ? this.database.addingInBulk(context.db, () => land(pass)) : land(pass));
       return { ...landed, change: await recordedChangeId(context.db) };
     });
     return report ?? interrupted();

@@ -4,7 +4,7 @@ import { BackgroundTask } from '../../background-task.js';
 const AFTER_A_WRITE_MS = 2000;
 const TEXTS_AFTER_A_WRITE_MS = 200;
 const INTERVAL_MS = 60 * 60 * 1000;
-const LOG_BYTES_BETWEEN_CHECKPOINTS = 64 * 2 ** 20;
+const LOG_BYTES_BETWEEN_CHECKPOINTS = 32 * 2 ** 20;
 
 // Much as autovacuum decides. Growth is read from the files, since the engine forgets its counts at every start.
 const NEGLECTED_TABLES = `
@@ -43,10 +43,13 @@ export class VacuumSchedule {
     if (tables.length > 0) await this.autocommit((db) => db.run('CHECKPOINT'));
   }
 
-  /** One table at a time, so that waiting calls get the only connection in between. */
+  /** One table and one step at a time, so that waiting calls get the only connection in between. */
   private async vacuum(): Promise<void> {
     const tables = await this.autocommit((db) => db.values(String, NEGLECTED_TABLES));
-    for (const name of tables) await this.autocommit((db) => db.run(`VACUUM ANALYZE ${name}`));
+    for (const name of tables) {
+      await this.autocommit((db) => db.run(`ANALYZE ${name}`));
+      await this.autocommit((db) => db.run(`VACUUM ${name}`));
+    }
     // Nor is there a checkpointer, and the log since the last checkpoint is what a start after a crash must replay.
     const bytes = await this.autocommit((db) => db.value(Number, UNCHECKPOINTED_BYTES));
     if (bytes > LOG_BYTES_BETWEEN_CHECKPOINTS) await this.autocommit((db) => db.run('CHECKPOINT'));

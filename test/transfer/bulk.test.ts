@@ -1,0 +1,36 @@
+import { expect, test } from '@jest/globals';
+import { useServer } from '../support/server.js';
+import { importText } from '../support/transfer.js';
+
+const server = useServer();
+
+const CARDS = 200;
+const rows = Array.from({ length: CARDS }, (_, n) => `${n},Card ${n},Kiln,Done,Fired,${'glaze '.repeat(30)}`);
+const FILE = ['Id,Title,Area,Status,Notes,Spec', ...rows].join('\n');
+
+const schema = () =>
+  server.sql(`SELECT relname, reloptions::text, ARRAY(SELECT tgname::text || tgenabled::text FROM pg_trigger WHERE tgrelid = c.oid ORDER BY 1)
+              FROM pg_class c WHERE relnamespace = 'public'::regnamespace ORDER BY 1`);
+
+test('a write in bulk keeps the foreign keys, and leaves the schema as it was', async () => {
+  const { admin } = await server.team();
+  const undo = (id: string) => admin.request('POST', '/changes/undo', { id });
+  const found = async () => (await admin.rest('GET', '/slices?query=glaze')).total;
+  const before = await schema();
+  const { change } = await importText(admin, 'tasks.csv', FILE);
+  expect(await found()).toBe(CARDS);
+
+  const [{ id }] = (await admin.rest('GET', '/slices?limit=1')).slices;
+  await server.sql('CREATE TABLE pins (slice_id integer REFERENCES slices)');
+  await server.sql('INSERT INTO pins VALUES ($1)', [id]);
+  const refused = await undo(change).finally(() => server.sql('DROP TABLE pins'));
+  expect(refused.body.detail).toContain('has something newer depending on it');
+
+  const undone = await undo(change);
+  expect(await server.sql('SELECT FROM imported_cards WHERE slice_id = $1', [id])).toEqual([]);
+  expect(await found()).toBe(0);
+  await undo(undone.body.id);
+  expect(await found()).toBe(CARDS);
+  expect((await importText(admin, 'tasks.csv', FILE)).change).toBeNull();
+  expect(await schema()).toEqual(before);
+});
