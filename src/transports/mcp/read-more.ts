@@ -14,7 +14,7 @@ class ReadMoreInput {
 /** It belongs to no toolset and runs no operation: whoever can be sent a cut reply can read its rest. */
 export const READ_MORE: ToolFace = {
   name: 'read_more',
-  description: "Read on in a reply that was cut. Its notice gives the id and part. It never repeats the call's work.",
+  description: 'Read on in a reply that was cut; its notice gives the id and part.',
   actions: [],
   destructive: false,
   inputSchema: objectSchema(fieldsOf(ReadMoreInput), TERSE),

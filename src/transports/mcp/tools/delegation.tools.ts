@@ -9,7 +9,7 @@ export const DELEGATION_TOOLS: Tool[] = [
   tool({
     name: 'delegate',
     description:
-      'Have a model on the server do a task in one branch of a map that you own, or on the whole map. Name exactly one of branch, board and agent. It spends model tokens and can take 5 minutes. If you time out, the work goes on: read the map instead of calling again.',
+      'Have a model on the server do a task on your map. Name one of branch, board and agent. It spends tokens and can take 5 minutes. If you time out, the work goes on: read the map, and do not call again.',
     operation: delegate,
     destructive: true,
     reply(result) {

@@ -23,14 +23,14 @@ export const GRAPH_TOOLS: Tool[] = [
   tool({
     name: 'find_missing_links',
     description:
-      'Suggest unlinked pairs of blocks that seem to belong together: "structural" by shared neighbours, "semantic" by meaning. The two scores are on different scales.',
+      'Suggest unlinked pairs of blocks that seem to belong together: "structural" by shared neighbours, "semantic" by meaning.',
     operation: graph.findMissingLinks,
     arguments: asBoardId,
   }),
   tool({
     name: 'get_edge_signal',
     description:
-      "Measure a map's links, highest first: by the weight set on them, by the sittings in which both ends were edited (coEdit), or by closeness in meaning. An absent link is unmeasured, not weak.",
+      "Rank a map's links by set weight, by edits of both ends in one sitting (coEdit), or by meaning. An absent link is unmeasured, not weak.",
     operation: graph.getEdgeSignal,
     arguments: paged,
     reply: (output, call) => cutToFit(output, ['edges'], call),
@@ -38,7 +38,7 @@ export const GRAPH_TOOLS: Tool[] = [
   tool({
     name: 'review_map',
     description:
-      'Check how a map came out before you call it done: overlaps, stranded and unconnected blocks, separate pieces, a numbered sketch and a drawing. Format "none" is enough for checking; "png" is for showing a person.',
+      'Check a finished map for overlaps, and stranded or unconnected blocks. Format "none" is enough for that; "png" is for a person.',
     operation: graph.reviewMap,
     arguments: paged,
     reply: reviewReply,

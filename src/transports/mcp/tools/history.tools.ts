@@ -39,7 +39,7 @@ export const HISTORY_TOOLS: Tool[] = [
   tool({
     name: 'undo_change',
     description:
-      'Reverse changes as a new, undoable change. Send one of: id (from list_changes), run, or key with since. Refused where later edits collide, unless skip_conflicts. For many, dry_run first.',
+      'Reverse changes, undoably. Send one of: id (from list_changes), run, or key with since. For many, dry_run first.',
     operation: undoChange,
     destructive: true,
     reply: ({ undone, id, dryRun, summary, items, itemCount, plan, stays, stayCount }) =>

@@ -31,7 +31,7 @@ class ReturnOptions {
 export const MAP_TOOLS: Tool[] = [
   tool({
     name: 'list_boards',
-    description: 'List the maps that you own, with sub-maps under "children". Start here to find a boardId.',
+    description: 'List your maps and their sub-maps, to find a boardId.',
     operation: maps.listBoards,
     arguments: { limit: false, cursor: false },
     options: ListOptions,
@@ -43,8 +43,7 @@ export const MAP_TOOLS: Tool[] = [
   }),
   tool({
     name: 'get_board',
-    description:
-      'Read a map, or part of it, with its layout and style settings. Do so before adding to it; on an unfamiliar map, begin with detail "outline".',
+    description: 'Read a map, or part of it, before you add to it. If it is unfamiliar, begin with detail "outline".',
     operation: maps.readDocument,
     arguments: { ...asBoardId, limit: false },
     options: ReadOptions,
@@ -80,14 +79,14 @@ export const MAP_TOOLS: Tool[] = [
   tool({
     name: 'apply_map',
     description:
-      'Add blocks and links to a map, all or none. A node needs only ref, title and usually parent; leave position, size and colour to the map. Use edges of kind "goal" for cross links. Replies with the new ids by ref. An Idempotency-Key header makes a retry safe.',
+      'Add blocks and links to a map, all or none. A node needs only ref, title and usually parent; leave position, size and colour to the map. Cross links are edges of kind "goal". Replies with the new ids by ref.',
     operation: maps.applyMap,
     arguments: asBoardId,
   }),
   tool({
     name: 'update_block',
     description:
-      'Edit, restyle or re-hang one block. content is markdown; colours are names such as "amber", or hex, and pass down the branch. Where the map keeps itself arranged, a position holds until its links change.',
+      'Edit, restyle or re-hang one block. content is markdown; colours are names such as "amber", or hex, and pass down the branch.',
     operation: maps.updateBlock,
     destructive: true,
     options: ReturnOptions,
@@ -95,8 +94,7 @@ export const MAP_TOOLS: Tool[] = [
   }),
   tool({
     name: 'update_blocks',
-    description:
-      'Patch up to 100 blocks of one map. Ids that are not on it come back under "missing", and the rest are applied.',
+    description: 'Patch blocks of one map. Unknown ids are skipped, and listed as "missing".',
     operation: maps.updateBlocks,
     destructive: true,
     arguments: asBoardId,
@@ -108,7 +106,7 @@ export const MAP_TOOLS: Tool[] = [
   }),
   tool({
     name: 'delete_block',
-    description: 'Delete a block and its links. Its children stay, as top-level blocks, and are named in the reply.',
+    description: 'Delete a block and its links. Its children stay, as top-level blocks.',
     operation: maps.deleteBlock,
     destructive: true,
   }),
@@ -121,7 +119,7 @@ export const MAP_TOOLS: Tool[] = [
   }),
   tool({
     name: 'update_edge',
-    description: "Change a link's kind or look. get_board has the ids of cross links.",
+    description: "Change a link's kind or look.",
     operation: maps.updateEdge,
     destructive: true,
     reply: compactEdge,
@@ -135,8 +133,7 @@ export const MAP_TOOLS: Tool[] = [
   }),
   tool({
     name: 'arrange_board',
-    description:
-      'Lay a map out again in its shape, and say how many blocks moved. siblingOrder sets a lasting order for siblings.',
+    description: 'Lay a map out again in its shape. A siblingOrder lasts.',
     operation: maps.arrangeBoard,
     arguments: asBoardId,
   }),

@@ -34,7 +34,7 @@ export const NOTIFICATION_TOOLS: Tool[] = [
   }),
   tool({
     name: 'mark_notifications_read',
-    description: 'Mark notifications as read, once your person has seen them. Send ids or all, not both.',
+    description: 'Mark notifications read once your person has seen them: ids or all.',
     operation: inbox.markNotificationsRead,
   }),
 ];

@@ -15,8 +15,7 @@ export const SEARCH_TOOLS: Tool[] = [
       CAMEL_CASE,
     )({
       name: 'search_blocks',
-      description:
-        'Search the maps that you own, by keyword and by meaning. Do so before you add a block that may already exist.',
+      description: 'Search your own maps, by keyword and meaning, before you add a block.',
       operation: searchBlocks,
       options: SharedOption,
       prepare: (input, { options }) => ({ ...input, ...options }),
@@ -29,7 +28,7 @@ export const SEARCH_TOOLS: Tool[] = [
   )({
     name: 'search',
     description:
-      "Search maps, cards (closed ones and their notes too) and knowledge at once. Do so before you write something new. A hit's item is what get_slice, get_board (blockIds), kb_read get (id) and link_items take.",
+      "Search maps, cards and knowledge at once. A hit's item is what get_slice, get_board (blockIds), kb_read get (id) and link_items take.",
     operation: search,
     reply: ({ hits, ...ranked }) => ({
       ...ranked,

@@ -21,7 +21,7 @@ export const SKILL_TOOLS: Tool[] = [
   }),
   tool({
     name: 'list_skills',
-    description: "Your person's own skills and scenarios, in force or not. Look here before writing another.",
+    description: "Your person's own skills and scenarios. Look before writing another.",
     operation: skills.listSkills,
     arguments: { limit: false },
     prepare: (input) => ({ ...input, limit: MAX_PAGE_SIZE }),
@@ -46,8 +46,7 @@ export const SKILL_TOOLS: Tool[] = [
   }),
   tool({
     name: 'delete_skill',
-    description:
-      'Delete a skill, or a scenario and its runs; maps stay. Ask first. An assistant key cannot delete a skill in force.',
+    description: 'Delete a skill, or a scenario and its runs; maps stay. Ask first.',
     operation: skills.deleteSkill,
     destructive: true,
     reply: ({ id, slug }) => ({ id, slug, deleted: true }),
@@ -77,7 +76,8 @@ export const SKILL_TOOLS: Tool[] = [
   }),
   tool({
     name: 'ask_user',
-    description: 'Turn questions into a numbered list for your own reply. It shows the person nothing by itself.',
+    description:
+      'Number questions for your own reply; it shows nothing by itself. For a person who is not in this chat, use raise_question.',
     operation: skills.askUser,
     reply: ({ markdown, keys }) =>
       `Put these to the person in your reply, then wait for their answers.\n\n${markdown}\n\nKeys, in order: ${keys.join(', ')}`,
