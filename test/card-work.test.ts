@@ -1,4 +1,5 @@
 import { beforeEach, describe, expect, test } from '@jest/globals';
+import { CardWork } from './support/card-work.js';
 import { settled } from './support/jobs.js';
 import { Worker } from './support/orchestration.js';
 import { useSharedServer } from './support/server.js';
@@ -6,31 +7,22 @@ import type { Client } from './support/client.js';
 import type { Team } from './support/team.js';
 
 const server = useSharedServer();
+const work = new CardWork(server);
+const { newCard, read, openBranch, branchStatus, write, build } = work;
 let team: Team;
 let admin: Client;
 let bot: Client;
 let worker: Worker;
 
-beforeEach(async () => {
-  team = await server.team();
-  [admin, bot] = [team.admin, await team.key()];
-  worker = new Worker(bot);
-});
+beforeEach(() => void ({ team, admin, bot, worker } = work));
 
-const newCard = (more = {}) =>
-  admin.rest('POST', '/slices', { title: 'Rotate tokens', spec: 'Hourly.', doneWhen: 'Old ones fail.', ...more });
-const read = ({ id }) => admin.rest('GET', `/slices/${id}`);
-const setStatus = ({ id }, status: string) => admin.rest('PATCH', `/slices/${id}`, { status });
+const setStatus = (card, status: string) => work.edit(card, { status });
 const ship = async (card) => {
-  await admin.rest('PUT', `/slices/${card.id}/verification`, { evidence: 'An old token got 401.' });
+  await work.verify(card);
   await setStatus(card, 'shipped');
 };
 const activityOf = async ({ id }) =>
   (await admin.rest('GET', `/slices/${id}/activity`)).activity.map(({ body }) => body).join('\n');
-const openBranch = (workItem: string) => admin.rest('POST', '/knowledge/branches', { name: 'Tokens', workItem });
-const branchStatus = async (id: string) => (await admin.rest('GET', `/knowledge/branches/${id}`)).status;
-const write = (title: string, more = {}) =>
-  bot.tool('kb_write', { action: 'add_node', kind: 'component', id: 'auth', title, ...more });
 const cardFlow = (more = {}) => worker.newFlow({ work_item: { required: true, kind: 'slice', ...more } });
 
 /** Its last state is named like a card's status, which must not tempt it to move the card. */
@@ -51,7 +43,7 @@ async function newMachine(more = {}) {
 async function awaitingMerge() {
   const [card, machine] = [await newCard(), await newMachine()];
   await worker.start(machine);
-  const { after: instance } = await worker.work(machine);
+  const instance = await build(card);
   expect(instance).toMatchObject({ status: 'waiting', reason: expect.stringContaining(card.ref) });
   return { card, machine, instance };
 }
@@ -301,11 +293,10 @@ describe('an orchestration over cards', () => {
   });
 
   test('is stuck at once where there is also a conflict', async () => {
-    await newCard();
-    const machine = await newMachine();
+    const [card, machine] = [await newCard(), await newMachine()];
     await write('Ours', { branch: (await worker.start(machine)).branch });
     await write('Theirs');
-    expect((await worker.work(machine)).after).toMatchObject({
+    expect(await build(card)).toMatchObject({
       status: 'stuck',
       reason: expect.stringMatching(/1 conflict/),
     });
@@ -315,7 +306,7 @@ describe('an orchestration over cards', () => {
     const [cards, machine] = [[await newCard(), await newCard()], await newMachine()];
     const { id: branch } = await admin.rest('POST', '/knowledge/branches', { name: 'Shared' });
     await worker.start(machine, { branch });
-    await Promise.all(cards.map(() => worker.work(machine)));
+    for (const card of cards) await build(card);
     for (const card of cards) {
       expect(await branchStatus(branch)).toBe('open');
       await ship(card);
@@ -341,10 +332,11 @@ test("a key without the cards toolset gets none of a card's text", async () => {
   );
   await worker.start(machine);
   expect((await new Worker(narrow).orchestrate('next')).run).toBeNull();
-  await worker.work(machine);
+  await build(card);
+  await admin.rest('POST', `/slices/${card.id}/send-back`, { reason: 'Zebra crossing.' });
   await settled(server);
 
-  const query = '{ instances { instances { reason work { title } } } }';
+  const query = '{ instances { instances { reason history { message } work { title } } } }';
   const seen = [
     await narrow.data(query),
     await narrow.rest('GET', '/knowledge/branches'),

@@ -40,6 +40,28 @@ test('an instance is started, followed in the diagram, and signalled to its end'
   await expectAccessible(page);
 });
 
+test('starting lists what will start, and a card is sent back from its instance', async () => {
+  const team = await server.team();
+  const worker = new Worker(await team.key());
+  const card = await team.admin.rest('POST', '/slices', { title: 'Rotate tokens', spec: 'Hourly.', doneWhen: 'Seen.' });
+  await team.admin.rest('PUT', `/slices/${card.id}/verification`, { evidence: 'Seen.' });
+  await team.admin.rest('POST', '/slices', { title: 'Old idea', status: 'dropped' });
+  const page = await browser.open(team.admin, 'orchestrations/card-delivery');
+  await page.getByRole('button', { name: 'Start' }).click();
+  const listed = page.getByRole('list', { name: 'What will start' }).getByRole('listitem');
+  await listed.getByText('Rotate tokens').waitFor();
+  expect(await listed.count()).toBe(1);
+  await expectAccessible(page);
+  await page.getByRole('dialog').getByRole('button', { name: 'Start' }).click();
+
+  await page.getByRole('list', { name: 'Instances' }).getByRole('link').click();
+  await page.getByRole('button', { name: 'Send back' }).click();
+  await page.getByLabel('Reason').fill('Refresh tokens still work.');
+  await page.getByRole('dialog').getByRole('button', { name: 'Send back' }).click();
+  await page.getByRole('list', { name: 'History' }).getByText('Sent back').waitFor();
+  expect((await worker.orchestrate('next')).prompt).toContain('Refresh tokens still work.');
+});
+
 test('a stuck instance is retried, then cancelled; a viewer only looks', async () => {
   const team = await server.team();
   const worker = new Worker(await team.key());

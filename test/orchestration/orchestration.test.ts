@@ -37,7 +37,7 @@ test('instances and their steps are served without the columns that only the ser
   const { id } = await worker.start((await worker.newMachine()).id);
   const { history, ...instance } = await team.admin.rest('GET', `/instances/${id}`);
   expect(Object.keys(instance).join(' ')).toBe(
-    'id orchestration state status subject branch run reason startedBy createdAt updatedAt',
+    'id orchestration state status awaits subject branch run reason startedBy createdAt updatedAt',
   );
   expect(Object.keys(history[0]).join(' ')).toBe('event signal message run state status userId at');
   expect(await team.admin.rest('GET', '/instances')).toEqual({ instances: [instance] });

@@ -24,7 +24,9 @@ describe('sending a card back', () => {
     const { body } = await post(card, 'send-back', { reason: 'Refresh tokens still work.' });
     expect(body).toMatchObject({ stage: 'executing', evidence: '', holder: null });
     expect((await work.bot.tool('claim_slice', {})).slice.ref).toBe(card.ref);
-    expect(await work.bot.text('get_context', { slice: card.ref })).toMatch(/Refresh tokens still work/);
+    expect(await work.bot.text('get_context', { slice: card.ref })).toMatch(
+      /Sent back by .*\nRefresh tokens still work[^]*## Done when/,
+    );
   });
 
   test('reopens one that has shipped, and one undo takes all of that back', async () => {

@@ -10,6 +10,8 @@ import { TestServer } from '../support/server.js';
 import { complaintsAbout } from './doctor.js';
 
 const STORES = fileURLToPath(new URL('../fixtures/stores', import.meta.url));
+/** These read starters, which an upgrade brings up to date. */
+const MENDED = ['/flows', '/flows/build-card', '/orchestrations', '/orchestrations/delivery'];
 
 describe.each(readdirSync(STORES))('the store that %s wrote', (name) => {
   const record = JSON.parse(gunzipSync(readFileSync(join(STORES, name, 'record.json.gz'))).toString());
@@ -35,7 +37,7 @@ describe.each(readdirSync(STORES))('the store that %s wrote', (name) => {
 
   test('answers every recorded field of every read as it did', async () => {
     expect(Object.keys(record.reads).length).toBeGreaterThan(100);
-    for (const [route, reply] of Object.entries(record.reads))
+    for (const [route, reply] of Object.entries(record.reads).filter(([route]) => !MENDED.includes(route)))
       expect({ [route]: await call('GET', route) }).toMatchObject({ [route]: reply });
   });
 
@@ -67,6 +69,29 @@ describe.each(readdirSync(STORES))('the store that %s wrote', (name) => {
     expect(await call('GET', route)).toMatchObject(restores);
     const { ref } = await call('POST', '/slices', { title: 'Afterwards' });
     expect(record.reads['/slices'].slices.map((card) => card.ref)).not.toContain(ref);
+  });
+
+  test("has a new workspace's starters, but for one that was edited, whose instances carry on", async () => {
+    const owner = new Client(server.url, record.key);
+    const startersOf = async (workspace: string) => {
+      const { flows } = await owner.rest('GET', `/flows?workspace=${workspace}`);
+      const { orchestrations } = await owner.rest('GET', `/orchestrations?workspace=${workspace}`);
+      return [...flows, ...orchestrations];
+    };
+    const { slug } = await call('POST', '/workspaces', { slug: 'fresh', name: 'Fresh' });
+    const fresh = await startersOf(slug);
+    expect(await startersOf('default')).toEqual(fresh);
+    const edited = expect.objectContaining(record.reads['/orchestrations/card-delivery']);
+    expect(await startersOf(record.workspace)).toEqual(fresh.map((one) => (one.id === 'card-delivery' ? edited : one)));
+
+    const old = (status: string) => record.reads['/instances'].instances.find((one) => one.status === status);
+    const [waiting, ready] = [old('waiting'), old('ready')];
+    await call('PUT', `/slices/${waiting.subject.split('/').at(-1)}/verification`, { evidence: '' });
+    expect(await call('GET', `/instances/${waiting.id}`)).toMatchObject({ state: 'build', status: 'ready' });
+    const card = `/slices/${ready.subject.split('/').at(-1)}`;
+    await call('PUT', `${card}/verification`, { evidence: 'Seen.' });
+    await call('PATCH', card, { status: 'shipped' });
+    expect((await call('GET', `/instances/${ready.id}`)).status).toBe('done');
   });
 
   test('is found sound by doctor', async () => {

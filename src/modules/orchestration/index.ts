@@ -1,9 +1,9 @@
 export * from './chat/index.js';
 export * from './flows/flows.operations.js';
 export { liveInstances } from './instances/instance-lookup.js';
-export type { Instance } from './instances/instances.dto.js';
+export type { Instance, StartPreview } from './instances/instances.dto.js';
 export * from './instances/instances.operations.js';
-export { WaitingMerges } from './instances/waiting-merges.js';
+export { InstancesService } from './instances/instances.service.js';
 export { WorkerService } from './instances/worker.service.js';
 export type { Orchestration } from './machines/machines.dto.js';
 export * from './machines/machines.operations.js';

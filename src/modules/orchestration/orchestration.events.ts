@@ -70,7 +70,7 @@ export const ORCHESTRATION_EVENTS = {
   'run.failed': event(RunEndedEvent, 'A run failed, lost its lease, or had its card taken back'),
   'instance.ready': event(InstanceEvent, 'An instance has work for a worker to take'),
   'instance.running': event(InstanceEvent, "A worker took an instance's work"),
-  'instance.waiting': event(InstanceEvent, 'An instance waits for a signal, or for work that its merge needs'),
+  'instance.waiting': event(InstanceEvent, 'An instance waits for a signal, an answer, or work that its merge needs'),
   'instance.stuck': event(InstanceEvent, 'An instance cannot go on until it is retried'),
   'instance.done': event(InstanceEvent, 'An instance reached a final state'),
   'instance.cancelled': event(InstanceEvent, 'An instance was cancelled'),

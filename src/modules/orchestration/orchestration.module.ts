@@ -10,9 +10,10 @@ import { Engine } from './instances/engine.js';
 import * as instanceOperations from './instances/instances.operations.js';
 import { InstanceStarter } from './instances/instance-starter.js';
 import { InstancesService } from './instances/instances.service.js';
+import { Lapses } from './instances/lapses.js';
 import { LeaseKeeper } from './instances/lease-keeper.js';
 import { MergeStep } from './instances/merge-step.js';
-import { WaitingMerges } from './instances/waiting-merges.js';
+import { WorkWatcher } from './instances/work-watcher.js';
 import { WorkerService } from './instances/worker.service.js';
 import * as machineOperations from './machines/machines.operations.js';
 import { MachinesService } from './machines/machines.service.js';
@@ -41,6 +42,7 @@ export const orchestrationApi: ModuleApi = {
     FlowsService,
     InstanceStarter,
     InstancesService,
+    Lapses,
     LeaseKeeper,
     MachinesService,
     MergeStep,
@@ -48,9 +50,9 @@ export const orchestrationApi: ModuleApi = {
     RunsService,
     RunStarter,
     StarterFlows,
-    WaitingMerges,
     WorkerService,
+    WorkWatcher,
   ],
-  exports: [WorkerService],
+  exports: [InstancesService, WorkerService],
 })
 export class OrchestrationModule {}

@@ -63,9 +63,11 @@ const STARTER_FLOWS = [
     workItem: { required: true, kind: 'slice' },
     prompt: {
       instructions:
-        'Build the card within its constraints, and bring the knowledge that it touches up to date. Then try its done-when as a user ' +
-        'would, and record what you saw as its evidence. If the card is too unclear to build, or its done-when does not hold, fail the ' +
-        'run and say why.',
+        'Build the card within its constraints, and bring the knowledge that it touches up to date. If it was sent back, mend that ' +
+        'first. Run its tests, and give each result to report_check. Then try its done-when as a user would, and record what you saw ' +
+        'with record_verification: without evidence, or with a failed check, the card comes back. If you need a person to decide ' +
+        'something, call raise_question and fail the run; the card is offered again with the answer. If you cannot make its done-when ' +
+        'hold, record no evidence, and fail the run with the reason.',
       stages: stages({ code: 'Write the code', try: 'Try it' }),
     },
   },
@@ -79,17 +81,19 @@ const DELIVERY = {
   mode: 'each',
   subjectType: 'feature',
   maxVisits: 5,
-  // The last state is named after a feature's own, so that entering it finishes the feature, which lets its branch merge.
   states: [
     { id: 'design', flow: 'design' },
+    { id: 'clarify' },
     { id: 'build', flow: 'build' },
     { id: 'verify', flow: 'verify' },
     { id: 'approve' },
     { id: 'done', final: true, mergeBranch: true },
   ],
-  // A failed design has no transition on purpose: it needs a person's answer, so it sticks and they are told.
+  // Only a card takes a question, so a design that needs a person's answer waits for it as a signal.
   transitions: [
     { state: 'design', on: 'ok', to: 'build' },
+    { state: 'design', on: 'failed', to: 'clarify' },
+    { state: 'clarify', on: 'answered', to: 'design' },
     { state: 'build', on: 'ok', to: 'verify' },
     { state: 'build', on: 'failed', to: 'build' },
     { state: 'verify', on: 'ok', to: 'approve' },
@@ -102,14 +106,17 @@ const DELIVERY = {
 const CARD_DELIVERY = {
   id: 'card-delivery',
   name: 'Card delivery',
-  description: 'Builds a card in a branch, which merges when the card ships.',
+  description: 'Builds a card in a branch, which merges when the card ships. Rejected work is built again.',
   mode: 'each',
   subjectType: 'slice',
   states: [
     { id: 'build', flow: 'build-card' },
     { id: 'merge', final: true, mergeBranch: true },
   ],
-  transitions: [{ state: 'build', on: 'ok', to: 'merge' }],
+  transitions: [
+    { state: 'build', on: 'ok', to: 'merge' },
+    { state: 'merge', on: 'rejected', to: 'build' },
+  ],
 };
 
 @Injectable()

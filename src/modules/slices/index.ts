@@ -38,6 +38,7 @@ export { HANDOVER, type SliceHandover } from './claims/handover.dto.js';
 export { Handovers } from './claims/handovers.js';
 export { CLAIM_STAGE, type ClaimStage } from './claims/readiness.dto.js';
 export { BARRIERS } from './claims/readiness.repository.js';
+export { findReadyAmong } from './claims/ready-cards.repository.js';
 export { containedIn } from './contained.js';
 export { CardPorter } from './importing/card-porter.js';
 export type { OutgoingCard } from './importing/export.repository.js';

@@ -1,7 +1,7 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 import type { Actor } from '../../../core/index.js';
 import { OutsideHistory, TimeColumn } from '../../../platform/index.js';
-import type { InstanceStatus, Step } from './instances.dto.js';
+import type { InstanceStatus, InstanceWait, Step } from './instances.dto.js';
 
 @OutsideHistory()
 @Entity('instances')
@@ -22,12 +22,18 @@ export class InstanceEntity {
   @Column('uuid') startedBy!: string;
   @TimeColumn() createdAt!: string;
   @TimeColumn() updatedAt!: string;
-  /** In whose name it will merge. It is set only while it waits for work to be finished, and not for a signal. */
-  @Column('jsonb', { nullable: true }) mergesAs!: Actor | null;
+  @Column('text', { nullable: true }) awaits!: InstanceWait | null;
+  /** Whether it is past building: from then on, a card's evidence does not keep the card from its runs. */
+  @Column('boolean') isBuilt!: boolean;
+  /** In whose name it moves when its work or its branch has changed. */
+  @Column('jsonb', { nullable: true }) movedBy!: Actor | null;
 }
 
 /** An instance as it is about to be saved. */
-export type InstanceDraft = Omit<InstanceEntity, 'seq' | 'workspaceId' | 'createdAt' | 'updatedAt'>;
+export type InstanceDraft = Omit<InstanceEntity, 'seq' | 'workspaceId' | 'createdAt' | 'updatedAt' | 'movedBy'>;
+
+/** How an instance is left in a state. */
+export type Standing = Pick<InstanceEntity, 'status' | 'awaits' | 'reason'>;
 
 @OutsideHistory()
 @Entity('instance_steps')

@@ -12,7 +12,7 @@ import {
   type ValueOf,
 } from '../../../core/index.js';
 import { USER_ID } from '../../identity/index.js';
-import { BRANCH_ID, RUN_ID, WORK_ITEM } from '../../knowledge-base/index.js';
+import { BRANCH_ID, RUN_ID, WORK_ITEM, WorkItem } from '../../knowledge-base/index.js';
 import { NAME } from '../flows/flows.dto.js';
 import { ORCHESTRATION_ID, OrchestrationIdInput } from '../machines/machines.dto.js';
 import { INSTANCE_ID, MESSAGE, Run } from '../runs/runs.dto.js';
@@ -28,15 +28,21 @@ const STEP_EVENT = choice('StepEvent', [
   'blocked',
   'adapted',
   'resumed',
+  'sent_back',
+  'skipped',
 ]);
+const INSTANCE_WAIT = choice('InstanceWait', ['signal', 'answer', 'merge']);
 
 export type InstanceStatus = ValueOf<typeof INSTANCE_STATUS>;
+export type InstanceWait = ValueOf<typeof INSTANCE_WAIT>;
 
 export class Instance {
   @Field(INSTANCE_ID) id!: string;
   @Field(ORCHESTRATION_ID) orchestration!: string;
   @Field(NAME) state!: string;
   @Field(INSTANCE_STATUS) status!: InstanceStatus;
+  @Optional(INSTANCE_WAIT, 'What it waits for. One that is stuck on its `merge` goes on once that is made by hand')
+  awaits!: InstanceWait | null;
   @Optional(WORK_ITEM) subject!: string | null;
   @Field(BRANCH_ID) branch!: string;
   @Optional(RUN_ID, 'The run that holds it now') run!: string | null;
@@ -70,8 +76,15 @@ export class StartedInstances {
   @Optional(integer(), 'Work items that one call had no room for; start again for them') remaining?: number;
 }
 
+export class StartPreview {
+  @Field(list(shape(() => WorkItem)), 'Those that would each get an instance') subjects!: WorkItem[];
+  @Optional(integer(), 'Work items that one call would have no room for') remaining?: number;
+  @Field(integer(), 'How many that have no instance are skipped, because they are finished') finished!: number;
+}
+
 export class NextWork {
   @Optional(RUN_ID, 'Null when nothing is ready') run!: string | null;
+  @Optional(text(), 'Why none, where instances were passed over') reason?: string;
   @Optional(INSTANCE_ID) instance?: string;
   @Optional(BRANCH_ID) branch?: string;
   @Optional(time) expiresAt?: string;

@@ -1,5 +1,6 @@
 import { operation } from '../../../core/index.js';
 import { READ_KNOWLEDGE, WRITE_KNOWLEDGE } from '../../knowledge-base/index.js';
+import { OrchestrationIdInput } from '../machines/machines.dto.js';
 import { FinishRunInput } from '../runs/runs.dto.js';
 import { InstanceStarter } from './instance-starter.js';
 import {
@@ -14,6 +15,7 @@ import {
   SignalInput,
   StartedInstances,
   StartInstancesInput,
+  StartPreview,
 } from './instances.dto.js';
 import { InstancesService } from './instances.service.js';
 import { LeaseKeeper } from './lease-keeper.js';
@@ -21,7 +23,7 @@ import { WorkerService } from './worker.service.js';
 
 export const startInstances = operation({
   name: 'startInstances',
-  summary: 'Start one instance, or one for each work item that has none',
+  summary: 'Start one instance, or one for each unfinished work item that has none',
   route: 'POST /orchestrations/{id}/instances',
   creates: true,
   permission: WRITE_KNOWLEDGE,
@@ -30,6 +32,17 @@ export const startInstances = operation({
   catchUp: LeaseKeeper,
   service: InstanceStarter,
   run: (starter, context, input) => starter.start(context, input),
+});
+
+export const previewStart = operation({
+  name: 'startPreview',
+  summary: 'List the work items that starting an orchestration, with no subject, would start on',
+  route: 'GET /orchestrations/{id}/preview',
+  permission: READ_KNOWLEDGE,
+  input: OrchestrationIdInput,
+  output: StartPreview,
+  service: InstanceStarter,
+  run: (starter, context, { id }) => starter.preview(context, id),
 });
 
 export const listInstances = operation({
@@ -94,7 +107,7 @@ export const cancelInstance = operation({
 
 export const takeNextWork = operation({
   name: 'takeNextWork',
-  summary: 'Take the oldest ready instance, and get the brief of its flow',
+  summary: 'Take the ready instance that is most urgent, then oldest, and get the brief of its flow',
   route: 'POST /runs',
   permission: WRITE_KNOWLEDGE,
   input: NextInput,

@@ -1,19 +1,33 @@
-import { columnsOf, jsonOf, type Actor, type Context, type Db } from '../../../core/index.js';
+import { columnsOf, jsonOf, nullable, type Actor, type Context, type Db, type RowOf } from '../../../core/index.js';
+import { BRANCHES_VIEW } from '../../knowledge-base/index.js';
 import { InstanceCount } from '../machines/machines.dto.js';
+import { storedActor } from '../stored-actor.js';
 import { InstanceEntity, type InstanceDraft, type StepCause } from './instance.entity.js';
 
-const CANDIDATES_AT_ONCE = 100;
+const READY = columnsOf(InstanceEntity, 'id', 'subject', 'isBuilt');
+const WATCHED = {
+  ...READY,
+  ...columnsOf(InstanceEntity, 'orchestration', 'state', 'status', 'awaits', 'branch', 'reason'),
+};
+
+/** Whether a change to its work or its branch can move an instance. The index `instances_watched` has the same condition. */
+const IS_WATCHED = `(status IN ('ready', 'stuck') AND subject IS NOT NULL OR awaits IN ('answer', 'merge'))`;
+
+export type Ready = RowOf<typeof READY>;
+export type Watched = RowOf<typeof WATCHED>;
 
 /** Stores where an instance now stands, and adds what brought it there to its history. */
 export function saveStep({ db, actor }: Context, instance: InstanceDraft, cause: StepCause): Promise<InstanceEntity> {
-  const { id, orchestration, state, status, subject, branch, run, reason, visits, startedBy, mergesAs } = instance;
+  const { id, orchestration, state, status, subject, branch, run, reason, visits, startedBy, awaits, isBuilt } =
+    instance;
   return db.one(
     InstanceEntity,
     `WITH saved AS (
-       INSERT INTO instances (id, workspace_id, orchestration, state, status, subject, branch, run, reason, visits, started_by, merges_as)
-       VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
-       ON CONFLICT (id) DO UPDATE SET state = $4, status = $5, subject = $6, run = $8, reason = $9, visits = $10,
-         merges_as = $12, updated_at = now()
+       INSERT INTO instances (id, workspace_id, orchestration, state, status, subject, branch, run, reason, visits, started_by,
+         moved_by, awaits, is_built)
+       VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $18, $19)
+       ON CONFLICT (id) DO UPDATE SET state = $4, status = $5, subject = $6, branch = $7, run = $8, reason = $9, visits = $10,
+         moved_by = $12, awaits = $18, is_built = $19, updated_at = now()
        RETURNING *
      ), logged AS (
        INSERT INTO instance_steps (instance_id, state, status, event, signal, message, run, user_id)
@@ -31,26 +45,29 @@ export function saveStep({ db, actor }: Context, instance: InstanceDraft, cause:
       reason,
       JSON.stringify(visits),
       startedBy,
-      mergesAs && JSON.stringify(mergesAs),
+      JSON.stringify(storedActor(actor)),
       cause.event,
       cause.signal,
       cause.message,
       cause.run,
       actor.userId,
+      awaits,
+      isBuilt,
     ],
   );
 }
 
-/** Returns the oldest ready instances. Each of `pausedStates` is written as `orchestration state`. */
+/** Returns them oldest first. Each of `pausedStates` is written as `orchestration state`. */
 export function readyInstances(
   { db, actor }: Context,
-  filter: { orchestration?: string; pausedStates: string[]; exceptIds: string[] },
-): Promise<InstanceEntity[]> {
+  filter: { orchestration?: string; pausedStates: string[] },
+): Promise<Ready[]> {
   return db.rows(
-    InstanceEntity,
-    `SELECT * FROM instances WHERE workspace_id = $1 AND status = 'ready' AND orchestration = coalesce($2, orchestration)
-       AND orchestration || ' ' || state <> ALL($3) AND id <> ALL($4) ORDER BY seq LIMIT ${CANDIDATES_AT_ONCE}`,
-    [actor.workspace.id, filter.orchestration, filter.pausedStates, filter.exceptIds],
+    READY,
+    `SELECT id, subject, is_built FROM instances
+     WHERE workspace_id = $1 AND status = 'ready' AND orchestration = coalesce($2, orchestration)
+       AND orchestration || ' ' || state <> ALL($3) ORDER BY seq`,
+    [actor.workspace.id, filter.orchestration, filter.pausedStates],
   );
 }
 
@@ -66,22 +83,29 @@ export function countInstances(
   );
 }
 
-/** Looks in one workspace, or else in all. */
-export function waitingMerges(
-  db: Db,
-  workspaceId?: string,
-): Promise<(Pick<InstanceEntity, 'id' | 'subject' | 'branch'> & { mergesAs: Actor })[]> {
+/** Returns all that are watched, or the one with this id if it is. */
+export function watchedInstances({ db, actor }: Context, id?: string): Promise<Watched[]> {
   return db.rows(
-    { ...columnsOf(InstanceEntity, 'id', 'subject', 'branch'), mergesAs: jsonOf<Actor>() },
-    `SELECT id, subject, branch, merges_as FROM instances
-     WHERE merges_as IS NOT NULL AND workspace_id = coalesce($1, workspace_id) ORDER BY seq`,
-    [workspaceId],
+    WATCHED,
+    `SELECT id, subject, is_built, orchestration, state, status, awaits, branch, reason FROM instances
+     WHERE workspace_id = $1 AND ${IS_WATCHED} AND ($2::uuid IS NULL OR id = $2) ORDER BY seq`,
+    [actor.workspace.id, id],
   );
 }
 
-export function workspacesWithWaitingMerges(db: Db, workspaceIds: string[]): Promise<string[]> {
-  const sql = 'SELECT DISTINCT workspace_id FROM instances WHERE merges_as IS NOT NULL AND workspace_id = ANY($1)';
-  return db.values(String, sql, [workspaceIds]);
+/** Returns those among the workspaces, or else all, that have a watched instance, each with someone who moved one. */
+export function watchedWorkspaces(db: Db, ids?: string[]): Promise<{ workspaceId: string; movedBy: Actor | null }[]> {
+  return db.rows(
+    { workspaceId: String, movedBy: nullable(jsonOf<Actor>()) },
+    `SELECT DISTINCT ON (workspace_id) workspace_id, moved_by FROM instances
+     WHERE ${IS_WATCHED} AND ($1::uuid[] IS NULL OR workspace_id = ANY($1)) ORDER BY workspace_id, moved_by IS NULL`,
+    [ids],
+  );
+}
+
+export function mergedBranches({ db, actor }: Context, ids: string[]): Promise<string[]> {
+  const sql = `SELECT id FROM ${BRANCHES_VIEW} b WHERE workspace_id = $1 AND id = ANY($2) AND status = 'merged'`;
+  return db.values(String, sql, [actor.workspace.id, ids]);
 }
 
 /** Returns the last failure and the last message of any other kind, such as a reviewer's, oldest first. */

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Any, MoreThan } from 'typeorm';
+import { Any, In, MoreThan } from 'typeorm';
 import {
   cutPage,
   given,
@@ -10,12 +10,12 @@ import {
   resumeAfter,
   type Context,
 } from '../../../core/index.js';
-import { lockKnowledge, requireSlug, WorkItems } from '../../knowledge-base/index.js';
-import { MACHINES } from '../machines/machine-rules.js';
+import { keysOf, labelOf, lockKnowledge, requireSlug, slug, WorkItems } from '../../knowledge-base/index.js';
+import { MACHINES, REJECTED } from '../machines/machine-rules.js';
 import type { Machine } from '../machines/machines.dto.js';
 import { RunsService } from '../runs/runs.service.js';
 import { Engine } from './engine.js';
-import { requireInstance, toInstance } from './instance-lookup.js';
+import { liveInstances, requireInstance, toInstance } from './instance-lookup.js';
 import { InstanceEntity, InstanceStepEntity } from './instance.entity.js';
 import type {
   Instance,
@@ -27,7 +27,7 @@ import type {
   Step,
 } from './instances.dto.js';
 
-/** Lets people read instances, and signal, retry or cancel them. */
+/** Lets people read instances, and signal, retry, send back or cancel them. */
 @Injectable()
 export class InstancesService {
   constructor(
@@ -69,8 +69,11 @@ export class InstancesService {
   async signal(context: Context, { id, signal, message }: SignalInput): Promise<Instance> {
     const { machine, instance } = await this.lock(context, id, ['waiting'], 'takes a signal');
     requirePersonIfReserved(context.actor, 'signal an instance');
-    if (instance.mergesAs)
-      throw new Refusal('refused', `The instance takes no signal until it has merged. ${instance.reason}`);
+    if (instance.awaits !== 'signal') {
+      const until = instance.awaits === 'merge' ? 'it has merged' : 'its question is answered';
+      const toReject = slug(signal) === REJECTED ? ' To reject a card, send the card back.' : '';
+      throw new Refusal('refused', `The instance takes no signal until ${until}. ${instance.reason}${toReject}`);
+    }
     return toInstance(
       await this.engine.follow(context, machine, instance, {
         event: 'signalled',
@@ -80,10 +83,18 @@ export class InstancesService {
     );
   }
 
-  /** Its visits are counted from nothing again, or one that was stuck for looping would stick again at once. */
   async retry(context: Context, id: string): Promise<Instance> {
     const { machine, instance } = await this.lock(context, id, ['stuck'], 'can be retried');
-    return toInstance(await this.engine.enter(context, machine, { ...instance, visits: [] }, { event: 'retried' }));
+    return toInstance(await this.engine.enter(context, machine, afresh(instance), { event: 'retried' }));
+  }
+
+  /** Returns the instances of a work item to building. The caller holds the knowledge lock, and has stopped their runs. */
+  async sendBack(context: Context, key: string): Promise<void> {
+    const item = await this.workItems.get(context, key, 'id');
+    for (const instance of await liveInstances(context, { subject: In(keysOf(item)) })) {
+      const machine = await MACHINES.get(context, instance.orchestration);
+      await this.engine.sendBack(context, machine, afresh(instance), `A person rejected the work on ${labelOf(item)}.`);
+    }
   }
 
   async cancel(context: Context, id: string): Promise<Instance> {
@@ -98,7 +109,7 @@ export class InstancesService {
       await this.engine.save(
         context,
         machine,
-        { ...instance, status: 'cancelled', run: null, reason: null },
+        { ...instance, status: 'cancelled', awaits: null, run: null, reason: null },
         { event: 'cancelled' },
       ),
     );
@@ -129,4 +140,9 @@ export class InstancesService {
       `The instance is ${instance.status} in '${instance.state}'. Only one that is ${allowed.join(' or ')} ${action}.`,
     );
   }
+}
+
+/** Visits are counted from nothing again, or an instance that was stuck for looping would stick again at once. */
+function afresh(instance: InstanceEntity): InstanceEntity {
+  return { ...instance, visits: instance.visits.map(([state]) => [state, 0]) };
 }

@@ -2,13 +2,12 @@ import { Injectable } from '@nestjs/common';
 import { count, Refusal, type Context } from '../../../core/index.js';
 import { BranchesService, keysOf, MAIN, MergeService, WorkItems, type Work } from '../../knowledge-base/index.js';
 import type { MachineState } from '../machines/machines.dto.js';
-import { storedActor } from '../stored-actor.js';
 import { liveInstances } from './instance-lookup.js';
-import type { InstanceDraft } from './instance.entity.js';
+import type { InstanceDraft, Standing } from './instance.entity.js';
 
-/** How an instance is left whose branch cannot be merged yet. */
-type Unmerged = Pick<InstanceDraft, 'status' | 'reason' | 'mergesAs'>;
-export type Merging = Pick<InstanceDraft, 'subject' | 'branch'>;
+type Merging = Pick<InstanceDraft, 'subject' | 'branch'> & { state: MachineState };
+
+const UNFINISHED = { text: 'is not finished. It merges once a person has finished it', isTemporary: true };
 
 /** Merges an instance's branch, in a state that asks for that. The caller holds the knowledge lock. */
 @Injectable()
@@ -19,13 +18,19 @@ export class MergeStep {
     private readonly branches: BranchesService,
   ) {}
 
-  async attempt(context: Context, instance: InstanceDraft, state: MachineState): Promise<Unmerged | undefined> {
+  /** Returns how the instance is left, if its branch cannot be merged yet. */
+  async attempt(context: Context, instance: InstanceDraft, state: MachineState): Promise<Standing | undefined> {
     const { id, orchestration, subject, branch } = instance;
     if (branch === MAIN) return undefined;
     const { status, workItem } = await this.branches.get(context, branch);
     if (status === 'merged') return undefined;
-    const [blocker] = await this.blockingWork(context, [instance]);
-    if (blocker) return this.blockedBy(context, blocker, branch);
+    const [wait] = await this.waitsOf(context, [{ subject, branch, state }]);
+    if (wait?.status === 'stuck') return wait;
+    if (wait) {
+      // Conflicts need a person, so they are reported now and not after the wait.
+      const { conflicts } = await this.merges.plan(context, branch);
+      return conflicts.length > 0 ? conflicted(branch, conflicts.length) : wait;
+    }
     // Merging a shared branch now would carry the others' unfinished work into main.
     const others = (await liveInstances(context, { branch })).filter((other) => other.id !== id);
     if (others.length > 0) {
@@ -42,31 +47,26 @@ export class MergeStep {
   }
 
   /**
-   * Returns for each instance the work that keeps its open branch from merging and that no machine can finish: its subject,
-   * or the branch's own work item. Work that waiting will not clear comes first.
+   * Returns how each instance is left by work that keeps its open branch from merging and that the machine could not
+   * finish: its subject, or the branch's own work item. Work that waiting will not clear comes first.
    */
-  async blockingWork(context: Context, instances: readonly Merging[]): Promise<(Work | undefined)[]> {
+  async waitsOf(context: Context, instances: readonly Merging[]): Promise<(Standing | undefined)[]> {
+    if (instances.length === 0) return [];
     const branches = instances.map(({ branch }) => branch);
     const gates = await this.branches.gatesOf(context, branches);
     const keys = instances.flatMap(({ subject, branch }) => [subject, gates.get(branch) ?? null]);
     const items = await this.workItems.find(context, keys);
-    return branches.map((branch, index) => {
-      const unfinished = items.slice(2 * index, 2 * index + 2).filter((item): item is Work => Boolean(item?.obstacle));
-      return gates.has(branch) ? (unfinished.find((item) => !item.obstacle?.isTemporary) ?? unfinished[0]) : undefined;
+    return instances.map(({ branch, state }, index) => {
+      const [subject, gate] = items.slice(2 * index, 2 * index + 2);
+      const isLeftToAPerson = subject && state.final && !subject.finished;
+      const own = isLeftToAPerson ? { ...subject, obstacle: subject.obstacle ?? UNFINISHED } : subject;
+      const unfinished = [own, gate].filter((item): item is Work => Boolean(item?.obstacle));
+      const blocker = unfinished.find((item) => !item.obstacle?.isTemporary) ?? unfinished[0];
+      return blocker && gates.has(branch) ? blockedBy(blocker, branch) : undefined;
     });
   }
 
-  /** Conflicts need a person, so they are reported now and not after the wait. */
-  private async blockedBy(context: Context, { key, obstacle }: Work, branch: string): Promise<Unmerged> {
-    const reason = `The merge of ${branch} waits for ${key}, which ${obstacle!.text}.`;
-    if (!obstacle!.isTemporary) return stuck(`${reason} Then retry the instance, or cancel it.`);
-    const { conflicts } = await this.merges.plan(context, branch);
-    return conflicts.length > 0
-      ? conflicted(branch, conflicts.length)
-      : { status: 'waiting', reason, mergesAs: storedActor(context.actor) };
-  }
-
-  private async merge(context: Context, branch: string): Promise<Unmerged | undefined> {
+  private async merge(context: Context, branch: string): Promise<Standing | undefined> {
     try {
       await this.merges.merge(context, { id: branch, force: false });
       return undefined;
@@ -80,12 +80,19 @@ export class MergeStep {
   }
 }
 
-function stuck(reason: string): Unmerged {
-  return { status: 'stuck', reason, mergesAs: null };
+function blockedBy({ key, obstacle }: Work, branch: string): Standing {
+  const reason = `The merge of ${branch} waits for ${key}, which ${obstacle!.text}.`;
+  return obstacle!.isTemporary
+    ? { status: 'waiting', awaits: 'merge', reason }
+    : stuck(`${reason} Then retry the instance, or cancel it.`);
 }
 
-function conflicted(branch: string, conflicts: number): Unmerged {
+function stuck(reason: string): Standing {
+  return { status: 'stuck', awaits: 'merge', reason };
+}
+
+function conflicted(branch: string, conflicts: number): Standing {
   return stuck(
-    `The branch ${branch} has ${count(conflicts, 'conflict')} with main. Diff it, resolve them, then retry.`,
+    `The branch ${branch} has ${count(conflicts, 'conflict')} with main. Diff it, resolve them, then retry or merge it yourself.`,
   );
 }

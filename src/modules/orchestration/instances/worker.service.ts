@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Refusal, type Context } from '../../../core/index.js';
+import { count, groupBy, inChunks, Refusal, type Context } from '../../../core/index.js';
 import { lockKnowledge, MAIN, Views, WorkItems } from '../../knowledge-base/index.js';
 import { FLOWS } from '../flows/flows.service.js';
 import { MACHINES, stateOf, targetOf } from '../machines/machine-rules.js';
@@ -16,7 +16,9 @@ import { Engine } from './engine.js';
 import { requireInstance, toInstance } from './instance-lookup.js';
 import type { InstanceEntity } from './instance.entity.js';
 import type { FinishedRun, Instance, NextInput, NextWork } from './instances.dto.js';
-import { lastMessages, readyInstances } from './instances.repository.js';
+import { lastMessages, readyInstances, type Ready } from './instances.repository.js';
+
+const CANDIDATES_AT_ONCE = 100;
 
 /** Lets a worker take the next piece of work, and hand it back. The knowledge lock makes each take atomic. */
 @Injectable()
@@ -33,21 +35,15 @@ export class WorkerService {
   async next(context: Context, { orchestration }: NextInput): Promise<NextWork> {
     await lockKnowledge(context);
     const only = orchestration && (await MACHINES.get(context, orchestration, 'orchestration')).id;
-    const paused = await pausedStates(context);
-    const tried: string[] = [];
-    for (;;) {
-      const ready = await readyInstances(context, { orchestration: only, pausedStates: paused, exceptIds: tried });
-      if (ready.length === 0) return { run: null };
-      const unavailable = await this.workItems.unavailable(
-        context,
-        ready.map(({ subject }) => subject),
-      );
-      for (const instance of ready.filter(({ subject }) => !unavailable.has(subject))) {
-        const briefing = await this.take(context, instance);
-        if (briefing) return { ...briefing, instance: instance.id };
+    const ready = await readyInstances(context, { orchestration: only, pausedStates: await pausedStates(context) });
+    for (const candidates of inChunks(await this.mostUrgentFirst(context, ready), CANDIDATES_AT_ONCE)) {
+      for (const { id } of await this.available(context, candidates)) {
+        const briefing = await this.take(context, await requireInstance(context, id));
+        if (briefing) return { ...briefing, instance: id };
       }
-      tried.push(...ready.map(({ id }) => id));
     }
+    const reason = `Passed over ${count(ready.length, 'instance')}, whose work is not ready for you. claim_slice says why a card is not.`;
+    return { run: null, reason: ready.length > 0 ? reason : undefined };
   }
 
   async finish(context: Context, { id, ...ending }: FinishRunInput): Promise<FinishedRun> {
@@ -81,6 +77,21 @@ export class WorkerService {
     for (const id of await runningRunsOf(context, userId)) await this.stop(context, id, message);
   }
 
+  private async mostUrgentFirst(context: Context, ready: Ready[]): Promise<Ready[]> {
+    const items = await this.workItems.find(context, subjectsOf(ready));
+    const urgency = new Map(ready.map(({ id }, index) => [id, items[index]?.urgency ?? 0]));
+    return ready.toSorted((a, b) => urgency.get(b.id)! - urgency.get(a.id)!);
+  }
+
+  private async available(context: Context, candidates: Ready[]): Promise<Ready[]> {
+    const passedOver = new Set<Ready>();
+    for (const [isBuilt, group] of groupBy(candidates, (instance) => instance.isBuilt)) {
+      const unavailable = await this.workItems.unavailable(context, subjectsOf(group), !isBuilt);
+      for (const instance of group) if (unavailable.has(instance.subject)) passedOver.add(instance);
+    }
+    return candidates.filter((instance) => !passedOver.has(instance));
+  }
+
   /** An instance whose run cannot start is set aside as stuck, so that it does not hold up the queue. */
   private async take(context: Context, instance: InstanceEntity): Promise<Briefing | undefined> {
     const machine = await MACHINES.get(context, instance.orchestration);
@@ -107,7 +118,7 @@ export class WorkerService {
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       // Claims do not take the knowledge lock, so one may have come in between.
-      if ((await this.workItems.unavailable(context, [instance.subject])).size > 0) return undefined;
+      if ((await this.available(context, [instance])).length === 0) return undefined;
       const [subject] = await this.workItems.find(context, [instance.subject]);
       const reason =
         instance.subject && !subject ? `Its subject ${instance.subject} no longer exists. Cancel it.` : error.message;
@@ -127,6 +138,10 @@ export class WorkerService {
   }
 }
 
+function subjectsOf(instances: Ready[]): (string | null)[] {
+  return instances.map(({ subject }) => subject);
+}
+
 /** Returns each as `orchestration state`. Disabling a flow is a pause: its instances stay ready, and nobody takes them. */
 async function pausedStates(context: Context): Promise<string[]> {
   const disabled = new Set<string | undefined>(
@@ -140,13 +155,13 @@ async function pausedStates(context: Context): Promise<string[]> {
 }
 
 async function notesFor({ db }: Context, { id }: InstanceEntity): Promise<string[]> {
-  return (await lastMessages(db, id)).map(({ event, signal, message }) => {
-    const source =
-      event === 'signalled'
-        ? `The signal "${signal}" came with`
-        : `The last run that ${signal === 'ok' ? 'ended ok' : 'failed'} said`;
-    return `${source}:\n\n${quoted(message)}`;
-  });
+  return (await lastMessages(db, id)).map(({ message, ...step }) => `${sourceOf(step)}:\n\n${quoted(message)}`);
+}
+
+function sourceOf({ event, signal }: Record<'event' | 'signal', string>): string {
+  if (event === 'sent_back') return 'The work was sent back';
+  if (event === 'signalled') return `The signal "${signal}" came with`;
+  return `The last run that ${signal === 'ok' ? 'ended ok' : 'failed'} said`;
 }
 
 function positionOf(machine: Machine, { state }: InstanceEntity): MachinePosition {

@@ -1,6 +1,6 @@
 import { operation } from '../../../core/index.js';
 import { READ_KNOWLEDGE, WRITE_KNOWLEDGE } from '../../knowledge-base/index.js';
-import { LeaseKeeper } from '../instances/lease-keeper.js';
+import { Lapses } from '../instances/lapses.js';
 import { RunReader } from './run-reader.js';
 import { RunStarter } from './run-starter.js';
 import { Briefing, ListRunsInput, ProgressInput, Run, RunIdInput, RunPage, StartRunInput } from './runs.dto.js';
@@ -14,7 +14,7 @@ export const startRun = operation({
   permission: WRITE_KNOWLEDGE,
   input: StartRunInput,
   output: Briefing,
-  catchUp: LeaseKeeper,
+  catchUp: Lapses,
   service: RunStarter,
   run: (starter, context, input) => starter.start(context, input),
 });
@@ -26,7 +26,7 @@ export const listRuns = operation({
   permission: READ_KNOWLEDGE,
   input: ListRunsInput,
   output: RunPage,
-  catchUp: LeaseKeeper,
+  catchUp: Lapses,
   service: RunReader,
   run: (runs, context, input) => runs.list(context, input),
 });
@@ -38,7 +38,7 @@ export const getRun = operation({
   permission: READ_KNOWLEDGE,
   input: RunIdInput,
   output: Run,
-  catchUp: LeaseKeeper,
+  catchUp: Lapses,
   service: RunReader,
   run: (runs, context, { id }) => runs.get(context, id),
 });
@@ -51,7 +51,7 @@ export const reportProgress = operation({
   permission: WRITE_KNOWLEDGE,
   input: ProgressInput,
   output: Run,
-  catchUp: LeaseKeeper,
+  catchUp: Lapses,
   service: RunsService,
   run: (runs, context, input) => runs.progress(context, input),
 });

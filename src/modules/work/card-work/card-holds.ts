@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Refusal, type Context } from '../../../core/index.js';
 import type { Hold, WorkHolds } from '../../knowledge-base/index.js';
-import { Claims } from '../../slices/index.js';
+import { Claims, findReadyAmong } from '../../slices/index.js';
 import { seesCards, type CardItem } from './card-item.js';
 
 /** A run on a card is a claim on it, with the run's id and lease. */
@@ -9,10 +9,15 @@ import { seesCards, type CardItem } from './card-item.js';
 export class CardHolds implements WorkHolds {
   constructor(private readonly claims: Claims) {}
 
-  async unavailable({ actor }: Context, items: readonly CardItem[]): Promise<string[]> {
-    const mustWait = ({ card }: CardItem): boolean =>
-      card.status === 'open' && (card.holder !== null || card.blockedBy.length > 0);
-    return items.filter((item) => !seesCards(actor) || mustWait(item)).map(({ key }) => key);
+  /** A dropped card is not held back, so that `take` refuses it and its instance says why. */
+  async unavailable(context: Context, items: readonly CardItem[], toBuild: boolean): Promise<string[]> {
+    if (!seesCards(context.actor)) return items.map(({ key }) => key);
+    const ready = await findReadyAmong(
+      context,
+      items.map(({ card }) => card.id),
+      toBuild,
+    );
+    return items.filter(({ card }) => card.status !== 'dropped' && !ready.includes(card.id)).map(({ key }) => key);
   }
 
   async take(context: Context, { card }: CardItem, hold: Hold): Promise<string> {
@@ -24,7 +29,7 @@ export class CardHolds implements WorkHolds {
       hold.claim && hold.claim !== hold.run
         ? ' The claim that you came with still holds the card afterwards, until you release it.'
         : '';
-    return `This run holds the card until it ends, and its id is your claim: pass claim="${hold.run}" when you write to the card, as with record_verification. Record your evidence first: finishing the run ends this claim, and does not ship the card.${earlier}`;
+    return `This run holds the card until it ends, and its id is your claim: pass claim="${hold.run}" when you write to the card, as with record_verification. Record your evidence first: finishing the run ends this claim, and does not ship the card.${earlier} To ask a person, call raise_question, then finish as failed: that counts as no failure, and the work goes on after the answer.`;
   }
 
   renew(context: Context, run: string): Promise<void> {

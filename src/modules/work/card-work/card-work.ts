@@ -15,7 +15,13 @@ const BRIEF_TOKENS = 4000;
 export class CardWork implements WorkItemProvider {
   readonly kind = CARD_KIND;
   readonly prefix = CARD_PREFIX;
-  readonly endingEvents = ['slice.shipped', 'slice.dropped'] as const;
+  readonly endingEvents = [
+    'slice.shipped',
+    'slice.dropped',
+    'slice.check_reported',
+    'slice.question_raised',
+    'slice.question_answered',
+  ] as const;
 
   constructor(
     readonly holds: CardHolds,

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { count, expectVersion, quote, Refusal, type Context } from '../../../core/index.js';
 import { choices, lockKnowledge, MergeService, slug } from '../../knowledge-base/index.js';
+import { InstancesService } from '../../orchestration/index.js';
 import { Claims, Handovers, SliceReader, SlicesService, type Slice } from '../../slices/index.js';
 import { CardBranch } from '../card-branch.js';
 import { ClaimsService } from '../claims/claims.service.js';
@@ -16,6 +17,7 @@ export class CardReview {
     private readonly holds: ClaimsService,
     private readonly handovers: Handovers,
     private readonly cardBranch: CardBranch,
+    private readonly instances: InstancesService,
     private readonly merges: MergeService,
   ) {}
 
@@ -30,6 +32,7 @@ export class CardReview {
     await this.cards.recordVerification(context, { id, version: opened.version, evidence: '' });
     await this.handovers.leave(context, card, 'sent_back', reason);
     await this.holds.revoke(context, id);
+    await this.instances.sendBack(context, card.ref);
     return this.reader.get(context, id);
   }
 

@@ -40,6 +40,8 @@ import { lastingPasswords } from './039-lasting-passwords.js';
 import { proof } from './040-proof.js';
 import { questions } from './041-questions.js';
 import { peopleDecide } from './042-people-decide.js';
+import { instanceWaits } from './043-instance-waits.js';
+import { starterFlows } from './044-starter-flows.js';
 import type { Migration } from './sql-migration.js';
 
 export const MIGRATIONS: Migration[] = [
@@ -85,4 +87,6 @@ export const MIGRATIONS: Migration[] = [
   proof,
   questions,
   peopleDecide,
+  instanceWaits,
+  starterFlows,
 ];

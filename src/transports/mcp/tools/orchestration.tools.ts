@@ -56,6 +56,7 @@ With the id of a run: progress (stage, message), get, finish (outcome, message, 
   },
 });
 
+const SUBJECTS_SHOWN = 25;
 const asId = { orchestration: { name: 'id' } };
 
 const orchestrate = actionTool({
@@ -63,7 +64,7 @@ const orchestrate = actionTool({
   name: 'kb_orchestrate',
   description: `Run state machines whose states are flows. To work, call next, follow its prompt, and repeat until run is null.
 list; save (orchestration_json).
-With the id of an orchestration: describe, start (subject, branch), clear, delete; next and status, where it is optional.
+With the id of an orchestration: describe, preview (what start would take), start (subject, branch), clear, delete; next and status, where it is optional.
 With the id of an instance: signal (signal, message), retry, cancel, history.`,
   describe: {
     subject: "A work node's source/kind/id, or a card's ref where subject_type is slice",
@@ -95,6 +96,7 @@ With the id of an instance: signal (signal, message), retry, cancel, history.`,
       operation: work.startInstances,
       reply: ({ instances, remaining }) => ({ instances: instances.map(instanceRow), remaining }),
     }),
+    preview: action({ operation: work.previewStart, reply: previewReply }),
     next: action({ operation: work.takeNextWork, arguments: asId, reply: inSnakeCase }),
     status: action({
       operation: work.listInstances,
@@ -134,6 +136,11 @@ function runReply({ startedBy: _user, stages, ...run }: work.Run): object {
 
 function instanceRow({ id, orchestration, state, status, subject, run, branch, reason }: work.Instance): object {
   return { id, orchestration, state, status, subject, run, branch, reason: reason ?? undefined };
+}
+
+function previewReply({ subjects, remaining = 0, finished }: work.StartPreview): object {
+  const shown = subjects.slice(0, SUBJECTS_SHOWN).map(({ key, title, state }) => ({ key, title, state }));
+  return { subjects: shown, more: subjects.length + remaining - shown.length || undefined, finished };
 }
 
 function forgotten({ id, instances }: work.Orchestration): object {

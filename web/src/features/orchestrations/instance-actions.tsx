@@ -1,10 +1,11 @@
-import { RotateCw, Send } from 'lucide-react';
+import { RotateCw, Send, Undo2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { mutate } from '~/api';
 import { attempt, Button, Field, FormDialog } from '~/ui';
 import {
   CancelInstanceDocument,
   RetryInstanceDocument,
+  SendSubjectBackDocument,
   SignalInstanceDocument,
   type FullInstanceFragment,
   type MachineFragment,
@@ -16,14 +17,20 @@ interface Steered {
 }
 
 export function InstanceActions({ instance, machine }: Steered): ReactNode {
-  const { id, status } = instance;
-  const [open, setOpen] = useState<'signal' | 'cancel'>();
+  const { id, status, awaits, subject } = instance;
+  const [open, setOpen] = useState<'signal' | 'send-back' | 'cancel'>();
   const close = (): void => setOpen(undefined);
   const signals = signalsFor({ instance, machine });
+  const card = subject?.match(/^cards\/slice\/(.+)/)?.[1];
   return (
     <>
       {status !== 'done' && status !== 'cancelled' && (
         <Button onClick={() => setOpen('cancel')}>Cancel instance</Button>
+      )}
+      {card && awaits === 'merge' && (
+        <Button icon={Undo2} onClick={() => setOpen('send-back')}>
+          Send back
+        </Button>
       )}
       {status === 'stuck' && (
         <Button tone="primary" icon={RotateCw} onClick={() => attempt(mutate(RetryInstanceDocument, { id }))}>
@@ -57,6 +64,18 @@ export function InstanceActions({ instance, machine }: Steered): ReactNode {
           </Field>
         </FormDialog>
       )}
+      {open === 'send-back' && card && (
+        <FormDialog
+          title={`Send ${card} back`}
+          action="Send back"
+          onClose={close}
+          onSubmit={({ reason = '' }) => mutate(SendSubjectBackDocument, { id: card, reason })}
+        >
+          <Field label="Reason" hint="Its evidence is withdrawn, and the next assistant reads this first.">
+            <textarea name="reason" required />
+          </Field>
+        </FormDialog>
+      )}
       {open === 'cancel' && (
         <FormDialog
           title="Cancel this instance?"
@@ -72,10 +91,8 @@ export function InstanceActions({ instance, machine }: Steered): ReactNode {
   );
 }
 
-/** None while it waits for a card to ship, which is what a reason in a merging state means. */
-function signalsFor({ instance: { state, status, reason }, machine }: Steered): string[] {
-  const awaitsMerge = reason && machine.states.find(({ id }) => id === state)?.mergeBranch;
-  if (status !== 'waiting' || awaitsMerge) return [];
+function signalsFor({ instance: { state, awaits }, machine }: Steered): string[] {
+  if (awaits !== 'signal') return [];
   const exits = machine.transitions?.filter((exit) => exit.state === state || exit.state === '*');
   return [...new Set(exits?.map(({ on }) => on))];
 }

@@ -24,6 +24,8 @@ const EVENTS: Record<Schema.StepEvent, string> = {
   blocked: 'Blocked',
   adapted: 'Definition changed',
   resumed: 'Resumed',
+  sent_back: 'Sent back',
+  skipped: 'Skipped a step that was already done',
 };
 
 export function InstancePage({ id }: { id: string }): ReactNode {
@@ -54,7 +56,7 @@ function InstanceDetails({ instance }: { instance: FullInstanceFragment }): Reac
   const { status, state, subject, branch, reason, history, runs } = instance;
   const members = useLive(StepTakersDocument, {}, { topics: ['workspace'] }).data?.members.members;
   const moments = history.map((step) => ({
-    title: EVENTS[step.event] + (step.signal ? `: ${step.signal}` : ''),
+    title: EVENTS[step.event] + (step.event === 'finished' || step.event === 'signalled' ? `: ${step.signal}` : ''),
     aside: [`${step.status} in ${step.state}`, members?.find(({ userId }) => userId === step.userId)?.name]
       .filter(Boolean)
       .join(' · '),

@@ -4,6 +4,7 @@ import { mutate, useLive } from '~/api';
 import { ItemPicker, ItemTitle, type ItemName } from '~/features/items';
 import { Button, Field, FormDialog, IconButton, toast } from '~/ui';
 import { BranchesToStartInDocument, StartInstancesDocument, type MachineFragment } from './orchestrations.generated';
+import { StartPreview } from './start-preview';
 
 export function StartDialog({ machine, onClose }: { machine: MachineFragment; onClose(): void }): ReactNode {
   const { id, name, mode, subjectType } = machine;
@@ -16,17 +17,14 @@ export function StartDialog({ machine, onClose }: { machine: MachineFragment; on
     const { instances, remaining } = (
       await mutate(StartInstancesDocument, { id, subject: subject?.item, branch: branch || undefined })
     ).startInstances;
-    if (instances.length === 0) throw new Error(`Nothing was started: there is no ${noun} without an instance.`);
+    if (instances.length === 0)
+      throw new Error(`Nothing was started: there is no unfinished ${noun} without an instance.`);
     const started = instances.length === 1 ? '1 instance' : `${instances.length} instances`;
     toast(`Started ${started}.${remaining ? ` Start again for the other ${remaining}.` : ''}`);
   }
   return (
     <FormDialog title={`Start ${name ?? id}`} action="Start" onSubmit={start} onClose={onClose}>
-      <p>
-        {mode === 'each' && !subject
-          ? `This starts an instance for every ${noun} that has none.`
-          : 'This starts one instance.'}
-      </p>
+      {mode === 'each' && !subject ? <StartPreview id={id} noun={noun} /> : <p>This starts one instance.</p>}
       <div className="row">
         {subject ? (
           <>
