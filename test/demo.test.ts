@@ -51,6 +51,16 @@ test('an idea leads to a shipped card and merged knowledge, and another branch h
   expect((await assistant.tool('kb_branch', { action: 'diff', id: 'return-reminders' })).conflicts).toHaveLength(1);
 });
 
+test('a question waits, CI has passed one card and failed another, and work was handed over', async () => {
+  expect((await assistant.rest('GET', '/questions?status=open')).questions).toHaveLength(1);
+  const cards = await Promise.all(['TOOL-1', 'TOOL-3'].map((ref) => assistant.rest('GET', `/slices/${ref}`)));
+  expect(cards).toMatchObject([
+    { stage: 'shipped', proof: 'checked' },
+    { stage: 'executing', proof: 'claimed' },
+  ]);
+  expect(await assistant.text('get_context', { slice: 'TOOL-2' })).toContain('Scans are queued');
+});
+
 test('the suggested first request works', async () => {
   const { slice } = await assistant.tool('claim_slice', {});
   expect(await assistant.text('get_context', { slice: slice.ref })).toContain('Collect it at the desk');

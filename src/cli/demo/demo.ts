@@ -21,8 +21,12 @@ export async function loadDemo(server: Connection, slug: string): Promise<void> 
   }
 
   await operator.call('POST', '/workspaces', { slug, name: PROJECT.name });
-  const { secret } = await person.call<{ secret: string }>('POST', '/keys', { name: PROJECT.assistant });
-  await new Story(person, new Api(server, { workspace: slug, secret })).tell();
+  const newKey = (key: object): Promise<{ id: string; secret: string }> => person.call('POST', '/keys', key);
+  const { secret } = await newKey({ name: PROJECT.assistant });
+  const ci = await newKey({ name: PROJECT.integration, kind: 'integration' });
+  const apiOf = (key: string): Api => new Api(server, { workspace: slug, secret: key });
+  await new Story(person, apiOf(secret), apiOf(ci.secret)).tell();
+  await person.call('DELETE', `/keys/${ci.id}`, {});
   const paragraphs = [
     `Loaded "${PROJECT.name}" into the workspace ${slug}.`,
     connectionHelp(address, slug),

@@ -1,7 +1,7 @@
 // The demo's cards and what happens to them. A card is named by the ref of the block that it was made of.
 import { sections, type DemoNode } from './knowledge.js';
 
-export const PROJECT = { name: 'Tool library', cardKey: 'TOOL', assistant: 'Demo assistant' };
+export const PROJECT = { name: 'Tool library', cardKey: 'TOOL', assistant: 'Demo assistant', integration: 'Demo CI' };
 
 export const AREAS = [
   { name: 'Borrowing', description: 'Reservations and loans', blocks: ['reserve', 'checkout', 'renew', 'waitlist'] },
@@ -44,7 +44,7 @@ export const CARDS: Record<string, DemoCard> = {
     constraints: 'Never renumber a tool.',
     doneWhen: 'Every row of the ledger is a tool, or is listed with the reason that it is not.',
   },
-  photos: { assignee: 'me', note: 'This needs a done-when. Is a size limit for each photo part of it?' },
+  photos: { assignee: 'me' },
   'sign-in': {
     constraints: 'The reply is the same whether or not the address is a member.',
     doneWhen: 'A link signs a member in once, and not after 15 minutes.',
@@ -73,6 +73,11 @@ export const CARD_LINKS = [
   ['fees', 'replaced-by', 'reminders'],
 ] as const;
 
+export interface DemoCheck {
+  status: 'passed' | 'failed';
+  summary: string;
+}
+
 export interface DemoRun {
   card: string;
   stages: Record<string, string>;
@@ -80,6 +85,8 @@ export interface DemoRun {
   evidence?: string;
   /** Without one, the run is still going. */
   ending?: { outcome: 'ok' | 'failed'; message: string; commit?: string };
+  /** What CI says of the run's commit. */
+  check?: DemoCheck;
   ships?: boolean;
 }
 
@@ -103,6 +110,7 @@ export const RUNS: DemoRun[] = [
     evidence:
       'Two browsers reserved the tile cutter for 3 to 5 April together. One got it; the other saw "Just taken".',
     ending: { outcome: 'ok', message: 'Reservations cannot overlap.', commit: '4f2a9c1' },
+    check: { status: 'passed', summary: '112 passed' },
     ships: true,
   },
   {
@@ -118,6 +126,7 @@ export const RUNS: DemoRun[] = [
     ],
     evidence: 'A link worked once. A second use, and one after 16 minutes, both showed "Ask for a new link".',
     ending: { outcome: 'ok', message: 'Members can sign in.', commit: 'b81d07e' },
+    check: { status: 'passed', summary: '131 passed' },
   },
   {
     card: 'import',

@@ -1,12 +1,14 @@
 import type { Api } from '../api.js';
 import { CONFLICT, FEATURE_MOVES, NODE_LINKS, NODES, type DemoNode } from './knowledge.js';
+import { CLAIMS, QUESTIONS } from './loop.js';
 import { BLOCKS, CROSS_LINKS, MAP } from './map.js';
-import { AREAS, CARD_LINKS, CARDS, CHAT, INBOX, PROJECT, QUEUED, RUNS, type DemoRun } from './project.js';
+import { AREAS, CARD_LINKS, CARDS, CHAT, INBOX, PROJECT, QUEUED, RUNS } from './project.js';
+import type { DemoCheck, DemoRun } from './project.js';
 
 const A_DAY_IN_SECONDS = 86_400;
 const ORCHESTRATION = 'card-delivery';
 
-/** Plays the demo's project through in order, as its person and their assistant would have. */
+/** Plays the demo's project through in order, as its person, their assistant and their CI would have. */
 export class Story {
   /** The ref of the card that was made of each block. */
   private readonly refs: Record<string, string> = {};
@@ -14,6 +16,7 @@ export class Story {
   constructor(
     private readonly person: Api,
     private readonly assistant: Api,
+    private readonly ci: Api,
   ) {}
 
   async tell(): Promise<void> {
@@ -22,6 +25,8 @@ export class Story {
     await this.promote(await this.drawMap());
     await this.fillInCards();
     await this.orchestrate();
+    await this.ask();
+    await this.workInTheLoop();
     await this.claimAndConflict();
     await this.chat();
   }
@@ -78,20 +83,47 @@ export class Story {
     await this.startOn(QUEUED);
   }
 
-  private async run({ card, stages, writes = [], evidence, ending, ships }: DemoRun): Promise<void> {
+  private async run({ card, stages, writes = [], evidence, ending, check, ships }: DemoRun): Promise<void> {
     const route = `/slices/${this.refs[card]}`;
+    const commit = ending?.commit;
     await this.startOn(card);
     const { run } = await this.assistant.call<{ run: string }>('POST', '/runs', { orchestration: ORCHESTRATION });
     for (const [stage, message] of Object.entries(stages))
       await this.assistant.call('POST', `/runs/${run}/stages`, { stage, message });
     for (const node of writes) await save(this.assistant, node, { run });
-    if (evidence) await this.assistant.call('PUT', `${route}/verification`, { evidence, claim: run });
+    if (evidence) await this.assistant.call('PUT', `${route}/verification`, { evidence, commit, claim: run });
     if (ending) await this.assistant.call('POST', `/runs/${run}/finish`, ending);
+    if (check) await this.report(card, check, commit);
     if (ships) await this.person.call('PATCH', route, { status: 'shipped' });
   }
 
   private async startOn(card: string): Promise<void> {
     await this.person.call('POST', `/orchestrations/${ORCHESTRATION}/instances`, { subject: this.refs[card] });
+  }
+
+  private async ask(): Promise<void> {
+    for (const { card, answer, ...question } of QUESTIONS) {
+      const { id } = await this.assistant.call<{ id: number }>(
+        'POST',
+        `/slices/${this.refs[card]}/questions`,
+        question,
+      );
+      if (answer) await this.person.call('POST', `/questions/${id}/answer`, { answer });
+    }
+  }
+
+  private async workInTheLoop(): Promise<void> {
+    for (const { card, writes = [], release, check } of CLAIMS) {
+      const wanted = { slice: this.refs[card], context: true };
+      const { claim, branch } = await this.assistant.call<{ claim: string; branch: string }>('POST', '/claims', wanted);
+      for (const node of writes) await save(this.assistant, node, { branch });
+      await this.assistant.call('DELETE', `/claims/${claim}`, release);
+      if (check) await this.report(card, check, release.commit);
+    }
+  }
+
+  private async report(card: string, check: DemoCheck, commit?: string): Promise<void> {
+    await this.ci.call('POST', `/slices/${this.refs[card]}/checks`, { name: 'tests', commit, ...check });
   }
 
   private async claimAndConflict(): Promise<void> {
