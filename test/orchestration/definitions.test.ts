@@ -42,6 +42,7 @@ describe.each([
     await save({ description: 'Corrected' });
     await assistant.tool(tool, { action: 'list' });
     expect(await assistant.refusal(tool, own)).toMatch(/since you read it[^]*Corrected/);
+    expect(await assistant.refusal(tool, { ...own, version: 1 })).toMatch(/is at version 2, not 1/);
     expect((await assistant.tool(tool, own)).version).toBe(3);
     expect((await person.request('DELETE', `${route}/mine`)).status).toBe(409);
   });

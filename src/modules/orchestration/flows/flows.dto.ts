@@ -17,6 +17,7 @@ export const NAME = line(200);
 export const FLOW_ID = id('flow', 'text');
 export const DESCRIPTION = text({ max: 4000 });
 export const VERSION_READ = 'The one that you read, or 0 if it must not exist yet';
+export const VERSION_SENT_APART = `${VERSION_READ}. By default, the definition's own`;
 const FLOW_KIND = choice('FlowKind', ['act', 'ingest', 'analyse']);
 
 export class FlowSource {
@@ -95,4 +96,5 @@ export class DeleteFlowInput extends FlowIdInput {
 
 export class SaveFlowInput {
   @Field(shape(() => FlowDefinition)) flow!: FlowDefinition;
+  @Optional(integer({ min: 0 }), VERSION_SENT_APART) version?: number;
 }

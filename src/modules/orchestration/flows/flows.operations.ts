@@ -34,7 +34,7 @@ export const saveFlow = operation({
   input: SaveFlowInput,
   output: Flow,
   service: FlowsService,
-  run: (flows, context, { flow }) => flows.save(context, flow),
+  run: (flows, context, input) => flows.save(context, input),
 });
 
 export const deleteFlow = operation({

@@ -7,7 +7,7 @@ import { announce } from '../orchestration.events.js';
 import { MACHINES } from '../machines/machine-rules.js';
 import { flowProblems, normaliseFlow, type Catalog } from './flow-rules.js';
 import { FlowEntity } from './flow.entity.js';
-import { Flow, type FlowDefinition, type FlowList, type StoredFlow } from './flows.dto.js';
+import { Flow, type FlowDefinition, type FlowList, type SaveFlowInput, type StoredFlow } from './flows.dto.js';
 
 export const FLOWS = new Definitions(FlowEntity, 'a flow');
 FLOWS.shownAs(Flow);
@@ -36,10 +36,10 @@ export class FlowsService {
   }
 
   /** A flow with problems is saved all the same, so that it can be finished later. */
-  async save(context: Context, definition: FlowDefinition): Promise<Flow> {
+  async save(context: Context, { flow: definition, version = definition.version }: SaveFlowInput): Promise<Flow> {
     await lockKnowledge(context);
     const flow = normaliseFlow(definition);
-    await this.store(context, flow, { version: definition.version });
+    await this.store(context, flow, { version });
     return this.get(context, flow.id);
   }
 

@@ -11,7 +11,7 @@ import {
   text,
   type ValueOf,
 } from '../../../core/index.js';
-import { DESCRIPTION, NAME, VERSION_READ } from '../flows/flows.dto.js';
+import { DESCRIPTION, NAME, VERSION_READ, VERSION_SENT_APART } from '../flows/flows.dto.js';
 import { DEFAULT_LEASE_SECONDS } from '../runs/runs.dto.js';
 
 export const ORCHESTRATION_ID = id('orchestration', 'text');
@@ -96,4 +96,5 @@ export class DeleteOrchestrationInput extends OrchestrationIdInput {
 
 export class SaveOrchestrationInput {
   @Field(shape(() => OrchestrationDefinition)) orchestration!: OrchestrationDefinition;
+  @Optional(integer({ min: 0 }), VERSION_SENT_APART) version?: number;
 }

@@ -44,7 +44,7 @@ export const saveOrchestration = operation({
   output: Orchestration,
   catchUp: LeaseKeeper,
   service: MachinesService,
-  run: (machines, context, { orchestration }) => machines.save(context, orchestration),
+  run: (machines, context, input) => machines.save(context, input),
 });
 
 export const deleteOrchestration = operation({

@@ -11,7 +11,7 @@ import { InstanceEntity } from '../instances/instance.entity.js';
 import { countInstances } from '../instances/instances.repository.js';
 import { RunsService } from '../runs/runs.service.js';
 import { faultsOf, MACHINES, normaliseMachine, stateOf, warningsOf } from './machine-rules.js';
-import { Orchestration, type Machine, type OrchestrationDefinition, type OrchestrationList } from './machines.dto.js';
+import { Orchestration, type Machine, type OrchestrationList, type SaveOrchestrationInput } from './machines.dto.js';
 import { toMermaid } from './mermaid.js';
 
 MACHINES.shownAs(Orchestration);
@@ -44,10 +44,13 @@ export class MachinesService {
     );
   }
 
-  async save(context: Context, definition: OrchestrationDefinition): Promise<Orchestration> {
+  async save(
+    context: Context,
+    { orchestration: definition, version = definition.version }: SaveOrchestrationInput,
+  ): Promise<Orchestration> {
     await lockKnowledge(context);
     const machine = normaliseMachine(definition);
-    await this.store(context, machine, { version: definition.version });
+    await this.store(context, machine, { version });
     return this.get(context, machine.id);
   }
 
