@@ -84,19 +84,16 @@ describe('the stage', () => {
 });
 
 describe('ids and refs', () => {
-  test('reads take either, and slice_id names the id of a ref', async () => {
+  test('slice and slice_id stand for each other, and take either', async () => {
     const { id } = await create();
     for (const name of [id, `${id}`, 'team-1']) expect(await read(name)).toContain(`Ref: TEAM-1\nId: ${id}\n`);
-    const calls = {
-      update_slice: { title: 'x' },
-      append_decision: { body: 'x' },
-      record_verification: { evidence: 'x' },
-    };
-    for (const [tool, more] of Object.entries(calls)) {
-      expect(await assistant.refusal(tool, { slice_id: 'team-1', ...more })).toMatch(
-        new RegExp(`\`slice_id\`.* send ${id}\\.`),
-      );
+    expect(await assistant.text('get_slice', { slice_id: id })).toContain('Ref: TEAM-1');
+    expect(await assistant.text('get_context', { slice_id: 'TEAM-1', slice: null })).toContain('# TEAM-1');
+    for (const card of [{ slice_id: 'team-1' }, { slice: 'TEAM-1' }, { slice: id, slice_id: id }]) {
+      for (const tool of ['append_decision', 'add_note'])
+        expect(await assistant.tool(tool, { ...card, body: 'x' })).toMatchObject({ id });
     }
+    expect(await assistant.refusal('update_slice', { slice: 'TEAM-2', slice_id: id, title: 'x' })).toMatch(/not both/);
     const both = await admin.data(`{ a: slice(id: ${id}) { version } b: slice(id: "TEAM-1") { id } }`);
     expect(both).toEqual({ a: { version: 1 }, b: { id } });
   });
@@ -273,9 +270,9 @@ describe('finding', () => {
     expect(await titles({ query: '部署' })).toEqual(['gateway']);
   });
 
-  test("filters combine, and a former member's cards can still be found", async () => {
+  test("filters combine, and a former member's closed cards can still be found", async () => {
     const member = await team.member();
-    await create('theirs', { assignee: member.email.toUpperCase(), tags: ['bug'] });
+    await create('theirs', { assignee: member.email.toUpperCase(), tags: ['bug'], status: 'dropped' });
     await create('mine', { assignee: 'me', tags: ['bug'] });
     await create('dropped', { assignee: 'me', tags: ['bug'], status: 'dropped' });
     expect(await titles({ assignee: 'me', tag: 'bug', status: 'open' })).toEqual(['mine']);
@@ -295,6 +292,7 @@ describe('the record', () => {
       text
         .replaceAll(/\d{4}-\S+ \S+ UTC/g, 'TIME')
         .replaceAll(team.adminEmail, 'EMAIL')
+        .replace(/ Its id is \d+\./, '')
         .replaceAll(/key-\w+/g, 'KEY');
     const card = [
       '# Expire tokens',
@@ -303,13 +301,13 @@ describe('the record', () => {
       '## Constraints\nCareful',
       '## Done when\n401',
       '## Evidence\nRecorded TIME by KEY, for Admin.\n\nSaw it.',
-      '## Decisions\n### TIME EMAIL\nAn hour.',
+      '## Decisions\n### TIME Admin (EMAIL)\nAn hour.',
     ];
     const activity = [
-      '## Activity\n### TIME EMAIL via assistant\nCreated without an area.',
-      '### TIME EMAIL via assistant\nRecorded evidence.',
-      '### TIME EMAIL\nAdded a decision.',
-      '### TIME EMAIL via assistant, note\nChecked the skew.',
+      '## Activity\n### TIME KEY, for Admin (EMAIL)\nCreated without an area.',
+      '### TIME KEY, for Admin (EMAIL)\nRecorded evidence.',
+      '### TIME Admin (EMAIL)\nAdded a decision.',
+      '### TIME KEY, for Admin (EMAIL), note\nChecked the skew.',
     ];
     expect(general(await read(id))).toBe(card.join('\n\n'));
     expect(general(await read(id, { with_activity: true }))).toBe([...card, ...activity].join('\n\n'));

@@ -61,7 +61,7 @@ describe('links', () => {
     expect(await refusal(c.ref, 'blocks', a.ref)).toMatch(/cycle/);
     expect(await refusal(a.ref, 'blocks', a.ref)).toMatch(/itself/);
     expect(await refusal(a.ref, 'blocks', keyOf('pump'))).toMatch(/Only a card/);
-    expect(await refusal(a.ref, 'blocked by', c.ref)).toMatch(/swap/);
+    expect(await refusal(a.ref, 'blocked by', c.ref)).toMatch(/cycle/);
     expect(await refusal(a.ref, 'context', 'the pump')).toMatch(/`to` "the pump" must be/);
     expect(await refusal(a.ref, 'context', 'block:7')).toMatch(/must be/);
   });

@@ -38,6 +38,7 @@ export type DomainEvent<Type extends EventType = EventType> = EventDraft<Type> &
   seq: number;
   workspaceId: string;
   userId: string | null;
+  keyId: string | null;
   byAssistant: boolean;
   changeId: string | null;
   at: string;

@@ -49,7 +49,10 @@ describe('the inbox', () => {
     await (await team.key()).tool('kb_branch', { action: 'merge', id: branch });
     const home = `${server.url}/w/${team.slug}`;
     expect(await inboxOf(member)).toMatchObject([
-      { line: 'Admin’s assistant merged the branch “Draft”.', href: `${home}/knowledge/branches/${branch}` },
+      {
+        line: expect.stringMatching(/^key-\w+, for Admin, merged the branch “Draft”\.$/),
+        href: `${home}/knowledge/branches/${branch}`,
+      },
       { line: 'Admin added you to the map “Garden” as viewer.', href: `${home}/maps/${boardId}` },
       { line: `Admin assigned you ${ref} “Mow”.`, href: `${home}/cards/${ref}`, read: false },
     ]);
@@ -66,7 +69,7 @@ describe('the inbox', () => {
     await assistant.tool('record_verification', { slice_id: id, evidence: 'Seen' });
     expect(await linesOf(member)).toEqual([
       `${ref} “By proxy” is ready to ship.`,
-      `Your assistant assigned you ${ref} “By proxy”.`,
+      expect.stringMatching(`^key-\\w+, for you, assigned you ${ref} “By proxy”`),
     ]);
   });
 

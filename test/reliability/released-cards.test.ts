@@ -34,6 +34,12 @@ describe('cards that the released version wrote', () => {
     changes = { deletion, rename, creation, second, first };
   });
 
+  test('name the key behind their activity, as history knows it', async () => {
+    const { key } = await owner.rest('GET', '/me');
+    const actor = { keyId: key.id, keyName: key.name };
+    expect((await owner.rest('GET', '/slices/4/activity')).activity).toMatchObject([{ actor }, { actor }]);
+  });
+
   test('are known to their file, and take its changes unless edited here', async () => {
     // That version kept a priority as text, which now moves to its field.
     expect(await card(1)).toMatchObject({ priority: 'normal', constraints: expect.stringContaining('Priority: High') });

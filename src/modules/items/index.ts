@@ -7,3 +7,4 @@ export { describeLink } from './describe-link.js';
 export * from './views.js';
 export { announceLink, ITEM_EVENTS } from './items.events.js';
 export { LinkHistory } from './link-history.js';
+export { asStoredBetweenCards, BlockerRule, normaliseRelation } from './waiting.js';

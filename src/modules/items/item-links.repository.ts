@@ -1,7 +1,6 @@
 import { anyOf, columnsOf, prepared, type Context, type ItemKind, type RowOf } from '../../core/index.js';
 import type { ItemLinkEntity } from './item-link.entity.js';
 import { LinkedItem } from './items.dto.js';
-import type { ItemRef } from './items.js';
 
 const LINK_END = { ...columnsOf(LinkedItem, 'relation', 'direction', 'kind'), ref: String, own: String, seq: Number };
 
@@ -19,19 +18,6 @@ export function insertLinks(
        AS link ("fromKind" text, "fromRef" text, relation text, "toKind" text, "toRef" text, id uuid)
      ON CONFLICT DO NOTHING`,
     [actor.workspace.id, JSON.stringify(links)],
-  );
-}
-
-/** Returns whether links of this relation lead from `start` to `goal`, in any number of steps. */
-export function leadsTo({ db, actor }: Context, start: ItemRef, relation: string, goal: ItemRef): Promise<boolean> {
-  return db.value(
-    Boolean,
-    `WITH RECURSIVE reached (kind, ref) AS (
-       SELECT $2::text, $3::text COLLATE "C"
-       UNION SELECT to_kind, to_ref FROM reached JOIN item_links ON (from_ref, from_kind) = (ref, kind)
-       WHERE workspace_id = $1 AND relation = $4
-     ) SELECT EXISTS (SELECT FROM reached WHERE (kind, ref) = ($5, $6))`,
-    [actor.workspace.id, start.kind, start.ref, relation, goal.kind, goal.ref],
   );
 }
 

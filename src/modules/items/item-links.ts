@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { cutPage, manyForEach, pageSize, Refusal, resumeAfter, type Context, type ItemKind } from '../../core/index.js';
+import { cutPage, manyForEach, pageSize, resumeAfter, type Context, type ItemKind } from '../../core/index.js';
 import { ItemLinkEntity } from './item-link.entity.js';
-import { endsAt, insertLinks, leadsTo, type LinkEnd } from './item-links.repository.js';
+import { endsAt, insertLinks, type LinkEnd } from './item-links.repository.js';
 import type { LinkedItem, LinkedItemPage, ListLinksInput } from './items.dto.js';
 import { identityOf, Items, type ItemRef } from './items.js';
 
@@ -19,18 +19,17 @@ export interface LinkDraft {
   to: ItemRef;
 }
 
-/** The links between items. Writers have checked access to both ends; readers get only what they may see. */
+/** The links between items. Writers have checked access to both ends, and for cycles; readers get only what they may see. */
 @Injectable()
 export class ItemLinks {
   constructor(private readonly items: Items) {}
 
   /** Returns whether the link is new. */
   async add(context: Context, from: ItemRef, relation: string, to: ItemRef): Promise<boolean> {
-    if (relation === BLOCKS) await this.requireNoCycle(context, from, to);
     return (await this.addAll(context, [{ from, relation, to }])) > 0;
   }
 
-  /** Returns how many are new. It does not look for cycles. */
+  /** Returns how many are new. */
   addAll(context: Context, links: readonly LinkDraft[]): Promise<number> {
     const rows = links.map((link) => ({
       id: idOf(context.actor.workspace.id, link),
@@ -54,21 +53,9 @@ export class ItemLinks {
     await db.table(ItemLinkEntity).deleteMany(links.map((link) => ({ id: idOf(actor.workspace.id, link) })));
   }
 
-  /** Whoever adds a blocker, or acts on there being none, takes this before any card's row. */
+  /** Whoever adds a blocker or a parent, or acts on there being none, takes this before any card's row. */
   lockBlockers({ db, actor }: Context): Promise<void> {
     return db.lock(`blockers:${actor.workspace.id}`);
-  }
-
-  /** Refuses to have `from` block `to` where `to` already blocks `from`, however indirectly. */
-  async requireNoCycle(context: Context, from: ItemRef, to: ItemRef): Promise<void> {
-    await this.lockBlockers(context);
-    if (!(await leadsTo(context, to, BLOCKS, from))) return;
-    const known = await this.items.describe(context, [from, to]);
-    const [blocker, waiter] = [from, to].map((end) => known.get(identityOf(end))?.item ?? 'a card');
-    throw new Refusal(
-      'refused',
-      `${blocker} already waits for ${waiter}, directly or through others, so blocking it would close a cycle. Unlink one of those first.`,
-    );
   }
 
   /** Returns the first links of each of the items, oldest first. */

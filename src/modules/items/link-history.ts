@@ -1,11 +1,20 @@
 import { Injectable } from '@nestjs/common';
-import { Extends, type Context, type Permission } from '../../core/index.js';
-import { collideOn, entriesOf, HistoryDomain, recorded, TableWriter, type Template } from '../history/index.js';
+import { Extends, Extensions, Refusal, type Context, type Permission } from '../../core/index.js';
+import {
+  collideOn,
+  Collision,
+  entriesOf,
+  HistoryDomain,
+  recorded,
+  TableWriter,
+  type Template,
+} from '../history/index.js';
 import type { Entry, Plan } from '../history/index.js';
 import { ItemLinkEntity } from './item-link.entity.js';
 import { BLOCKS, ItemLinks, type LinkDraft } from './item-links.js';
 import { announceLink } from './items.events.js';
-import { identityOf, Items, type ItemRef } from './items.js';
+import { identityOf, Items, type ItemRef, type KnownItem } from './items.js';
+import { BlockerRule } from './waiting.js';
 
 const READ: Permission = { role: 'viewer', reach: 'workspace', toolset: 'work' };
 
@@ -33,6 +42,7 @@ export class LinkHistory implements HistoryDomain {
   constructor(
     private readonly items: Items,
     private readonly links: ItemLinks,
+    private readonly extensions: Extensions,
   ) {}
 
   async lockForUndo(context: Context, entries: readonly Entry[]): Promise<void> {
@@ -56,9 +66,6 @@ export class LinkHistory implements HistoryDomain {
   /** By now the ends that the same undo brings back are there. */
   async verify(context: Context, plan: Plan): Promise<void> {
     const links = plan.steps(ItemLinkEntity).map(({ to, row }) => ({ ...toLink(row), restored: !!to }));
-    for (const { from, relation, to, restored } of links) {
-      if (restored && relation === BLOCKS) await this.links.requireNoCycle(context, from, to);
-    }
     const known = await this.items.describe(
       context,
       links.flatMap(({ from, to }) => [from, to]),
@@ -69,11 +76,26 @@ export class LinkHistory implements HistoryDomain {
       ends.filter((end) => !known.has(end)),
       'was deleted since, so it can neither block nor wait',
     );
+    if (blockers.length > 0) await this.requireNoCycle(context, plan, known);
     const described = (end: ItemRef): ItemRef => known.get(identityOf(end)) ?? end;
     for (const { from, relation, to, restored } of links) {
       const link = { from: described(from), relation, to: described(to) };
       announceLink(context, this.items, link, restored ? 'added' : 'removed');
     }
+  }
+
+  private async requireNoCycle(context: Context, plan: Plan, known: Map<string, KnownItem>): Promise<void> {
+    const restored = plan.steps(ItemLinkEntity).filter(({ to }) => to?.relation === BLOCKS);
+    const entriesOfLink = new Map(restored.map(({ row, entries }) => [toLink(row), entries]));
+    const closing = await this.extensions.only(BlockerRule).closingCycles(context, [...entriesOfLink.keys()]);
+    const obstacles = closing.map((link) => {
+      const [blocker, waiter] = [link.from, link.to].map((end) => known.get(identityOf(end))!.item);
+      const problem = `would close a cycle through blockers or parts, by waiting for ${blocker} again`;
+      const refusal = new Refusal('refused', `${waiter} ${problem}. Unlink one of those first.`);
+      const changes = entriesOfLink.get(link)!.map(({ changeId }) => changeId);
+      return { items: [identityOf(link.to)], problem, refusal, changes };
+    });
+    if (obstacles.length > 0) throw new Collision(obstacles);
   }
 }
 

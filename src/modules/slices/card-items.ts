@@ -2,7 +2,9 @@ import { Injectable } from '@nestjs/common';
 import { Extends, type Context } from '../../core/index.js';
 import { ItemSource, type ItemEvent, type KnownItem } from '../items/index.js';
 import { findAsItems, findSummaries } from './cards/slices.repository.js';
+import type { SliceBase } from './cards/slices.dto.js';
 import { READ_CARDS } from './permissions.js';
+import { findByOldKey } from './refs/old-keys.repository.js';
 import { parseSliceName } from './refs/refs.js';
 
 const AS_WORK_ITEM = /^cards\/slice\//i;
@@ -20,10 +22,16 @@ export class CardItems implements ItemSource {
   }
 
   async refOf(context: Context, name: string): Promise<string | undefined> {
-    return (await findSummaries(context, [name.replace(AS_WORK_ITEM, '')]))[0]?.id.toString();
+    const [card] = await findSummaries(context, [name.replace(AS_WORK_ITEM, '')]);
+    const known = card ? [card] : await findByOldKey(context, name);
+    return known.length === 1 ? String(known[0]!.id) : undefined;
   }
 
   eventAbout({ ref, item }: KnownItem): ItemEvent {
     return { subject: `slice:${ref}`, data: { id: Number(ref), ref: item } };
   }
+}
+
+export function cardAsItem({ id, ref, title }: SliceBase): KnownItem {
+  return { kind: 'slice', ref: String(id), item: ref, title };
 }

@@ -16,6 +16,7 @@ export { slicesApi, SlicesModule } from './slices.module.js';
 // For the modules that build on this one.
 export { ActivityService } from './activity/activity.service.js';
 export { AREA_ID } from './areas/areas.dto.js';
+export { cardAsItem } from './card-items.js';
 export { byField, fieldNamed, headingOf, labelOf, TEXT_FIELDS, WORD_FIELDS, wordsSetOn } from './cards/card-fields.js';
 export type { CardValues, WordField } from './cards/card-fields.js';
 export { cardTexts } from './cards/card-readings.js';
@@ -43,6 +44,8 @@ export { containedIn } from './contained.js';
 export { CardPorter } from './importing/card-porter.js';
 export type { OutgoingCard } from './importing/export.repository.js';
 export { keyOfExported, type IncomingCard, type PortableNote } from './importing/portable-card.js';
+export { Blockers } from './parts/blockers.js';
+export { describeParts, describeProgress } from './parts/wording.js';
 export { READ_CARDS, WRITE_CARDS } from './permissions.js';
 export { ProofReader } from './proof/proof-reader.js';
 export { COMMIT, OVERRIDE_REASON } from './proof/proof-types.js';

@@ -18,6 +18,7 @@ export class SliceEvent {
   @Field(STAGE) stage!: Stage;
   @Field(PROOF) proof!: Proof;
   @Optional(AREA_ID) areaId!: number | null;
+  @Optional(SLICE_ID, 'The card that it is part of') parentId!: number | null;
   @Optional(USER_ID) assigneeId!: string | null;
   @Field(USER_ID) creatorId!: string;
   @Field(integer()) version!: number;
@@ -122,10 +123,10 @@ export type CardEvent = EventDraft<CardEventType>;
 /** `more` is what this type of event says beside the card. */
 export function sliceEvent<Type extends CardEventType>(
   type: Type,
-  { id, ref, title, status, stage, proof, areaId, assigneeId, creatorId, version }: SliceEvent,
+  { id, ref, title, status, stage, proof, areaId, parentId, assigneeId, creatorId, version }: SliceEvent,
   more?: Omit<EventsOf<typeof CARD_EVENTS>[Type], keyof SliceEvent>,
 ): CardEvent {
-  const data = { id, ref, title, status, stage, proof, areaId, assigneeId, creatorId, version, ...more };
+  const data = { id, ref, title, status, stage, proof, areaId, parentId, assigneeId, creatorId, version, ...more };
   return { type, subject: `slice:${id}`, data } as CardEvent;
 }
 

@@ -17,6 +17,8 @@ import { CLAIM_RELATIONS } from './claims/claims.relations.js';
 import { Dispatcher } from './claims/dispatcher.js';
 import { Handovers } from './claims/handovers.js';
 import { CardPorter } from './importing/card-porter.js';
+import { Blockers } from './parts/blockers.js';
+import { PART_RELATIONS } from './parts/parts.relations.js';
 import { getProjectState } from './project-state/project-state.operations.js';
 import { ProjectStateService } from './project-state/project-state.service.js';
 import { ChecksService } from './proof/checks.service.js';
@@ -46,7 +48,7 @@ export const slicesApi: ModuleApi = {
     getCardKey,
     setCardKey,
   ],
-  relations: [...SLICE_RELATIONS, ...PROOF_RELATIONS, ...CLAIM_RELATIONS, ...QUESTION_RELATIONS],
+  relations: [...SLICE_RELATIONS, ...PART_RELATIONS, ...PROOF_RELATIONS, ...CLAIM_RELATIONS, ...QUESTION_RELATIONS],
   watches: [sliceChanged],
   events: SLICE_EVENTS,
 };
@@ -64,6 +66,7 @@ export const slicesApi: ModuleApi = {
     CardKeyService,
     CardSearch,
     CardItems,
+    Blockers,
     Claims,
     Dispatcher,
     Handovers,
@@ -75,6 +78,7 @@ export const slicesApi: ModuleApi = {
   ],
   exports: [
     ActivityService,
+    Blockers,
     CardPorter,
     Claims,
     Dispatcher,

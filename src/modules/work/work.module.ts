@@ -21,6 +21,7 @@ import { DigestService } from './digest/digest.service.js';
 import * as linkOperations from './links/links.operations.js';
 import { LINK_RELATIONS } from './links/links.relations.js';
 import { LinksService } from './links/links.service.js';
+import { MapBlockers } from './links/map-blockers.js';
 import { PromotionService } from './links/promotion.service.js';
 import { CardReview } from './review/card-review.js';
 import { sendBack, shipAndMerge } from './review/review.operations.js';
@@ -60,6 +61,7 @@ export const workApi: ModuleApi = {
     DigestService,
     LinkedContent,
     LinksService,
+    MapBlockers,
     MembersWork,
     PromotionService,
   ],

@@ -54,12 +54,12 @@ export class EventLog implements Outbox, EventFeed, OnApplicationBootstrap, Befo
 
   append(db: Db, { id, actor }: Change, events: readonly EventDraft[]): Promise<void> {
     const origin = { workspaceId: actor.workspace.id, userId: actor.userId, byAssistant: isAssistant(actor) };
-    return insertEvents(db, { ...origin, changeId: id }, events);
+    return insertEvents(db, { ...origin, keyId: actor.key.id, changeId: id }, events);
   }
 
   /** For what a job does, which is nobody's call. Call `wake` after the commit. */
   appendAsServer(db: Db, workspaceId: string, events: readonly EventDraft[]): Promise<void> {
-    return insertEvents(db, { workspaceId, userId: null, byAssistant: false, changeId: null }, events);
+    return insertEvents(db, { workspaceId, userId: null, keyId: null, byAssistant: false, changeId: null }, events);
   }
 
   wake(): void {

@@ -19,6 +19,7 @@ const LOGGED_EVENT = {
   subject: String,
   data: jsonOf<object>(),
   userId: nullable(String),
+  keyId: nullable(String),
   byAssistant: Boolean,
   changeId: nullable(String),
   at: String,
@@ -36,14 +37,14 @@ export const PRUNE_EVENTS = `
   ON CONFLICT (workspace_id) DO UPDATE SET through_seq = greatest(pruned_events.through_seq, excluded.through_seq)
   RETURNING 1`;
 
-export type Origin = Pick<DomainEvent, 'workspaceId' | 'userId' | 'byAssistant' | 'changeId'>;
+export type Origin = Pick<DomainEvent, 'workspaceId' | 'userId' | 'keyId' | 'byAssistant' | 'changeId'>;
 
 export async function insertEvents(db: Db, origin: Origin, events: readonly EventDraft[]): Promise<void> {
   await db.run(
-    prepared(`INSERT INTO events (workspace_id, user_id, by_assistant, change_id, type, subject, data)
-     SELECT $1, $2, $3, $4, type, subject, coalesce(data, '{}')
-     FROM jsonb_to_recordset($5) AS draft (type text, subject text, data jsonb)`),
-    [origin.workspaceId, origin.userId, origin.byAssistant, origin.changeId, JSON.stringify(events)],
+    prepared(`INSERT INTO events (workspace_id, user_id, key_id, by_assistant, change_id, type, subject, data)
+     SELECT $1, $2, $3, $4, $5, type, subject, coalesce(data, '{}')
+     FROM jsonb_to_recordset($6) AS draft (type text, subject text, data jsonb)`),
+    [origin.workspaceId, origin.userId, origin.keyId, origin.byAssistant, origin.changeId, JSON.stringify(events)],
   );
 }
 

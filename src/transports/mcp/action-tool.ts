@@ -1,6 +1,6 @@
 import { objectSchema, quote, Refusal, refuseUnknown, writes, choice } from '../../core/index.js';
 import type { FieldSpec, RawInput, Toolset } from '../../core/index.js';
-import { TERSE } from './arguments.js';
+import { TERSE, withCardAs } from './arguments.js';
 import type { BoundOperation } from './operation-tool.js';
 import type { ReplyLimit } from './reply-limit.js';
 import type { Reply, Run, Tool } from './tool.js';
@@ -36,7 +36,7 @@ export function actionTool({ actions, describe = {}, ...wording }: ActionToolDec
     // Models fill in the arguments of other actions. A read can ignore them; a write must not seem to have used one.
     const isIgnorable = ([key, value]: [string, unknown]): boolean =>
       fields.has(key) && !own.includes(key) && (!writes(action.operation) || isBlank(value));
-    const kept = Object.fromEntries(Object.entries(input).filter((entry) => !isIgnorable(entry)));
+    const kept = Object.fromEntries(Object.entries(withCardAs(own, input)).filter((entry) => !isIgnorable(entry)));
     refuseUnknown(kept, own, { of: name });
     return action.call(kept, run, limit);
   }

@@ -22,6 +22,20 @@ function withoutBounds({ minLength: _min, maxLength: _max, minimum: _least, ...s
   return schema.items ? { ...schema, items: withoutBounds(schema.items) } : schema;
 }
 
+const CARD_ARGUMENTS = ['slice', 'slice_id'];
+
+/** Some tools call their card `slice` and others `slice_id`, and each takes the other's name for it as well. */
+export function withCardAs(names: readonly string[], input: RawInput): RawInput {
+  const [own, other] = names.includes('slice') ? CARD_ARGUMENTS : CARD_ARGUMENTS.toReversed();
+  if (!names.includes(own!) || !(other! in input)) return input;
+  const { [own!]: first, [other!]: second, ...rest } = input;
+  const [card, rival] = [first, second].filter((value) => (value ?? '') !== '');
+  if (rival !== undefined && String(card) !== String(rival)) {
+    throw new Refusal('invalid', 'Send `slice` or `slice_id`, not both.');
+  }
+  return { ...rest, [own!]: card };
+}
+
 /** Translates between a tool's argument names and an operation's fields, in schemas, input and refusals. */
 export class ArgumentMap {
   /** The fields as the tool offers them, by the operation's name for each. */
@@ -44,11 +58,10 @@ export class ArgumentMap {
     return objectSchema([...this.offered.values()], TERSE);
   }
 
-  toFields(input: RawInput): RawInput {
-    refuseUnknown(
-      input,
-      [...this.offered.values()].map(({ name }) => name),
-    );
+  toFields(sent: RawInput): RawInput {
+    const names = [...this.offered.values()].map(({ name }) => name);
+    const input = withCardAs(names, sent);
+    refuseUnknown(input, names);
     const entries = [...this.offered].map(([field, { name }]) => [
       field,
       this.nestedToFields(this.typeOf(field), input[name], name),

@@ -1,4 +1,5 @@
 import { count, groupBy, quote, Refusal } from '../../../core/index.js';
+import { bylineOf } from '../../../shared/byline.js';
 import type { ChangeOutline } from '../history.dto.js';
 import type { ChangeRow } from '../reading/changes.repository.js';
 import { nounOf } from '../reading/summary.js';
@@ -72,7 +73,7 @@ export function collisionRefusal(
     ...shown.map((label) => `- ${sentenceAbout(label, label.problem)}`),
     total > shown.length && `- And ${count(total - shown.length, 'more collision')}.`,
     later.length > 0 ? 'Undo these first, newest first, or make the edit by hand:' : 'Make the edit by hand instead.',
-    ...later.map(({ id, summary, actor, at }) => `- ${quote(actor.name)} at ${at}: ${summary} (change ${id})`),
+    ...later.map(({ id, summary, actor, at }) => `- ${quote(bylineOf(actor))} at ${at}: ${summary} (change ${id})`),
     'To undo only the changes that do not collide, send `skipConflicts`.',
   ];
   return new Refusal('conflict', lines.filter(Boolean).join('\n'), {

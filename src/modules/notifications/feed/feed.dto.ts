@@ -1,6 +1,7 @@
 import {
   boolean,
   Field,
+  id,
   json,
   line,
   list,
@@ -28,6 +29,7 @@ export class FeedEvent {
   @Field(line(63), "The workspace's slug") workspace!: string;
   @Field(text(), 'What it happened to, such as board:UUID') subject!: string;
   @Optional(USER_ID, 'Who did it; null when the server did') userId!: string | null;
+  @Optional(id('key'), 'The key that they acted through') keyId!: string | null;
   @Field(boolean) byAssistant!: boolean;
   @Field(json()) data!: object;
 }
@@ -46,6 +48,6 @@ export class ReadFeedInput extends PageInput {
 }
 
 export function toFeedEvent(event: DomainEvent, { slug }: ActingWorkspace): FeedEvent {
-  const { seq, type, at, subject, userId, byAssistant, data } = event;
-  return { id: String(seq), type, timestamp: at, workspace: slug, subject, userId, byAssistant, data };
+  const { seq, type, at, subject, userId, keyId, byAssistant, data } = event;
+  return { id: String(seq), type, timestamp: at, workspace: slug, subject, userId, keyId, byAssistant, data };
 }

@@ -54,8 +54,16 @@ test('a merge is news only if someone else, or an assistant, made it', () => {
   const data = { ...branch, forcedConflicts: 1 };
   expect(recipientsOf(byMe('branch.merged', data))).toEqual([]);
   expect(recipientsOf(byMe('branch.merged', data, true))).toEqual(['me']);
-  expect(wordingOf(byMe('branch.merged', data, true), 'me')).toMatchObject({
-    line: 'Your assistant merged the branch “Draft”.',
+  const codex = {
+    userId: 'me',
+    name: 'Ana',
+    email: 'ana@example.com',
+    keyId: 'k',
+    keyName: 'Codex',
+    byAssistant: true,
+  };
+  expect(wordingOf(byMe('branch.merged', data, true), 'me', codex)).toMatchObject({
+    line: 'Codex, for you, merged the branch “Draft”.',
     detail: 'The merge was forced past 1 conflict.',
   });
 });

@@ -1,5 +1,7 @@
 // Which events people are told of, who is told, and in what words.
 import { count, shorten, type DomainEvent, type Events, type EventType } from '../../../core/index.js';
+import { bylineOf } from '../../../shared/byline.js';
+import type { Author } from '../../history/index.js';
 
 export interface Wording {
   line: string;
@@ -160,8 +162,15 @@ export function recipientsOf({ type, data, userId, byAssistant }: DomainEvent): 
   );
 }
 
-export function wordingOf(event: DomainEvent, recipientId: string, doerName = 'Throughline'): Wording {
-  const assistant = event.userId === recipientId ? 'Your assistant' : `${doerName}’s assistant`;
-  const { detail, ...wording } = noticeFor(event.type).word(event.data, event.byAssistant ? assistant : doerName);
+export function wordingOf(event: DomainEvent, recipientId: string, author?: Author | null): Wording {
+  const { detail, ...wording } = noticeFor(event.type).word(event.data, subjectOf(author, recipientId));
   return { ...wording, detail: detail ? shorten(detail, DETAIL_LENGTH) : null };
+}
+
+/** Returns the author as the start of a sentence, such as "Codex, for you,". */
+function subjectOf(author: Author | null | undefined, recipientId: string): string {
+  if (!author) return 'Throughline';
+  const name = author.byAssistant && author.userId === recipientId ? 'you' : author.name;
+  const byline = bylineOf({ ...author, name });
+  return byline === name ? name : `${byline},`;
 }

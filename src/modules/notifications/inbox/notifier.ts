@@ -1,9 +1,8 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { groupBy, type Context, type DomainEvent } from '../../../core/index.js';
 import { Database, EventLog, Jobs, Pruner } from '../../../platform/index.js';
-import { MembersService } from '../../identity/index.js';
 import { Audience } from '../audience.js';
-import { insertNotifications, pruneReadNotifications } from './inbox.repository.js';
+import { findAuthors, insertNotifications, pruneReadNotifications } from './inbox.repository.js';
 import { NOTICED_TYPES, recipientsOf, wordingOf } from './notices.js';
 
 /** The job that turns events into notifications. */
@@ -15,7 +14,6 @@ export class Notifier implements OnModuleInit {
     private readonly pruner: Pruner,
     private readonly log: EventLog,
     private readonly audience: Audience,
-    private readonly members: MembersService,
   ) {}
 
   onModuleInit(): void {
@@ -44,16 +42,13 @@ export class Notifier implements OnModuleInit {
   /** A person has one notification for an event, so a repeat adds and announces nothing. */
   private async addToInbox(recipient: Context, events: DomainEvent[]): Promise<void> {
     const { db, actor } = recipient;
-    const authors = await this.members.people(
-      recipient,
-      events.map((event) => event.userId),
-    );
+    const authors = await findAuthors(recipient, events);
     const drafts = events.map((event, index) => ({
       eventSeq: event.seq,
       type: event.type,
       subject: event.subject,
       createdAt: event.at,
-      ...wordingOf(event, actor.userId, authors[index]?.name),
+      ...wordingOf(event, actor.userId, authors[index]),
     }));
     const ids = await insertNotifications(recipient, drafts);
     const subject = `user:${actor.userId}`;

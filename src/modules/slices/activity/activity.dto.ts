@@ -13,6 +13,7 @@ import {
   time,
 } from '../../../core/index.js';
 import type { ValueOf } from '../../../core/index.js';
+import { AUTHOR, type Author } from '../../history/index.js';
 import { USER_ID } from '../../identity/index.js';
 import {
   BY_ID_OR_REF,
@@ -34,6 +35,7 @@ export class SliceActivity {
   @Field(SLICE_ID) sliceId!: number;
   @Field(ACTIVITY_KIND, '`withdrawn` is a decision that no longer holds') kind!: ActivityKind;
   @Field(BODY, 'What was written, or for a change what happened') body!: string;
+  @Field(AUTHOR, 'The person and the key') actor!: Author;
   @Field(USER_ID) authorId!: string;
   @Field(text()) authorEmail!: string;
   @Field(boolean, 'Whether the author acted through an assistant key') byAssistant!: boolean;

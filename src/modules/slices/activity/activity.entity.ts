@@ -9,6 +9,8 @@ export class ActivityEntity {
   @Column('text') kind!: ActivityKind;
   @Column('text') body!: string;
   @Column('uuid') authorId!: string;
+  /** Null on an old entry whose change was no longer in history at the upgrade. */
+  @Column('uuid', { nullable: true }) keyId!: string | null;
   @Column('boolean') byAssistant!: boolean;
   @TimeColumn() at!: string;
 }

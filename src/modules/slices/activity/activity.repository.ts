@@ -1,10 +1,20 @@
-import { columnsOf, isAssistant, prepared, type Context } from '../../../core/index.js';
+import { columnsOf, isAssistant, prepared, type Actor, type Context, type RowOf } from '../../../core/index.js';
+import { authorJson } from '../../history/index.js';
 import { USERS_VIEW } from '../../identity/index.js';
 import { SliceActivity, type ActivityKind } from './activity.dto.js';
 import { ActivityEntity } from './activity.entity.js';
 
-const COLUMNS = `id, slice_id, kind, body, author_id,
+const ACTOR = authorJson({
+  workspaceId: '$1',
+  userId: 'a.author_id',
+  keyId: 'a.key_id',
+  byAssistant: 'a.by_assistant',
+});
+
+/** Of the entry `a`. `$1` is the workspace. */
+const COLUMNS = `id, slice_id, kind, body, ${ACTOR} AS actor, author_id,
   (SELECT email FROM ${USERS_VIEW} u WHERE u.id = author_id) AS author_email, by_assistant, at`;
+const ADDED = columnsOf(ActivityEntity, 'id', 'sliceId', 'kind');
 
 /** Only an imported note brings its own time. */
 export type NewActivity = Pick<ActivityEntity, 'sliceId' | 'kind' | 'body'> & { at?: string };
@@ -16,46 +26,45 @@ export function insertActivity(
 ): Promise<SliceActivity> {
   return db.one(
     SliceActivity,
-    prepared(`INSERT INTO slice_activity (slice_id, kind, body, at, author_id, by_assistant)
-     VALUES ($1, $2, $3, coalesce($4, clock_timestamp()), $5, $6) RETURNING ${COLUMNS}`),
-    [sliceId, kind, body, at, actor.userId, isAssistant(actor)],
+    prepared(`INSERT INTO slice_activity AS a (author_id, key_id, by_assistant, slice_id, kind, body, at)
+     VALUES ($2, $3, $4, $5, $6, $7, coalesce($8, clock_timestamp())) RETURNING ${COLUMNS}`),
+    [actor.workspace.id, ...signatureOf(actor), sliceId, kind, body, at],
   );
 }
 
 export async function insertActivities(
-  context: Context,
+  { db, actor }: Context,
   entries: readonly NewActivity[],
-): Promise<Pick<ActivityEntity, 'id' | 'sliceId' | 'kind'>[]> {
-  if (entries.length <= 1) return entries[0] ? [await insertActivity(context, entries[0])] : [];
-  const { db, actor } = context;
+): Promise<RowOf<typeof ADDED>[]> {
+  if (entries.length === 0) return [];
   return db.rows(
-    columnsOf(ActivityEntity, 'id', 'sliceId', 'kind'),
-    `INSERT INTO slice_activity (slice_id, kind, body, at, author_id, by_assistant)
-     SELECT slice_id, kind, body, coalesce(at, clock_timestamp()), $2, $3 FROM json_populate_recordset(null::slice_activity, $1)
-     RETURNING id, slice_id, kind`,
-    [
-      JSON.stringify(entries.map(({ sliceId, ...entry }) => ({ ...entry, slice_id: sliceId }))),
-      actor.userId,
-      isAssistant(actor),
-    ],
+    ADDED,
+    prepared(`INSERT INTO slice_activity (author_id, key_id, by_assistant, slice_id, kind, body, at)
+     SELECT $1, $2, $3, slice_id, kind, body, coalesce(at, clock_timestamp()) FROM json_populate_recordset(null::slice_activity, $4)
+     RETURNING id, slice_id, kind`),
+    [...signatureOf(actor), JSON.stringify(entries.map(({ sliceId, ...entry }) => ({ ...entry, slice_id: sliceId })))],
   );
 }
 
-export function findEntry({ db }: Context, sliceId: number, id: number): Promise<SliceActivity | undefined> {
-  const sql = `SELECT ${COLUMNS} FROM slice_activity WHERE slice_id = $1 AND id = $2::bigint`;
-  return db.first(SliceActivity, sql, [sliceId, id]);
+function signatureOf(actor: Actor): unknown[] {
+  return [actor.userId, actor.key.id, isAssistant(actor)];
+}
+
+export function findEntry({ db, actor }: Context, sliceId: number, id: number): Promise<SliceActivity | undefined> {
+  const sql = `SELECT ${COLUMNS} FROM slice_activity a WHERE slice_id = $2 AND id = $3::bigint`;
+  return db.first(SliceActivity, sql, [actor.workspace.id, sliceId, id]);
 }
 
 export function findActivity(
-  { db }: Context,
+  { db, actor }: Context,
   sliceId: number,
   { kind, afterId, limit }: { kind?: ActivityKind; afterId: number; limit: number },
 ): Promise<SliceActivity[]> {
   return db.rows(
     SliceActivity,
-    `SELECT ${COLUMNS} FROM slice_activity
-     WHERE slice_id = $1 AND ($2::text IS NULL OR kind = $2) AND id > $3::bigint ORDER BY id LIMIT $4`,
-    [sliceId, kind, afterId, limit],
+    `SELECT ${COLUMNS} FROM slice_activity a
+     WHERE slice_id = $2 AND ($3::text IS NULL OR kind = $3) AND id > $4::bigint ORDER BY id LIMIT $5`,
+    [actor.workspace.id, sliceId, kind, afterId, limit],
   );
 }
 
@@ -68,7 +77,7 @@ export function findLatestActivity(
   return db.rows(
     SliceActivity,
     `SELECT entry.* FROM slices, LATERAL (
-       SELECT ${COLUMNS} FROM slice_activity
+       SELECT ${COLUMNS} FROM slice_activity a
        WHERE slice_id = slices.id AND ($3::text IS NULL OR kind = $3) ORDER BY id DESC LIMIT $4
      ) entry WHERE workspace_id = $1 AND slices.id = ANY($2) ORDER BY entry.id`,
     [actor.workspace.id, sliceIds, kind, limit],

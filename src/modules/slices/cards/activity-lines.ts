@@ -12,7 +12,7 @@ interface Change {
 }
 
 /** The line for a new card names these, where they are not blank. */
-const NAMED_AT_CREATION: FieldName[] = [...WORD_FIELDS, 'assigneeId', 'status'];
+const NAMED_AT_CREATION: FieldName[] = [...WORD_FIELDS, 'assigneeId', 'parentId', 'status'];
 
 export function activityLine(change: Change, cause: Cause): string {
   const { override } = change.patch;

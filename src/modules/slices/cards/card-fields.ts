@@ -5,8 +5,8 @@ import { given, quote } from '../../../core/index.js';
 import type { SliceEntity } from './slice.entity.js';
 import { PRIORITY, type Priority, type Slice, type Status } from './slices.dto.js';
 
-/** What people call the area and the assignee that an edit gives a card. */
-export type Names = Partial<Pick<Slice, 'areaName' | 'assignee'>>;
+/** What people call the area, the assignee and the parent that an edit gives a card. */
+export type Names = Partial<Pick<Slice, 'areaName' | 'assignee' | 'parentRef'>>;
 
 export interface CardField<Value> {
   /**
@@ -74,6 +74,11 @@ const FIELDS = {
       if (from === to) return 'Reordered';
       return to === null ? 'Taken out of its area' : `Filed in ${quote(areaName)}`;
     },
+  }),
+  parentId: custom<number | null>({
+    label: 'parent',
+    blank: null,
+    describe: ({ to, parentRef }) => (to === null ? 'No longer part of another card' : `Made part of ${parentRef}`),
   }),
   evidence: text('evidence', {
     companion: 'verifiedAt',

@@ -8,7 +8,7 @@ const TEXTS = TEXT_FIELDS.filter((name) => name !== 'evidence');
 
 export type Replaceable = Pick<
   StoredSlice,
-  (typeof TEXTS | typeof WORD_FIELDS)[number] | 'title' | 'tags' | 'areaId' | 'assignee'
+  (typeof TEXTS | typeof WORD_FIELDS)[number] | 'title' | 'tags' | 'areaId' | 'assignee' | 'parentId'
 >;
 
 export const CARD_RULES: FieldRules<Replaceable> = {
@@ -17,6 +17,7 @@ export const CARD_RULES: FieldRules<Replaceable> = {
   ...byField(WORD_FIELDS, (name) => ({ label: labelOf(name) })),
   tags: { label: labelOf('tags'), merge: mergeSets },
   areaId: { label: labelOf('areaId') },
+  parentId: { label: labelOf('parentId') },
   assignee: { label: labelOf('assigneeId') },
 };
 

@@ -1,11 +1,12 @@
 // The only writer of cards. It takes transitions, so nothing is stored that has not passed the rules.
 import { groupBy, isEmpty, type Context } from '../../../core/index.js';
 import { insertActivities, type NewActivity } from '../activity/activity.repository.js';
+import type { Parenthood } from '../parts/waits.js';
 import { insertVerifications } from '../proof/verifications.repository.js';
 import type { CardEvent, SliceEvent } from '../slices.events.js';
 import type { Selection } from './selections.repository.js';
 import type { Transition } from './transition.js';
-import { deleteCards, insertCards, updateCards } from './writes.repository.js';
+import { deleteCards, insertCards, setParents, updateCards } from './writes.repository.js';
 
 export interface CardWrite<Card extends SliceEvent> extends Transition<Card> {
   /** Notes and decisions to add, ahead of the transition's line. */
@@ -48,6 +49,11 @@ export async function writeCards<Card extends SliceEvent>(
     noteIds: notes.get(card.id)?.map(({ id }) => id) ?? [],
     events: writes[index]!.events(card),
   }));
+}
+
+/** Completes cards that the same change has made, whose parents had no ids yet. Their versions and dates stay. */
+export async function writeParentsOfNew(context: Context, parts: readonly Parenthood[]): Promise<void> {
+  if (parts.length > 0) await setParents(context, parts);
 }
 
 async function writeRows<Card extends SliceEvent>(

@@ -5,12 +5,13 @@ import type { Context } from '../../../core/index.js';
 import { MembersService } from '../../identity/index.js';
 import { ItemLinks } from '../../items/index.js';
 import { AreasService } from '../areas/areas.service.js';
+import { findParts } from '../parts/parts.repository.js';
 import { fieldsIn, type TextField } from './card-fields.js';
 import { countMatches, findAssigneeId, findFirstOfAreas, findPage, type Filter } from './lists.repository.js';
 import { SliceEntity, UNFILED } from './slice.entity.js';
 import { MAX_TEXT_MATCHES_COUNTED } from './slices.dto.js';
-import type { ListSlicesInput, Slice, SlicePage, SliceSummary, StoredSlice } from './slices.dto.js';
-import { findSlice, findSummaries } from './slices.repository.js';
+import type { ListSlicesInput, Slice, SliceBase, SlicePage, SliceSummary, StoredSlice } from './slices.dto.js';
+import { findSlice, findSummaries, findSummary } from './slices.repository.js';
 
 @Injectable()
 export class SliceReader {
@@ -26,7 +27,24 @@ export class SliceReader {
 
   async withLinks(context: Context, slice: StoredSlice): Promise<Slice> {
     const [links = []] = await this.links.of(context, 'slice', [String(slice.id)]);
-    return { ...slice, links };
+    const [parts = []] = await this.parts(context, [slice]);
+    return { ...slice, links, parts };
+  }
+
+  async parts(context: Context, cards: readonly SliceBase[]): Promise<SliceSummary[][]> {
+    const ids = new Set(cards.filter(({ progress }) => progress).map(({ id }) => id));
+    const parts = ids.size > 0 ? await findParts(context, [...ids]) : [];
+    return manyForEach(
+      cards.map(({ id }) => id),
+      parts,
+      (part) => part.parentId,
+    );
+  }
+
+  async parents(context: Context, cards: readonly SliceBase[]): Promise<(SliceSummary | null)[]> {
+    const ids = cards.map(({ parentId }) => parentId);
+    const parents = await findSummaries(context, [...new Set(ids.filter(Boolean))].map(String));
+    return oneForEach(ids, parents, (parent) => parent.id);
   }
 
   /** Returns the cards that the ids and refs name, in no order. */
@@ -61,7 +79,8 @@ export class SliceReader {
     const { areaId, stage, ready, held, tag, query, externalKey, assignee } = input;
     if (typeof areaId === 'number') await this.areas.get(context, areaId);
     const assigneeId = assignee && (await this.assigneeIdOf(context, assignee));
-    return { ...fieldsIn(input), stage, ready, held, tag, query, externalKey, assigneeId };
+    const parent = input.parent ? await findSummary(context, input.parent, { argument: 'parent' }) : undefined;
+    return { ...fieldsIn(input), parentId: parent?.id, stage, ready, held, tag, query, externalKey, assigneeId };
   }
 
   /** Someone who has left the workspace can be asked for while they still have cards, so that these can be handed on. */

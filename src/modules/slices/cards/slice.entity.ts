@@ -15,6 +15,7 @@ export class SliceEntity {
   @Column('integer', { nullable: true }) areaId!: number | null;
   /** The area, or UNFILED. Unlike a null, it can be compared and indexed in order. */
   @Column({ type: 'integer', insert: false, update: false }) lane!: number;
+  @Column('integer', { nullable: true }) parentId!: number | null;
   @Column('text') rank!: string;
   @Column('text') title!: string;
   @Column('text') spec!: string;

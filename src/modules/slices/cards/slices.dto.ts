@@ -18,6 +18,7 @@ import type { ValueOf } from '../../../core/index.js';
 import { USER_ID } from '../../identity/index.js';
 import { LINKED_ITEMS, type LinkedItem } from '../../items/index.js';
 import { AREA_ID } from '../areas/areas.dto.js';
+import { PARTS_SHOWN, SliceProgress } from '../parts/parts.dto.js';
 import { COMMIT, DONE_WHEN_STATE, OVERRIDE_REASON, PROOF, SliceOverride, UnmetCheck } from '../proof/proof-types.js';
 import type { DoneWhenState, Proof } from '../proof/proof-types.js';
 import { AwaitedAnswer } from '../questions/question-types.js';
@@ -44,10 +45,12 @@ export const PRIORITY = choice('SlicePriority', ['urgent', 'high', 'normal', 'lo
 export type Priority = ValueOf<typeof PRIORITY>;
 
 export const SLICE_ID = id('slice', 'integer');
+export const SLICE_NAME = id('slice', 'text');
 export const LONG_TEXT = text({ max: MAX_TEXT_LENGTH, mayBeEmpty: true });
 const TITLE = line(500);
 const TAG = line(100);
-const TAGS = list(TAG, { max: 50 });
+export const MAX_TAGS = 50;
+const TAGS = list(TAG, { max: MAX_TAGS });
 const ASSIGNEE = line(254);
 const EXTERNAL_KEY = line(500);
 
@@ -80,6 +83,9 @@ export class SliceBase {
   @Field(PRIORITY, 'Claims go by it') priority!: Priority;
   @Field(TAGS) tags!: string[];
   @Optional(AREA_ID, 'Null while it is not filed') areaId!: number | null;
+  @Optional(SLICE_ID, 'The card that it is part of') parentId!: number | null;
+  @Optional(text()) parentRef!: string | null;
+  @Optional(shape(() => SliceProgress), 'Of its parts; null if it has none') progress!: SliceProgress | null;
   @Field(text(), 'The cards of one area sort by it, byte by byte') rank!: string;
   @Optional(ASSIGNEE, 'An email address') assignee!: string | null;
   @Optional(USER_ID) assigneeId!: string | null;
@@ -95,7 +101,7 @@ export class SliceBase {
   doneWhenState!: DoneWhenState;
   @Field(list(shape(() => UnmetCheck)), 'The checks that keep it from shipping') unmetChecks!: UnmetCheck[];
   @Optional(shape(() => SliceOverride), 'Set if a person shipped it past a check') override!: SliceOverride | null;
-  @Field(list(text()), 'The refs of the open cards that it waits for') blockedBy!: string[];
+  @Field(list(text()), 'The refs of the open cards that block it, or a card that it is part of') blockedBy!: string[];
   @Field(list(shape(() => AwaitedAnswer)), 'Its open questions') waitingFor!: AwaitedAnswer[];
   @Optional(shape(() => SliceHolder), 'Who has claimed it') holder!: SliceHolder | null;
 }
@@ -115,7 +121,9 @@ export class StoredSlice extends SliceBase {
 
 export class Slice extends StoredSlice {
   @Field(LINKED_ITEMS, 'The blocks, cards and nodes that it is linked to') links!: LinkedItem[];
-  @Optional(text(), "In the reply to a write: says that another's edit was kept") notice?: string;
+  @Field(list(shape(() => SliceSummary)), `Its first ${PARTS_SHOWN} parts`) parts!: SliceSummary[];
+  @Optional(text(), "In the reply to a write: says that another's edit was kept, or that an open card has its title")
+  notice?: string;
 }
 
 export class SlicePage extends Page {
@@ -138,12 +146,12 @@ export class ListSlicesInput extends PageInput {
   @Optional(boolean, 'Whether claim_slice could hand it to you') ready?: boolean;
   @Optional(boolean, 'Whether someone has claimed it') held?: boolean;
   @Optional(TAG) tag?: string;
+  @Optional(SLICE_NAME, 'Only its parts') parent?: string;
   @Optional(line(500), 'Text that the title or spec contains, in any case') query?: string;
   @Optional(ASSIGNEE, '"me" or an email') assignee?: string;
   @Optional(EXTERNAL_KEY) externalKey?: string;
 }
 
-export const SLICE_NAME = id('slice', 'text');
 export const BY_ID_OR_REF = 'An id, or a ref such as ACME-42';
 
 export class SliceNameInput {
@@ -165,6 +173,8 @@ export class CreateSliceInput {
   @Optional(PRIORITY, 'Default normal. Claims go by it') priority?: Priority;
   @Optional(TAGS) tags?: string[];
   @Optional(ASSIGNEE, '"me" or an email') assignee?: string;
+  @Optional(SLICE_NAME, 'The card that it is part of') parent?: string;
+  @Optional(list(SLICE_NAME, { max: 100 }), 'The cards that it waits for') blockedBy?: string[];
   @Optional(EXTERNAL_KEY, 'Your own key: a repeat updates that card and makes no second one') externalKey?: string;
   @Optional(SLICE_ID, 'Rank it after this card of the same area') afterId?: number;
   @Optional(SLICE_ID, 'Or before this one') beforeId?: number;
@@ -182,6 +192,9 @@ export class UpdateSliceInput extends SliceWriteInput {
   @Optional(boolean, "People only: accept an assistant's rewrite") confirmDoneWhen?: boolean;
   @Optional(PRIORITY) priority?: Priority;
   @Optional(TAGS, 'Replaces all its tags') tags?: string[];
+  @Optional(TAGS) addTags?: string[];
+  @Optional(TAGS) removeTags?: string[];
+  @Clearable(SLICE_NAME, 'The card that it is part of') parent?: string | null;
   @Clearable(ASSIGNEE, '"me" or an email; null is nobody') assignee?: string | null;
   @Optional(SLICE_ID, 'Rank it after this card of the same area') afterId?: number;
   @Optional(SLICE_ID, 'Or before this one') beforeId?: number;

@@ -1,9 +1,10 @@
 // Reads cards by their names.
 import { snakeCase } from 'change-case';
-import { anyOf, columnsOf, MAX_INTEGER, oneOf, prepared, quote, Refusal } from '../../../core/index.js';
+import { anyOf, columnsOf, listed, MAX_INTEGER, oneOf, prepared, quote, Refusal } from '../../../core/index.js';
 import type { Context, Db } from '../../../core/index.js';
 import type { KnownItem } from '../../items/index.js';
 import type { SearchDocument } from '../../search/index.js';
+import { findByOldKey } from '../refs/old-keys.repository.js';
 import { parseSliceName, type SliceName } from '../refs/refs.js';
 import { SqlValues } from '../sql-values.js';
 import { TEXT_FIELDS } from './card-fields.js';
@@ -11,18 +12,20 @@ import { COMPUTED, SUMMARY, WHOLE, type Selection } from './selections.repositor
 import { SliceEntity } from './slice.entity.js';
 import { SliceSummary, StoredSlice } from './slices.dto.js';
 
-interface Locking {
+interface Lookup {
+  /** What a refusal calls the name. */
+  argument?: string;
   /** Holds the card against other writers until the transaction ends. */
   lock?: boolean;
 }
 
-/** Returns the card that an id or a ref names in the caller's workspace. */
-export function findSlice(context: Context, name: string, locking: Locking = {}): Promise<StoredSlice> {
-  return findNamed(context, name, WHOLE, locking);
+/** Returns the card that an id, a ref or else an imported card's old key names in the caller's workspace. */
+export function findSlice(context: Context, name: string, lookup: Lookup = {}): Promise<StoredSlice> {
+  return findNamed(context, name, WHOLE, lookup);
 }
 
-export function findSummary(context: Context, name: string, locking: Locking = {}): Promise<SliceSummary> {
-  return findNamed(context, name, SUMMARY, locking);
+export function findSummary(context: Context, name: string, lookup: Lookup = {}): Promise<SliceSummary> {
+  return findNamed(context, name, SUMMARY, lookup);
 }
 
 /** Returns the cards that the names find, in no order. */
@@ -82,22 +85,31 @@ export function findAsDocuments(
 }
 
 async function findNamed<Card extends object>(
-  { db, actor }: Context,
+  context: Context,
   name: string,
   { type, columns }: Selection<Card>,
-  { lock }: Locking,
+  { lock, argument = 'id' }: Lookup,
 ): Promise<Card> {
+  const { db, actor } = context;
+  const find = (wanted: SliceName): Promise<Card | undefined> => {
+    const values = new SqlValues(actor);
+    const sql = `SELECT ${columns} FROM slices WHERE workspace_id = $1 AND ${isNamed(wanted, values)}`;
+    return db.first(type, prepared(lock ? `${sql} FOR NO KEY UPDATE` : sql), values.all);
+  };
   const parsed = parseSliceName(name);
-  if (!parsed)
-    throw new Refusal('invalid', `\`id\` ${quote(name)} cannot name a card. Take an id from a list of cards.`);
-  const values = new SqlValues(actor);
-  const sql = `SELECT ${columns} FROM slices WHERE workspace_id = $1 AND ${isNamed(parsed, values)}`;
-  const card = await db.first(type, prepared(lock ? `${sql} FOR NO KEY UPDATE` : sql), values.all);
+  const card = parsed && (await find(parsed));
   if (card) return card;
-  throw new Refusal(
-    'not_found',
-    `\`id\` ${quote(name)} is not a card of ${actor.workspace.slug}. List the cards to find it.`,
-  );
+
+  const given = `\`${argument}\` ${quote(name)}`;
+  const known = await findByOldKey(context, name);
+  if (known.length > 1) {
+    const refs = listed(known.map(({ ref }) => ref));
+    throw new Refusal('invalid', `${given} is the old key of several cards, such as ${refs}. Send the ref of one.`);
+  }
+  const imported = known[0] && (await find({ id: known[0].id }));
+  if (imported) return imported;
+  if (!parsed) throw new Refusal('invalid', `${given} cannot name a card. Take an id from a list of cards.`);
+  throw new Refusal('not_found', `${given} is not a card of ${actor.workspace.slug}. List the cards to find it.`);
 }
 
 function isNamed(name: SliceName, values: SqlValues): string {

@@ -5,12 +5,14 @@ import { Readings, rebase } from '../../readings/index.js';
 import { AreasService } from '../areas/areas.service.js';
 import { Claims } from '../claims/claims.js';
 import { lockOpenCardsOf } from '../members-cards.repository.js';
+import { Blockers } from '../parts/blockers.js';
+import { parentNamed, requireParentFits } from '../parts/parents.js';
 import { isAnchored, lockArrangement, rankAmong, type Anchor, type Siblings } from '../ranking.js';
 import { byField, fieldsIn, TEXT_FIELDS, type CardValues, type Names } from './card-fields.js';
 import { CARD_RULES, cardCopy, REPLACEABLE } from './card-readings.js';
 import { writeCards } from './card-writer.js';
 import type { CardPatch } from './cause.js';
-import { BRIEF, WHOLE } from './selections.repository.js';
+import { BRIEF, NEW, WHOLE, type Selection } from './selections.repository.js';
 import { ShippingAdvice } from './shipping-advice.js';
 import { SliceReader } from './slice-reader.js';
 import { UNFILED } from './slice.entity.js';
@@ -23,12 +25,15 @@ import type {
   UpdateSliceInput,
 } from './slices.dto.js';
 import { findSlice, lockByExternalKey } from './slices.repository.js';
+import { editTags, type TagEdits } from './tag-edits.js';
 import { transition } from './transition.js';
 
-/** The fields, with the assignee and the place as a caller names them. */
+/** The fields, with the assignee, the parent and the place as a caller names them. */
 type Edit = Partial<CardValues> &
   Anchor &
-  Pick<UpdateSliceInput, 'assignee' | 'version' | 'override' | 'confirmDoneWhen'> &
+  TagEdits &
+  Pick<Names, 'parentRef'> &
+  Pick<UpdateSliceInput, 'assignee' | 'parent' | 'version' | 'override' | 'confirmDoneWhen'> &
   Pick<RecordVerificationInput, 'commit'>;
 
 @Injectable()
@@ -40,25 +45,23 @@ export class SlicesService {
     private readonly reader: SliceReader,
     private readonly readings: Readings,
     private readonly extensions: Extensions,
+    private readonly blockers: Blockers,
   ) {}
 
   async create(context: Context, input: CreateSliceInput): Promise<Slice> {
     // The lock also makes simultaneous calls with one external key find each other's card.
     await lockArrangement(context);
-    const { externalKey } = input;
-    const existing = externalKey === undefined ? undefined : await lockByExternalKey(context, externalKey);
-    if (existing) {
-      await this.claims.authorizeWrite(context, existing, input.claim);
-      return this.edit(context, existing, asRepeat(input));
-    }
-    const assignment = await this.assignment(context, undefined, input);
-    const card = await this.write(context, undefined, { ...input, ...assignment }, { externalKey });
-    await this.readings.wrote(context, [cardCopy(card)]);
-    return { ...card, links: [] };
+    const { parent, blockedBy = [] } = input;
+    if (parent || blockedBy.length > 0) await this.blockers.lock(context);
+    const card = await this.createOrRepeat(context, input);
+    if (blockedBy.length === 0) return card;
+    await this.blockers.addNamed(context, card, blockedBy);
+    return { ...card, ...(await this.reader.get(context, String(card.id))) };
   }
 
   async update(context: Context, input: UpdateSliceInput): Promise<Slice> {
     if (input.areaId !== undefined || isAnchored(input)) await lockArrangement(context);
+    if (input.parent) await this.blockers.lock(context);
     const card = await this.edit(context, await this.lock(context, input), input);
     if (input.status !== 'shipped') return card;
     const advice = await this.extensions.only(ShippingAdvice).afterShipping(context, card.ref);
@@ -76,6 +79,27 @@ export class SlicesService {
     for (const { events } of await writeCards(context, steps, BRIEF)) for (const event of events) context.emit(event);
   }
 
+  private async createOrRepeat(context: Context, input: CreateSliceInput): Promise<Slice> {
+    const { externalKey } = input;
+    const existing = externalKey === undefined ? undefined : await lockByExternalKey(context, externalKey);
+    if (existing) {
+      await this.claims.authorizeWrite(context, existing, input.claim);
+      return this.edit(context, existing, asRepeat(input));
+    }
+    const edit = await this.resolve(context, undefined, input);
+    const { namesake, ...card } = await this.write(context, undefined, edit, NEW, { externalKey });
+    await this.readings.wrote(context, [cardCopy(card)]);
+    const notice = namesake
+      ? `${namesake} is open and has the same title. If it is the same work, drop one.`
+      : undefined;
+    return { ...card, links: [], parts: [], notice };
+  }
+
+  /** Adds the ids of the assignee and the parent that an edit names. */
+  private async resolve(context: Context, before: StoredSlice | undefined, edit: Edit): Promise<Edit> {
+    return { ...edit, ...(await this.assignment(context, before, edit)), ...(await parentNamed(context, edit.parent)) };
+  }
+
   private async lock(context: Context, { id, version, claim }: SliceWriteInput): Promise<StoredSlice> {
     const slice = await findSlice(context, id, { lock: true });
     await this.claims.authorizeWrite(context, slice, claim);
@@ -85,26 +109,29 @@ export class SlicesService {
 
   /** Without a version, the edit is based on what its caller last read of the card. */
   private async edit(context: Context, card: StoredSlice, edit: Edit): Promise<Slice> {
-    const [sent, current] = [{ ...edit, ...(await this.assignment(context, card, edit)) }, cardCopy(card)];
+    const [sent, current] = [await this.resolve(context, card, edit), cardCopy(card)];
     const mayOverwrite = edit.version === undefined && REPLACEABLE.some((name) => sent[name] !== undefined);
     const seen = await this.readings.lastRead(context, mayOverwrite ? [current.item] : []);
     const { values, own, notice } = rebase({ name: card.ref, current, seen: seen.get(current.item), sent }, CARD_RULES);
     const assigneeId = values.assignee === sent.assignee ? sent.assigneeId : undefined;
     const confirmDoneWhen = edit.confirmDoneWhen ?? (!isAssistant(context.actor) && restates(card, edit));
-    const saved = await this.write(context, card, { ...sent, ...values, assigneeId, confirmDoneWhen });
+    const tags = editTags(values.tags ?? card.tags, edit);
+    const saved = await this.write(context, card, { ...sent, ...values, tags, assigneeId, confirmDoneWhen }, WHOLE);
     await this.readings.wrote(context, [{ ...cardCopy(saved), values: own }], seen);
     return { ...(await this.reader.withLinks(context, saved)), notice };
   }
 
   /** Finds the edit's place, and writes it as a batch of one. Without `before`, it makes a card. */
-  private async write(
+  private async write<Card extends StoredSlice>(
     context: Context,
-    before: StoredSlice | undefined,
+    before: NoInfer<Card> | undefined,
     edit: Edit,
+    selection: Selection<Card>,
     more: CardPatch = {},
-  ): Promise<StoredSlice> {
+  ): Promise<Card> {
+    await requireParentFits(context, before, edit);
     const { areaName, rank } = await this.place(context, before, edit);
-    const { assignee, commit, override, confirmDoneWhen: confirmsDoneWhen } = edit;
+    const { assignee, parentRef, commit, override, confirmDoneWhen: confirmsDoneWhen } = edit;
     const step = transition(
       before,
       { ...fieldsIn(edit), rank, ...more },
@@ -112,13 +139,13 @@ export class SlicesService {
         kind: 'edit',
         actor: context.actor,
         now: new Date().toISOString(),
-        names: { areaName, assignee },
+        names: { areaName, assignee, parentRef },
         commit,
         override,
         confirmsDoneWhen,
       },
     );
-    const [written] = await writeCards(context, [step], WHOLE);
+    const [written] = await writeCards(context, [step], selection);
     for (const event of written!.events) context.emit(event);
     return written!.card;
   }

@@ -1,6 +1,7 @@
 // The statements behind card-writer.ts. One card takes a prepared statement, and more travel as one JSON value.
 import { snakeCase } from 'change-case';
 import { given, prepared, type Context } from '../../../core/index.js';
+import type { Parenthood } from '../parts/waits.js';
 import { SqlValues } from '../sql-values.js';
 import type { CardPatch } from './cause.js';
 import type { Selection } from './selections.repository.js';
@@ -62,6 +63,13 @@ export async function updateCards<Card extends object>(
     FROM (SELECT sent FROM ${values.table('slices', rows, ['id', ...names])} sent) batch
     WHERE id = (sent).id AND id = ANY(${values.add(rows.map(({ id }) => id))})`;
   return db.rows(type, `${sql} RETURNING ${columns}`, values.all);
+}
+
+export async function setParents({ db }: Context, parts: readonly Parenthood[]): Promise<void> {
+  await db.run(
+    'UPDATE slices SET parent_id = parent FROM unnest($1::integer[], $2::integer[]) sent (part, parent) WHERE id = part',
+    [parts.map(({ id }) => id), parts.map(({ parentId }) => parentId)],
+  );
 }
 
 export async function deleteCards({ db }: Context, ids: readonly number[]): Promise<void> {

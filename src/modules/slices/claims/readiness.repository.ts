@@ -1,15 +1,20 @@
 // The one rule for which cards are ready, as SQL about a row of `slices`. `$1` is the workspace.
 import { BLOCKS, ITEM_LINKS_VIEW } from '../../items/index.js';
+import { HAS_OPEN_PART, LINEAGE } from '../parts/lineage.repository.js';
 import { AWAITS_CHECK } from '../proof/holds.repository.js';
 import type { ClaimStage, Obstacle } from './readiness.dto.js';
 
-/** The cards that block it, open or not, as `blocker`. */
-export const ALL_BLOCKERS = `
+function blockersOf(cards: string): string {
+  return `
   FROM ${ITEM_LINKS_VIEW} l JOIN slices blocker ON blocker.id = (CASE WHEN l.from_kind = 'slice' THEN l.from_ref END)::integer
-  WHERE l.to_ref = slices.id::text AND l.to_kind = 'slice' AND l.relation = '${BLOCKS}'`;
+  WHERE l.to_ref = ${cards} AND l.to_kind = 'slice' AND l.relation = '${BLOCKS}'`;
+}
 
-/** The open cards that it waits for, as `blocker`. */
-export const BLOCKERS = `${ALL_BLOCKERS} AND blocker.status = 'open'`;
+/** The cards that block it directly, open or not, as `blocker`. */
+export const ALL_BLOCKERS = blockersOf('slices.id::text');
+
+/** The open cards that block it or a card above it, as `blocker`. One that blocks several of those is repeated. */
+export const BLOCKERS = `${blockersOf(`ANY(${LINEAGE})`)} AND blocker.status = 'open'`;
 
 /** The leases on it that have not run out, as `claim`. Those on a closed card hold nothing. */
 export const HOLDS = `
@@ -35,7 +40,7 @@ function obstaclesFor(userId: string, stage: ClaimStage): Record<Obstacle, strin
     held: IS_HELD,
     blocked: IS_BLOCKED,
     awaits_answer: AWAITS_ANSWER,
-    awaits_parts: 'false',
+    awaits_parts: HAS_OPEN_PART,
     awaits_check: stage === 'executing' ? AWAITS_CHECK : 'false',
     assigned: `coalesce(assignee_id <> ${userId}, false)`,
   };

@@ -1,9 +1,10 @@
 import { groupBy, inChunks, quote, type Context, type Pass } from '../../../core/index.js';
 import { BLOCKS, type ItemLinks, type LinkDraft } from '../../items/index.js';
-import { closingCycles, type Blocker } from './cycles.js';
-import { findAllBlockers, findIds, findImportedBlockers } from './import.repository.js';
+import { pairOf, troublesOf, type Blocker, type Parenthood } from '../parts/waits.js';
+import { findWaits } from '../parts/waits.repository.js';
+import { findIds, findImportedBlockers } from './import.repository.js';
 import { ImportedCardEntity } from './imported-card.entity.js';
-import type { ImportLog, IncomingCard } from './portable-card.js';
+import { shownKey, type ImportLog, type IncomingCard } from './portable-card.js';
 
 const BATCH = 2000;
 
@@ -22,6 +23,7 @@ export class ImportedBlockers {
   private readonly ids = new Map<string, number>();
   /** The lines, by key, of the cards for which the file says what they wait for, even if that is nothing. */
   private readonly listed = new Map<string, number>();
+  private readonly inFile = new Set<number>();
   private readonly held = new Set<string>();
 
   constructor(
@@ -32,6 +34,7 @@ export class ImportedBlockers {
 
   collect({ key, line, blockedBy, blocks = [] }: IncomingCard, id: number): void {
     this.ids.set(key, id);
+    this.inFile.add(id);
     if (blockedBy) this.listed.set(key, line);
     for (const from of blockedBy ?? []) this.named.push({ from, to: key, line });
     for (const to of blocks) this.named.push({ from: key, to, line });
@@ -42,17 +45,31 @@ export class ImportedBlockers {
     this.held.add(key);
   }
 
+  /** Returns the ids, by key, of the file's cards and of those among `keys` that were there before. */
+  async idsWith(keys: string[]): Promise<ReadonlyMap<string, number>> {
+    const elsewhere = new Set(keys.filter((key) => !this.ids.has(key)));
+    for (const batch of inChunks([...elsewhere], BATCH)) {
+      const names = batch.map((key) => ({ key, externalKey: key }));
+      for (const [key, id] of await this.pass.step((context) => findIds(context, names))) this.ids.set(key, id);
+    }
+    return this.ids;
+  }
+
+  isLeftAlone(key: string): boolean {
+    return this.held.has(key);
+  }
+
   /** A blocker that was imported and has been unlinked here stays unlinked. One that has left the file goes. */
-  async link(): Promise<void> {
+  async link(newParents: readonly Parenthood[]): Promise<void> {
     if (this.named.length === 0 && this.listed.size === 0) return;
-    const inFile = new Set(this.ids.values());
     const wanted = await this.resolve();
-    const [existing, last] = [await this.existing(), await this.pass.step(findImportedBlockers)];
+    const [stored, last] = [await this.pass.step(findWaits), await this.pass.step(findImportedBlockers)];
+    const existing = new Map(stored.blockers.map((blocker) => [pairOf(blocker), blocker]));
     const gone: Blocker[] = [];
     const records = new Map<string, number[]>();
     for (const [key, line] of [...this.listed].filter(([listed]) => last.has(listed))) {
       const to = this.ids.get(key)!;
-      const stays = (from: number): boolean => !inFile.has(from) || wanted.has(pairOf({ from, to }));
+      const stays = (from: number): boolean => !this.inFile.has(from) || wanted.has(pairOf({ from, to }));
       const left = last.get(key)!.filter((from) => !stays(from));
       if (left.length > 0) records.set(key, last.get(key)!.filter(stays));
       for (const from of left.filter((id) => existing.delete(pairOf({ from: id, to })))) {
@@ -64,7 +81,9 @@ export class ImportedBlockers {
     const wasImported = ({ from, named }: FileBlocker): boolean => last.get(named.to)?.includes(from) ?? false;
     const missing = [...wanted.values()].filter((blocker) => !existing.has(pairOf(blocker)));
     const fresh = missing.filter((blocker) => !wasImported(blocker));
-    const refused = closingCycles([...existing.values()], fresh);
+    // A preview has not written its parents.
+    const parents = [...new Map([...stored.parents, ...newParents].map((one) => [one.id, one])).values()];
+    const refused = troublesOf({ blockers: [...existing.values()], parents }, { blockers: fresh });
     const added = fresh.filter((blocker) => !refused.has(blocker));
     for (const { named } of missing.filter(wasImported)) this.skip(named, 'that was unlinked here');
     for (const { named } of fresh.filter((blocker) => refused.has(blocker)))
@@ -86,23 +105,14 @@ export class ImportedBlockers {
   }
 
   private async resolve(): Promise<Map<string, FileBlocker>> {
-    const elsewhere = new Set(this.named.flatMap(({ from, to }) => [from, to]).filter((key) => !this.ids.has(key)));
-    for (const keys of inChunks([...elsewhere], BATCH)) {
-      const names = keys.map((key) => ({ key, externalKey: key }));
-      for (const [key, id] of await this.pass.step((context) => findIds(context, names))) this.ids.set(key, id);
-    }
+    const ids = await this.idsWith(this.named.flatMap(({ from, to }) => [from, to]));
     const wanted = new Map<string, FileBlocker>();
     for (const named of this.named.filter(({ to }) => !this.held.has(to))) {
-      const [from, to] = [this.ids.get(named.from), this.ids.get(named.to)];
+      const [from, to] = [ids.get(named.from), ids.get(named.to)];
       if (from && to) wanted.set(pairOf({ from, to }), { from, to, named });
       else this.skip(named, 'one of them is neither in this file nor imported before');
     }
     return wanted;
-  }
-
-  private async existing(): Promise<Map<string, Blocker>> {
-    const blockers = await this.pass.step(findAllBlockers);
-    return new Map(blockers.map((blocker) => [pairOf(blocker), blocker]));
   }
 
   private async record({ db, actor }: Context, records: [key: string, blockerIds: number[]][]): Promise<void> {
@@ -112,13 +122,9 @@ export class ImportedBlockers {
   }
 
   private skip({ from, to, line }: NamedBlocker, why: string): void {
-    const [blocker, waiter] = [from, to].map((key) => quote(key.replace(/^throughline:[^#]*/, '')));
+    const [blocker, waiter] = [from, to].map((key) => quote(shownKey(key)));
     this.log.skip('link', line, `${blocker} was not made to block ${waiter}: ${why}.`);
   }
-}
-
-function pairOf({ from, to }: Blocker): string {
-  return `${from}>${to}`;
 }
 
 function asLink({ from, to }: Blocker): LinkDraft {

@@ -11,6 +11,7 @@ import { findCards, findIds, lockCards, type FoundCard } from './import.reposito
 import type { Fingerprints } from './imported-card.entity.js';
 import { isWritten, saveRecords, type Intake } from './intake.js';
 import { BLANK, fingerprintsOf, lastImported, merge, missingNotes, UNDONE } from './merging.js';
+import type { ImportedParents } from './parents.js';
 import { ownNumberOf, type ImportLog, type IncomingCard } from './portable-card.js';
 
 /** This many changes of status are announced one by one, which is enough to wake whatever waits for a card to close. */
@@ -22,6 +23,7 @@ interface Surroundings {
   members: ReadonlySet<string>;
   filing: Filing;
   blockers: ImportedBlockers;
+  parents: ImportedParents;
 }
 
 /** One file's cards on their way in. Call `write` for each batch, and then `finish`. */
@@ -41,7 +43,7 @@ export class CardImport {
 
   /** No two of a file's cards may share a key or an external key. */
   write(cards: IncomingCard[]): Promise<void> {
-    const { filing, blockers } = this.around;
+    const { filing, blockers, parents } = this.around;
     const { isPreview } = this.pass;
     this.requireMembers(cards);
     return this.pass.step(async (context) => {
@@ -53,15 +55,19 @@ export class CardImport {
       for (const [index, intake] of intakes.entries()) {
         this.report(intake, writes[index]!.after!.title);
         // In a preview, a new card goes by an id below zero.
-        blockers.collect(intake.card, ids[index] ?? intake.found?.id ?? -this.totals.created);
+        const id = ids[index] ?? intake.found?.id ?? -this.totals.created;
+        blockers.collect(intake.card, id);
+        if (!blockers.isLeftAlone(intake.card.key)) parents.collect(intake, id);
       }
       this.log.count('area', 'created', areasMade);
     });
   }
 
   async finish(): Promise<void> {
-    await this.around.blockers.link();
-    const { firstWritten } = this;
+    const { blockers, parents } = this.around;
+    const moved = await parents.set(await blockers.idsWith(parents.parentKeys));
+    await blockers.link(parents.added);
+    const firstWritten = this.firstWritten ?? moved;
     if (!firstWritten) return;
     await this.pass.step(async (context) => {
       context.emit(sliceEvent('slice.imported', firstWritten, this.totals));
@@ -93,11 +99,20 @@ export class CardImport {
 
   private intakeOf(given: IncomingCard, found: FoundCard | undefined): Intake | undefined {
     const { actor } = this.pass;
-    const card = this.outOfArchive(isUndone(found) ? { ...given, status: given.status ?? 'open' } : given, found);
+    const status = given.status ?? (isUndone(found) ? 'open' : undefined);
+    // Having no parent is merged like any field. A parent that is named waits until all the cards are there.
+    const card = this.outOfArchive({ ...given, status, parentId: given.parent === null ? null : undefined }, found);
+    const isUnedited = !found || this.isUnedited(card, found);
     const merged = found
-      ? merge(fingerprintsOf(card), fingerprintsOf(found), baselineOf(found), this.isUnedited(card, found))
-      : merge(fingerprintsOf(card), BLANK, BLANK, true);
-    const intake = { ...merged, card, found, notes: missingNotes(card.notes, found?.notes ?? [], actor.email) };
+      ? merge(fingerprintsOf(card), fingerprintsOf(found), baselineOf(found), isUnedited)
+      : merge(fingerprintsOf(card), BLANK, BLANK, isUnedited);
+    const intake = {
+      ...merged,
+      card,
+      found,
+      isUnedited,
+      notes: missingNotes(card.notes, found?.notes ?? [], actor.email),
+    };
     if (!found?.isHeld || !isAssistant(actor)) return this.unlessGated(intake);
     this.around.blockers.leaveAlone(card.key);
     if (!isWritten(intake)) return intake;

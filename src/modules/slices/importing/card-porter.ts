@@ -16,6 +16,7 @@ import { CardImport } from './card-import.js';
 import { findOutgoing, findSizes, type OutgoingCard } from './export.repository.js';
 import { Filing } from './filing.js';
 import { findByKeyPrefix, findMemberNames, planForProbes } from './import.repository.js';
+import { ImportedParents } from './parents.js';
 import type { ImportLog } from './portable-card.js';
 
 /** A page ends with the card that takes its texts past this. */
@@ -35,7 +36,8 @@ export class CardPorter {
       }
       const members = new Set((await findMemberNames(context)).map(({ id }) => id));
       const [filing, blockers] = [await Filing.read(context), new ImportedBlockers(pass, this.links, log)];
-      return new CardImport(pass, source, log, { members, filing, blockers });
+      const parents = new ImportedParents(pass, source, log);
+      return new CardImport(pass, source, log, { members, filing, blockers, parents });
     });
   }
 

@@ -20,6 +20,8 @@ const OUTGOING_CARD = {
   origin: String,
   area: nullable(String),
   assignee: nullable(String),
+  /** A ref. */
+  parent: nullable(String),
   /** Refs, of closed cards too. */
   blockedBy: [String],
   notes: [jsonOf<PortableNote>()],
@@ -55,7 +57,7 @@ export function findOutgoing({ db, actor }: Context, ids: number[]): Promise<Out
   return db.rows(
     OUTGOING_CARD,
     `SELECT ${COMPUTED.ref} AS ref, $3::text AS origin, title, status, ${COMPUTED.areaName} AS area,
-       ${COMPUTED.assignee} AS assignee, ${selectList(CONTENT)},
+       ${COMPUTED.assignee} AS assignee, ${COMPUTED.parentRef} AS parent, ${selectList(CONTENT)},
        ARRAY(SELECT ${REF_PREFIX} || blocker.number ${ALL_BLOCKERS} ORDER BY blocker.number) AS blocked_by,
        (SELECT coalesce(json_agg(json_build_object(
           'kind', kind, 'body', body, 'at', ${isoTime('at')},

@@ -1,13 +1,11 @@
 // An import's reads, each for a whole batch.
 import { columnsOf, jsonOf, nullable, selectList, type Context, type RowOf } from '../../../core/index.js';
 import { MEMBERS_VIEW, USERS_VIEW } from '../../identity/index.js';
-import { BLOCKS, ITEM_LINKS_VIEW } from '../../items/index.js';
 import { FIELD_NAMES } from '../cards/card-fields.js';
 import { COMPUTED } from '../cards/selections.repository.js';
 import { SliceEntity } from '../cards/slice.entity.js';
 import { IS_HELD } from '../claims/readiness.repository.js';
 import type { UnmetCheck } from '../proof/proof-types.js';
-import type { Blocker } from './cycles.js';
 import { ImportedCardEntity } from './imported-card.entity.js';
 import { ownNumberOf } from './portable-card.js';
 
@@ -89,15 +87,6 @@ export async function findLastRanks({ db, actor }: Context, lanes: number[]): Pr
     [actor.workspace.id, lanes],
   );
   return new Map(ends.map(({ lane, rank }) => [lane, rank]));
-}
-
-export function findAllBlockers({ db, actor }: Context): Promise<Blocker[]> {
-  return db.rows(
-    { from: Number, to: Number },
-    `SELECT from_ref::int AS "from", to_ref::int AS "to" FROM ${ITEM_LINKS_VIEW} l
-     WHERE workspace_id = $1 AND relation = '${BLOCKS}' AND from_kind = 'slice' AND to_kind = 'slice'`,
-    [actor.workspace.id],
-  );
 }
 
 /** Returns the ids of the blockers that imports have given each card, by its key. */

@@ -10,6 +10,8 @@ import type { IncomingCard, PortableNote } from './portable-card.js';
 export interface Intake extends Merge {
   card: IncomingCard;
   found?: FoundCard;
+  /** Whether the card is known not to have changed since the file's values were its own. */
+  isUnedited: boolean;
   notes: PortableNote[];
 }
 

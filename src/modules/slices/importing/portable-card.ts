@@ -37,6 +37,7 @@ export interface IncomingCard extends Partial<Omit<CardValues, 'areaId'>>, FileR
   createdAt?: string;
   notes: PortableNote[];
   /** Keys. */
+  parent?: string | null;
   blockedBy?: string[];
   blocks?: string[];
 }
@@ -62,4 +63,9 @@ export function keyOfExported(origin: string, ref: string): string {
 export function ownNumberOf(workspaceId: string, key: string): number | undefined {
   const [origin, number = ''] = key.split('#');
   return origin === originOf(workspaceId) && /^\d{1,9}$/.test(number) ? Number(number) : undefined;
+}
+
+/** Returns a key as a report shows it. */
+export function shownKey(key: string): string {
+  return key.replace(/^throughline:[^#]*/, '');
 }

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Extends, type Context } from '../../../core/index.js';
 import { HistoryDomain, idsOfKind, recorded } from '../../history/index.js';
 import type { Entry, ItemLabel, Leftover, Plan, UndoneWork } from '../../history/index.js';
+import { ItemLinks } from '../../items/index.js';
 import { ActivityEntity } from '../activity/activity.entity.js';
 import { AreaEntity } from '../areas/area.entity.js';
 import { byField, COLUMN_LABELS } from '../cards/card-fields.js';
@@ -15,6 +16,7 @@ import { parseSliceName } from '../refs/refs.js';
 import { CardUndo } from './card-undo.js';
 import { rewindRecord } from './import-undo.js';
 import { leftoversOf } from './leftovers.js';
+import { requirePartsSound } from './parent-undo.js';
 import { lockCheckedCards } from './proof-undo.js';
 import { findIdOfRef, findLabels } from './undo.repository.js';
 
@@ -61,7 +63,10 @@ export class CardHistory implements HistoryDomain {
   readonly tables = TABLES;
   readonly permissions = { read: READ_CARDS, write: WRITE_CARDS };
 
-  constructor(private readonly undo: CardUndo) {}
+  constructor(
+    private readonly undo: CardUndo,
+    private readonly links: ItemLinks,
+  ) {}
 
   async scopes(): Promise<string[]> {
     return [CARDS];
@@ -85,6 +90,7 @@ export class CardHistory implements HistoryDomain {
 
   async lockForUndo(context: Context, entries: readonly Entry[]): Promise<void> {
     await lockArrangement(context);
+    await this.links.lockBlockers(context);
     await lockCheckedCards(context, entries);
   }
 
@@ -92,8 +98,9 @@ export class CardHistory implements HistoryDomain {
     return this.undo.revert(context, plan);
   }
 
-  verify(context: Context, plan: Plan): Promise<void> {
-    return this.undo.requireNoBlockersLeft(context, plan);
+  async verify(context: Context, plan: Plan): Promise<void> {
+    await this.undo.requireNoBlockersLeft(context, plan);
+    await requirePartsSound(context, plan.steps(SliceEntity));
   }
 
   leftovers(context: Context, work: UndoneWork): Promise<Leftover[]> {

@@ -116,6 +116,7 @@ async function dropAnnotated(context: Context, cards: CardStep[], areas: AreaSte
   const annotated = new Set(await findAnnotated(context, idsOf(deletions)));
   const deletedAreas = new Set<number | null>(idsOf(areas.filter(({ to }) => !to)));
   const steps = deletions.filter(({ row }) => annotated.has(row.id));
+  const deletedCards = new Set<number | null>(idsOf(deletions).filter((id) => !annotated.has(id)));
   for (const step of steps) {
     const card = step.from!;
     step.to = {
@@ -123,6 +124,7 @@ async function dropAnnotated(context: Context, cards: CardStep[], areas: AreaSte
       status: 'dropped',
       closedAt: null,
       areaId: deletedAreas.has(card.areaId) ? null : card.areaId,
+      parentId: deletedCards.has(card.parentId) ? null : card.parentId,
     };
   }
   return steps;

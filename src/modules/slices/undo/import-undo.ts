@@ -41,7 +41,8 @@ export function keepRecordsOfDropped(imports: ImportStep[], dropped: CardStep[])
   for (const step of imports.filter(({ from, to }) => from && !to)) {
     const card = cards.get(step.row.sliceId);
     if (!card) continue;
-    const undone = { status: UNDONE, ...fingerprintsOf({ area: card.to!.areaId === null ? null : undefined }) };
+    const [area, parentId] = [card.to!.areaId, card.to!.parentId].map((id) => (id === null ? null : undefined));
+    const undone = { status: UNDONE, ...fingerprintsOf({ area, parentId }) };
     step.to = { ...step.from!, fingerprints: { ...lastImported(step.from), ...undone }, blockerIds: [] };
   }
 }

@@ -54,6 +54,7 @@ export class Fitting {
       area: card.area && (this.line('area', card.area, LIMITS.area) || null),
       assigneeId: card.assignee && this.assigneeId(card.assignee),
       ...byField(DATE_NAMES, (name) => this.date(DATE_FIELDS[name], card[name])),
+      parent: card.parent && this.key(card.parent),
       blockedBy: this.links('Blocked by', card.blockedBy),
       blocks: this.links('Blocks', card.blocks),
     };

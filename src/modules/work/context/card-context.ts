@@ -1,8 +1,16 @@
 import { Injectable } from '@nestjs/common';
 import { shorten, type Context } from '../../../core/index.js';
+import { bylineOf } from '../../../shared/byline.js';
 import { describeLink, BLOCKS, type LinkedItem } from '../../items/index.js';
 import { SearchService } from '../../search/index.js';
-import { ActivityService, cardTexts, SliceReader, type Slice, type SliceActivity } from '../../slices/index.js';
+import {
+  ActivityService,
+  cardTexts,
+  describeParts,
+  SliceReader,
+  type Slice,
+  type SliceActivity,
+} from '../../slices/index.js';
 import { CardBranch } from '../card-branch.js';
 import { fitToBudget, type Part } from './budget.js';
 import { LinkedContent } from './linked-content.js';
@@ -55,7 +63,8 @@ export class CardContext {
       ...standing.parts,
       { section: 'Spec', text: card.spec, fetch },
       { section: 'Decisions', text: newestFirst(unshown(decisions), decisions.length < card.decisionCount), fetch },
-      { section: 'Blockers', text: listOf(blockers) || card.blockedBy.join(', '), fetch },
+      { section: 'Blockers', text: blockersText(card, blockers), fetch },
+      { section: 'Parts', text: describeParts(card), fetch },
       ...(await this.linked.branchesOfMaps(context, card.links)),
       ...(await this.linked.nodes(context, card.links, branch)),
       { section: 'Linked cards', text: listOf(otherCards), fetch },
@@ -83,9 +92,9 @@ export class CardContext {
   }
 }
 
-function headingsOf({ title, ref, id, stage, holder }: Slice, branch?: string, advice?: string): string[] {
+function headingsOf({ title, ref, id, stage, holder, parentRef }: Slice, branch?: string, advice?: string): string[] {
   const held = holder && `Held by ${JSON.stringify(holder.agent)} until ${holder.expiresAt}.`;
-  const facts = `Id ${id}, stage ${stage}.`;
+  const facts = `Id ${id}, stage ${stage}${parentRef ? `, part of ${parentRef}` : ''}.`;
   const where = branch && `Write knowledge in the branch ${branch}.`;
   const shortTitle = shorten(title, SHORT_TITLE);
   return [
@@ -98,12 +107,18 @@ function headingsOf({ title, ref, id, stage, holder }: Slice, branch?: string, a
 
 /** Lists the newest first, so that a cut takes what has most likely been superseded. */
 function newestFirst(entries: SliceActivity[], hasEarlier: boolean): string {
-  const lines = entries.toReversed().map(({ at, body }) => `${at.slice(0, 10)}: ${body}`);
+  const lines = entries.toReversed().map(({ at, actor, body }) => `${at.slice(0, 10)}, ${bylineOf(actor)}: ${body}`);
   return [...lines, ...(hasEarlier ? ['Earlier ones are in get_slice, with_activity.'] : [])].join('\n\n');
 }
 
 function latestNotes(notes: SliceActivity[]): string {
   return newestFirst(notes.slice(-NOTES_SHOWN), notes.length > NOTES_SHOWN);
+}
+
+/** Only a ref is known of a blocker that it has from a card above it, or whose link the reader is not shown. */
+function blockersText({ blockedBy }: Slice, linked: LinkedItem[]): string {
+  const others = blockedBy.filter((ref) => !linked.some(({ item }) => item === ref));
+  return [listOf(linked), ...others.map((ref) => `- blocked by ${ref}`)].filter(Boolean).join('\n');
 }
 
 function isBlocker({ relation, direction }: LinkedItem): boolean {

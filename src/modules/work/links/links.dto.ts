@@ -1,4 +1,4 @@
-import { boolean, Field, list, Optional, shape } from '../../../core/index.js';
+import { boolean, Field, list, Optional, shape, text } from '../../../core/index.js';
 import { BLOCK_ID } from '../../boards/index.js';
 import { AREA_ID, SliceSummary } from '../../slices/index.js';
 
@@ -10,4 +10,5 @@ export class PromoteBlockInput {
 
 export class Promotion {
   @Field(list(shape(() => SliceSummary)), 'One for each block, whether new or made before') slices!: SliceSummary[];
+  @Optional(text(), "Names the map's links that could not become blockers") notice?: string;
 }

@@ -2,8 +2,9 @@ import { Injectable } from '@nestjs/common';
 import { count, reasonToRefuse, oneForEach, quote, Refusal, type Context } from '../../../core/index.js';
 import { BoardAccess, BoardContents, READ_BRANCH, type Block } from '../../boards/index.js';
 import { announceLink, ItemLinks, Items, PROMOTED_TO, type KnownItem } from '../../items/index.js';
-import { MAX_TEXT_LENGTH, SliceReader, SlicesService, WRITE_CARDS } from '../../slices/index.js';
+import { cardAsItem, MAX_TEXT_LENGTH, SliceReader, SlicesService, WRITE_CARDS } from '../../slices/index.js';
 import type { PromoteBlockInput, Promotion } from './links.dto.js';
+import { MapBlockers } from './map-blockers.js';
 
 const MAX_CHILDREN = 200;
 
@@ -16,6 +17,7 @@ export class PromotionService {
     private readonly reader: SliceReader,
     private readonly itemLinks: ItemLinks,
     private readonly items: Items,
+    private readonly mapBlockers: MapBlockers,
   ) {}
 
   async promote(context: Context, input: PromoteBlockInput): Promise<Promotion> {
@@ -25,18 +27,18 @@ export class PromotionService {
     // The map's lock is also what makes a simultaneous repeat find this call's cards.
     await this.access.write(context, { by: 'block', id: input.id });
     const blocks = await this.chosen(context, input);
-    const linked = await this.itemLinks.of(
-      context,
-      'block',
-      blocks.map(({ id }) => id),
-    );
+    const ids = blocks.map(({ id }) => id);
+    const earlier = await this.mapBlockers.cardsOf(context, ids);
     const refs: string[] = [];
     for (const [index, block] of blocks.entries()) {
-      const earlier = linked[index]!.find(({ kind, relation }) => kind === 'slice' && relation === PROMOTED_TO);
-      refs.push(earlier?.item ?? (await this.makeCard(context, block, input.areaId)));
+      refs.push(earlier[index] ?? (await this.makeCard(context, block, input.areaId)));
     }
+    const notice = await this.mapBlockers.carryOver(
+      context,
+      ids.filter((_id, index) => !earlier[index]),
+    );
     const cards = oneForEach(refs, await this.reader.summaries(context, refs), ({ ref }) => ref);
-    return { slices: cards.filter((card) => card !== null) };
+    return { slices: cards.filter((card) => card !== null), notice };
   }
 
   private async chosen(context: Context, { id, children }: PromoteBlockInput): Promise<Block[]> {
@@ -62,7 +64,7 @@ export class PromotionService {
     }
     const card = await this.slices.create(context, { title, spec: content, areaId });
     const from: KnownItem = { kind: 'block', ref: block.id, item: `block:${block.id}`, title, boardId };
-    const to: KnownItem = { kind: 'slice', ref: String(card.id), item: card.ref, title };
+    const to = cardAsItem(card);
     await this.itemLinks.add(context, from, PROMOTED_TO, to);
     announceLink(context, this.items, { from, relation: PROMOTED_TO, to }, 'added');
     return card.ref;

@@ -42,6 +42,9 @@ import { questions } from './041-questions.js';
 import { peopleDecide } from './042-people-decide.js';
 import { instanceWaits } from './043-instance-waits.js';
 import { starterFlows } from './044-starter-flows.js';
+import { parts } from './045-parts.js';
+import { waitingLinks } from './046-waiting-links.js';
+import { keysOfAuthors } from './047-keys-of-authors.js';
 import type { Migration } from './sql-migration.js';
 
 export const MIGRATIONS: Migration[] = [
@@ -89,4 +92,7 @@ export const MIGRATIONS: Migration[] = [
   peopleDecide,
   instanceWaits,
   starterFlows,
+  parts,
+  waitingLinks,
+  keysOfAuthors,
 ];

@@ -1,6 +1,15 @@
 import { describeLink, type LinkedItem } from '../../../modules/items/index.js';
-import { containedIn, headingOf, TEXT_FIELDS, WORD_FIELDS, wordsSetOn } from '../../../modules/slices/index.js';
+import {
+  containedIn,
+  describeParts,
+  describeProgress,
+  headingOf,
+  TEXT_FIELDS,
+  WORD_FIELDS,
+  wordsSetOn,
+} from '../../../modules/slices/index.js';
 import type { Slice, SliceActivity } from '../../../modules/slices/index.js';
+import { bylineOf } from '../../../shared/byline.js';
 import { sourceOf, type CardProof } from './card-proof.js';
 
 const FACTS = [
@@ -17,13 +26,23 @@ const FACTS = [
   'Assignee',
   'Tags',
   'External key',
+  'Part of',
+  'Parts',
   'Blocked by',
   'Waiting for',
   'Held by',
 ];
 /** The spec is the document's body, and has no heading. */
 const HEADED_TEXTS = TEXT_FIELDS.filter((name) => name !== 'spec');
-const SECTIONS = [...HEADED_TEXTS.map(headingOf), 'Checks', 'Decisions', 'Links', 'Earlier evidence', 'Activity'];
+const SECTIONS = [
+  ...HEADED_TEXTS.map(headingOf),
+  'Checks',
+  'Parts',
+  'Decisions',
+  'Links',
+  'Earlier evidence',
+  'Activity',
+];
 
 const LINE_BREAKS = /[\n\v\f\r\u0085\u2028\u2029]+/g;
 
@@ -42,7 +61,8 @@ export function cardMarkdown(
     Evidence: evidenceOf(slice, proof),
     Checks: checksOf(slice, proof),
     'Earlier evidence': earlierEvidenceOf(proof),
-    Decisions: decisions.map((entry) => `${bylineOf(entry)}\n${contained(entry.body)}`).join('\n\n'),
+    Parts: describeParts(slice),
+    Decisions: decisions.map((entry) => `${headOf(entry)}\n${contained(entry.body)}`).join('\n\n'),
     Links: links.map((link) => `- ${oneLine(describeLink(link))}`).join('\n'),
     Activity: activity.map(activityEntry).join('\n\n'),
   };
@@ -67,6 +87,8 @@ function factsOf(slice: Slice): string {
     Assignee: slice.assignee,
     Tags: slice.tags.join(', '),
     'External key': slice.externalKey,
+    'Part of': slice.parentRef,
+    Parts: slice.progress && describeProgress(slice.progress),
     'Blocked by': slice.blockedBy.join(', '),
     'Waiting for': slice.waitingFor
       .map(({ id, question, to }) => `${to}, on question ${id} ${JSON.stringify(question)}`)
@@ -112,13 +134,13 @@ function checksOf({ unmetChecks }: Slice, { checks }: CardProof): string {
 }
 
 function activityEntry(entry: SliceActivity): string {
-  if (entry.kind === 'note') return `${bylineOf(entry)}, note\n${contained(entry.body)}`;
-  if (entry.kind === 'withdrawn') return `${bylineOf(entry)}, withdrawn decision\n${contained(entry.body)}`;
-  return `${bylineOf(entry)}\n${entry.kind === 'decision' ? `Added a decision. Its id is ${entry.id}.` : oneLine(entry.body)}`;
+  if (entry.kind === 'note') return `${headOf(entry)}, note\n${contained(entry.body)}`;
+  if (entry.kind === 'withdrawn') return `${headOf(entry)}, withdrawn decision\n${contained(entry.body)}`;
+  return `${headOf(entry)}\n${entry.kind === 'decision' ? `Added a decision. Its id is ${entry.id}.` : oneLine(entry.body)}`;
 }
 
-function bylineOf({ at, authorEmail, byAssistant }: SliceActivity): string {
-  return `### ${toTheMinute(at)} ${authorEmail}${byAssistant ? ' via assistant' : ''}`;
+function headOf({ at, actor }: SliceActivity): string {
+  return oneLine(`### ${toTheMinute(at)} ${bylineOf(actor)} (${actor.email})`);
 }
 
 function toTheMinute(time: string): string {

@@ -25,6 +25,8 @@ function unusualOf(card: SliceBase): object {
     unmet_checks: unmet.length > 0 ? unmet : undefined,
     done_when_unconfirmed: card.doneWhenState === 'rewritten' || undefined,
     override: card.override?.reason,
+    parent: card.parentRef ?? undefined,
+    parts: card.progress ?? undefined,
     blocked_by: blockedBy.length > 0 ? blockedBy : undefined,
     waiting_for: card.waitingFor.length > 0 ? card.waitingFor : undefined,
     held_by: holder ? { agent: holder.agent, email: holder.email, until: holder.expiresAt } : undefined,

@@ -1,4 +1,4 @@
-import { boolean, integer, MAX_PAGE_SIZE, Optional, Refusal, text, type RawInput } from '../../../core/index.js';
+import { boolean, integer, MAX_PAGE_SIZE, Optional, Refusal, text } from '../../../core/index.js';
 import * as cards from '../../../modules/slices/index.js';
 import type { ArgumentStyle } from '../arguments.js';
 import { fittingPage, pagedReply } from '../fitting-page.js';
@@ -12,7 +12,7 @@ import { areaRow, cardList, cardRow, projectStateReply } from './card-replies.js
 const tool = toolsOf('cards', SNAKE_CASE);
 
 const SLICE: ArgumentStyle = { name: 'slice' };
-const SLICE_ID: ArgumentStyle = { name: 'slice_id', declaredAs: cards.SLICE_ID, description: 'The id, never the ref' };
+const SLICE_ID: ArgumentStyle = { name: 'slice_id', declaredAs: cards.SLICE_ID, description: 'Its id or ref' };
 
 /** Offered as text, since a client that checks arguments against the schema could not otherwise send `""`. */
 const areaIdOrInbox = (description: string): ArgumentStyle => ({ declaredAs: text(), description });
@@ -84,8 +84,8 @@ export const CARD_TOOLS: Tool[] = [
   tool({
     name: 'update_slice',
     description:
-      'Edit, file, reorder or decide a card. Only what you send changes; "" clears spec, constraints, done_when ' +
-      'or assignee. Set status to shipped only when a person says so.',
+      'Edit, file, reorder or decide a card. Only what you send changes; "" clears spec, constraints, done_when, ' +
+      'parent or assignee. Set status to shipped only when a person says so.',
     destructive: true,
     operation: cards.updateSlice,
     arguments: {
@@ -93,7 +93,6 @@ export const CARD_TOOLS: Tool[] = [
       areaId: areaIdOrInbox('An area id, or "" for the Inbox'),
       assignee: { description: '"me" or an email' },
     },
-    prepare: refuseRef,
     reply: cardRow,
   }),
   tool({
@@ -111,7 +110,6 @@ export const CARD_TOOLS: Tool[] = [
       'assumptions. Date and author are added for you; entries cannot be edited.',
     operation: cards.appendDecision,
     arguments: { id: SLICE_ID },
-    prepare: refuseRef,
     reply: ({ id, slice }) => ({ ...cardRow(slice), decision_id: id }),
   }),
   tool({
@@ -130,17 +128,9 @@ export const CARD_TOOLS: Tool[] = [
     destructive: true,
     operation: cards.recordVerification,
     arguments: { id: SLICE_ID },
-    prepare: refuseRef,
     reply: cardRow,
   }),
 ];
-
-/** An assistant that gets away with a ref here will next send just its number, which is some other card's id. */
-async function refuseRef(input: RawInput, { run }: { run: Run }): Promise<RawInput> {
-  if (typeof input.id !== 'string' || !cards.isRef(input.id.trim())) return input;
-  const { id, ref } = await run(cards.getSlice, { id: input.id });
-  throw new Refusal('invalid', `\`id\` takes a card's id, not its ref. For ${ref}, send ${id}.`);
-}
 
 async function readCard(
   slice: cards.Slice,

@@ -24,7 +24,7 @@ export const WORK_TOOLS: Tool[] = [
       'Turn an idea on a map into a linked card, with its body as the spec. The map then shows the ref and stage. A repeat makes no second card.',
     operation: work.promoteBlock,
     arguments: { id: { name: 'block_id' } },
-    reply: ({ slices }) => ({ slices: slices.map(cardRow) }),
+    reply: ({ slices, notice }) => ({ slices: slices.map(cardRow), notice }),
   }),
   tool({
     name: 'claim_slice',

@@ -40,6 +40,7 @@ const COLUMNS: Columns = {
     override && `${override.authorEmail}, past ${override.checks.join(', ')}: ${override.reason}`,
   Checks: ({ checks }) => listCell(checks),
   Verifications: ({ verifications }) => listCell(verifications),
+  Parent: (card) => card.parent,
 };
 const FACTS = [
   'Status',
@@ -49,6 +50,7 @@ const FACTS = [
   'Assignee',
   'Tags',
   ...WORD_FIELDS.map(headingOf),
+  'Parent',
   'Blocked by',
   'Created',
   'Closed',

@@ -27,9 +27,13 @@ const HEADERS = {
   blocks: 'blocks blocking outwardissuelinkblocks outwardissuelinkblocker',
   externalKey: 'externalkey',
 };
-export type Part = keyof typeof HEADERS;
+/** Only a dialect that names a header for `parent` has it. */
+export type Part = keyof typeof HEADERS | 'parent';
 
-const CHOICES = Object.entries(HEADERS).map(([part, names]) => [part as Part, names.split(' ')] as const);
+const CHOICES: (readonly [Part, string[]])[] = [
+  ...Object.entries(HEADERS).map(([part, names]) => [part as Part, names.split(' ')] as const),
+  ['parent', []],
+];
 const TITLES = new Set(HEADERS.title.split(' '));
 const KNOWN = new Set(CHOICES.flatMap(([, names]) => names));
 

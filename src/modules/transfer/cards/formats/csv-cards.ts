@@ -62,7 +62,7 @@ function readRow({ line, cells }: CsvRow, columns: Columns, dialect: Dialect): F
     origin ? keyOfExported(origin, id) : dialect.keyPrefix ? dialect.keyPrefix + id : fileKey(id);
   const [id, word] = [row.word('id') || undefined, row.word('status') ?? ''];
   const closed = row.word('canceledAt') || row.word('closedAt') || '';
-  const status = statusOf(row);
+  const [status, parent] = [statusOf(row), nullIfEmpty(row.word('parent'))];
   const card: FileCard = {
     line,
     key: id && keyOf(id),
@@ -82,6 +82,7 @@ function readRow({ line, cells }: CsvRow, columns: Columns, dialect: Dialect): F
     closedAt: YES.test(closed) || NO.test(closed) ? undefined : closed,
     verifiedAt: row.word('verifiedAt'),
     notes: row.all('notes')?.flatMap(notesIn) ?? [],
+    parent: parent && keyOf(parent),
     blockedBy: row.all('blockedBy')?.flatMap(itemsOf).map(keyOf),
     blocks: row.all('blocks')?.flatMap(itemsOf).map(keyOf),
     details: saysMore(word) ? [['Status', word], ...(row.details ?? [])] : (row.details ?? (origin ? undefined : [])),

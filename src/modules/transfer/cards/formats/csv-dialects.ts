@@ -19,7 +19,10 @@ export interface Dialect {
 
 export const PLAIN: Dialect = { headers: {}, silent: [] };
 
-export const EXPORTED: Dialect = { headers: { id: ['ref'], spec: ['spec'] }, silent: ['origin', ...PROOF_KEYS] };
+export const EXPORTED: Dialect = {
+  headers: { id: ['ref'], spec: ['spec'], parent: ['parent'] },
+  silent: ['origin', ...PROOF_KEYS],
+};
 
 export const JIRA: Dialect = {
   keyPrefix: 'jira:',

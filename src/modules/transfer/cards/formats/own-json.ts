@@ -23,13 +23,14 @@ export function readCard({ line, object }: JsonRow): FileCard {
   const [words, unread] = takeWords(withoutTexts);
   const { ref, id, origin, externalKey, title, description, ...more } = unread;
   const { evidenceOutdated, status, tags, area, assignee, notes, blockedBy, ...others } = more;
-  const { createdAt, updatedAt, closedAt, verifiedAt, ...rest } = others;
+  const { createdAt, updatedAt, closedAt, verifiedAt, parent, ...rest } = others;
   const keyOf = (name: string): string => (origin ? keyOfExported(textOf(origin), name) : fileKey(name));
   const [name, word] = [textOf(ref ?? id) || undefined, textOf(status)];
   const details = detailsOf({
     status: saysMore(word) && word,
     description: object.spec !== undefined && description,
     ...Object.fromEntries(Object.entries(rest).filter(([key]) => !origin || !PROOF_KEYS.includes(key))),
+    parent: !origin && parent,
   });
   return {
     line,
@@ -50,6 +51,7 @@ export function readCard({ line, object }: JsonRow): FileCard {
     closedAt: textOf(closedAt),
     verifiedAt: textOf(verifiedAt),
     notes: notesOf(notes),
+    parent: origin && parent !== undefined ? (textOf(parent) && keyOf(textOf(parent))) || null : undefined,
     blockedBy: blockedBy === undefined ? undefined : textsOf(blockedBy).map(keyOf),
     details: details.length > 0 ? details : undefined,
     remark: word && !statusNamed(word) ? `The status ${quote(word)} is taken as open.` : undefined,
