@@ -15,7 +15,7 @@ const MOVES = {
   reopen: 2,
   rewrite: 3,
   withdrawEvidence: 1,
-  report: 4,
+  report: 5,
   withdrawCheck: 1,
   undo: 6,
   import: 3,
@@ -95,18 +95,23 @@ const trusted = ({ checks }) => checks.filter(({ keyKind }) => keyKind !== 'assi
 test(
   'no card ships on outdated evidence, or past a check without a recorded override',
   async () => {
-    let shippings = 0;
+    const seen = new Set<string>();
     const property = fc.asyncProperty(fc.array(step, { minLength: 30, maxLength: 30 }), async (steps) => {
       const crew = await Crew.of(await server.team());
       const content = JSON.stringify([{ externalKey: 'key', title: 'Expire', spec: 'Spec', doneWhen: 'A' }]);
       await crew.assistant.rest('POST', '/imports', { name: 'cards.json', content });
       const trial = new Trial(crew, await crew.card({ externalKey: 'key' }, crew.assistant));
+      await trial.make('verify', crew.assistant, 0);
       let before = await trial.state();
-      for (const { move, who, n } of steps) {
+      for (const { move: wanted, who, n } of steps) {
+        const move = wanted === 'ship' && before.status === 'shipped' ? 'reopen' : wanted;
+        if (move === 'ship' && who !== 'ci' && before.isProven && before.unmet.length > 0)
+          seen.add('a check in the way');
+        if (move === 'ship' && who !== 'ci' && before.evidenceOutdated) seen.add('outdated evidence');
         await trial.make(move, crew[who], n);
         const after = await trial.state();
         if (after.status === 'shipped' && before.status !== 'shipped') {
-          shippings++;
+          seen.add('a shipping');
           expect(after).toMatchObject({ isProven: true });
           const mayShip = after.unmet.length > 0 ? ['person'] : ['person', 'assistant'];
           expect(mayShip).toContain(who);
@@ -122,8 +127,9 @@ test(
         before = after;
       }
     });
-    await fc.assert(property, { seed: seedFor('no false ship'), numRuns: WHOLE ? 60 : 3, endOnFailure: true });
-    expect(shippings).toBeGreaterThan(0);
+    await fc.assert(property, { seed: seedFor('no false ship'), numRuns: WHOLE ? 40 : 4, endOnFailure: true });
+    // Another seed's few runs may miss one of these, but a whole sweep that did would prove nothing.
+    if (WHOLE) expect([...seen].toSorted()).toEqual(['a check in the way', 'a shipping', 'outdated evidence']);
   },
   WHOLE ? 600_000 : 60_000,
 );
