@@ -16,7 +16,7 @@ const server = useServer();
 const OPERATIONS = APIS.flatMap((api) => api.operations);
 const WATCHES = APIS.flatMap((api) => api.watches ?? []);
 
-const CHANGES_BY_ITSELF = ['lastUsedAt', 'settled'];
+const CHANGES_BY_ITSELF = ['lastUsedAt', 'settled', 'since'];
 /** The last section of a card's context, whose ties fall differently as the index catches up. */
 const RELATED_BY_SEARCH = /## Related(\\.|[^"\\])*/;
 

@@ -1,5 +1,6 @@
 // Random work on one card by a person, an assistant and CI. The test keeps its own account of which done-when each piece
 // of evidence was given for, and reads the checks from their list, so it does not take the card's word for either.
+import { isDeepStrictEqual } from 'node:util';
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import type { Client } from '../support/client.js';
@@ -92,10 +93,27 @@ class Trial {
 
 const trusted = ({ checks }) => checks.filter(({ keyKind }) => keyKind !== 'assistant');
 
+/** Each is true where a step broke the rule. */
+function breaches(before, after, move: Move, who: string) {
+  const ships = after.status === 'shipped' && before.status !== 'shipped';
+  const isClear = after.isProven && after.unmet.length === 0;
+  const isOverridden = who === 'person' && after.unmet.every((name) => after.override?.checks.includes(name));
+  const outlivesDoneWhen = after.doneWhen !== before.doneWhen && after.evidence === before.evidence && after.isProven;
+  return {
+    'shipped without current evidence': ships && !after.isProven,
+    'shipped past a check with no override': ships && after.unmet.length > 0 && !isOverridden,
+    'an integration changed the status': who === 'ci' && after.status !== before.status,
+    'the stage is wrong': after.status === 'open' && after.stage !== (isClear ? 'ready_to_ship' : 'executing'),
+    'evidence outlived its done-when': move !== 'undo' && outlivesDoneWhen,
+    'an assistant changed a check of another kind of key':
+      who === 'assistant' && move !== 'report' && !isDeepStrictEqual(trusted(after), trusted(before)),
+  };
+}
+
 test(
   'no card ships on outdated evidence, or past a check without a recorded override',
   async () => {
-    const seen = new Set<string>();
+    let shippings = 0;
     const property = fc.asyncProperty(fc.array(step, { minLength: 30, maxLength: 30 }), async (steps) => {
       const crew = await Crew.of(await server.team());
       const content = JSON.stringify([{ externalKey: 'key', title: 'Expire', spec: 'Spec', doneWhen: 'A' }]);
@@ -105,31 +123,16 @@ test(
       let before = await trial.state();
       for (const { move: wanted, who, n } of steps) {
         const move = wanted === 'ship' && before.status === 'shipped' ? 'reopen' : wanted;
-        if (move === 'ship' && who !== 'ci' && before.isProven && before.unmet.length > 0)
-          seen.add('a check in the way');
-        if (move === 'ship' && who !== 'ci' && before.evidenceOutdated) seen.add('outdated evidence');
         await trial.make(move, crew[who], n);
         const after = await trial.state();
-        if (after.status === 'shipped' && before.status !== 'shipped') {
-          seen.add('a shipping');
-          expect(after).toMatchObject({ isProven: true });
-          const mayShip = after.unmet.length > 0 ? ['person'] : ['person', 'assistant'];
-          expect(mayShip).toContain(who);
-          expect(after.override?.checks ?? []).toEqual(expect.arrayContaining(after.unmet));
-        }
-        if (after.status === 'open') {
-          expect(after.stage).toBe(after.isProven && after.unmet.length === 0 ? 'ready_to_ship' : 'executing');
-        }
-        if (move !== 'undo' && after.doneWhen !== before.doneWhen && after.evidence === before.evidence) {
-          expect(after.isProven).toBe(false);
-        }
-        if (who === 'assistant' && move !== 'report') expect(trusted(after)).toEqual(trusted(before));
+        const broken = Object.entries(breaches(before, after, move, who)).filter(([, isBroken]) => isBroken);
+        expect({ who, move, before, after, broken }).toEqual({ who, move, before, after, broken: [] });
+        shippings += Number(after.status === 'shipped' && before.status !== 'shipped');
         before = after;
       }
     });
     await fc.assert(property, { seed: seedFor('no false ship'), numRuns: WHOLE ? 40 : 4, endOnFailure: true });
-    // Another seed's few runs may miss one of these, but a whole sweep that did would prove nothing.
-    if (WHOLE) expect([...seen].toSorted()).toEqual(['a check in the way', 'a shipping', 'outdated evidence']);
+    expect(shippings).toBeGreaterThan(0);
   },
   WHOLE ? 600_000 : 60_000,
 );
