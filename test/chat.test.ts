@@ -1,9 +1,10 @@
 import { Client as SdkClient } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import { describe, expect, jest, test } from '@jest/globals';
+import { afterAll, describe, expect, jest, test } from '@jest/globals';
 import { createClient } from 'graphql-ws';
 import { WebSocket } from 'ws';
 import { EventFeed } from '../src/core/index.js';
+import { Alarm } from '../src/modules/orchestration/chat/alarm.js';
 import type { Client } from './support/client.js';
 import { eventually } from './support/eventually.js';
 import { keyOf, Knowledge, section } from './support/knowledge.js';
@@ -137,19 +138,31 @@ describe('wait', () => {
     });
   const mutation = (code: string) => ({ query: `mutation { waitInChat(code: "${code}") { messages { text } } }` });
   const toolCall = (id: string) => ({ name: 'kb_chat', arguments: { action: 'wait', id } });
+  const socketOf = (host: Client) =>
+    createClient({
+      url: `${host.url.replace('http', 'ws')}/graphql`,
+      webSocketImpl: WebSocket,
+      connectionParams: authorized(host),
+      retryAttempts: 0,
+      lazy: false,
+      onNonLazyError() {},
+    });
+  const openSockets = [];
+  afterAll(() => Promise.all(openSockets.map((socket) => socket.dispose())));
   const CALLERS: Record<string, (host: Client, code: string, signal: AbortSignal) => Promise<unknown>> = {
     'hangs up on REST': (host, code, signal) => post(host, `/api/v1/chats/${code}/wait`, {}, signal),
     'hangs up on GraphQL': (host, code, signal) => post(host, '/graphql', mutation(code), signal),
     'hangs up on MCP': (host, code, signal) =>
       post(host, '/mcp', { jsonrpc: '2.0', id: 1, method: 'tools/call', params: toolCall(code) }, signal),
+    'completes it on a GraphQL socket': (host, code, signal) => {
+      const socket = socketOf(host);
+      const waiting = socket.iterate(mutation(code));
+      signal.addEventListener('abort', () => waiting.return());
+      openSockets.push(socket);
+      return waiting.next();
+    },
     'closes its GraphQL socket': (host, code, signal) => {
-      const url = `${host.url.replace('http', 'ws')}/graphql`;
-      const socket = createClient({
-        url,
-        webSocketImpl: WebSocket,
-        connectionParams: authorized(host),
-        retryAttempts: 0,
-      });
+      const socket = socketOf(host);
       signal.addEventListener('abort', () => socket.dispose());
       return socket.iterate(mutation(code)).next();
     },
@@ -174,6 +187,33 @@ describe('wait', () => {
     await eventually(() => expect(ended).toHaveBeenCalled());
     await ask('Anyone?');
     expect(await take()).toEqual(['Anyone?']);
+  });
+
+  const cancel = (host: Client) =>
+    host.http('POST', '/mcp', { jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId: 1 } });
+
+  test('a cancellation that crosses the reply hands the messages to the next wait', async () => {
+    const { host, ask, act, take } = await newChat();
+    await ask('Anyone?');
+    await act('say', { text: 'Said before the wait, so it is no answer.' });
+    expect(await take()).toEqual(['Anyone?']);
+    const next = act('wait', { timeout: 3 }, host.with({ 'throughline-instance': 'next' }));
+    await cancel(host);
+    expect(texts(await next)).toEqual(['Anyone?']);
+    expect(await take()).toEqual([]);
+  });
+
+  test("a late cancellation repeats no message that was answered, and ends no other caller's wait", async () => {
+    const { host, code, ask, act, take } = await newChat();
+    await ask('First');
+    await take();
+    await host.rest('POST', `/chats/${code}/replies`, { text: 'Answered' });
+    const sleep = jest.spyOn(Alarm.prototype, 'sleep');
+    const other = act('wait', {}, host.with({ 'throughline-instance': 'other' }));
+    await eventually(() => expect(sleep).toHaveBeenCalled());
+    await cancel(host);
+    await ask('Second');
+    expect(texts(await other)).toEqual(['Second']);
   });
 });
 

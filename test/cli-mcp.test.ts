@@ -1,13 +1,14 @@
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterEach, beforeAll, describe, expect, test } from '@jest/globals';
+import { afterEach, beforeAll, describe, expect, jest, test } from '@jest/globals';
 import { Client as Client2026 } from '@modelcontextprotocol/client';
 import { StdioClientTransport as Stdio2026 } from '@modelcontextprotocol/client/stdio';
 import { Client as SdkClient } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { slowTest, WHOLE } from './support/depth.js';
 import { eventually } from './support/eventually.js';
+import { section } from './support/knowledge.js';
 import { MAIN, useInstallations, type Installation } from './support/process.js';
 import { useStandIn } from './support/stand-in.js';
 
@@ -107,6 +108,27 @@ describe('with the local server', () => {
     expect(boards.map(({ id }) => id)).toEqual(expect.arrayContaining([before.id, after.id]));
   });
 
+  slowTest("two bridges that share a key keep each other's edits, in main and through a branch", async () => {
+    const [one, two] = [await connect(), await connect()];
+    const node = { kind: 'component', id: 'shared' };
+    const write = (client, action: string, a: string, b: string, more = {}) => {
+      const content_json = JSON.stringify({ document: [section('A', a), section('B', b)] });
+      return tool(client, 'kb_write', { action, ...node, content_json, ...more });
+    };
+    const read = async (client) => (await tool(client, 'kb_read', { action: 'get', ...node })).content.document;
+    await write(two, 'add_node', 'Old a.', 'Old b.');
+    await read(one);
+    await write(two, 'update', 'Old a.', 'Their b.');
+    await read(two);
+    expect((await write(one, 'update', 'Our a.', 'Old b.')).notice).toContain('was kept');
+    await expect(write(two, 'update', 'Their a.', 'Their b.')).rejects.toThrow('Our a.');
+
+    const { id: branch } = await tool(one, 'kb_branch', { action: 'open', name: 'Later' });
+    await write(one, 'update', 'Our later a.', 'Old b.', { branch });
+    await tool(one, 'kb_branch', { action: 'merge', id: branch });
+    expect(await read(two)).toMatchObject([section('A', 'Our later a.'), section('B', 'Their b.')]);
+  });
+
   test("a refused request becomes an error with the server's sentence", async () => {
     await expect(connect([], { THROUGHLINE_KEY: 'tl_unknown' })).rejects.toThrow('unknown or was revoked');
     await expect(connect(['--toolsets', 'nope'])).rejects.toThrow(/toolsets.*"nope"/);
@@ -146,11 +168,14 @@ describe('with a server that streams or fails', () => {
     await eventually(() => expect(messages()[1].error.message).toContain('went away'));
   });
 
-  test('cancelling hangs up, and answers nothing', async () => {
+  test('cancelling hangs up, tells the server, and answers nothing', async () => {
     const { bridge, response, messages } = await callThatStreams();
+    const told = jest.fn((next: any) => next.writeHead(202).end());
+    remote.answer = told;
     bridge.child.stdin.end(line({ method: 'notifications/cancelled', params: { requestId: 1 } }));
     await Promise.all([once(response, 'close'), bridge.ended]);
     expect(messages()).toEqual([progress]);
+    expect(told).toHaveBeenCalledTimes(1);
   });
 
   test('a dropped call is sent again under the same idempotency key', async () => {

@@ -37,9 +37,9 @@ export class Bridge {
 
   async forward(message: JSONRPCMessage): Promise<void> {
     if (isJSONRPCRequest(message)) return this.forwardRequest(message);
-    // The server keeps no session, so hanging up is the way to cancel.
+    // Hanging up cancels in every revision. The server is told as well, since its reply may already have been sent.
     if ('method' in message && message.method === 'notifications/cancelled') {
-      return this.inFlight.get(message.params?.requestId)?.abort();
+      this.inFlight.get(message.params?.requestId)?.abort();
     }
     const transport = await this.openTransport();
     await transport.send(message).catch((error: Error) => console.error(error.message));

@@ -74,6 +74,8 @@ export interface Steps<Output> {
   /** Tells a caller who is listening what was just done. */
   report(progress: string): void;
   write<T>(work: (context: Context) => Promise<T>): Promise<T>;
+  /** Runs the work if the client cancels the call, even just after the reply was sent, since it then drops that reply. */
+  ifCancelled(work: () => Promise<void>): void;
   /**
    * A step that may yield the reply, which commits with it for a repeated Idempotency-Key. When the work has no reply
    * yet, or `signal` has aborted, the step is rolled back and yields undefined.
@@ -90,6 +92,8 @@ export interface Relation<Parent extends object = object, Service = unknown> ext
   on: Shape<Parent>;
   type: ValueType;
   optional?: boolean;
+  /** For a field that may be large: the most parents to load at once, so that loading can stop when the reply is full. */
+  portion?: number;
   /** One result for each parent, in order, holding only what the actor may see. `asked` names the plain fields that the query reads of them. */
   load(service: Service, context: Context, parents: readonly Parent[], asked: ReadonlySet<string>): Promise<unknown[]>;
 }

@@ -1,4 +1,5 @@
-import { Injectable, type OnModuleDestroy } from '@nestjs/common';
+import { addAbortListener } from 'node:events';
+import { Injectable, Logger, type OnModuleDestroy } from '@nestjs/common';
 import { ModuleRef } from '@nestjs/core';
 import type { Actor, Principal } from './actor.js';
 import { ConnectionShares } from './connection-shares.js';
@@ -31,6 +32,8 @@ export interface Call {
   run?: string;
   /** From an adapter that rewords or cuts the output, and so says itself what went out. */
   showing?: Showing;
+  /** Aborts when the client says that it will not use the reply, which may be after the call has ended. */
+  cancelled?: AbortSignal;
   onProgress?(progress: string): void;
 }
 
@@ -44,6 +47,7 @@ class Unfinished extends Error {}
 /** The one path that every call takes: permission, validation, transaction, idempotency, history and events. */
 @Injectable()
 export class Executor implements OnModuleDestroy {
+  private readonly logger = new Logger(Executor.name);
   private readonly longRuns = new LongRuns();
   private readonly observers: Observer[] = [];
   private readonly callerGone?: AbortSignal;
@@ -122,9 +126,8 @@ export class Executor implements OnModuleDestroy {
         throw error;
       });
     }
-    const report = (progress: string): void => call.onProgress?.(progress);
     return this.longRuns.run(actor.key.id, operation.outlivesCaller ? undefined : this.callerGone, (signal) =>
-      operation.runInSteps(service, { ...this.stepsOf(operation, occasion, once, signal), report }, input),
+      operation.runInSteps(service, this.stepsOf(operation, call, occasion, once, signal), input),
     );
   }
 
@@ -185,10 +188,11 @@ export class Executor implements OnModuleDestroy {
 
   private stepsOf<Output>(
     declaration: Declaration,
+    { cancelled, onProgress }: Call,
     { actor: caller, showing }: Occasion,
     once: Once<Output>,
     signal: AbortSignal,
-  ): Omit<Steps<Output>, 'report'> {
+  ): Steps<Output> {
     const write = async <T>(work: Work<T>): Promise<T> => {
       const principal = await this.shares.read(caller, () => this.authenticator.refresh(caller));
       const actor = this.authorize(declaration, { principal, input: { workspace: caller.workspace.id } }, true);
@@ -202,6 +206,9 @@ export class Executor implements OnModuleDestroy {
       });
       return write(finish).catch((error) => (error instanceof Unfinished ? undefined : Promise.reject(error)));
     };
-    return { signal, write, tryToFinish };
+    const ifCancelled: Steps<Output>['ifCancelled'] = (work) => {
+      if (cancelled) addAbortListener(cancelled, () => void work().catch((error) => this.logger.error(error)));
+    };
+    return { signal, write, tryToFinish, ifCancelled, report: (progress) => onProgress?.(progress) };
   }
 }

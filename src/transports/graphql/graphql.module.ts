@@ -62,7 +62,7 @@ function driverOptions(
     // Mercurius loses track of a subscription that is completed while it starts, or whose id is used again.
     const onEnd = (end: () => void): void => void finished(pubsub.queue.resume(), { signal: socket.closed }, end);
     const principal = socket.inTurn('identify', () => identify(caller));
-    return new GraphqlCall({ executor: executor.until(socket.closed), subscribers, onEnd }, principal);
+    return new GraphqlCall({ executor: executor.until(socket.goneFrom(caller)), subscribers, onEnd }, principal);
   }
 
   function callOf(context: object): GraphqlCall {

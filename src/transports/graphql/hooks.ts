@@ -11,7 +11,10 @@ type HookContext = Partial<MercuriusContext> & { socket?: SocketTurns };
 
 /** Refuses the requests that Mercurius would crash on, or refuse without a code. */
 export const HOOKS = {
-  preParsing: (schema, query, context) => checkQuery(schema, query, context).catch(rethrowWithCode),
+  preParsing(schema, query, context: HookContext) {
+    context.socket?.mutations.start(query, context);
+    return checkQuery(schema, query, context).catch(rethrowWithCode);
+  },
   preValidation: async (_schema, document) => void (await requireSentAsText(document).catch(rethrowWithCode)),
   // No sooner: Mercurius overlooks a `complete` that comes while an earlier hook is waiting.
   preSubscriptionExecution: (schema, document, context) =>

@@ -52,15 +52,17 @@ export class McpController {
       toolsets: query.toolsets,
       max_reply: query.max_reply,
     });
-    const gone = callerGone(reply);
+    const [gone, cancellation] = [callerGone(reply), new AbortController()];
+    cancellation.signal.addEventListener('abort', () => gone.abort());
     const toolbox = new Toolbox(TOOLS, this.executor.until(gone.signal), this.kept, {
       principal,
       toolsets,
       maxReply,
       idempotencyKey: idempotencyKeyOf(request),
+      cancelled: cancellation.signal,
     });
     const respond = (): Promise<Response> => handleMcp(toWebRequest(request), request.body, toolbox);
-    return reply.send(await this.openCalls.during(principal.key, request.body, gone, respond));
+    return reply.send(await this.openCalls.during(principal, request.body, cancellation, respond));
   }
 
   private authenticate(request: FastifyRequest, reply: FastifyReply): Promise<Principal> {

@@ -1,31 +1,29 @@
+import { hash } from 'node:crypto';
 import { CancelledNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { Transactions, type ActingKey } from '../../core/index.js';
+import { LRUCache } from 'lru-cache';
+import { callerOf, Transactions, type Principal } from '../../core/index.js';
 import { EventLog, Settings } from '../../platform/index.js';
 
 declare module '../../core/events.js' {
   interface Events {
-    'call.cancelled': { keyId: string; requestId: string };
+    'call.cancelled': { name: string };
   }
 }
 
 /** This event only passes between instances. Its subject is of no registered kind, so no feed or contract shows it. */
 const CANCELLED = { type: 'call.cancelled', subject: 'call' } as const;
-const LONGEST_RELAYED_ID = 200;
-
-interface CallName {
-  keyId: unknown;
-  /** As JSON, which keeps 1 apart from "1". */
-  requestId: unknown;
-}
+/** A cancellation may cross the reply on its way, so a call can be cancelled for a while after it has ended. */
+const ENDED = { max: 5000, ttl: 10_000 };
 
 /**
- * A 2025 client gives up on a call by a notification, and leaves the connection open. Two clients with one key may
- * use the same request id, so a cancellation can reach a call too many; that only makes a long operation end early.
+ * A 2025 client gives up on a call by a notification, and leaves the connection open. Two clients that are one caller may
+ * use the same request id, so a cancellation can reach a call too many. That ends a wait early, or repeats its messages.
  */
 @Injectable()
 export class OpenCalls implements OnModuleInit {
-  private readonly calls = new Set<CallName & { controller: AbortController }>();
+  private readonly open = new Set<{ name: string; cancellation: AbortController }>();
+  private readonly ended = new LRUCache<string, AbortController>(ENDED);
 
   constructor(
     private readonly log: EventLog,
@@ -34,37 +32,48 @@ export class OpenCalls implements OnModuleInit {
   ) {}
 
   onModuleInit(): void {
-    this.log.listen(({ type, data }) => type === CANCELLED.type && this.abort(data));
+    this.log.listen(({ type, data }) => type === CANCELLED.type && this.abort(data.name));
   }
 
-  /** Runs `respond` for a message, and aborts `controller` if the client cancels the message meanwhile. */
+  /** Runs `respond` for a message, and aborts `cancellation` if the client cancels the message. */
   async during<T>(
-    key: ActingKey,
+    principal: Principal,
     message: unknown,
-    controller: AbortController,
+    cancellation: AbortController,
     respond: () => Promise<T>,
   ): Promise<T> {
     const { id, method } = (message ?? {}) as { id?: unknown; method?: unknown };
-    if (method === 'notifications/cancelled') await this.cancel(key, message);
+    if (method === 'notifications/cancelled') await this.cancel(principal, message);
     if (id === undefined) return respond();
-    const call = { keyId: key.id, requestId: JSON.stringify(id), controller };
-    this.calls.add(call);
-    return respond().finally(() => this.calls.delete(call));
+    const call = { name: nameOf(principal, id), cancellation };
+    this.open.add(call);
+    return respond().finally(() => {
+      this.open.delete(call);
+      this.ended.set(call.name, cancellation);
+    });
   }
 
   /** Behind a proxy the call may be on another instance, where an abandoned `wait` would swallow the next message. */
-  private async cancel(key: ActingKey, notification: unknown): Promise<void> {
+  private async cancel(principal: Principal, notification: unknown): Promise<void> {
     const id = CancelledNotificationSchema.safeParse(notification).data?.params.requestId;
     if (id === undefined) return;
-    const data = { keyId: key.id, requestId: JSON.stringify(id) };
-    if (this.abort(data) || !this.settings.databaseUrl || data.requestId.length > LONGEST_RELAYED_ID) return;
-    await this.transactions.write((db) => this.log.appendAsServer(db, key.workspaceId, [{ ...CANCELLED, data }]));
+    const name = nameOf(principal, id);
+    if (this.abort(name) || !this.settings.databaseUrl) return;
+    const event = { ...CANCELLED, data: { name } };
+    await this.transactions.write((db) => this.log.appendAsServer(db, principal.key.workspaceId, [event]));
     this.log.wake();
   }
 
-  private abort({ keyId, requestId }: CallName): boolean {
-    const named = [...this.calls].filter((call) => call.keyId === keyId && call.requestId === requestId);
-    for (const { controller } of named) controller.abort();
+  /** Returns whether the call was open here. */
+  private abort(name: string): boolean {
+    const named = [...this.open].filter((call) => call.name === name);
+    for (const { cancellation } of named) cancellation.abort();
+    if (named.length === 0) this.ended.get(name)?.abort();
     return named.length > 0;
   }
+}
+
+/** The id is taken as JSON, which keeps 1 apart from "1", and hashed, since a client may send one of any length. */
+function nameOf(principal: Principal, id: unknown): string {
+  return hash('sha1', JSON.stringify([callerOf(principal), id]), 'base64');
 }

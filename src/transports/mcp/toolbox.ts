@@ -28,6 +28,7 @@ export interface ToolCaller {
   run?: string;
   /** The most bytes that a reply may have, if the URL says. */
   maxReply?: number;
+  cancelled?: Call['cancelled'];
 }
 
 type OnSent = (text: string, cut?: Cut) => Promise<void>;

@@ -58,6 +58,21 @@ export function undeliveredMessages(db: Db, code: string, limit: number): Promis
   );
 }
 
+/** The numbers of the first message that a wait took, and of the chat's newest at that moment. */
+export interface Handover {
+  first: number;
+  newest: number;
+}
+
+/** Counts the messages as undelivered again, unless a host has spoken since, and so must have had them. */
+export async function undeliver(db: Db, code: string, { first, newest }: Handover): Promise<void> {
+  await db.run(
+    `UPDATE kb_chats SET delivered = least(delivered, $2::integer - 1) WHERE code = $1
+     AND NOT EXISTS (SELECT FROM kb_chat_messages WHERE chat = $1 AND seq > $3 AND side = 'assistant')`,
+    [code, first, newest],
+  );
+}
+
 export function hasLapsedHosts(db: Db): Promise<boolean> {
   return db.value(Boolean, 'SELECT EXISTS (SELECT FROM kb_chat_hosts WHERE lapses_at < now())');
 }

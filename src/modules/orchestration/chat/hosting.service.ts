@@ -14,7 +14,7 @@ import type {
   WaitInChatInput,
 } from './chat.dto.js';
 import { subjectOf } from './chat.events.js';
-import { openerMayEdit } from './chats.repository.js';
+import { newestMessages, openerMayEdit, undeliver, type Handover } from './chats.repository.js';
 import { guidanceFor } from './guidance.js';
 import { appendMessage, latestMessages, takeUndelivered } from './messages.js';
 import { checkPiece } from './pieces.js';
@@ -54,7 +54,7 @@ export class HostingService {
     const leaveLine = this.joinLine(subjectOf(code), alarm);
     try {
       while (!steps.signal.aborted) {
-        const delivery = await steps.tryToFinish((context) => this.deliver(context, code, alarm.timeIsUp));
+        const delivery = await this.tryToDeliver(steps, code, alarm);
         if (delivery) return delivery;
         await steps.write((context) => this.lockAsHost(context, code));
         await alarm.sleep();
@@ -83,11 +83,28 @@ export class HostingService {
     };
   }
 
-  private async deliver(context: Context, code: string, timeIsUp: boolean): Promise<ChatDelivery | undefined> {
-    const chat = await this.lockAsHost(context, code);
-    const messages = await takeUndelivered(context.db, chat.code);
-    if (messages.length > 0) return { messages, branch: chat.branch };
-    return timeIsUp ? { messages } : undefined;
+  private async tryToDeliver(
+    steps: Steps<ChatDelivery>,
+    code: string,
+    alarm: Alarm,
+  ): Promise<ChatDelivery | undefined> {
+    let handover: Handover | undefined;
+    const delivery = await steps.tryToFinish(async (context) => {
+      const chat = await this.lockAsHost(context, code);
+      const messages = await takeUndelivered(context.db, chat.code);
+      if (!messages[0]) return alarm.timeIsUp ? { messages } : undefined;
+      const [newest] = await newestMessages(context.db, chat.code, 1);
+      handover = { first: messages[0].seq, newest: newest!.seq };
+      return { messages, branch: chat.branch };
+    });
+    if (delivery?.messages.length && handover) steps.ifCancelled(() => this.giveBack(steps, code, handover!));
+    return delivery;
+  }
+
+  /** A wait in another process finds the messages when its time is up. */
+  private async giveBack(steps: Steps<ChatDelivery>, code: string, handover: Handover): Promise<void> {
+    await steps.write(async (context) => undeliver(context.db, (await lockChat(context, code)).code, handover));
+    this.lines.get(subjectOf(code))?.[0]?.ring();
   }
 
   private async lockAsHost(context: Context, code: string): Promise<Chat> {
