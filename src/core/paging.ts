@@ -4,6 +4,7 @@ import { Refusal } from './refusal.js';
 
 export const DEFAULT_PAGE_SIZE = 50;
 export const MAX_PAGE_SIZE = 1000;
+const PAGE_BYTES = 8 * 2 ** 20;
 
 export class PageInput {
   @Optional(integer({ min: 1 }), `Default ${DEFAULT_PAGE_SIZE}; a page holds at most ${MAX_PAGE_SIZE}`) limit?: number;
@@ -41,6 +42,33 @@ export function cutPage<Row>(
   const page = rows.slice(0, pageSize(input));
   const last = page.at(-1);
   return { rows: page, cursor: last && rows.length > page.length ? encode(positionOf(last)) : undefined };
+}
+
+/**
+ * Fetches a page of numbered rows that may hold long texts. It takes a portion at a time and ends the page early once that is large,
+ * so that no `limit` can fill the memory.
+ */
+export async function fetchLongPage<Row>(
+  input: PageInput,
+  start: number,
+  positionOf: (row: Row) => number,
+  fetch: (after: number, limit: number) => Promise<Row[]>,
+): Promise<{ rows: Row[]; cursor?: string }> {
+  const rows: Row[] = [];
+  let [after, bytes] = [resumeAfter<[number]>(input, [start])[0], 0];
+  const isFull = (): boolean => rows.length === pageSize(input) || bytes > PAGE_BYTES;
+  while (!isFull()) {
+    const portion = Math.min(DEFAULT_PAGE_SIZE, pageSize(input) - rows.length);
+    const found = await fetch(after, portion + 1);
+    for (const row of found.slice(0, portion)) {
+      if (isFull()) return { rows, cursor: encode([after]) };
+      rows.push(row);
+      after = positionOf(row);
+      bytes += Buffer.byteLength(JSON.stringify(row));
+    }
+    if (found.length <= portion) return { rows };
+  }
+  return { rows, cursor: encode([after]) };
 }
 
 function readWholeNumber(source: string): number {

@@ -85,6 +85,7 @@ function latestActivity(name: string, entries: string, kind?: ActivityKind): Rel
     type: list(shape(() => SliceActivity)),
     permission: READ_CARDS,
     service: ActivityService,
+    portion: 10,
     load: (activity, context, slices) => activity.latest(context, idsOf(slices), kind),
   });
 }
@@ -97,6 +98,7 @@ function longText(name: TextField): Relation {
     type: LONG_TEXT,
     permission: READ_CARDS,
     service: SliceReader,
+    portion: 100,
     load: (reader, context, slices) => reader.texts(context, idsOf(slices), name),
   });
 }

@@ -1,6 +1,7 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import DataLoader from 'dataloader';
 import type { GraphQLResolveInfo } from 'graphql';
-import { Refusal, writes } from '../../core/index.js';
+import { atMost, Refusal, Shares, writes } from '../../core/index.js';
 import type { Executor, Operation, Principal, RawInput, Relation, Showing, Watch } from '../../core/index.js';
 import { toRefusal } from '../http/failure.js';
 import { requireCostWithinLimit } from './limits.js';
@@ -33,6 +34,7 @@ interface Scope {
 export class GraphqlCall {
   private readonly scopes = new Map<string | number, Scope>();
   private meter = new ReplyMeter();
+  private readonly portions = new Shares(atMost(1));
   private writesSoFar = 0;
 
   constructor(
@@ -107,8 +109,17 @@ export class GraphqlCall {
         .consult(relation, call, (service, context) => relation.load(service, context, parents, asked))
         .catch(rethrowAsRefusal);
     };
+    const loadPortion = (requests: readonly Request[]): Promise<unknown[]> =>
+      this.portions.run('', async () => {
+        // By the next turn the meter has weighed the portion before.
+        await nextTurn();
+        return this.meter.excess ? this.meter.refuse(info) : loadBatch(requests);
+      });
+    const { portion } = relation;
     // Nothing is cached, because a subscription must not be served what an earlier event saw.
-    const loader = loaders.get(relation) ?? new DataLoader(loadBatch, { cache: false });
+    const loader =
+      loaders.get(relation) ??
+      new DataLoader(portion ? loadPortion : loadBatch, { cache: false, maxBatchSize: portion });
     loaders.set(relation, loader);
     return loader;
   }

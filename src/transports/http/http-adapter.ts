@@ -6,6 +6,7 @@ import { allowClientPages } from './cors.js';
 import { MAX_REQUEST_BYTES, toRefusal } from './failure.js';
 import { sendProblem } from './problem.filter.js';
 import { logRequests } from './request-log.js';
+import { limitUnreadReplies } from './unread-replies.js';
 
 const MAX_PATH_PARAMETER_LENGTH = 4000;
 const JSON_RPC_PARSE_ERROR = -32700;
@@ -33,6 +34,7 @@ export function createHttpAdapter(publicUrl: string | undefined): FastifyAdapter
   const fastify = adapter.getInstance<FastifyInstance>();
   fastify.setErrorHandler(sendFailure);
   logRequests(fastify);
+  limitUnreadReplies(fastify);
   fastify.addHook('onRequest', (request, reply, next) => {
     // Probes and scrapers come by whatever name the platform knows the process under, and learn nothing without a key.
     const reason = /^\/(health\/|metrics$)/.test(request.url)

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { cutPage, Extends, isEmpty, pageSize, Refusal, resumeAfter, type Context } from '../../../core/index.js';
+import { Extends, fetchLongPage, isEmpty, Refusal, type Context } from '../../../core/index.js';
 import { BoardAccess, noSuch } from '../../boards/index.js';
 import { SubjectKind } from '../../items/index.js';
 import { READ_MAP_CHAT } from './permissions.js';
@@ -22,9 +22,12 @@ export class MapChat implements SubjectKind {
 
   async read(context: Context, input: MapChatInput): Promise<TurnPage> {
     await this.requireOwner(context, input.id);
-    const [before] = resumeAfter(input, [Number.MAX_SAFE_INTEGER]);
-    const found = await turnsBefore(context.db, input, before, pageSize(input) + 1);
-    const { rows, cursor } = cutPage(found, input, ({ seq }) => [seq]);
+    const { rows, cursor } = await fetchLongPage(
+      input,
+      Number.MAX_SAFE_INTEGER,
+      ({ seq }: TurnRow) => seq,
+      (before, limit) => turnsBefore(context.db, input, before, limit),
+    );
     return { turns: rows.map(toTurn), cursor };
   }
 

@@ -1,5 +1,14 @@
 import { Injectable } from '@nestjs/common';
-import { cutPage, pageSize, quote, Refusal, resumeAfter, type Context } from '../../../core/index.js';
+import {
+  cutPage,
+  fetchLongPage,
+  pageSize,
+  quote,
+  Refusal,
+  resumeAfter,
+  type Context,
+  type Db,
+} from '../../../core/index.js';
 import { HistoryDomains } from '../domain.js';
 import type { ChangeDetail, GetChangeInput, ListChangesInput } from '../history.dto.js';
 import type { RecordedChange, RecordedChangePage } from '../history.dto.js';
@@ -61,18 +70,19 @@ export class ChangeReader {
     scopes: string[],
   ): Promise<Pick<ChangeDetail, 'edits' | 'cursor'>> {
     const { tables } = this.domains;
-    const [afterSeq] = resumeAfter(input, [0]);
-    const found = await visibleEntries(context.db, { id: input.id, scopes, afterSeq, limit: pageSize(input) + 1 });
-    const { rows, cursor } = cutPage(found, input, (entry) => [entry.seq]);
+    const { rows, cursor } = await fetchLongPage(
+      input,
+      0,
+      ({ seq }: Entry) => seq,
+      async (afterSeq, limit) =>
+        withLongValues(context.db, await visibleEntries(context.db, { id: input.id, scopes, afterSeq, limit })),
+    );
     const labelOf = await this.domains.labels(
       context,
       rows.map(({ items }) => items[0]!),
     );
     const readable = new Set(scopes);
-    const newestFirst = rows.toReversed();
-    const entries: Entry[] = [];
-    for await (const entry of (await LongValues.of(context.db, newestFirst)).whole(newestFirst)) entries.unshift(entry);
-    const edits = entries.map(({ table, key, before, after, items }) => {
+    const edits = rows.map(({ table, key, before, after, items }) => {
       const rules = tables[table]!;
       const show = (columns: Row | null): Row | null => columns && shown(columns, rules, readable);
       const branch = key.branch as string | undefined;
@@ -80,6 +90,13 @@ export class ChangeReader {
     });
     return { edits, cursor };
   }
+}
+
+async function withLongValues(db: Db, oldestFirst: Entry[]): Promise<Entry[]> {
+  const newestFirst = oldestFirst.toReversed();
+  const entries: Entry[] = [];
+  for await (const entry of (await LongValues.of(db, newestFirst)).whole(newestFirst)) entries.unshift(entry);
+  return entries;
 }
 
 function shown(row: Row, rules: TableRules, scopes: ReadonlySet<string>): Row {

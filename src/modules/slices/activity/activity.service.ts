@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { cutPage, DEFAULT_PAGE_SIZE, expectVersion, manyForEach, pageSize, resumeAfter } from '../../../core/index.js';
+import { DEFAULT_PAGE_SIZE, expectVersion, fetchLongPage, manyForEach } from '../../../core/index.js';
 import { Refusal, requirePersonIfReserved, type Context } from '../../../core/index.js';
 import { findSummary } from '../cards/slices.repository.js';
 import { Claims } from '../claims/claims.js';
@@ -22,9 +22,12 @@ export class ActivityService {
 
   async list(context: Context, input: ListActivityInput): Promise<SliceActivityPage> {
     const slice = await findSummary(context, input.id);
-    const [afterId] = resumeAfter(input, [0] as [number]);
-    const found = await findActivity(context, slice.id, { kind: input.kind, afterId, limit: pageSize(input) + 1 });
-    const { rows, cursor } = cutPage(found, input, (entry) => [entry.id]);
+    const { rows, cursor } = await fetchLongPage(
+      input,
+      0,
+      ({ id }: SliceActivity) => id,
+      (afterId, limit) => findActivity(context, slice.id, { kind: input.kind, afterId, limit }),
+    );
     return { activity: rows, cursor };
   }
 

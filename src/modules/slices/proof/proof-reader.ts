@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { cutPage, DEFAULT_PAGE_SIZE, manyForEach, pageSize, resumeAfter, type Context } from '../../../core/index.js';
+import { DEFAULT_PAGE_SIZE, fetchLongPage, manyForEach, type Context } from '../../../core/index.js';
 import { shipObstacles } from '../cards/gates.js';
 import { findSummary } from '../cards/slices.repository.js';
 import { findChecks } from './checks.repository.js';
@@ -11,9 +11,12 @@ import { findLatestVerifications, findVerifications } from './verifications.repo
 export class ProofReader {
   async verifications(context: Context, input: ListVerificationsInput): Promise<SliceVerificationPage> {
     const card = await findSummary(context, input.id);
-    const [afterId] = resumeAfter(input, [0] as [number]);
-    const found = await findVerifications(context, card.id, afterId, pageSize(input) + 1);
-    const { rows, cursor } = cutPage(found, input, ({ id }) => [id]);
+    const { rows, cursor } = await fetchLongPage(
+      input,
+      0,
+      ({ id }: SliceVerification) => id,
+      (afterId, limit) => findVerifications(context, card.id, afterId, limit),
+    );
     return { verifications: rows, cursor };
   }
 

@@ -13,6 +13,7 @@ export const PROOF_RELATIONS: Relation[] = [
     name: 'verifications',
     summary: `Its latest ${DEFAULT_PAGE_SIZE} records of evidence, oldest first; sliceVerifications pages through them all`,
     type: list(shape(() => SliceVerification)),
+    portion: 10,
     load: (proof, context, cards) => proof.verificationsOf(context, cards),
   }),
   relation({
