@@ -1,6 +1,7 @@
 import { describe, expect, jest, test } from '@jest/globals';
 import pg from 'pg';
-import { Executor, Transactions } from '../../src/core/index.js';
+import { Executor, ReadingStore, Transactions } from '../../src/core/index.js';
+import { Database } from '../../src/platform/index.js';
 import { eventually } from '../support/eventually.js';
 import { useSharedServer } from '../support/server.js';
 import { onPostgres } from '../support/store.js';
@@ -47,5 +48,26 @@ test("one key's 40 reads at once do not all stand before another workspace's", a
   });
   const aliases = Array.from({ length: 40 }, (_, n) => `a${n}: boards { cursor }`);
   await admin.data(`{ ${aliases.join(' ')} }`).finally(() => spy.mockRestore());
+  expect(most).toBe(onPostgres ? 4 : 1);
+});
+
+test("recording what a key has read stays within that key's share", async () => {
+  const team = await server.team();
+  const reader = await team.key();
+  const { id } = await team.admin.rest('POST', '/slices', { title: 'Read by many' });
+  const database = server.app.get(Database);
+  const autocommit = database.autocommit.bind(database);
+  const record = jest.spyOn(server.app.get(ReadingStore), 'record');
+  let [open, most] = [0, 0];
+  const spy = jest.spyOn(database, 'autocommit').mockImplementation((work) => {
+    if (!String(work).includes('saveReadings')) return autocommit(work);
+    most = Math.max(most, ++open);
+    return autocommit(work).finally(() => open--);
+  });
+  await reader.rest('GET', `/slices/${id}`);
+  const [[actor, [copy]]] = record.mock.calls;
+  const again = () => server.app.get(ReadingStore).record(actor, [copy], { afresh: true });
+  await Promise.all(Array.from({ length: 20 }, again));
+  for (const mock of [spy, record]) mock.mockRestore();
   expect(most).toBe(onPostgres ? 4 : 1);
 });

@@ -103,3 +103,45 @@ test("deleting a block is refused once, when that would take another's unread ed
   expect(await scene.assistant.refusal('delete_block', { id: scene.id })).toContain(BY_PERSON);
   await scene.assistant.tool('delete_block', { id: scene.id });
 });
+
+test.each(['get_board', 'REST'])("a copy from %s that is sent back leaves another's place and look", async (way) => {
+  const { person, assistant, boardId, id, edit, update, stored } = await setUp({ before: 2 });
+  await person.rest('PATCH', `/boards/${boardId}`, { keepsArranged: false });
+  const [first, second] = (await person.rest('GET', `/boards/${boardId}/document`)).nodes;
+  const copy = { parentId: first.id, positionX: 900, positionY: 900, color: 'red' };
+  await edit(copy);
+  await (way === 'REST' ? assistant.rest('GET', `/blocks/${id}`) : assistant.text('get_board', { boardId }));
+  const byPerson = { parentId: second.id, positionX: 1500, positionY: 900, color: 'blue', bgColor: 'sky' };
+  await edit(byPerson);
+
+  const { text } = await update({ ...copy, bgColor: null, title: 'Days' });
+  expect(await stored()).toMatchObject({ ...byPerson, title: 'Days' });
+  expect(text).toMatch(/"notice":"[^"]*look and place was kept/);
+});
+
+test('a place or look stands if it is new or all that is sent, and never hinders a deletion', async () => {
+  const { person, assistant, boardId, id, edit, update, stored } = await setUp();
+  await person.rest('PATCH', `/boards/${boardId}`, { keepsArranged: false });
+  await edit({ color: 'red', positionX: 10, positionY: 10 });
+  await assistant.rest('GET', `/blocks/${id}`);
+  await edit({ color: 'blue' });
+  await update({ color: 'red' });
+  expect((await stored()).color).toBe('red');
+  await edit({ color: 'blue', positionX: 500, positionY: 500 });
+  const moved = { color: 'green', positionX: 10, positionY: 80 };
+  await update(moved);
+  expect(await stored()).toMatchObject(moved);
+  await edit({ color: 'blue' });
+  await assistant.rest('DELETE', `/blocks/${id}`);
+});
+
+test('blocks that the layout has moved are not recorded again', async () => {
+  const { person, assistant, boardId } = await setUp({ before: 2 });
+  const read = () => assistant.rest('GET', `/boards/${boardId}/document`);
+  const before = await read();
+  await person.rest('PATCH', `/boards/${boardId}`, { shape: 'down' });
+  let after;
+  const statements = await server.statementsOf(async () => (after = await read()));
+  expect(after.nodes).not.toEqual(before.nodes);
+  expect(statements.filter((sql) => /readings/.test(sql))).toEqual([]);
+});

@@ -55,13 +55,18 @@ test.each(Object.keys(GLANCES))('%s is no read of the spec', async (way) => {
   expect((await scene.stored()).spec.slice(0, SPEC.length + 4)).toBe(BY_BOTH);
 });
 
-test('a long text counts once its pages have been read to the end', async () => {
+test.each([
+  ['nothing more', () => {}],
+  ['its first page again', READS.get_slice],
+])('a long text counts once its pages have been read to the end, and after another edit %s', async (_case, glance) => {
   const tail = Array.from({ length: 5000 }, (_, line) => `\n\nThis is line ${line}.`).join('');
-  const { assistant, ref, edit, update, stored } = await setUp({ spec: SPEC + tail });
+  const scene = await setUp({ spec: SPEC + tail });
+  const { assistant, ref, edit, update, stored } = scene;
   for (let offset: string | undefined = '0'; offset;) {
     offset = /with offset (\d+)/.exec(await assistant.text('get_slice', { slice: ref, offset }))?.[1];
   }
   await edit({ spec: BY_PERSON + tail });
+  await glance(scene);
   await update({ spec: BY_ASSISTANT + tail });
   expect((await stored()).spec.slice(0, SPEC.length + 4)).toBe(BY_BOTH);
 });

@@ -129,3 +129,13 @@ test('a node that was cut counts as read only once its last part is fetched', as
   await write();
   expect((await stored())[1]).toBe('Our b.');
 });
+
+test("a version of a branch's own copy, which has since gone, does not pass for main's of that number", async () => {
+  const { person, assistant } = await setUp();
+  const branch = await assistant.open();
+  const { version } = await branch.update('api', sections('New a.', 'Old b.'));
+  await new Knowledge(person.client, branch.branch).update('api', sections('Old a.', 'Old b.'), { version });
+  expect((await person.update('api', sections('Old a.', 'New b.'))).version).toBe(version);
+  await branch.update('api', { document: [...sections('New a.', 'Old b.').document, section('C', 'C.')] }, { version });
+  expect(textsOf(await branch.content('api'))).toEqual(['Old a.', 'New b.', 'C.']);
+});

@@ -14,6 +14,12 @@ const MARKUP = /[\s\\#>]+/g;
 /** The keys of a structured text that no rendering spells out. */
 const UNSPOKEN = new Set(['type', 'id']);
 
+/** The whole text, as it stood when one of its pages was shown. */
+export interface PagedText {
+  version: number;
+  value: unknown;
+}
+
 type Extent = 'whole' | typeof FIRST_PAGE | typeof LAST_PAGE | undefined;
 
 const snake = memoized((name: string) => snakeCase(name));
@@ -28,9 +34,10 @@ export function shownOf(sighting: Sighting, extentOf: (field: string) => Extent 
   for (const [field, value] of Object.entries(sighting.values)) {
     const [extent, part] = [extentOf(field), sighting.parts?.[field]];
     if (extent === 'whole') values[part ? partName(field, part) : field] = value;
-    else if (extent && !part) values[partName(field, extent)] = value;
+    else if (extent && !part)
+      values[partName(field, extent)] = { version: sighting.version, value } satisfies PagedText;
   }
-  return { item: sighting.item, version: sighting.version, values };
+  return { item: sighting.item, version: sighting.version, values, drifting: sighting.drifting };
 }
 
 export function shownInJson(reply: unknown, sightings: readonly Sighting[]): Copy[] {

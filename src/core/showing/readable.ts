@@ -10,6 +10,8 @@ export interface Copy {
   item: string;
   version: number;
   values: FieldValues;
+  /** The fields that the server changes by itself within a version. Such a change is not worth recording. */
+  drifting?: readonly string[];
 }
 
 /** A copy that a reply may hold, with what it takes to find it there. */

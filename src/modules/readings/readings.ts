@@ -2,8 +2,17 @@ import { hash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { Injectable, Logger } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { callerOf, FIRST_PAGE, inChunks, isEmpty, LAST_PAGE, partName } from '../../core/index.js';
-import type { Actor, Context, Copy, Db, FieldValues, Principal, ReadingStore } from '../../core/index.js';
+import {
+  callerOf,
+  ConnectionShares,
+  enterWorkspace,
+  FIRST_PAGE,
+  inChunks,
+  isEmpty,
+  LAST_PAGE,
+  partName,
+} from '../../core/index.js';
+import type { Actor, Context, Copy, Db, FieldValues, PagedText, Principal, ReadingStore } from '../../core/index.js';
 import { Database, Pruner } from '../../platform/index.js';
 import { findReadings, PRUNE_READINGS, saveReadings, takeReading } from './readings.repository.js';
 
@@ -31,6 +40,7 @@ export class Readings implements ReadingStore {
 
   constructor(
     private readonly database: Database,
+    private readonly shares: ConnectionShares,
     pruner: Pruner,
   ) {
     pruner.repeat(PRUNE_READINGS);
@@ -58,7 +68,7 @@ export class Readings implements ReadingStore {
     if (actor.key.readOnly) return;
     const news = copies.filter((copy) => afresh || !this.isRecorded(actor, copy));
     for (const chunk of inChunks(news, ITEMS_AT_ONCE)) {
-      await this.apart(async (db) => {
+      await this.apart(actor, async (db) => {
         await saveReadings({ db, actor }, byItem(chunk));
         for (const copy of chunk) this.remember(actor, copy);
       });
@@ -68,19 +78,22 @@ export class Readings implements ReadingStore {
   async hold(actor: Actor, name: string, copies: readonly Copy[]): Promise<void> {
     const news = copies.filter((copy) => !this.isRecorded(actor, copy));
     if (actor.key.readOnly || news.length === 0) return;
-    await this.apart((db) => saveReadings({ db, actor }, [[HELD + name, { copies: news }]]));
+    await this.apart(actor, (db) => saveReadings({ db, actor }, [[HELD + name, { copies: news }]]));
   }
 
   async release(principal: Principal, name: string): Promise<void> {
-    const held = await this.apart((db) => takeReading(db, principal, HELD + name));
+    const held = await this.apart(enterWorkspace(principal), (db) => takeReading(db, principal, HELD + name));
     const membership = principal.memberships.find(({ workspace }) => workspace.id === held?.workspaceId);
     if (held && membership) await this.record({ ...principal, ...membership }, held.seen.copies as Copy[]);
   }
 
-  /** A failure is only logged: the call itself has succeeded, and reading must go on while the disk is full. */
-  private async apart<T>(work: (db: Db) => Promise<T>): Promise<T | undefined> {
+  /**
+   * It takes a place among the reads, since those of writes may all be waiting for a lock. A failure is only logged: the
+   * call itself has succeeded, and reading must go on while the disk is full.
+   */
+  private async apart<T>(actor: Actor, work: (db: Db) => Promise<T>): Promise<T | undefined> {
     try {
-      return await this.database.autocommit(work);
+      return await this.shares.read(actor, () => this.database.autocommit(work));
     } catch (error) {
       this.logger.error(`What a caller read was not recorded: ${(error as Error).message}`);
       return undefined;
@@ -89,7 +102,9 @@ export class Readings implements ReadingStore {
 
   private isRecorded(actor: Actor, copy: Copy): boolean {
     const digests = this.digestsAt(actor, copy);
-    return Object.entries(copy.values).every(([name, value]) => digests[name] === digestOf(value));
+    return Object.entries(copy.values).every(([name, value]) =>
+      copy.drifting?.includes(name) ? name in digests : digests[name] === digestOf(value),
+    );
   }
 
   private remember(actor: Actor, copy: Copy): void {
@@ -119,12 +134,17 @@ function byItem(copies: readonly Copy[]): [string, FieldValues][] {
   return [...items];
 }
 
-/** A text that came in pages was read if it was the same on the last as on the first. */
+/**
+ * A text that came in pages was read if it was the same on the last as on the first. Where it was not, the caller may be
+ * working from an older copy: one that it read whole, or else that of the older page.
+ */
 function withPagedTexts(seen: FieldValues): FieldValues {
   const suffix = partName('', LAST_PAGE);
-  const paged = Object.entries(seen).flatMap(([name, value]) => {
-    const field = name.slice(0, -suffix.length);
-    return name.endsWith(suffix) && isDeepStrictEqual(value, seen[partName(field, FIRST_PAGE)]) ? [[field, value]] : [];
+  const fields = Object.keys(seen).flatMap((name) => (name.endsWith(suffix) ? name.slice(0, -suffix.length) : []));
+  const paged = fields.flatMap((field) => {
+    const [first, last] = [FIRST_PAGE, LAST_PAGE].map((page) => seen[partName(field, page)] as PagedText | undefined);
+    if (!first || !last || (field in seen && !isDeepStrictEqual(first.value, last.value))) return [];
+    return [[field, (first.version < last.version ? first : last).value]];
   });
   return { ...seen, ...Object.fromEntries(paged) };
 }

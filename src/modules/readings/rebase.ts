@@ -7,6 +7,8 @@ export interface FieldRule<Value> {
   label: string;
   /** Returns undefined where they collide. Without it, any two different edits do. */
   merge?(base: Value, ours: Value, theirs: Value): Value | undefined;
+  /** A setting, such as a status or a colour, never collides: the later choice stands. */
+  isSetting?: boolean;
 }
 
 export type FieldRules<Values> = { [Name in keyof Values]-?: FieldRule<Values[Name]> };
@@ -21,7 +23,7 @@ interface Edit<Values> {
 }
 
 export interface Rebased<Values> {
-  /** The fields that were sent, with the edits that others made since they were read. */
+  /** The fields that were sent, with the edits that others made since they were read. A stale setting is undefined. */
   values: Partial<Values>;
   /** The fields that were sent, as they were sent. Until a reply shows it more, that is all that the caller has seen. */
   own: Partial<Values>;
@@ -35,11 +37,12 @@ export function rebase<Values extends FieldValues>(edit: Edit<Values>, rules: Fi
   const fields = (Object.keys(rules) as (keyof Values & string)[]).filter((field) => sent[field] !== undefined);
   const valuesOf = (names: typeof fields, source: FieldValues): Partial<Values> =>
     Object.fromEntries(names.map((field) => [field, source[field]])) as Partial<Values>;
-  const labelsOf = (names: typeof fields): string => listed(names.map((field) => rules[field].label));
+  const labelsOf = (names: typeof fields): string => listed([...new Set(names.map((field) => rules[field].label))]);
 
   const own = valuesOf(fields, sent);
   const values = { ...own };
-  for (const field of fields.filter((candidate) => candidate in seen)) {
+  const read = fields.filter((field) => field in seen);
+  for (const field of read.filter((candidate) => !rules[candidate].isSetting)) {
     values[field] = combine(rules[field], seen[field] as never, sent[field]!, current.values[field] as never);
   }
   const colliding = fields.filter((field) => values[field] === undefined);
@@ -48,6 +51,11 @@ export function rebase<Values extends FieldValues>(edit: Edit<Values>, rules: Fi
       `Someone else changed the ${labelsOf(colliding)} of ${name} since you read it, and your change collides with theirs. Nothing was written. Make your change to the current version, and send it again.`,
       only(colliding, current),
     );
+  }
+  // Beside other fields, a setting that is sent as it was read is part of an old copy. By itself it can only be meant.
+  const repeated = read.filter((field) => rules[field].isSetting && isDeepStrictEqual(sent[field], seen[field]));
+  for (const field of repeated.length < fields.length ? repeated : []) {
+    if (!isDeepStrictEqual(seen[field], current.values[field])) values[field] = undefined;
   }
   const combined = fields.filter((field) => !isDeepStrictEqual(values[field], own[field]));
   if (combined.length === 0) return { values, own };
@@ -61,7 +69,7 @@ export function requireNoUnreadEdit<Values extends FieldValues>(
   rules: FieldRules<Values>,
 ): void {
   const fields = Object.keys(rules).filter(
-    (field) => field in seen && !isDeepStrictEqual(seen[field], current.values[field]),
+    (field) => !rules[field]!.isSetting && field in seen && !isDeepStrictEqual(seen[field], current.values[field]),
   );
   if (fields.length === 0) return;
   const labels = listed(fields.map((field) => rules[field]!.label));

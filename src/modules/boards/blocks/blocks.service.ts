@@ -1,5 +1,13 @@
 import { Injectable } from '@nestjs/common';
-import { changedFields, expectVersion, isEmpty, Refusal, type Context } from '../../../core/index.js';
+import {
+  changedFields,
+  expectVersion,
+  given,
+  isEmpty,
+  Refusal,
+  type Context,
+  type FieldValues,
+} from '../../../core/index.js';
 import { Readings, rebase, requireNoUnreadEdit } from '../../readings/index.js';
 import { newLink } from '../edges/new-link.js';
 import { BoardAccess } from '../maps/board-access.js';
@@ -7,7 +15,7 @@ import { noSuch, type OpenBoard } from '../maps/open-board.js';
 import { EDIT } from '../transition/edit-cause.js';
 import { changeMap } from '../transition/map-writer.js';
 import type { LinkChange } from '../transition/wanted.js';
-import { BLOCK_RULES, BLOCK_TEXTS, blockItem, blockSighting, type BlockTexts } from './block-readings.js';
+import { basisOf, BLOCK_RULES, BLOCK_TEXTS, blockItem, blockSighting, type BlockValues } from './block-readings.js';
 import { toBlock, type BlockRow } from './block-row.js';
 import type {
   Block,
@@ -33,8 +41,8 @@ interface Request {
 
 interface Edit extends Request {
   to: BlockRow;
-  /** The texts that it writes, as its caller has them. */
-  own: Partial<BlockTexts>;
+  /** The fields that it writes, as its caller has them. */
+  own: BlockValues;
   notice?: string;
 }
 
@@ -93,9 +101,15 @@ export class BlocksService {
   /** A patch without a version is based on what its caller last read of the block. */
   private async edit(board: OpenBoard, requests: Request[]): Promise<Block[]> {
     const { context } = board;
-    const items = requests.filter(changesText).map(({ from }) => blockItem(from.id));
+    const items = requests.filter(mayBeStale).map(({ from }) => blockItem(from.id));
     const seen = await this.readings.lastRead(context, items);
-    const edits = requests.map((request) => editOf(request, seen.get(blockItem(request.from.id))));
+    const shown = await this.portals.conceal(
+      context,
+      requests.map(({ from }) => from),
+    );
+    const edits = requests.map((request, index) =>
+      editOf(request, shown[index]!, seen.get(blockItem(request.from.id))),
+    );
     await this.save(board, edits);
     const ids = edits.map(({ from }) => from.id);
     const saved = await blocksById(board, ids);
@@ -142,25 +156,28 @@ async function blocksById(board: OpenBoard, ids: readonly string[]): Promise<Map
   return new Map((await blocksOn(board, ids)).map((row) => [row.id, row]));
 }
 
-function changesText({ patch }: Request): boolean {
-  return patch.appendContent !== undefined || BLOCK_TEXTS.some((name) => patch[name] !== undefined);
+/** A setting that is sent alone stands, whatever was read. */
+function mayBeStale({ patch }: Request): boolean {
+  const hasText = patch.appendContent !== undefined || BLOCK_TEXTS.some((name) => patch[name] !== undefined);
+  return hasText || Object.keys(given(patch)).length > 1;
 }
 
-function editOf(request: Request, seen: Partial<BlockTexts> | undefined): Edit {
+function editOf(request: Request, shown: BlockRow, seen: FieldValues | undefined): Edit {
   const { from, patch, version } = request;
   const name = `the block ${from.id}`;
   const { values, own, notice } = rebase(
     {
       name,
-      current: blockSighting(from),
-      seen: version === undefined ? seen : undefined,
-      sent: patch as Partial<BlockTexts>,
+      current: blockSighting(shown),
+      seen: version === undefined ? basisOf(patch, seen) : undefined,
+      sent: patch as BlockValues,
     },
     BLOCK_RULES,
   );
-  if (patch.appendContent !== undefined && seen?.content !== undefined)
+  if (patch.appendContent !== undefined && typeof seen?.content === 'string')
     own.content = seen.content + patch.appendContent;
-  return { ...request, own, notice, to: patchBlock(from, { ...patch, ...values }, version) };
+  const rebased = { ...patch, ...values };
+  return { ...request, patch: rebased, own, notice, to: patchBlock(from, rebased, version) };
 }
 
 function distinctIds(items: readonly BlockItem[]): string[] {

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { expectVersion, type Context } from '../../../core/index.js';
 import { Readings } from '../../readings/index.js';
-import { sightingOfTexts } from '../blocks/block-readings.js';
+import { sightingOfBlock } from '../blocks/block-readings.js';
 import { Portals } from '../blocks/portals.js';
 import { BoardAccess } from '../maps/board-access.js';
 import type { OpenBoard } from '../maps/open-board.js';
@@ -35,7 +35,7 @@ export class ApplyService {
     );
     await writeMap(board, outcome.rows, outcome.events);
     const copies = addedBlocks.map(({ id: blockId, title, metaDescription = null, content = '' }) =>
-      sightingOfTexts({ id: blockId, version: 1 }, { title, metaDescription, content }),
+      sightingOfBlock({ id: blockId, version: 1 }, { title, metaDescription, content }),
     );
     await this.readings.wrote(context, copies);
     return reply;

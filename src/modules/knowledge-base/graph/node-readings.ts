@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { MoreThanOrEqual } from 'typeorm';
 import { partName, readable, type Sighting } from '../../../core/index.js';
 import type { FieldRules, OwnChange, Readings } from '../../readings/index.js';
 import { snapshotOf, type Content, type Section, type Snapshot } from '../content/content.js';
@@ -6,6 +7,7 @@ import { withoutIds } from '../content/identity.js';
 import { numberSections, sameTitle } from '../content/sections.js';
 import { mergeNode } from '../merge/three-way.js';
 import { MAIN } from '../names.js';
+import { LastVersionEntity } from './node.entity.js';
 import { KbNode, type KbNodeDetail } from './nodes.dto.js';
 import type { ViewedNode } from './rows.js';
 import type { View } from './view.js';
@@ -56,11 +58,29 @@ export function ownChangeOf(branch: string, key: string, from: Snapshot, to: Sna
   };
 }
 
+/** Returns what a write is based on. One with a version stands as sent, unless that number may have meant another text. */
+export async function basisOf(
+  readings: Readings,
+  view: View,
+  node: ViewedNode,
+  version: number | undefined,
+): Promise<Partial<NodeValues>> {
+  const isExact = version !== undefined && !(await hadOwnVersion(view, node));
+  return isExact ? {} : callersCopy(readings, view, node);
+}
+
+/** A branch counts its copy of a node apart from main. Once it shows main's again, it may repeat a number. */
+async function hadOwnVersion({ context, branch }: View, node: ViewedNode): Promise<boolean> {
+  if (node.branch === branch) return false;
+  const where = { workspaceId: context.actor.workspace.id, key: node.key, branch };
+  return context.db.table(LastVersionEntity).existsBy({ ...where, version: MoreThanOrEqual(node.version) });
+}
+
 /**
  * Returns a caller's copy of a node. What it read in a branch lies over what it read in main, and sections that it
  * read by themselves lie over the whole.
  */
-export async function callersCopy(
+async function callersCopy(
   readings: Readings,
   { context, branch }: View,
   { key, content: current }: ViewedNode,

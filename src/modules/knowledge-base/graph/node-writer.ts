@@ -25,7 +25,7 @@ import { prepareChange } from '../transition/prepare.js';
 import type { Transition } from '../transition/transition.js';
 import { violationsOf } from '../transition/violations.js';
 import { WorkItems } from '../work/work-items.js';
-import { callersCopy, NODE_RULES, nodeSighting, type NodeValues } from './node-readings.js';
+import { basisOf, NODE_RULES, nodeSighting, type NodeValues } from './node-readings.js';
 import type { NodeWriteInput, SavedNode, SaveNodeInput, SetStateInput, UpdateNodeInput } from './nodes.dto.js';
 import { toSummary, type ViewedNode } from './rows.js';
 import type { View } from './view.js';
@@ -114,7 +114,7 @@ export class NodeWriter {
     const home = type?.category === 'work' ? scope.view.main : scope.view;
     const current = await home.find(key);
     if (current) expectVersion(key, current.version, input.version);
-    const seen = current && input.version === undefined ? await callersCopy(this.readings, home, current) : {};
+    const seen = current ? await basisOf(this.readings, home, current, input.version) : {};
     return { ...scope, name, key, type, home, current, seen };
   }
 
