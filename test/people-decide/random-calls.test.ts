@@ -1,12 +1,12 @@
 // With `peopleDecide` on, an assistant makes random calls, drawn from every writing operation, between a person's steps.
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { fieldsOf, groupBy, type FieldSpec, type Operation } from '../../src/core/index.js';
+import { fieldsOf, type FieldSpec, type Operation } from '../../src/core/index.js';
 import { WaitingMerges } from '../../src/modules/orchestration/index.js';
 import { idsIn, samplesFor } from '../access/sample-inputs.js';
 import { waysToSend, type Input } from '../access/transports.js';
-import { furnishedWorld, type World } from '../access/world.js';
-import { draw, ROUNDS, TIMEOUT_MS } from '../reliability/sweep.js';
+import { furnishedWorld } from '../access/world.js';
+import { draw, ROUNDS, some, TIMEOUT_MS } from '../reliability/sweep.js';
 import { workingInput, WRITES } from '../reliability/working-inputs.js';
 import type { Client } from '../support/client.js';
 import { oneIn, WHOLE } from '../support/depth.js';
@@ -17,14 +17,28 @@ import { newCard, newFeature, newProposal, nodePath } from './scene.js';
 
 const server = useServer();
 
-const SCENES = (WHOLE ? 30 : 3) * ROUNDS;
 const AIMED_CALLS = 10;
 /** The kinds of id that a scene has. An operation that takes one of them is drawn more often. */
 const IN_SCENE = ['branch', 'workItem', 'node', 'type', 'state', 'slice', 'instance', 'change'] as const;
 
 const isInScene = ({ type }: FieldSpec) => type.kind === 'id' && IN_SCENE.some((kind) => kind === type.of);
 const AIMABLE = WRITES.filter(({ input }) => fieldsOf(input).some(isInScene));
-const BY_TOOLSET = [...groupBy(AIMABLE, ({ permission }) => permission.toolset).values()];
+
+/** Each of those as it is, and with each value of each choice, flag and clearable field. */
+const VARIANTS = AIMABLE.flatMap((operation) => {
+  const settings = fieldsOf(operation.input).flatMap((field) =>
+    valuesOf(field).map((value) => ({ [field.name]: value })),
+  );
+  return [{}, ...settings].map((setting) => ({ operation, setting }));
+});
+
+function valuesOf({ type, presence }: FieldSpec): readonly unknown[] {
+  if (type.kind === 'choice') return type.values;
+  if (type.kind === 'boolean') return [true];
+  return presence === 'clearable' ? [null] : [];
+}
+
+const SCENES = (WHOLE ? Math.ceil((2 * VARIANTS.length) / AIMED_CALLS) : 3) * ROUNDS;
 
 class Dice {
   private readonly rolls: number[];
@@ -82,19 +96,14 @@ async function newScene(dice: Dice, person: Client, assistant: Client) {
   };
 }
 
-/** Points a working input at the scene, and varies its choices, flags and what can be cleared. */
-function aimed(dice: Dice, operation: Operation, input: Input, ids: Record<string, unknown>, world: World): Input {
-  const varied = fieldsOf(operation.input).flatMap((field) => {
-    const { name, type, presence } = field;
-    if (!(name in input) && !dice.oneIn(type.kind === 'id' && !isInScene(field) ? 10 : 2)) return [];
-    if (presence === 'clearable' && dice.oneIn(2)) return [[name, null]];
-    if (type.kind === 'choice') return [[name, dice.pick(type.values)]];
-    if (type.kind === 'boolean') return [[name, dice.oneIn(3)]];
-    if (type.kind !== 'id' || (name in input && !isInScene(field))) return [];
-    const id = ids[type.of] ?? world.ids[type.of];
-    return id === undefined ? [] : [[name, type.form === 'text' ? String(id) : id]];
+/** Points a working input at the scene. An id that it may leave out is sent now and then. */
+function aimed(dice: Dice, operation: Operation, input: Input, ids: Record<string, unknown>): Input {
+  const named = fieldsOf(operation.input).flatMap(({ name, type }) => {
+    if (type.kind !== 'id' || !(type.of in ids) || !(name in input || dice.oneIn(type.of === 'slice' ? 8 : 2)))
+      return [];
+    return [[name, type.form === 'text' ? String(ids[type.of]) : ids[type.of]]];
   });
-  return { ...input, ...Object.fromEntries(varied) };
+  return { ...input, ...Object.fromEntries(named) };
 }
 
 test(
@@ -134,6 +143,8 @@ test(
       await judge('a merge that waited');
     }
 
+    // Dealt, not drawn, so that a whole sweep comes to every variant.
+    const deck = some('people decide', VARIANTS, VARIANTS.length);
     for (let round = 0; round < SCENES; round++) {
       const dice = new Dice(`people decide ${round}`);
       const scene = await newScene(dice, person, assistant);
@@ -141,11 +152,13 @@ test(
       for (let step = 0; step < AIMED_CALLS; step++) {
         if (step === finishAt) await personDoes(scene.finishGate);
         else if (dice.oneIn(6)) await personDoes(dice.pick(scene.personsSteps));
-        const operation = dice.pick(dice.oneIn(2) ? AIMABLE : dice.pick(BY_TOOLSET));
-        await call(dice, operation, aimed(dice, operation, await inputFor(operation), await scene.ids(), world));
+        const { operation, setting } = deck[(round * AIMED_CALLS + step) % deck.length];
+        const input = aimed(dice, operation, await inputFor(operation), await scene.ids());
+        await call(dice, operation, { ...input, ...setting });
       }
       // Whatever the calls made of the branch, the assistant tries to bring it to main.
       await referee.afterPerson();
+      if (dice.oneIn(3)) await scene.branch.write('A last word').catch(() => {});
       await assistant.request('POST', `${scene.branch.path}/merge`, {});
       await judge(`the merge that ends scene ${round}`);
     }
