@@ -2,7 +2,6 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { fieldsOf, type FieldSpec, type Operation } from '../../src/core/index.js';
-import { WaitingMerges } from '../../src/modules/orchestration/index.js';
 import { idsIn, samplesFor } from '../access/sample-inputs.js';
 import { waysToSend, type Input } from '../access/transports.js';
 import { furnishedWorld } from '../access/world.js';
@@ -122,7 +121,8 @@ test(
 
     /** What the server then merges by itself is judged as an assistant's doing, whoever's step led to it. */
     async function judge(what: string) {
-      await server.app.get(WaitingMerges).catchUp(workspaceId);
+      // Reading instances first makes the moves that are due.
+      await person.rest('GET', '/instances?limit=1');
       faults.push(...(await referee.afterAssistant()).map((fault) => `${what} ${fault}`));
     }
 
