@@ -182,7 +182,7 @@ describe('runs and instances', () => {
       expect((await new Knowledge(assistant).add('found', {}, { run })).branch).not.toBe('main');
   });
 
-  test('an assistant’s run leaves its work item unfinished, until a person retries the merge', async () => {
+  test('an assistant’s run leaves its work item unfinished, and its merge waits for a person to finish that', async () => {
     const [feature, owner] = [await newFeature(person), new Worker(person)];
     const states = [
       { id: 'build', flow: await owner.newFlow({ work_item: { kind: 'feature', on_finish: 'done' } }) },
@@ -192,10 +192,9 @@ describe('runs and instances', () => {
     const branch = await newProposal(person, assistant, feature.key);
     await new Worker(assistant).start(id, { subject: feature.key });
     const { after } = await new Worker(assistant).work(id);
-    await assistant.rest('POST', `/instances/${after.id}/retry`, {});
-    expect([await statusOf(after.id), await stateOf(feature.key)]).toEqual(['stuck', 'in-progress']);
-    await person.rest('POST', `/instances/${after.id}/retry`, {});
-    expect([await stateOf(feature.key), await branch.titleOnMain()]).toEqual(['done', 'Proposed']);
+    expect([await statusOf(after.id), await stateOf(feature.key)]).toEqual(['waiting', 'in-progress']);
+    await feature.finish();
+    expect([await statusOf(after.id), await branch.titleOnMain()]).toEqual(['done', 'Proposed']);
   });
 
   test('a merge that waited in a person’s name takes only what was approved, under the present setting', async () => {

@@ -81,7 +81,11 @@ export class Referee {
         .filter((key) => after.work[key] !== false)
         .map((key) => `finished or deleted ${key}`),
       ...differing(before.cards, after.cards)
-        .filter((number) => (after.cards[number] ?? 'open') !== (before.cards[number] ?? 'open'))
+        .filter((number) =>
+          number in before.cards
+            ? (after.cards[number] ?? 'open') !== before.cards[number]
+            : after.cards[number] === 'shipped',
+        )
         .map((number) => `changed the status of card ${number}`),
       ...differing(before.shipped, after.shipped).map((number) => `changed what card ${number} shipped on`),
     ];
