@@ -12,13 +12,22 @@ export interface Spelling {
   nested: boolean;
 }
 
+const NEED_NO_WORDS = new Set(['cursor', 'version']);
+/** A maximum above this is one that no sensible call comes near. */
+const HIGHEST_STATED = 1000;
+
 /** Every tool's schema costs tokens in every conversation, so it leaves out the bounds that a refusal would state. */
 export const TERSE: SchemaStyle = {
   nested: (target) => shapeSchema(target, TERSE),
-  finish: (schema) => withoutBounds(schema),
+  finish: (schema, { name }) => ({
+    ...withoutBounds(schema),
+    ...(NEED_NO_WORDS.has(name) && { description: undefined }),
+  }),
 };
 
-function withoutBounds({ minLength: _min, maxLength: _max, minimum: _least, ...schema }: JsonSchema): JsonSchema {
+function withoutBounds(bounded: JsonSchema): JsonSchema {
+  const { minLength: _min, maxLength: _max, minimum: _least, minItems: _fewest, ...schema } = bounded;
+  if (Number(schema.maximum) > HIGHEST_STATED) delete schema.maximum;
   return schema.items ? { ...schema, items: withoutBounds(schema.items) } : schema;
 }
 

@@ -4,12 +4,13 @@ import { callerOf, type Context } from '../../../core/index.js';
 import { Pruner } from '../../../platform/index.js';
 import type { UndoInput } from '../history.dto.js';
 import { DryRunEntity } from './dry-run.entity.js';
+import { pruneDryRuns } from './undo.repository.js';
 
 /** Holds an undo to its caller's last dry run, since assistants seldom send the `plan` back. */
 @Injectable()
 export class DryRuns {
   constructor(pruner: Pruner) {
-    pruner.deleteFrom('undo_dry_runs', `at < now() - interval '1 day'`);
+    pruneDryRuns(pruner);
   }
 
   async remember(context: Context, input: UndoInput, plan: string): Promise<void> {

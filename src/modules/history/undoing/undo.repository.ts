@@ -1,5 +1,6 @@
 import { Any } from 'typeorm';
 import { jsonOf, type Db } from '../../../core/index.js';
+import type { Pruner } from '../../../platform/index.js';
 import { UndoEntity } from '../change.entity.js';
 import { toColumns, toProperties, type RecordedTable, type Row } from '../tables.js';
 
@@ -41,4 +42,8 @@ export async function lockRows(
     [JSON.stringify(wanted)],
   );
   return new Map(rows.map(({ place, data }) => [place, toProperties(data, unrecorded)]));
+}
+
+export function pruneDryRuns(pruner: Pruner): void {
+  pruner.deleteFrom('undo_dry_runs', `at < now() - interval '1 day'`);
 }

@@ -25,15 +25,13 @@ class ReadingOptions {
 export const CARD_TOOLS: Tool[] = [
   tool({
     name: 'get_project_state',
-    description:
-      'Call this first. Shows who you are, the Inbox (open cards with no area), and for each area its counts, ' +
-      'latest shipped cards and next open ones.',
+    description: 'Who you are, the Inbox (open cards with no area), and the counts and cards of each area.',
     operation: cards.getProjectState,
     reply: (state, { input, limit }) => projectStateReply(state, Boolean(input.areaId), limit),
   }),
   tool({
     name: 'list_areas',
-    description: 'The areas that cards can be filed in, with their ids. Look here before filing or adding one.',
+    description: 'The areas that cards are filed in, with their ids.',
     operation: cards.listAreas,
     arguments: { limit: false, includeArchived: false },
     prepare: (input) => ({ ...input, limit: MAX_PAGE_SIZE }),
@@ -64,9 +62,7 @@ export const CARD_TOOLS: Tool[] = [
   }),
   tool({
     name: 'get_slice',
-    description:
-      'Read a whole card as markdown before you work on it: spec, constraints, done-when, evidence and decisions. ' +
-      'Its Stage line shows progress; Status does not.',
+    description: 'Read a whole card as markdown. Its Stage line shows progress; Status does not.',
     operation: cards.getSlice,
     arguments: { id: SLICE },
     options: ReadingOptions,
@@ -74,9 +70,7 @@ export const CARD_TOOLS: Tool[] = [
   }),
   tool({
     name: 'create_slice',
-    description:
-      'Make a card. Write a spec only once the work is designed: a card without one shows as needs_design, ' +
-      'and a rough note there would hide that.',
+    description: 'Make a card. Leave out the spec until the work is designed, so that it shows as needs_design.',
     operation: cards.createSlice,
     arguments: { areaId: areaIdOrInbox('An area id; omit or "" for the Inbox') },
     reply: cardRow,
@@ -105,9 +99,7 @@ export const CARD_TOOLS: Tool[] = [
   }),
   tool({
     name: 'append_decision',
-    description:
-      "Add to a card's permanent record of choices: the option taken, the reasons, the options rejected and the " +
-      'assumptions. Date and author are added for you; entries cannot be edited.',
+    description: 'Record a choice on a card, for good: the option taken, why, and what was rejected or assumed.',
     operation: cards.appendDecision,
     arguments: { id: SLICE_ID },
     reply: ({ id, slice }) => ({ ...cardRow(slice), decision_id: id }),
@@ -123,8 +115,7 @@ export const CARD_TOOLS: Tool[] = [
   tool({
     name: 'record_verification',
     description:
-      'Record the result that you observed, not the command that you ran. A card cannot ship without it, and ' +
-      'needs it again after done_when changes. Withdraw it once it is no longer true.',
+      'Record evidence: what you saw, not just what you ran. A card needs it to ship, and again if its done_when changes. release_slice takes it too.',
     destructive: true,
     operation: cards.recordVerification,
     arguments: { id: SLICE_ID },

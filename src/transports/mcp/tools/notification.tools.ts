@@ -13,9 +13,7 @@ class ListOptions {
 export const NOTIFICATION_TOOLS: Tool[] = [
   tool({
     name: 'list_notifications',
-    description:
-      'What your person should hear about, latest on top: each has a sentence (line) and a link (href) to pass on. ' +
-      'Listing leaves them unread.',
+    description: 'What your person should hear of, latest first. Pass on each line and href. They stay unread.',
     operation: inbox.listNotifications,
     options: ListOptions,
     prepare: (input, { options }) => ({ ...input, ...options }),

@@ -9,7 +9,7 @@ export const WORK_TOOLS: Tool[] = [
   tool({
     name: 'link_items',
     description:
-      'Link cards, blocks and knowledge nodes, so that each shows the other and get_context includes it. Relation "blocks" between two cards makes "to" wait until "from" is shipped or dropped.',
+      'Link cards, blocks and nodes, which then show in context. With "blocks", the card "to" waits until "from" is closed.',
     operation: work.linkItems,
   }),
   tool({
@@ -20,8 +20,7 @@ export const WORK_TOOLS: Tool[] = [
   }),
   tool({
     name: 'promote_block',
-    description:
-      'Turn an idea on a map into a linked card, with its body as the spec. The map then shows the ref and stage. A repeat makes no second card.',
+    description: 'Make a linked card of a block, with its body as the spec. A repeat makes no second card.',
     operation: work.promoteBlock,
     arguments: { id: { name: 'block_id' } },
     reply: ({ slices, notice }) => ({ slices: slices.map(cardRow), notice }),
