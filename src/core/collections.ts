@@ -30,6 +30,8 @@ export function manyForEach<Item, Key>(keys: readonly Key[], items: Item[], keyO
 
 /** The fields that a caller sent: `undefined` is left out, `null` (clear it) is kept. */
 export function given<T extends object>(fields: T): Partial<T> {
+  // Most objects have no such field, and a copy is several times as quick as taking one apart.
+  if (!Object.values(fields).includes(undefined)) return { ...fields };
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Partial<T>;
 }
 

@@ -4,6 +4,10 @@ import { toRows, type SqlRecord } from './rows.js';
 
 type Changes<Row> = QueryDeepPartialEntity<Row>;
 
+/** The database takes many times a statement's size in memory, and the embedded one never gives that back. */
+const BATCH_CHARACTERS = 1_000_000;
+const LONG_TEXT = 500;
+
 export class EntityTable<Row extends object> extends Repository<Row> implements Table<Row> {
   constructor(
     private readonly entity: Shape<Row>,
@@ -88,8 +92,10 @@ export class EntityTable<Row extends object> extends Repository<Row> implements 
     return [`${sameKey} AND stored.${this.keyColumns[0]} = ANY($2)`, [keys]];
   }
 
-  /** One batch for each set of columns. Properties that are not stored columns are left out. */
-  private batchesOf(rows: readonly Partial<Row>[]): { columns: string[]; json: string; members: SqlRecord[] }[] {
+  /** Each batch has one set of columns. Properties that are not stored columns are left out. */
+  private *batchesOf(
+    rows: readonly Partial<Row>[],
+  ): Generator<{ columns: string[]; json: string; members: SqlRecord[] }> {
     const writable = this.metadata.columns.filter((column) => column.isInsert);
     const records = rows.map((row) => {
       const record: Record<string, unknown> = {};
@@ -99,14 +105,29 @@ export class EntityTable<Row extends object> extends Repository<Row> implements 
       }
       return record;
     });
-    return [...groupBy(records, (record) => Object.keys(record).join()).values()].map((members) => ({
-      columns: Object.keys(members[0]!).map((column) => `"${column}"`),
-      json: JSON.stringify(members),
-      members,
-    }));
+    for (const alike of groupBy(records, (record) => Object.keys(record).join()).values()) {
+      const columns = Object.keys(alike[0]!).map((column) => `"${column}"`);
+      for (const members of inRunsOfText(alike)) yield { columns, json: JSON.stringify(members), members };
+    }
   }
 
   private columnOf(property: string): string {
     return `"${this.metadata.findColumnWithPropertyName(property)!.databaseName}"`;
   }
+}
+
+/** Only long texts part the records, so that rows of ordinary size still go in one statement. */
+function inRunsOfText(records: SqlRecord[]): SqlRecord[][] {
+  const runs: SqlRecord[][] = [];
+  let characters = Infinity;
+  for (const record of records) {
+    if (characters >= BATCH_CHARACTERS) {
+      runs.push([]);
+      characters = 0;
+    }
+    runs.at(-1)!.push(record);
+    for (const value of Object.values(record))
+      if (typeof value === 'string' && value.length > LONG_TEXT) characters += value.length;
+  }
+  return runs;
 }

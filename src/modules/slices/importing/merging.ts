@@ -1,5 +1,5 @@
 // Which of a file's values a card takes: a three-way merge of the file, the card, and what was last imported.
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { foldName } from '../areas/area-names.js';
 import { BLANK_VALUES, byField, FIELD_NAMES, type FieldName } from '../cards/card-fields.js';
 import { isImportedEvidence } from '../cards/imported-evidence.js';
@@ -65,7 +65,7 @@ export function missingNotes(notes: PortableNote[], present: readonly string[], 
   const unmatched = new Map<string, number>();
   for (const digest of present) unmatched.set(digest, (unmatched.get(digest) ?? 0) + 1);
   const takeMatch = (kind: string, body: string): boolean => {
-    const digest = `${kind === 'note' ? kind : 'decision'}:${createHash('md5').update(body).digest('hex')}`;
+    const digest = `${kind === 'note' ? kind : 'decision'}:${hash('md5', body)}`;
     const amount = unmatched.get(digest) ?? 0;
     if (amount > 0) unmatched.set(digest, amount - 1);
     return amount > 0;
@@ -80,5 +80,5 @@ export function missingNotes(notes: PortableNote[], present: readonly string[], 
 function fingerprint(value: unknown): string {
   // A spreadsheet changes line endings, which is no edit.
   const plain = JSON.stringify(typeof value === 'string' ? value.replaceAll(/\r\n?/g, '\n') : value);
-  return plain.length <= 10 ? plain : createHash('sha256').update(plain).digest('base64url').slice(0, 12);
+  return plain.length <= 10 ? plain : hash('sha256', plain, 'base64url').slice(0, 12);
 }

@@ -53,11 +53,11 @@ export class EngineSocket extends Duplex {
     done();
   }
 
-  /** A whole statement crosses to the thread as one message, and its answer as one more. */
+  /** A whole statement crosses to the thread as one message. */
   private flush(): void {
     // A Buffer may be a part of a larger one, all of which would be sent.
-    this.thread.ask(new Uint8Array(Buffer.concat(this.unsent.splice(0))), (answer) => {
-      this.isInTransaction = answer.at(-1) !== IDLE;
+    this.thread.ask(new Uint8Array(Buffer.concat(this.unsent.splice(0))), (answer, isLast) => {
+      if (isLast) this.isInTransaction = answer.at(-1) !== IDLE;
       if (!this.writableEnded) this.push(answer);
     });
   }

@@ -7,7 +7,8 @@ export interface Start {
   compiled?: object;
 }
 export type Request = Uint8Array | 'close';
-export type Report = Uint8Array | { compiled: object } | { failure: string };
+export type Report = Uint8Array | { part: Uint8Array } | { compiled: object } | { failure: string };
+type OnAnswer = (bytes: Uint8Array, isLast: boolean) => void;
 
 /** PostgreSQL's WebAssembly, as the first thread compiled it. Later threads share its machine code. */
 let compiled: object | undefined;
@@ -19,7 +20,7 @@ export class EngineThread {
   /** Grows with each request and each answer. */
   progress = 0;
   private readonly worker: Worker;
-  private readonly awaited: ((answer: Uint8Array) => void)[] = [];
+  private readonly awaited: OnAnswer[] = [];
   private failure?: Error;
 
   private constructor(start: Start, onReady: () => void) {
@@ -27,6 +28,7 @@ export class EngineThread {
     this.worker.on('error', (error) => (this.failure ??= error));
     this.worker.on('message', (report: Report) => {
       if ('failure' in report) return void (this.failure ??= new Error(report.failure));
+      if ('part' in report) return this.awaited[0]!(report.part, false);
       // An idle engine must not keep alive a process whose start has failed.
       if (this.awaited.length <= 1) this.worker.unref();
       if (!('compiled' in report)) return this.receive(report);
@@ -50,7 +52,7 @@ export class EngineThread {
   }
 
   /** If the thread ends first, no answer comes: see `ended`. */
-  ask(request: Uint8Array, onAnswer: (answer: Uint8Array) => void): void {
+  ask(request: Uint8Array, onAnswer: OnAnswer): void {
     this.progress++;
     this.awaited.push(onAnswer);
     this.send(request);
@@ -78,6 +80,6 @@ export class EngineThread {
 
   private receive(answer: Uint8Array): void {
     this.progress++;
-    this.awaited.shift()!(answer);
+    this.awaited.shift()!(answer, true);
   }
 }

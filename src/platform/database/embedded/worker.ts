@@ -9,6 +9,8 @@ import type { Report, Request, Start } from './engine-thread.js';
 
 /** The status with which PGlite unwinds from an ordinary SQL error. */
 const SQL_ERROR = 100;
+/** A long answer is sent in parts, so that the main thread reads its first rows while the rest are being made. */
+const PART_BYTES = 128 * 1024;
 const LAST_WORDS = /(?:PANIC|FATAL): .*/;
 
 const port = parentPort!;
@@ -34,10 +36,20 @@ async function compile(): Promise<object> {
 /** Not by `execProtocolRawSync`, which also parses each answer and keeps its rows for as long as the engine lives. */
 async function answer(request: Uint8Array): Promise<void> {
   const parts: Uint8Array[] = [];
+  let unsent = 0;
+  const take = (): Uint8Array => {
+    unsent = 0;
+    // A Buffer may be a part of a larger one, all of which would be sent.
+    return parts.length === 1 ? parts.pop()! : new Uint8Array(Buffer.concat(parts.splice(0)));
+  };
+  const onRawData = (bytes: Uint8Array): void => {
+    if (unsent >= PART_BYTES) report({ part: take() });
+    parts.push(bytes.slice());
+    unsent += bytes.length;
+  };
   lastWords = undefined;
-  await pglite.execProtocolRawStream(request, { syncToFs: false, onRawData: (bytes) => parts.push(bytes.slice()) });
-  // A Buffer may be a part of a larger one, all of which would be sent.
-  report(parts.length === 1 ? parts[0]! : new Uint8Array(Buffer.concat(parts)));
+  await pglite.execProtocolRawStream(request, { syncToFs: false, onRawData });
+  report(take());
 }
 
 async function close(): Promise<void> {
