@@ -316,7 +316,7 @@ test('a batch is imported, imported again and undone in the same statements, wha
       lines('ID,Title,Notes', ...Array.from({ length: cards }, (_, n) => `${n},Card ${n} ${word},${word}`));
     const statements = await server.statementsOf(async () => {
       const first = await importText(client, 'tasks.csv', fileOf('first'));
-      const second = await importText(client, 'tasks.csv', fileOf('second'));
+      const second = await importText(client, 'tasks.csv', fileOf('second'), { overwrite: true });
       for (const { change } of [second, first]) await client.rest('POST', '/changes/undo', { id: change });
     });
     return statements.filter((sql) => /\b(slices|slice_activity|imported_cards)\b/.test(sql)).length;

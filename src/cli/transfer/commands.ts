@@ -22,6 +22,8 @@ export function addTransferCommands(program: Command, connect: () => Connection,
     .argument('<file...>', 'files, or folders of markdown')
     .option('--format <id>', 'instead of the one that the extension and contents show')
     .addOption(new Option('--date-order <order>', 'for dates such as 01/02/2026').choices(['dmy', 'mdy']))
+    .option('--list <name>', "in which a plain file's ids count, instead of the one named like the file")
+    .option('--overwrite', "update the list's cards, even if most share only an id with their rows")
     .option('--dry-run', 'report, and write nothing')
     .addOption(workspace())
     .action((files, options) => importFiles(connect(), files, options));

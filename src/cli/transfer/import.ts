@@ -11,6 +11,8 @@ interface ImportOptions {
   workspace?: string;
   format?: string;
   dateOrder?: string;
+  list?: string;
+  overwrite?: boolean;
   dryRun?: boolean;
 }
 
@@ -22,7 +24,8 @@ export async function importFiles(
   files: string[],
   { workspace, ...options }: ImportOptions,
 ): Promise<void> {
-  const api = new Api(server, { workspace, optionOf: { format: '--format', dateOrder: '--date-order' } });
+  const optionOf = { format: '--format', dateOrder: '--date-order', list: '--list', overwrite: '--overwrite' };
+  const api = new Api(server, { workspace, optionOf });
   const status = new StatusLine();
   let failures = 0;
   for (const file of files) {

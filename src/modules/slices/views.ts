@@ -18,3 +18,5 @@ export const SLICES_VIEW = viewOf(
   'verifiedAt',
   'closedAt',
 );
+
+export { matchesOf, type Match } from './importing/likeness.js';

@@ -8,10 +8,11 @@ import { Fitting, oneLine } from './fitting.js';
 import { isBeads, readBead } from './formats/beads.js';
 import { headersIn, openCsv } from './formats/csv-cards.js';
 import { isJira, isLinear, JIRA, LINEAR, PLAIN } from './formats/csv-dialects.js';
-import { FILE_PREFIX, listOfFile } from './formats/file-keys.js';
+import { FILE_PREFIX, listNamed, listOfFile } from './formats/file-keys.js';
 import { isGitHub, readIssue } from './formats/github.js';
 import { isExportedJson, isListOfTitled, readCard } from './formats/own-json.js';
 import { objectsOf, type JsonRow } from './reading/json-objects.js';
+import { SameListCheck } from './same-list.js';
 import { Survey } from './survey.js';
 
 const MAX_BYTES = 200 * MEGABYTE;
@@ -82,14 +83,17 @@ export class CardFormats implements FormatProvider {
   private async read(job: ReadingJob, file: CardFile, format: string): Promise<Landing> {
     const fitted = await pack(this.fitted(job, await Survey.of(file, job), format));
     if (fitted.length === 0) job.tally.remark(undefined, 'It holds no cards.');
-    const { source } = file;
+    const [{ source }, { overwrite }] = [file, job];
     return async ({ pass, tally, progress }) => {
       const cards = await this.porter.beginImport(pass, source, tally);
+      const sameList = new SameListCheck(pass);
       let done = 0;
       for await (const batch of batchesIn(fitted)) {
+        if (!overwrite) await sameList.compare(batch);
         await cards.write(batch);
         progress(count((done += batch.length), 'card'));
       }
+      sameList.requireMostAlike();
       await cards.finish();
     };
   }
@@ -119,7 +123,8 @@ export class CardFormats implements FormatProvider {
     }
   }
 
-  private async listOf({ step, source }: ReadingJob, { sample }: Survey): Promise<string> {
+  private async listOf({ step, source, list }: ReadingJob, { sample }: Survey): Promise<string> {
+    if (list !== undefined) return listNamed(list);
     const rows = sample.map(({ key, title }) => ({ key, title: oneLine(title) }));
     const titles = rows.map(({ title }) => title);
     const known =

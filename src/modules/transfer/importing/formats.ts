@@ -17,6 +17,8 @@ interface Job {
 export interface ReadingJob extends Job {
   source: Source;
   dateOrder?: DateOrder;
+  list?: string;
+  overwrite?: boolean;
   signal: AbortSignal;
   /** Looks something up, in a short transaction of its own. */
   step: Pass['step'];

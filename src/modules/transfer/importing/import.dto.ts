@@ -45,6 +45,8 @@ export class ImportInput {
   @Optional(text({ mayBeEmpty: true })) content?: string;
   @Optional(id('format', 'text'), 'By default, known from the extension and the columns or keys') format?: string;
   @Optional(DATE_ORDER, 'How to read a date such as 01/02/2026, where the file does not show it') dateOrder?: DateOrder;
+  @Optional(line(100), "The list in which a plain file's ids count. By default, the file's name") list?: string;
+  @Optional(boolean, "Update the list's cards, even if most share only an id with their rows") overwrite = false;
   @Optional(boolean, 'Report, and write nothing') dryRun = false;
 }
 

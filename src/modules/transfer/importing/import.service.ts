@@ -61,7 +61,7 @@ export class ImportService {
 
   private async read(steps: Steps<ImportReport>, actor: Actor, source: Source, input: ImportInput): Promise<Checked> {
     const { signal } = steps;
-    const { dateOrder, dryRun } = input;
+    const { dateOrder, list, overwrite, dryRun } = input;
     const format = await this.formats.of(source, input.format);
     const requireToolset = (of: Actor): void => {
       const reason = reasonToRefuse(of, { role: 'editor', reach: 'workspace', toolset: format.into }, true);
@@ -71,7 +71,7 @@ export class ImportService {
     const progress = (done: string): void => (signal.aborted ? interrupted() : steps.report(done));
     const found = new Tally();
     const land = await format
-      .read({ source, dateOrder, tally: found, progress, signal, step: rolledBackStep(steps) })
+      .read({ source, dateOrder, list, overwrite, tally: found, progress, signal, step: rolledBackStep(steps) })
       .catch((error) => (signal.aborted ? interrupted() : Promise.reject(error)));
     return async (pass) => {
       requireToolset(pass.actor);

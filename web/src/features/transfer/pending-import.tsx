@@ -1,9 +1,9 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { Undo2, X } from 'lucide-react';
 import { useId, useState, type ReactNode } from 'react';
-import { mutate, request, to, type Schema } from '~/api';
+import { ApiError, mutate, request, to, type Schema } from '~/api';
 import { undo } from '~/features/history/undo-dialog';
-import { attempt, Badge, Button, Field, IconButton, LinkButton, Notice } from '~/ui';
+import { attempt, Badge, Button, Checkbox, Field, IconButton, LinkButton, Notice } from '~/ui';
 import { ImportFileDocument } from './import.generated';
 import { Report } from './report';
 import styles from './transfer.module.css';
@@ -11,6 +11,13 @@ import { upload, type Dropped } from './upload';
 
 /** Asked once, and never again by live updates: an upload is gone once it has been imported. */
 const ONCE = { staleTime: 'static', gcTime: 0, retry: false } as const;
+
+interface Reading {
+  format?: string;
+  dateOrder?: Schema.DateOrder;
+  list?: string;
+  overwrite?: boolean;
+}
 
 interface PendingImportProps {
   dropped: Dropped;
@@ -22,7 +29,7 @@ interface PendingImportProps {
 export function PendingImport({ dropped, formats, onDismiss }: PendingImportProps): ReactNode {
   const id = useId();
   const [share, setShare] = useState(0);
-  const [reading, setReading] = useState<{ format?: string; dateOrder?: Schema.DateOrder }>({});
+  const [reading, setReading] = useState<Reading>({});
   const sent = useQuery({ ...ONCE, queryKey: ['upload', id], queryFn: () => upload(dropped, setShare) });
   const input = { upload: sent.data!, ...reading };
   const preview = useQuery({
@@ -34,7 +41,11 @@ export function PendingImport({ dropped, formats, onDismiss }: PendingImportProp
   const imported = useMutation({ mutationFn: () => mutate(ImportFileDocument, input), networkMode: 'always' });
   const report = (imported.data ?? preview.data)?.importFile;
   const error = sent.error ?? preview.error ?? imported.error;
-  const choose = (choice: typeof reading): void => setReading({ ...reading, ...choice });
+  const seemsUnrelated = error instanceof ApiError && 'list' in error.details;
+  const choose = (choice: Reading): void => {
+    if (imported.isError) imported.reset();
+    setReading({ ...reading, ...choice });
+  };
 
   return (
     <div className={styles.pending} role="group" aria-label={dropped.name}>
@@ -68,6 +79,18 @@ export function PendingImport({ dropped, formats, onDismiss }: PendingImportProp
                 <option value="mdy">Month first</option>
               </select>
             </Field>
+          )}
+          {(seemsUnrelated || 'list' in reading || 'overwrite' in reading) && (
+            <>
+              <Field label="List">
+                <input
+                  maxLength={100}
+                  onBlur={({ target }) => choose({ list: target.value.trim() || undefined })}
+                  onKeyDown={({ key, currentTarget }) => key === 'Enter' && currentTarget.blur()}
+                />
+              </Field>
+              <Checkbox label="Overwrite" onChange={({ target }) => choose({ overwrite: target.checked })} />
+            </>
           )}
           <Button tone="primary" disabled={!preview.isSuccess || imported.isPending} onClick={() => imported.mutate()}>
             Import

@@ -18,6 +18,14 @@ export function inList(list: string, key: string): string {
   return isFileKey(key) ? `${FILE_PREFIX}${list}${key.slice(FILE_PREFIX.length)}` : key;
 }
 
+export function listIn(key: string): string {
+  return key.slice(FILE_PREFIX.length, key.indexOf('#'));
+}
+
+export function listNamed(name: string): string {
+  return name.toLowerCase().replaceAll('#', '').slice(0, 100);
+}
+
 interface Titled {
   key: string;
   title: string;
@@ -25,16 +33,13 @@ interface Titled {
 
 /** The list that half of the file's first rows are already in, by id and title, or else the one named like the file. */
 export function listOfFile(fileName: string, firstRows: Titled[], known: Titled[]): string {
-  const own = parse(fileName)
-    .name.toLowerCase()
-    .replace(/ \(\d+\)$/, '')
-    .replaceAll('#', '')
-    .slice(0, 100);
-  const listOf = ({ key }: Titled): string => key.slice(FILE_PREFIX.length, key.indexOf('#'));
+  const own = listNamed(parse(fileName).name.replace(/ \(\d+\)$/, ''));
+  const listOf = ({ key }: Titled): string => listIn(key);
   const agreeing = known.filter((card) =>
     firstRows.some(({ key, title }) => title === card.title && inList(listOf(card), key) === card.key),
   );
   const lists = groupBy(agreeing, listOf);
-  if (lists.has(own)) return own;
-  return [...lists].find(([, cards]) => cards.length * 2 >= firstRows.length)?.[0] ?? own;
+  const inOwn = lists.get(own)?.length ?? 0;
+  const others = [...lists].filter(([, { length }]) => length > inOwn && length * 2 >= firstRows.length);
+  return others.toSorted(([, a], [, b]) => b.length - a.length)[0]?.[0] ?? own;
 }
