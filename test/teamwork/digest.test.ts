@@ -1,5 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { newMap } from '../support/maps.js';
+import { Worker } from '../support/orchestration.js';
 import { useTeam } from './setting.js';
 
 const on = useTeam();
@@ -70,6 +71,16 @@ test('keeps every list and its total within 4,000 characters', async () => {
   const { markdown, shippedTotal } = await digest();
   expect([markdown.length <= 4000, markdown.length > 3600, shippedTotal]).toEqual([true, true, 30]);
   expect(markdown).toMatch(/more: list_questions[^]*more: .*ready_to_ship[^]*Shipped: 30 [^]*Assistants\n- Codex/);
+});
+
+test('lists an instance that waits for a signal, for whoever started it', async () => {
+  const worker = new Worker(on.admin);
+  const { id } = await worker.newMachine();
+  await worker.start(id);
+  expect((await digest()).stalled).toEqual([]);
+  await worker.work(id);
+  expect((await digest()).markdown).toContain(`## Orchestrations that need you\n- ${id} is waiting at`);
+  expect((await (await on.team.member()).rest('GET', '/digest')).stalledTotal).toBe(0);
 });
 
 test('does not count work on a map that the reader cannot see', async () => {

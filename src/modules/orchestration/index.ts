@@ -1,7 +1,7 @@
 export * from './chat/index.js';
 export * from './flows/flows.operations.js';
 export { liveInstances } from './instances/instance-lookup.js';
-export type { Instance, StartPreview } from './instances/instances.dto.js';
+export { Instance, type StartPreview } from './instances/instances.dto.js';
 export * from './instances/instances.operations.js';
 export { InstancesService } from './instances/instances.service.js';
 export { WorkerService } from './instances/worker.service.js';

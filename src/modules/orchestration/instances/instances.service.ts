@@ -53,6 +53,17 @@ export class InstancesService {
     return { instances: await this.withCurrentKeys(context, rows), cursor };
   }
 
+  /** Returns the newest of the actor's own instances that only a signal or a retry moves on, and how many there are. */
+  async stalled(context: Context, limit: number): Promise<[Instance[], number]> {
+    const own = { workspaceId: context.actor.workspace.id, startedBy: context.actor.userId };
+    const where = [
+      { ...own, status: 'stuck' as const },
+      { ...own, status: 'waiting' as const, awaits: 'signal' as const },
+    ];
+    const [rows, total] = await context.db.table(InstanceEntity).findAndCount({ where, order: { seq: 'DESC' }, take: limit });
+    return [await this.withCurrentKeys(context, rows), total];
+  }
+
   async get(context: Context, id: string): Promise<InstanceDetail> {
     const [instance] = await this.withCurrentKeys(context, [await requireInstance(context, id)]);
     const [history = []] = await this.historyOf(context, [id]);

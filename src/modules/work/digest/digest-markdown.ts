@@ -1,4 +1,5 @@
 import { count, listed, shorten } from '../../../core/index.js';
+import type { Instance } from '../../orchestration/index.js';
 import type { SliceCheck, SliceQuestion, SliceSummary } from '../../slices/index.js';
 import { bylineOf } from '../../../shared/byline.js';
 import { brief, toTheMinute } from '../wording.js';
@@ -69,6 +70,12 @@ function sectionsOf(digest: DigestData, checks: SliceCheck[], readerId: string):
       rest: 'list_slices, stage executing',
     },
     {
+      heading: 'Orchestrations that need you',
+      lines: digest.stalled.map(stalledAt),
+      total: digest.stalledTotal,
+      rest: "each orchestration's status",
+    },
+    {
       heading: 'Answered',
       lines: digest.answers.map(answered),
       total: digest.answerTotal,
@@ -100,6 +107,11 @@ function asked({ id, ref, question, options, askedBy, to, toId }: SliceQuestion,
 
 function answered({ ref, question, answer, closedBy, relayed }: SliceQuestion): string {
   return `${ref} ${brief(question, 80)}: ${brief(answer!, 200)}, ${relayed ? 'relayed' : 'answered'} by ${bylineOf(closedBy!)}`;
+}
+
+function stalledAt({ orchestration, subject, status, state, reason }: Instance): string {
+  const why = reason ? `: ${brief(reason, 120)}` : '';
+  return `${orchestration}${subject ? ` on ${subject}` : ''} is ${status} at ${state}${why}`;
 }
 
 function proofOf({ id, proof, override }: SliceSummary, checks: SliceCheck[]): string {

@@ -1,5 +1,6 @@
 import { Field, integer, line, list, Optional, shape, text, time } from '../../../core/index.js';
 import { AUTHOR, type Author } from '../../history/index.js';
+import { Instance } from '../../orchestration/index.js';
 import { SliceQuestion, SliceSummary } from '../../slices/index.js';
 
 export const DIGEST_LENGTH = 4000;
@@ -44,6 +45,8 @@ export class Digest {
   @Field(CARDS, "Finished work that a failed check holds back, and that is not someone else's")
   failing!: SliceSummary[];
   @Field(integer()) failingTotal!: number;
+  @Field(list(shape(() => Instance)), 'Started by you, and stuck or waiting for a signal') stalled!: Instance[];
+  @Field(integer()) stalledTotal!: number;
   @Field(CARDS) shipped!: SliceSummary[];
   @Field(integer()) shippedTotal!: number;
   @Field(shape(() => ProofTally), 'All that shipped, by its proof') shippedOn!: ProofTally;

@@ -1,6 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { reasonToRefuse, Refusal, type Context } from '../../../core/index.js';
 import { WorkByKey } from '../../history/index.js';
+import { READ_KNOWLEDGE } from '../../knowledge-base/index.js';
+import { InstancesService } from '../../orchestration/index.js';
 import { ProofReader, QuestionReader, READ_CARDS, SliceReader, type SliceSummary } from '../../slices/index.js';
 import { digestMarkdown } from './digest-markdown.js';
 import { DIGEST_ENTRIES, type AssistantWork, type Digest, type DigestData, type Visit } from './digest.dto.js';
@@ -19,6 +21,7 @@ export class DigestService {
     private readonly reader: SliceReader,
     private readonly questions: QuestionReader,
     private readonly proof: ProofReader,
+    private readonly instances: InstancesService,
     private readonly work: WorkByKey,
   ) {}
 
@@ -31,6 +34,7 @@ export class DigestService {
       since,
       ...(await this.asked(context, since)),
       ...(await this.finished(context, since)),
+      ...(await this.stalled(context)),
       ...(await this.assistants(context, since)),
     };
     const cards = [...data.toReview, ...data.shipped];
@@ -75,6 +79,12 @@ export class DigestService {
       shippedTotal: shippedOn.checked + shippedOn.ran + shippedOn.claimed + shippedOn.none,
       shippedOn,
     };
+  }
+
+  private async stalled(context: Context): Promise<Pick<Digest, 'stalled' | 'stalledTotal'>> {
+    if (reasonToRefuse(context.actor, READ_KNOWLEDGE, false)) return { stalled: [], stalledTotal: 0 };
+    const [stalled, stalledTotal] = await this.instances.stalled(context, DIGEST_ENTRIES);
+    return { stalled, stalledTotal };
   }
 
   private async assistants(context: Context, since: string): Promise<Pick<Digest, 'assistants' | 'assistantTotal'>> {
