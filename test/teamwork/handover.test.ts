@@ -26,6 +26,13 @@ describe('a handover', () => {
     expect(slice.handover).toEqual({ kind: 'released', body: 'The parser is done.' });
   });
 
+  test('is also made of the reason for sending a card back', async () => {
+    const card = await on.newCard();
+    await release({ evidence: 'Saw it', handover: 'All done.' });
+    await on.admin.data(`mutation { sendBack(id: "${card.ref}", reason: "It skips paused tasks.") { id } }`);
+    expect((await claim({ context: true })).context).toMatch(/## Handover\nSent back by Admin, .*\nIt skips paused/);
+  });
+
   test('goes with evidence and the release, whole or not at all', async () => {
     const card = await on.newCard();
     const held = (await claim()).claim;
@@ -80,6 +87,18 @@ describe('what is ready', () => {
     expect((await claim()).reason).toMatch(/2 without a spec.*`stage` needs_design.*`stage` needs_done_when/);
     expect((await claim({ stage: 'needs_design' })).slice.ref).toBe(urgent.ref);
     expect((await claim({ stage: 'needs_done_when' })).slice.ref).toBe(vague.ref);
+  });
+
+  test('leaves out a card with open parts, and the parts of a blocked card', async () => {
+    const [epic, blocker] = [await on.newCard(), await on.newCard({ spec: '' })];
+    const part = await on.newCard({ title: 'Parser', parent: epic.ref });
+    expect(await on.ready()).toEqual([part.ref]);
+    expect(await on.context(epic)).toMatch(/## Parts\n[^#]*Parser/);
+    expect(await on.context(part)).toContain(`part of ${epic.ref}.`);
+    await on.admin.tool('link_items', { from: blocker.ref, to: epic.ref, relation: 'blocks' });
+    expect([await on.ready(), (await claim()).reason]).toEqual([[], expect.stringContaining('2 blocked')]);
+    for (const card of [blocker, part]) await on.edit(card, { status: 'dropped' });
+    expect((await claim()).slice.ref).toBe(epic.ref);
   });
 
   test('leaves out finished work that awaits a check, until that fails', async () => {

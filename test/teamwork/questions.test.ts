@@ -1,6 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import type { Client } from '../support/client.js';
 import { eventually } from '../support/eventually.js';
+import { exported, importText } from '../support/transfer.js';
 import { useTeam } from './setting.js';
 
 const on = useTeam();
@@ -146,7 +147,7 @@ describe('undo', () => {
     await on.undo();
     expect([await read(id), await decisionsOf(card)]).toMatchObject([{ status: 'answered' }, [{ kind: 'decision' }]]);
     const { events } = await eventually(async () => {
-      const feed = await on.admin.rest('GET', '/events?types=slice.question_raised,slice.question_answered');
+      const feed = await on.admin.rest('GET', '/events?types=slice.question_raised&types=slice.question_answered');
       expect(feed.events).toHaveLength(4);
       return feed;
     });
@@ -187,4 +188,16 @@ test('a withdrawn decision takes its answer out of the context', async () => {
   const { decisionId } = await answer((await on.ask(card)).id);
   await on.admin.rest('POST', `/slices/${card.id}/decisions/${decisionId}/withdrawal`, {});
   expect(await on.context(card)).not.toContain('Only waiting');
+});
+
+test.each(['json', 'csv'])('an export as %s carries open questions to another workspace, once', async (format) => {
+  await on.ask(await on.newCard(), { options: ['All', 'None'] });
+  const [[name, content]] = Object.entries(await exported(on.admin, `/exports/cards?format=${format}`));
+  const { admin: other } = await on.server.team();
+  for (const client of [other, other, on.admin]) {
+    await importText(client, name, content);
+    const { questions: found } = await client.rest('GET', '/questions');
+    expect(found).toMatchObject([{ question: 'Do running tasks count?', options: ['All', 'None'] }]);
+  }
+  expect((await other.rest('GET', '/slices/TEAM-1')).constraints).toBe('');
 });

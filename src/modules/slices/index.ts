@@ -8,7 +8,7 @@ export type { ProjectState } from './project-state/project-state.dto.js';
 export { getProjectState } from './project-state/project-state.operations.js';
 export type { SliceCheck, SliceVerification } from './proof/proof.dto.js';
 export { listChecks, listVerifications, reportCheck, withdrawCheck } from './proof/proof.operations.js';
-export { SliceQuestion } from './questions/questions.dto.js';
+export { QUESTION_LIMITS, SliceQuestion } from './questions/questions.dto.js';
 export * from './questions/questions.operations.js';
 export { isRef } from './refs/refs.js';
 export { slicesApi, SlicesModule } from './slices.module.js';
@@ -38,12 +38,16 @@ export { Dispatcher } from './claims/dispatcher.js';
 export { HANDOVER, type SliceHandover } from './claims/handover.dto.js';
 export { Handovers } from './claims/handovers.js';
 export { CLAIM_STAGE, type ClaimStage } from './claims/readiness.dto.js';
-export { BARRIERS } from './claims/readiness.repository.js';
 export { findReadyAmong } from './claims/ready-cards.repository.js';
 export { containedIn } from './contained.js';
 export { CardPorter } from './importing/card-porter.js';
 export type { OutgoingCard } from './importing/export.repository.js';
-export { keyOfExported, type IncomingCard, type PortableNote } from './importing/portable-card.js';
+export {
+  keyOfExported,
+  type IncomingCard,
+  type PortableNote,
+  type PortableQuestion,
+} from './importing/portable-card.js';
 export { Blockers } from './parts/blockers.js';
 export { describeParts, describeProgress } from './parts/wording.js';
 export { READ_CARDS, WRITE_CARDS } from './permissions.js';

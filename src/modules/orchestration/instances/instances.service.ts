@@ -60,7 +60,9 @@ export class InstancesService {
       { ...own, status: 'stuck' as const },
       { ...own, status: 'waiting' as const, awaits: 'signal' as const },
     ];
-    const [rows, total] = await context.db.table(InstanceEntity).findAndCount({ where, order: { seq: 'DESC' }, take: limit });
+    const [rows, total] = await context.db
+      .table(InstanceEntity)
+      .findAndCount({ where, order: { seq: 'DESC' }, take: limit });
     return [await this.withCurrentKeys(context, rows), total];
   }
 

@@ -4,6 +4,7 @@ import { writeCards, type CardWrite } from '../cards/card-writer.js';
 import type { CardPatch, ImportCause } from '../cards/cause.js';
 import { BRIEF } from '../cards/selections.repository.js';
 import { transition } from '../cards/transition.js';
+import { askImported } from '../questions/imported-questions.js';
 import { sliceEvent, type CardEvent, type SliceEvent } from '../slices.events.js';
 import type { ImportedBlockers } from './blockers.js';
 import type { Filing } from './filing.js';
@@ -167,6 +168,7 @@ export class CardImport {
     const written = await writeCards(context, writes, BRIEF);
     const outcomes = intakes.map((intake, index) => ({ ...intake, written: written[index]! }));
     await saveRecords(context, outcomes);
+    await askImported(context, outcomes);
     for (const {
       found,
       written: { card, events },

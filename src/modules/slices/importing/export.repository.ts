@@ -4,8 +4,8 @@ import { KEYS_VIEW, USERS_VIEW } from '../../identity/index.js';
 import { TEXT_FIELDS, WORD_FIELDS } from '../cards/card-fields.js';
 import { COMPUTED, isoTime, REF_PREFIX } from '../cards/selections.repository.js';
 import { SliceEntity } from '../cards/slice.entity.js';
-import { ALL_BLOCKERS } from '../claims/readiness.repository.js';
-import type { PortableCheck, PortableVerification } from './portable-card.js';
+import { ALL_BLOCKERS, OPEN_QUESTIONS } from '../claims/readiness.repository.js';
+import type { PortableCheck, PortableQuestion, PortableVerification } from './portable-card.js';
 import { originOf, type PortableNote } from './portable-card.js';
 
 const CONTENT = columnsOf(SliceEntity, 'tags', ...WORD_FIELDS, ...TEXT_FIELDS, 'evidenceOutdated');
@@ -28,6 +28,8 @@ const OUTGOING_CARD = {
   ...columnsOf(SliceEntity, 'proof', 'override'),
   verifications: [jsonOf<PortableVerification>()],
   checks: [jsonOf<PortableCheck>()],
+  /** The open ones. Those that were answered are among the notes, as decisions. */
+  questions: [jsonOf<PortableQuestion>()],
 };
 export type OutgoingCard = RowOf<typeof OUTGOING_CARD>;
 
@@ -69,7 +71,9 @@ export function findOutgoing({ db, actor }: Context, ids: number[]): Promise<Out
         FROM slice_verifications p WHERE slice_id = slices.id) AS verifications,
        (SELECT coalesce(json_agg(json_build_object(
           'name', name, 'status', p.status, 'url', url, 'summary', summary, ${SOURCE}) ORDER BY name), '[]')
-        FROM slice_checks p WHERE slice_id = slices.id) AS checks
+        FROM slice_checks p WHERE slice_id = slices.id) AS checks,
+       (SELECT coalesce(json_agg(json_build_object('question', question, 'options', options) ORDER BY asked.id), '[]')
+        ${OPEN_QUESTIONS}) AS questions
      FROM slices WHERE workspace_id = $1 AND id = ANY($2) ORDER BY number`,
     [actor.workspace.id, ids, originOf(actor.workspace.id)],
   );

@@ -26,6 +26,11 @@ export type PortableCheck = PortableSource & {
   summary: string | null;
 };
 
+export interface PortableQuestion {
+  question: string;
+  options: string[];
+}
+
 /** A card on its way in, within the limits of its fields. What is undefined, its file says nothing about. */
 export interface IncomingCard extends Partial<Omit<CardValues, 'areaId'>>, FileRow {
   /** The same in every import of this card. */
@@ -36,6 +41,8 @@ export interface IncomingCard extends Partial<Omit<CardValues, 'areaId'>>, FileR
   area?: string | null;
   createdAt?: string;
   notes: PortableNote[];
+  /** Open ones. Only a card that the import creates takes them, so that no repeat asks what was answered here. */
+  questions?: PortableQuestion[];
   /** Keys. */
   parent?: string | null;
   blockedBy?: string[];

@@ -1,12 +1,22 @@
 // What an undo does about questions and handovers.
 import { quote, Refusal, type Context } from '../../../core/index.js';
-import { Collision, recorded, TableWriter, type Plan, type Step } from '../../history/index.js';
+import {
+  Collision,
+  entriesOf,
+  idsOfKind,
+  recorded,
+  TableWriter,
+  type Entry,
+  type Plan,
+  type Step,
+} from '../../history/index.js';
 import { ActivityEntity } from '../activity/activity.entity.js';
 import { insertActivities } from '../activity/activity.repository.js';
 import { byField } from '../cards/card-fields.js';
 import { SliceEntity } from '../cards/slice.entity.js';
 import { findSummary } from '../cards/slices.repository.js';
 import { HandoverEntity } from '../claims/handover.entity.js';
+import { lockCardsById } from '../proof/checks.repository.js';
 import { sliceEvent } from '../slices.events.js';
 import { announceAll, type QuestionVerb } from './question-events.js';
 import { requireMayMove } from './question-rules.js';
@@ -28,6 +38,12 @@ export const QUESTION_TABLES = [
   }),
   recorded(HandoverEntity, { noun: 'handover', place: ON_ITS_CARD }),
 ];
+
+/** An answer locks its card before its question, so an undo does too. */
+export async function lockAskedCards(context: Context, entries: readonly Entry[]): Promise<void> {
+  const items = entriesOf(QuestionEntity, entries).flatMap((entry) => entry.items);
+  if (items.length > 0) await lockCardsById(context, idsOfKind('slice', items).map(Number));
+}
 
 /** Comes before the cards are written, so that a card is not kept for the sake of a question that goes with it. */
 export async function removeQuestions(context: Context, plan: Plan): Promise<void> {

@@ -7,13 +7,13 @@ import { BY_ID_OR_REF, CLAIM_ID, SLICE_ID, SLICE_NAME } from '../cards/slices.dt
 import { QUESTION_ID } from './question-types.js';
 
 /** Every row of a card lists its open questions, so they must stay few. */
-export const MAX_OPEN_QUESTIONS = 10;
+export const QUESTION_LIMITS = { open: 10, length: 4000, options: 10, optionLength: 500 };
 
-export const QUESTION_STATUS = choice('QuestionStatus', ['open', 'answered', 'withdrawn', 'lapsed']);
+const QUESTION_STATUS = choice('QuestionStatus', ['open', 'answered', 'withdrawn', 'lapsed']);
 export type QuestionStatus = ValueOf<typeof QUESTION_STATUS>;
 
-export const QUESTION = text({ max: 4000 });
-export const OPTIONS = list(line(500), { max: 10 });
+const QUESTION = text({ max: QUESTION_LIMITS.length });
+const OPTIONS = list(line(QUESTION_LIMITS.optionLength), { max: QUESTION_LIMITS.options });
 const ANSWER = text({ max: 10_000 });
 const MEMBER = line(254);
 

@@ -9,7 +9,7 @@ import { announce, announceAll } from './question-events.js';
 import { QuestionReader } from './question-reader.js';
 import { asDecision, requireMayMove } from './question-rules.js';
 import { QuestionEntity } from './question.entity.js';
-import { MAX_OPEN_QUESTIONS } from './questions.dto.js';
+import { QUESTION_LIMITS } from './questions.dto.js';
 import type { AnswerQuestionInput, RaiseQuestionInput, SliceQuestion, WithdrawQuestionInput } from './questions.dto.js';
 import { readdressStranded } from './questions.repository.js';
 
@@ -40,10 +40,10 @@ export class QuestionsService implements MemberGrants {
     };
     const same = await db.table(QuestionEntity).findOneBy(asked);
     if (same) return this.reader.get(context, same.id);
-    if (card.waitingFor.length >= MAX_OPEN_QUESTIONS) {
+    if (card.waitingFor.length >= QUESTION_LIMITS.open) {
       throw new Refusal(
         'refused',
-        `${card.ref} already has ${MAX_OPEN_QUESTIONS} open questions. Wait for an answer, or withdraw one.`,
+        `${card.ref} already has ${QUESTION_LIMITS.open} open questions. Wait for an answer, or withdraw one.`,
       );
     }
     const row = await db.table(QuestionEntity).insertOne({

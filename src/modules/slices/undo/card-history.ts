@@ -10,7 +10,7 @@ import { SliceEntity } from '../cards/slice.entity.js';
 import { ImportedCardEntity } from '../importing/imported-card.entity.js';
 import { READ_CARDS, WRITE_CARDS } from '../permissions.js';
 import { CheckEntity, VerificationEntity } from '../proof/proof.entity.js';
-import { QUESTION_TABLES } from '../questions/question-undo.js';
+import { lockAskedCards, QUESTION_TABLES } from '../questions/question-undo.js';
 import { lockArrangement } from '../ranking.js';
 import { parseSliceName } from '../refs/refs.js';
 import { CardUndo } from './card-undo.js';
@@ -92,6 +92,7 @@ export class CardHistory implements HistoryDomain {
     await lockArrangement(context);
     await this.links.lockBlockers(context);
     await lockCheckedCards(context, entries);
+    await lockAskedCards(context, entries);
   }
 
   revert(context: Context, plan: Plan): Promise<void> {

@@ -57,6 +57,7 @@ export class Fitting {
       parent: card.parent && this.key(card.parent),
       blockedBy: this.links('Blocked by', card.blockedBy),
       blocks: this.links('Blocks', card.blocks),
+      questions: card.questions,
     };
     const notes = card.notes.flatMap((note) => this.note(note));
     const constraints = this.text('constraints', this.constraints());

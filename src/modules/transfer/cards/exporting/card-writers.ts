@@ -41,6 +41,7 @@ const COLUMNS: Columns = {
   Checks: ({ checks }) => listCell(checks),
   Verifications: ({ verifications }) => listCell(verifications),
   Parent: (card) => card.parent,
+  Questions: ({ questions }) => listCell(questions),
 };
 const FACTS = [
   'Status',
@@ -57,7 +58,7 @@ const FACTS = [
   'External key',
 ];
 const SECTIONS = TEXT_FIELDS.map(headingOf);
-const contained = containedIn({ sections: [...SECTIONS, 'Checks', '\\w+-\\d+: .*'], facts: FACTS });
+const contained = containedIn({ sections: [...SECTIONS, 'Checks', 'Open questions', '\\w+-\\d+: .*'], facts: FACTS });
 
 /** The byte-order mark is what makes Excel read it as UTF-8. */
 export function asCsv(cards: OutgoingCard[], { isFirst }: PagePlace): string {
@@ -84,9 +85,14 @@ function cardAsMarkdown(card: OutgoingCard): string {
       .map(([name, value]) => `- ${name}: ${value}`)
       .join('\n'),
     ...filled(SECTIONS).map(([name, text]) => `## ${name}\n\n${contained(text)}`),
+    ...(card.questions.length > 0 ? ['## Open questions', ...card.questions.map(questionAsMarkdown)] : []),
     ...(card.checks.length > 0 ? ['## Checks', card.checks.map(checkAsMarkdown).join('\n')] : []),
     ...(card.notes.length > 0 ? ['## Notes and decisions', ...card.notes.map(noteAsMarkdown)] : []),
   ].join('\n\n');
+}
+
+function questionAsMarkdown({ question, options }: OutgoingCard['questions'][number]): string {
+  return [contained(question), ...options.map((option) => `- ${option}`)].join('\n');
 }
 
 function checkAsMarkdown({ name, status, commit, key, author }: OutgoingCard['checks'][number]): string {

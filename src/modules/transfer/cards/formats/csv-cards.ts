@@ -3,6 +3,7 @@ import { byField, keyOfExported, TEXT_FIELDS, WORD_FIELDS, type PortableNote } f
 import { MEGABYTE, type ReadingJob } from '../../importing/formats.js';
 import { fault } from '../../importing/source.js';
 import type { CardFile, FileCard, SkippedRow, Status } from '../file-card.js';
+import { questionsIn } from '../questions.js';
 import { findHeader, rowsBelow, type CsvRow } from '../reading/csv-table.js';
 import { isObject } from '../reading/json-objects.js';
 import { notesOf, textsOf } from '../reading/json-values.js';
@@ -83,6 +84,7 @@ function readRow({ line, cells }: CsvRow, columns: Columns, dialect: Dialect): F
     verifiedAt: row.word('verifiedAt'),
     notes: row.all('notes')?.flatMap(notesIn) ?? [],
     parent: parent && keyOf(parent),
+    questions: origin ? questionsIn(row.named('questions')) : undefined,
     blockedBy: row.all('blockedBy')?.flatMap(itemsOf).map(keyOf),
     blocks: row.all('blocks')?.flatMap(itemsOf).map(keyOf),
     details: saysMore(word) ? [['Status', word], ...(row.details ?? [])] : (row.details ?? (origin ? undefined : [])),

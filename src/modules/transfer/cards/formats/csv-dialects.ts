@@ -21,7 +21,7 @@ export const PLAIN: Dialect = { headers: {}, silent: [] };
 
 export const EXPORTED: Dialect = {
   headers: { id: ['ref'], spec: ['spec'], parent: ['parent'] },
-  silent: ['origin', ...PROOF_KEYS],
+  silent: ['origin', 'questions', ...PROOF_KEYS],
 };
 
 export const JIRA: Dialect = {

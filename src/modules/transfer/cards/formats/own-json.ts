@@ -2,6 +2,7 @@
 import { quote } from '../../../../core/index.js';
 import { keyOfExported, TEXT_FIELDS } from '../../../slices/index.js';
 import type { FileCard } from '../file-card.js';
+import { questionsOf } from '../questions.js';
 import { hasKey, type JsonRow } from '../reading/json-objects.js';
 import { detailsOf, givenText, notesOf, takeTexts, takeWords, textOf, textsOf } from '../reading/json-values.js';
 import { saysMore, statusNamed } from '../reading/statuses.js';
@@ -23,7 +24,7 @@ export function readCard({ line, object }: JsonRow): FileCard {
   const [words, unread] = takeWords(withoutTexts);
   const { ref, id, origin, externalKey, title, description, ...more } = unread;
   const { evidenceOutdated, status, tags, area, assignee, notes, blockedBy, ...others } = more;
-  const { createdAt, updatedAt, closedAt, verifiedAt, parent, ...rest } = others;
+  const { createdAt, updatedAt, closedAt, verifiedAt, parent, questions, ...rest } = others;
   const keyOf = (name: string): string => (origin ? keyOfExported(textOf(origin), name) : fileKey(name));
   const [name, word] = [textOf(ref ?? id) || undefined, textOf(status)];
   const details = detailsOf({
@@ -31,6 +32,7 @@ export function readCard({ line, object }: JsonRow): FileCard {
     description: object.spec !== undefined && description,
     ...Object.fromEntries(Object.entries(rest).filter(([key]) => !origin || !PROOF_KEYS.includes(key))),
     parent: !origin && parent,
+    questions: !origin && questions,
   });
   return {
     line,
@@ -51,6 +53,7 @@ export function readCard({ line, object }: JsonRow): FileCard {
     closedAt: textOf(closedAt),
     verifiedAt: textOf(verifiedAt),
     notes: notesOf(notes),
+    questions: origin ? questionsOf(questions) : undefined,
     parent: origin && parent !== undefined ? (textOf(parent) && keyOf(textOf(parent))) || null : undefined,
     blockedBy: blockedBy === undefined ? undefined : textsOf(blockedBy).map(keyOf),
     details: details.length > 0 ? details : undefined,
