@@ -163,7 +163,8 @@ describe('an assistant cannot merge', () => {
     await assistant.rest('POST', `${abandoned.path}/reopen`, {});
     await assistant.rest('POST', `${undone.path}/merge`, {});
     await person.rest('POST', '/changes/undo', { id: await lastChange(`branch:${undone.id}`) });
-    for (const { path } of [abandoned, undone]) await refusal('POST', `${path}/merge`, {});
+    for (const { path } of [abandoned, undone])
+      expect(await refusal('POST', `${path}/merge`, {})).toMatch(/no person has finished/);
   });
 });
 

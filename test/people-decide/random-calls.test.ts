@@ -167,7 +167,7 @@ test(
 
     expect(faults).toEqual([]);
     expect(tally.successes / tally.calls).toBeGreaterThan(0.25);
-    if (WHOLE) expect(referee.approvedMerges).toBeGreaterThan(0);
+    expect(referee.approvedMerges).toBeGreaterThanOrEqual(WHOLE ? 1 : 0);
   },
   TIMEOUT_MS,
 );

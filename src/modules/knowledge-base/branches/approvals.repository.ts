@@ -1,6 +1,9 @@
 import { columnsOf, nullable, type Context } from '../../../core/index.js';
+import { tableOf } from '../../../platform/index.js';
+import { ApprovalEntity } from './approval.entity.js';
 import { BranchEntity } from './branch.entity.js';
-import './approval.entity.js';
+
+const APPROVALS = tableOf(ApprovalEntity);
 
 /** Covers all of the branch `b` that its merge reads. It is worked out from the rows, so no way of writing them escapes it. */
 const FINGERPRINT = `encode(sha256(convert_to(jsonb_build_array(b.work_item,
@@ -18,7 +21,7 @@ export interface Approval {
 /** It needs no knowledge lock: a write that has not committed is not in the fingerprint, and so is not approved. */
 export async function approveBranchesOf({ db, actor }: Context, workItems: readonly string[]): Promise<void> {
   await db.run(
-    `INSERT INTO kb_approvals (workspace_id, branch, fingerprint)
+    `INSERT INTO ${APPROVALS} (workspace_id, branch, fingerprint)
      SELECT workspace_id, id, ${FINGERPRINT} FROM kb_branches b WHERE workspace_id = $1 AND status = 'open' AND work_item = ANY($2)
      ON CONFLICT (workspace_id, branch) DO UPDATE SET fingerprint = excluded.fingerprint`,
     [actor.workspace.id, workItems],
@@ -28,7 +31,7 @@ export async function approveBranchesOf({ db, actor }: Context, workItems: reado
 export function approvalOf({ db, actor }: Context, branch: string): Promise<Approval> {
   return db.one(
     { ...columnsOf(BranchEntity, 'workItem'), isUnchanged: nullable(Boolean) },
-    `SELECT work_item, (SELECT fingerprint = ${FINGERPRINT} FROM kb_approvals WHERE workspace_id = $1 AND branch = $2) AS is_unchanged
+    `SELECT work_item, (SELECT fingerprint = ${FINGERPRINT} FROM ${APPROVALS} WHERE workspace_id = $1 AND branch = $2) AS is_unchanged
      FROM kb_branches b WHERE workspace_id = $1 AND id = $2`,
     [actor.workspace.id, branch],
   );
