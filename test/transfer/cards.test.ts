@@ -219,9 +219,12 @@ describe('undo', () => {
   test('takes back an update and its notes', async () => {
     await load('Id,Title,Comment\n1,A,first');
     const again = 'Id,Title,Comment,Comment\n1,B,first,second';
-    await undo((await load(again)).change);
+    await undo((await load(again, 'tasks.csv', { overwrite: true })).change);
     expect(await cardsOf()).toMatchObject([{ title: 'A', notes: [{ body: 'first' }] }]);
-    expect(countsOf(await load(again))).toEqual({ card: { updated: 1 }, note: { created: 1 } });
+    expect(countsOf(await load(again, 'tasks.csv', { overwrite: true }))).toEqual({
+      card: { updated: 1 },
+      note: { created: 1 },
+    });
   });
 
   test('drops a card that has a note from here, and the next import reopens it', async () => {
