@@ -36,7 +36,7 @@ const CARD_ARGUMENTS = ['slice', 'slice_id'];
 /** Some tools call their card `slice` and others `slice_id`, and each takes the other's name for it as well. */
 export function withCardAs(names: readonly string[], input: RawInput): RawInput {
   const [own, other] = names.includes('slice') ? CARD_ARGUMENTS : CARD_ARGUMENTS.toReversed();
-  if (!names.includes(own!) || !(other! in input)) return input;
+  if (!names.includes(own!) || !((other as string) in input)) return input;
   const { [own!]: first, [other!]: second, ...rest } = input;
   const [card, rival] = [first, second].filter((value) => (value ?? '') !== '');
   if (rival !== undefined && String(card) !== String(rival)) {
