@@ -42,6 +42,7 @@ export { findReadyAmong } from './claims/ready-cards.repository.js';
 export { containedIn } from './contained.js';
 export { CardPorter } from './importing/card-porter.js';
 export type { OutgoingCard } from './importing/export.repository.js';
+export { matchesOf, type Match } from './importing/likeness.js';
 export {
   keyOfExported,
   type IncomingCard,

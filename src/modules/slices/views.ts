@@ -18,5 +18,3 @@ export const SLICES_VIEW = viewOf(
   'verifiedAt',
   'closedAt',
 );
-
-export { matchesOf, type Match } from './importing/likeness.js';
