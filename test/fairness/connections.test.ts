@@ -1,7 +1,7 @@
 import { describe, expect, jest, test } from '@jest/globals';
 import pg from 'pg';
 import { Executor, ReadingStore, Transactions } from '../../src/core/index.js';
-import { Database } from '../../src/platform/index.js';
+import { Database, KeptReplies } from '../../src/platform/index.js';
 import { eventually } from '../support/eventually.js';
 import { useSharedServer } from '../support/server.js';
 import { onPostgres } from '../support/store.js';
@@ -69,5 +69,22 @@ test("recording what a key has read stays within that key's share", async () => 
   const again = () => server.app.get(ReadingStore).record(actor, [copy], { afresh: true });
   await Promise.all(Array.from({ length: 20 }, again));
   for (const mock of [spy, record]) mock.mockRestore();
+  expect(most).toBe(onPostgres ? 4 : 1);
+});
+
+test("reading on in cut replies stays within the key's share", async () => {
+  const reader = await (await server.team()).key();
+  const database = server.app.get(Database);
+  const read = database.read.bind(database);
+  const part = jest.spyOn(server.app.get(KeptReplies), 'part');
+  let [open, most] = [0, 0];
+  const spy = jest.spyOn(database, 'read').mockImplementation(async (work) => {
+    if (!String(work).includes('findPart')) return read(work);
+    most = Math.max(most, ++open);
+    await eventually(() => expect(part).toHaveBeenCalledTimes(8));
+    return read(work).finally(() => open--);
+  });
+  await Promise.all(Array.from({ length: 8 }, () => reader.refusal('read_more', { id: 'abc', part: 2 })));
+  for (const mock of [spy, part]) mock.mockRestore();
   expect(most).toBe(onPostgres ? 4 : 1);
 });

@@ -1,4 +1,14 @@
-import { decode, Field, fieldsOf, integer, line, objectSchema, Refusal, type RawInput } from '../../core/index.js';
+import {
+  decode,
+  Field,
+  fieldsOf,
+  integer,
+  line,
+  objectSchema,
+  Refusal,
+  type Principal,
+  type RawInput,
+} from '../../core/index.js';
 import type { KeptReplies } from '../../platform/index.js';
 import { TERSE } from './arguments.js';
 import type { ToolFace } from './tool.js';
@@ -26,9 +36,9 @@ export function partNameOf(input: RawInput): string {
   return `${id}/${part}`;
 }
 
-export async function readMore(kept: KeptReplies, keyId: string, input: RawInput): Promise<string> {
+export async function readMore(kept: KeptReplies, principal: Principal, input: RawInput): Promise<string> {
   const { id, part } = decode(ReadMoreInput, input);
-  const found = await kept.part({ keyId, id }, part - FIRST_KEPT_PART);
+  const found = await kept.part(principal, id, part - FIRST_KEPT_PART);
   if (!found) {
     throw new Refusal(
       'not_found',

@@ -114,7 +114,7 @@ export class Toolbox {
     try {
       const reply =
         name === READ_MORE.name
-          ? await readMore(this.kept, this.caller.principal.key.id, input)
+          ? await readMore(this.kept, this.caller.principal, input)
           : await this.find(name).call(input, run, this.limit);
       if (name === READ_MORE.name) await showing.sentPart(this.caller.principal, partNameOf(input));
       const form = typeof reply === 'string' ? 'markdown' : 'json';
@@ -135,10 +135,9 @@ export class Toolbox {
       await onSent(text);
       return [{ type: 'text', text }];
     }
-    const keyId = this.caller.principal.key.id;
-    const { id, first, later } = cutReply(reply, this.limit, keyId, advice);
+    const { id, first, later } = cutReply(reply, this.limit, this.caller.principal.key.id, advice);
     // A write that succeeded must not look refused. toRefusal logs the failure, and read_more says that nothing is kept.
-    await this.kept.keep({ keyId, id }, later).catch(toRefusal);
+    await this.kept.keep(this.caller.principal, id, later).catch(toRefusal);
     await onSent(text, { first, lastPart: partNameOf({ id, part: later.length + 1 }) });
     return [{ type: 'text', text: first }];
   }
