@@ -149,3 +149,18 @@ test('a caller can write again what it has just undone', async () => {
   await update({ spec: BY_ASSISTANT });
   expect((await stored()).spec).toBe(BY_ASSISTANT);
 });
+
+test("a copy that is sent back leaves another's status, and a status that is new or sent alone stands", async () => {
+  const scene = await setUp();
+  await READS.get_slice(scene);
+  await scene.edit({ status: 'dropped' });
+  const { text } = await scene.update({ status: 'open', spec: BY_ASSISTANT });
+  expect(await scene.stored()).toMatchObject({ status: 'dropped', spec: BY_ASSISTANT });
+  expect(text).toMatch(/status was kept/);
+
+  await scene.update({ status: 'open', title: 'Wanted after all' });
+  expect((await scene.stored()).status).toBe('open');
+  await scene.edit({ status: 'dropped' });
+  await scene.update({ status: 'open' });
+  expect((await scene.stored()).status).toBe('open');
+});

@@ -9,8 +9,16 @@ export function membersAfter({ db, actor }: Context, email: string, limit: numbe
   return db.rows(Member, `${MEMBERS} AND u.email > $2 ORDER BY u.email LIMIT $3`, [actor.workspace.id, email, limit]);
 }
 
-export function findMember({ db, actor }: Context, by: 'id' | 'email', value: string): Promise<Member | undefined> {
-  return db.first(Member, `${MEMBERS} AND u.${by} = $2`, [actor.workspace.id, value]);
+export function findMember(
+  { db, actor }: Context,
+  by: 'id' | 'email',
+  value: string,
+  { hold = false } = {},
+): Promise<Member | undefined> {
+  return db.first(Member, `${MEMBERS} AND u.${by} = $2 ${hold ? 'FOR KEY SHARE OF m' : ''}`, [
+    actor.workspace.id,
+    value,
+  ]);
 }
 
 export function findPeople({ db, actor }: Context, userIds: (string | null)[]): Promise<Person[]> {

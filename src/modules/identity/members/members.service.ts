@@ -39,14 +39,15 @@ export class MembersService {
     );
   }
 
-  has({ db, actor }: Context, userId: string): Promise<boolean> {
-    return db.table(MemberEntity).existsBy({ workspaceId: actor.workspace.id, userId });
+  /** Returns whether they are a member, and keeps them so until the transaction ends. It waits for a removal in progress. */
+  async holdIfMember({ db, actor }: Context, userId: string): Promise<boolean> {
+    const where = { workspaceId: actor.workspace.id, userId };
+    return (await db.table(MemberEntity).findOne({ where, lock: { mode: 'for_key_share' } })) !== null;
   }
 
   /** Like `get`, and keeps the member from being removed until the transaction ends, so that no grant slips past that. */
   async hold(context: Context, userId: string): Promise<Member> {
-    const where = { workspaceId: context.actor.workspace.id, userId };
-    await context.db.table(MemberEntity).findOne({ where, lock: { mode: 'for_key_share' } });
+    await this.holdIfMember(context, userId);
     return this.get(context, userId);
   }
 
@@ -57,11 +58,11 @@ export class MembersService {
     return (admins.find(({ userId }) => userId === actor.userId) ?? admins[0]!).userId;
   }
 
-  /** Finds the member that an argument names by email, or as `me`. */
-  async named(context: Context, who: string, argument: string): Promise<Member> {
+  /** Finds the member that an argument names by email, or as `me`. A write that gives them something must `hold` them. */
+  async named(context: Context, who: string, argument: string, { hold = false } = {}): Promise<Member> {
     const { actor } = context;
     const email = who.toLowerCase() === 'me' ? actor.email : who.toLowerCase();
-    const member = await findMember(context, 'email', email);
+    const member = await findMember(context, 'email', email, { hold });
     if (member) return member;
     throw new Refusal(
       'refused',

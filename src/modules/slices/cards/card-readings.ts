@@ -3,18 +3,19 @@ import { mergeSets, type FieldRules } from '../../readings/index.js';
 import { byField, labelOf, TEXT_FIELDS, WORD_FIELDS } from './card-fields.js';
 import { SliceBase, type StoredSlice } from './slices.dto.js';
 
-/** Evidence and status are left out: each records a new act, and is never sent back as part of a copy. */
+/** Evidence is left out: it records a new act, and is never sent back as part of a copy. */
 const TEXTS = TEXT_FIELDS.filter((name) => name !== 'evidence');
 
 export type Replaceable = Pick<
   StoredSlice,
-  (typeof TEXTS | typeof WORD_FIELDS)[number] | 'title' | 'tags' | 'areaId' | 'assignee' | 'parentId'
+  (typeof TEXTS | typeof WORD_FIELDS)[number] | 'title' | 'tags' | 'areaId' | 'assignee' | 'parentId' | 'status'
 >;
 
 export const CARD_RULES: FieldRules<Replaceable> = {
   title: { label: labelOf('title') },
   ...byField(TEXTS, (name) => ({ label: labelOf(name), merge: mergeText })),
   ...byField(WORD_FIELDS, (name) => ({ label: labelOf(name) })),
+  status: { label: labelOf('status'), isSetting: true },
   tags: { label: labelOf('tags'), merge: mergeSets },
   areaId: { label: labelOf('areaId') },
   parentId: { label: labelOf('parentId') },

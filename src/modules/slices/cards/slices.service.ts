@@ -74,6 +74,8 @@ export class SlicesService {
 
   /** Takes a member off their open cards. A closed card keeps its assignee, as the record of who did the work. */
   async unassign(context: Context, userId: string): Promise<void> {
+    // Imports and undos assign cards under this lock.
+    await lockArrangement(context);
     const cause = { kind: 'edit', actor: context.actor, now: new Date().toISOString(), names: {} } as const;
     const steps = (await lockOpenCardsOf(context, userId)).map((card) => transition(card, { assigneeId: null }, cause));
     for (const { events } of await writeCards(context, steps, BRIEF)) for (const event of events) context.emit(event);
@@ -113,7 +115,9 @@ export class SlicesService {
     const mayOverwrite = edit.version === undefined && REPLACEABLE.some((name) => sent[name] !== undefined);
     const seen = await this.readings.lastRead(context, mayOverwrite ? [current.item] : []);
     const { values, own, notice } = rebase({ name: card.ref, current, seen: seen.get(current.item), sent }, CARD_RULES);
-    const assigneeId = values.assignee === sent.assignee ? sent.assigneeId : undefined;
+    // A reopening may clear the assignee, which must not happen if the card stays closed.
+    const assigns = sent.assignee === undefined ? values.status !== undefined : values.assignee === sent.assignee;
+    const assigneeId = assigns ? sent.assigneeId : undefined;
     const confirmDoneWhen = edit.confirmDoneWhen ?? (!isAssistant(context.actor) && restates(card, edit));
     const tags = editTags(values.tags ?? card.tags, edit);
     const saved = await this.write(context, card, { ...sent, ...values, tags, assigneeId, confirmDoneWhen }, WHOLE);
@@ -166,9 +170,9 @@ export class SlicesService {
   ): Promise<Edit> {
     // A card that was closed when its assignee left would otherwise reopen as theirs, and be ready for nobody.
     const reopensWith = assignee === undefined && status === 'open' && before?.status !== 'open' && before?.assigneeId;
-    if (reopensWith && !(await this.members.has(context, reopensWith))) return { assigneeId: null };
+    if (reopensWith && !(await this.members.holdIfMember(context, reopensWith))) return { assigneeId: null };
     if (!assignee) return { assigneeId: assignee };
-    const { email, userId } = await this.members.named(context, assignee, 'assignee');
+    const { email, userId } = await this.members.named(context, assignee, 'assignee', { hold: true });
     return { assignee: email, assigneeId: userId };
   }
 }
