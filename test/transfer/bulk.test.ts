@@ -5,8 +5,11 @@ import { importText } from '../support/transfer.js';
 const server = useServer();
 
 const CARDS = 200;
-const rows = Array.from({ length: CARDS }, (_, n) => `${n},Card ${n},Kiln,Done,Fired,${'glaze '.repeat(30)}`);
-const FILE = ['Id,Title,Area,Status,Notes,Spec', ...rows].join('\n');
+const rows = Array.from(
+  { length: CARDS },
+  (_, n) => `${n},Card ${n},Kiln,Done,Fired,${n === 1 ? 0 : ''},${'glaze '.repeat(30)}`,
+);
+const FILE = ['Id,Title,Area,Status,Notes,Parent,Spec', ...rows].join('\n');
 
 const schema = () =>
   server.sql(`SELECT relname, reloptions::text, ARRAY(SELECT tgname::text || tgenabled::text FROM pg_trigger WHERE tgrelid = c.oid ORDER BY 1)
@@ -27,6 +30,7 @@ test('a write in bulk keeps the foreign keys, and leaves the schema as it was', 
   expect(refused.body.detail).toContain('has something newer depending on it');
 
   const undone = await undo(change);
+  expect(undone.body).toMatchObject({ undone: 1 });
   expect(await server.sql('SELECT FROM imported_cards WHERE slice_id = $1', [id])).toEqual([]);
   expect(await found()).toBe(0);
   await undo(undone.body.id);

@@ -145,8 +145,8 @@ export class UndoService {
     const plan = await Plan.of(context.db, entries, this.domains.tables, terms);
     await this.inBulkIfLarge(context, plan, async () => {
       for (const domain of involved) await domain.revert(context, plan);
+      for (const domain of involved) await domain.verify?.(context, plan);
     });
-    for (const domain of involved) await domain.verify?.(context, plan);
   }
 
   private inBulkIfLarge({ db }: Context, plan: Plan, write: () => Promise<void>): Promise<void> {

@@ -37,6 +37,7 @@ export async function withKeysKeptByStatement<T>(db: Db, table: string, work: ()
     CREATE TRIGGER ${name} AFTER DELETE ON ${table} REFERENCING OLD TABLE gone FOR EACH STATEMENT EXECUTE FUNCTION ${name}();
     ${turn('DISABLE')}`);
   const result = await work();
-  await db.run(`${turn('ENABLE')}; DROP FUNCTION ${name} CASCADE`);
+  // A table cannot be altered while checks of its rows are still deferred.
+  await db.run(`SET CONSTRAINTS ALL IMMEDIATE; ${turn('ENABLE')}; DROP FUNCTION ${name} CASCADE`);
   return result;
 }
