@@ -1,4 +1,5 @@
 // Writes X.generated.ts beside each X.graphql, and fails on a query that the contracts do not allow.
+// A line `#import PATH` lets a file use the fragments of another.
 // Arguments narrow it to the files whose paths contain one of them.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
@@ -27,6 +28,15 @@ async function generate(contract, file, { plugins, header = '', ...options }) {
   writeFileSync(file, header + code);
 }
 
+function importedFragments(file) {
+  const paths = [...readFileSync(file, 'utf8').matchAll(/^#import (.+)/gm)].map(([, path]) =>
+    join(dirname(file), path),
+  );
+  return paths
+    .flatMap((path) => parse(readFileSync(path, 'utf8')).definitions)
+    .map((node) => ({ node, name: node.name.value, onType: node.typeCondition.name.value, isExternal: true }));
+}
+
 const typesOf = (contract) => join(SOURCES, `api/${contract}.generated`);
 for (const contract of ['schema', 'session']) {
   await generate(contract, `${typesOf(contract)}.ts`, { plugins: [{ types: {} }] });
@@ -38,6 +48,7 @@ for (const name of readdirSync(SOURCES, { recursive: true })) {
   const contract = name.endsWith('session.graphql') ? 'session' : 'schema';
   await generate(contract, file.replace(/graphql$/, 'generated.ts'), {
     header: `import type * as Types from './${relative(dirname(file), typesOf(contract)).replaceAll('\\', '/')}';\n`,
+    config: { ...config, externalFragments: importedFragments(file) },
     documents: [{ location: name, document: parse(readFileSync(file, 'utf8')) }],
     plugins: [{ operations: { namespacedImportName: 'Types' } }, { documents: {} }],
   }).catch((error) => {

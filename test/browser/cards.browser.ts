@@ -55,9 +55,12 @@ test('a card goes from the Inbox to shipped', async () => {
 
   await write(page, 'Spec', 'Tokens lapse after an hour.');
   await write(page, 'Done when', 'An old token gets 401.');
-  await page.getByText('It cannot ship until there is evidence.').waitFor();
+  await page.getByText('It cannot ship now. It has no evidence.').waitFor();
   expect(await button(page, 'Ship').isDisabled()).toBe(true);
-  await write(page, 'Evidence', 'It got 401.');
+  await button(page, 'Add evidence').click();
+  await textbox(page, 'Evidence').fill('It got 401.');
+  await button(page, 'Record evidence').click();
+  await page.getByText('Words only').waitFor();
   await expectAccessible(page);
   await button(page, 'Ship').click();
   await button(page, 'Reopen').waitFor();
@@ -101,7 +104,7 @@ test('cards are filed and reordered by mouse and by keyboard, and a stage says w
   await page.getByRole('link', { name: 'By stage' }).click();
   await column(page, 'Needs design').waitFor();
   await drag(page, 'Loose', page.getByRole('link', { name: 'Shipped' }));
-  await page.getByText('needs evidence before it can ship').waitFor();
+  await page.getByText('cannot ship yet. It has no evidence.').waitFor();
   await drag(page, 'Loose', page.getByRole('link', { name: 'Dropped' }));
   await page.getByRole('link', { name: 'Dropped 1' }).waitFor();
   await expectAccessible(page);
@@ -141,7 +144,7 @@ test('an edit that conflicts keeps what was typed', async () => {
 
 test('markup and script links in a card stay inert, and a held card is taken back', async () => {
   const team = await server.team();
-  const [admin, bot] = [team.admin, await team.key()];
+  const [admin, bot] = [team.admin, await team.key({ name: 'Codex' })];
   const markup = '<img src=x onerror="window.ran=1"><script>window.ran=1</script>';
   const text = `${markup}\n\n[press](javascript:window.ran=1) **bold**`;
   const { id, ref } = await admin.rest('POST', '/slices', { title: markup, spec: text, tags: [markup] });
@@ -155,8 +158,8 @@ test('markup and script links in a card stay inert, and a held card is taken bac
   expect(await page.locator('main :is(img, script, a[href^="javascript" i])').count()).toBe(0);
   expect(await page.evaluate('window.ran')).toBeUndefined();
 
-  await page.getByText('through an assistant').first().waitFor();
-  await page.getByRole('link', { name: 'Token notes' }).waitFor();
+  await page.getByText('Codex, for ').first().waitFor();
+  await page.getByRole('complementary').getByRole('link', { name: 'Token notes' }).waitFor();
   await button(page, 'Take back').click();
   await button(page, 'Take back').waitFor({ state: 'detached' });
   expect((await admin.rest('GET', `/slices/${ref}`)).holder).toBeNull();

@@ -35,19 +35,18 @@ test("what changed since the last visit can be undone and redone, singly or all 
   const team = await server.team();
   const map = await newMap(team.admin);
   const page = await browser.open(team.admin);
-  await page.getByRole('heading', { name: 'Recent changes' }).waitFor();
-  const left = Date.now();
-  await page.evaluate(
-    ([slug, latest]) => localStorage.setItem(`throughline.presence.${slug}`, JSON.stringify({ latest })),
-    [team.slug, left],
-  );
-  await page.clock.setSystemTime(left + 3_600_000);
+  await page.getByRole('heading', { name: 'Digest' }).waitFor();
+  await eventually(async () => {
+    const left =
+      'UPDATE visits SET previous_at = now() WHERE user_id = $1 AND workspace_id = (SELECT id FROM workspaces WHERE slug = $2) RETURNING 1';
+    expect(await server.sql(left, [team.adminId, team.slug])).toHaveLength(1);
+  });
   const bot = await team.key({ name: 'Gardener' });
   await bot.tool('update_block', { id: map.ids.pond, patch: { title: 'Lake' } });
   await bot.tool('delete_block', { id: map.ids.herbs });
   await page.reload();
 
-  await page.getByRole('heading', { name: 'Since you were here' }).waitFor();
+  await page.getByRole('list', { name: 'Assistants’ work' }).getByText('2 changes').waitFor();
   const rows = page.getByRole('list', { name: 'Changes' }).getByRole('listitem');
   await rows.filter({ hasText: 'Herbs' }).waitFor();
   expect(await rows.count()).toBe(2);

@@ -1,4 +1,4 @@
-export type { KbBranch } from './branches/branches.dto.js';
+export { KbBranch } from './branches/branches.dto.js';
 export * from './branches/branches.operations.js';
 export * from './catalog/catalog.operations.js';
 export type { CountedType } from './catalog/types.dto.js';

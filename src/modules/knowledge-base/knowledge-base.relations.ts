@@ -6,7 +6,9 @@ import { withoutIds } from './content/identity.js';
 import { KNOWLEDGE_SUBJECT } from './knowledge-base.events.js';
 import { NodeLoader } from './graph/node-loader.js';
 import { KbNode, KnowledgeChange, Neighbour } from './graph/nodes.dto.js';
+import { BranchDiff } from './merge/merge.dto.js';
 import { MergeService } from './merge/merge.service.js';
+import { ReviewService } from './merge/review.service.js';
 import { READ_KNOWLEDGE } from './permissions.js';
 import { NodeWork } from './work/node-work.js';
 import { WorkItems } from './work/work-items.js';
@@ -103,6 +105,19 @@ export const KNOWLEDGE_RELATIONS: Relation[] = [
         counts.push(status === 'open' ? (await merges.plan(context, id)).conflicts.length : 0);
       }
       return counts;
+    },
+  }),
+  relation({
+    on: KbBranch,
+    name: 'diff',
+    summary: 'What its merge does to main, and the conflicts that it would meet',
+    type: shape(() => BranchDiff),
+    permission: READ_KNOWLEDGE,
+    service: ReviewService,
+    async load(review, context, branches) {
+      const diffs: BranchDiff[] = [];
+      for (const { id } of branches) diffs.push(await review.diff(context, id));
+      return diffs;
     },
   }),
 ];

@@ -25,6 +25,7 @@ import { MapBlockers } from './links/map-blockers.js';
 import { PromotionService } from './links/promotion.service.js';
 import { CardReview } from './review/card-review.js';
 import { sendBack, shipAndMerge } from './review/review.operations.js';
+import { openBranches } from './review/review.relations.js';
 
 export const workApi: ModuleApi = {
   title: 'Work',
@@ -37,7 +38,7 @@ export const workApi: ModuleApi = {
     sendBack,
     shipAndMerge,
   ],
-  relations: LINK_RELATIONS,
+  relations: [...LINK_RELATIONS, openBranches],
   events: ITEM_EVENTS,
 };
 

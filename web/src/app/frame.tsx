@@ -5,7 +5,7 @@ import { useLive, type Answer, type ApiError } from '~/api';
 import { Empty, Failure, IconButton, Loading, useHotkey } from '~/ui';
 import { ViewerDocument, type ViewerQuery } from './app.generated';
 import styles from './frame.module.css';
-import { useNotedPresence } from './last-visit';
+import { useNotedPresence } from './presence';
 import { useLiveUpdates } from './live';
 import { Sidebar } from './sidebar';
 import { ViewerContext } from './viewer';
@@ -49,7 +49,7 @@ function Workspace({ slug, answer: { me, workspaces } }: { slug: string; answer:
   const [isSearching, setIsSearching] = useState(false);
   const viewer = useMemo(() => ({ ...me, canEdit: me.role !== 'viewer', isAdmin: me.role === 'admin' }), [me]);
   useEffect(() => localStorage.setItem(LAST_WORKSPACE, slug), [slug]);
-  useNotedPresence(slug);
+  useNotedPresence();
   useHotkey('mod+k', () => setIsSearching(true));
 
   return (

@@ -60,7 +60,7 @@ export function Form({ action, onSubmit, onCancel, resets, isDangerous, children
   );
 }
 
-function submitOnModEnter(event: KeyboardEvent<HTMLFormElement>): void {
+export function submitOnModEnter(event: KeyboardEvent<HTMLFormElement>): void {
   if (event.key !== 'Enter' || !(event.metaKey || event.ctrlKey)) return;
   event.preventDefault();
   event.stopPropagation();

@@ -78,6 +78,14 @@ export class BranchesService {
     return (await context.db.table(BranchEntity).findOne({ where, order: { seq: 'ASC' } }))?.id;
   }
 
+  /** Returns the open branches that each of the work items gates, oldest first. */
+  async openForEach(context: Context, keys: readonly string[]): Promise<KbBranch[][]> {
+    const workItem = Any((await this.workItems.find(context, keys)).flatMap((item) => (item ? keysOf(item) : [])));
+    const where = { workspaceId: context.actor.workspace.id, workItem, status: 'open' as const };
+    const rows = await context.db.table(BranchEntity).find({ where, order: { seq: 'ASC' } });
+    return manyForEach(keys, await this.describe(context, rows), (branch) => branch.workItem!);
+  }
+
   /** Returns where a run writes. One that may not write to main gets its work item's branch, or else a new one. */
   async forRun(
     context: Context,

@@ -14,3 +14,9 @@ export function useAssignees(): { email: string; name: string }[] {
   const query = useLivePages(AssigneesDocument, {}, ({ members }) => members.cursor, { topics: ['workspace', 'user'] });
   return useEveryPage(query).flatMap(({ members }) => members.members);
 }
+
+/** Returns a function that gives the name of a member, and the email of anyone who has left. */
+export function useNames(): (email: string) => string {
+  const members = useAssignees();
+  return (email) => members.find((member) => member.email === email)?.name ?? email;
+}

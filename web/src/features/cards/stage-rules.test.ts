@@ -1,18 +1,21 @@
 import { expect, test } from '@jest/globals';
 import { dropOnStage } from './stage-rules';
 
-const card = { ref: 'A-1', stage: 'needs_done_when', status: 'open', verifiedAt: null } as const;
+const shipObstacles = [{ text: 'The check "ci" failed.' }];
+const card = { ref: 'A-1', stage: 'executing', status: 'open', shipObstacles } as const;
 
 test('a drop decides the status where that is possible', () => {
   expect(dropOnStage(card, 'dropped')).toEqual({ status: 'dropped' });
-  expect(dropOnStage({ ...card, verifiedAt: '2026-01-01' }, 'shipped')).toEqual({ status: 'shipped' });
+  expect(dropOnStage({ ...card, shipObstacles: [] }, 'shipped')).toEqual({ status: 'shipped' });
   expect(dropOnStage({ ...card, stage: 'dropped', status: 'dropped' }, 'executing')).toEqual({ status: 'open' });
 });
 
 test.each([
-  ['shipped', 'needs evidence'],
-  ['ready_to_ship', 'needs a done-when'],
-  ['needs_design', 'already has a spec'],
-] as const)('a drop on %s is explained', (stage, words) => {
-  expect(dropOnStage(card, stage)).toEqual({ reason: expect.stringContaining(words) });
+  ['executing', 'shipped', 'The check "ci" failed.'],
+  ['executing', 'ready_to_ship', 'The check "ci" failed.'],
+  ['needs_done_when', 'ready_to_ship', 'needs a done-when'],
+  ['executing', 'needs_design', 'already has a spec'],
+  ['ready_to_ship', 'executing', 'send it back'],
+] as const)('a drop from %s on %s is explained', (stage, target, words) => {
+  expect(dropOnStage({ ...card, stage }, target)).toEqual({ reason: expect.stringContaining(words) });
 });

@@ -3,7 +3,7 @@ import { useState, type ReactNode } from 'react';
 import { Link } from 'react-router';
 import { to } from '~/api';
 import { useViewer } from '~/app/viewer';
-import { attempt, Badge, Button, IconButton, Rows, Time } from '~/ui';
+import { attempt, Badge, Button, Byline, IconButton, Rows } from '~/ui';
 import { ChangeDetail } from './change-detail';
 import styles from './history.module.css';
 import type { ChangeRowFragment } from './history.generated';
@@ -18,6 +18,12 @@ const DEEDS: Record<string, string> = {
   appendDecision: 'Recorded a decision on',
   withdrawDecision: 'Withdrew a decision on',
   recordVerification: 'Recorded evidence on',
+  reportCheck: 'Reported a check of',
+  withdrawCheck: 'Withdrew a check of',
+  raiseQuestion: 'Asked a question on',
+  answerQuestion: 'Answered a question on',
+  withdrawQuestion: 'Withdrew a question on',
+  sendBack: 'Sent back',
   linkItems: 'Linked',
   linkNodes: 'Linked',
   unlinkItems: 'Unlinked',
@@ -45,9 +51,7 @@ function ChangeRow({ change }: { change: ChangeRowFragment }): ReactNode {
       <Icon aria-hidden className="soft" />
       <div className="grow">
         <p className={undone ? 'soft' : undefined}>{sentenceOf(change)}</p>
-        <div className="soft small">
-          {actor.byAssistant ? `${actor.keyName}, for ${actor.name}` : actor.name} · <Time at={at} />
-        </div>
+        <Byline by={actor} at={at} />
       </div>
       {undone && <Badge>Undone</Badge>}
       {canEdit && !undone && !PERMANENT.has(operation) && (

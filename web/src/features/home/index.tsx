@@ -1,10 +1,8 @@
 import { useState, type ReactNode } from 'react';
 import { useLive } from '~/api';
 import { Loaded, Page } from '~/ui';
-import { Attention } from './attention';
+import { Desk } from './desk';
 import { HomeContentsDocument } from './home.generated';
-import styles from './home.module.css';
-import { RecentChanges } from './recent-changes';
 import { Welcome } from './welcome';
 
 export default function HomePage(): ReactNode {
@@ -26,12 +24,7 @@ function Home({ isEmpty }: { isEmpty: boolean }): ReactNode {
   return (
     <>
       {(wasEmpty || isEmpty) && <Welcome />}
-      {!isEmpty && (
-        <div className={styles.columns}>
-          <Attention />
-          <RecentChanges />
-        </div>
-      )}
+      {!isEmpty && <Desk />}
     </>
   );
 }

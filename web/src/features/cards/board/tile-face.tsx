@@ -1,11 +1,13 @@
-import { Ban, Bot, User } from 'lucide-react';
+import { User } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { Link } from 'react-router';
 import { to } from '~/api';
 import { STAGES } from '~/features/items';
 import { Badge } from '~/ui';
 import type { TileFragment } from '../cards.generated';
+import { HolderBadge } from '../holder';
 import { PRIORITIES } from '../priorities';
+import { StandingMarks } from '../standing';
 import styles from './board.module.css';
 
 export const TileFace = memo(function TileFace({
@@ -15,7 +17,7 @@ export const TileFace = memo(function TileFace({
   card: TileFragment;
   showsStage: boolean;
 }): ReactNode {
-  const { ref, title, tags, assignedTo, blockedBy, holder } = card;
+  const { ref, title, tags, assignedTo, parentRef, holder } = card;
   const { icon: Icon, name } = STAGES[card.stage];
   const priority = PRIORITIES[card.priority];
   return (
@@ -38,18 +40,9 @@ export const TileFace = memo(function TileFace({
             {priority.name}
           </Badge>
         )}
-        {blockedBy.length > 0 && (
-          <Badge tone="red">
-            <Ban aria-hidden />
-            <span className="clip">Blocked by {blockedBy.join(', ')}</span>
-          </Badge>
-        )}
-        {holder && (
-          <Badge tone="blue">
-            <Bot aria-hidden />
-            <span className="clip">Held by {holder.agent}</span>
-          </Badge>
-        )}
+        <StandingMarks card={card} />
+        {parentRef && <Badge>Part of {parentRef}</Badge>}
+        {holder && <HolderBadge {...holder} />}
         {assignedTo && (
           <Badge>
             <User aria-label="Assigned to" role="img" />

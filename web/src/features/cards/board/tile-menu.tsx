@@ -23,8 +23,8 @@ export function TileItems({ card, lane, above, below }: TileProps): ReactNode {
       )}
       {card.status === 'open' ? (
         <>
-          <MenuItem icon={CircleCheck} disabled={!card.verifiedAt} onSelect={() => toStage(card, 'shipped')}>
-            {card.verifiedAt ? 'Ship' : 'Ship (needs evidence)'}
+          <MenuItem icon={CircleCheck} onSelect={() => toStage(card, 'shipped')}>
+            {card.shipObstacles.length > 0 ? 'Why can it not ship?' : 'Ship'}
           </MenuItem>
           <MenuItem icon={CircleX} onSelect={() => toStage(card, 'dropped')}>
             Drop

@@ -4,14 +4,19 @@ import { useParams } from 'react-router';
 import { to, useLive } from '~/api';
 import { useViewer } from '~/app/viewer';
 import { LinksPanel } from '~/features/items';
-import { Editable, LinkButton, Loaded, Page, Section } from '~/ui';
+import { attempt, Button, Editable, LinkButton, Loaded, Notice, Page, Section, Steady } from '~/ui';
+import { Proposals } from '../review/proposals';
 import { Branches } from './branches';
 import { CardDocument, type CardFragment } from './card.generated';
 import styles from './card.module.css';
+import { Checks } from './checks';
 import { Activity, Decisions } from './entries';
 import { Evidence } from './evidence';
+import { Handover } from './handover';
 import { NextStep } from './next-step';
+import { Parts } from './parts';
 import { Properties } from './properties';
+import { Questions } from './questions';
 import { update } from './writes';
 
 const TEXTS = [
@@ -22,7 +27,7 @@ const TEXTS = [
 
 export function CardPage(): ReactNode {
   const { ref = '' } = useParams();
-  const query = useLive(CardDocument, { id: ref }, { topics: ['slice', 'workspace'] });
+  const query = useLive(CardDocument, { id: ref }, { topics: ['slice', 'workspace', 'knowledge'] });
   const shown = query.data?.slice.ref;
   const history = shown && (
     <LinkButton tone="quiet" icon={History} to={`${to('history')}?item=${shown}`}>
@@ -40,8 +45,8 @@ function Card({ card }: { card: CardFragment }): ReactNode {
   const { canEdit } = useViewer();
   const { version } = card;
   return (
-    <div className={styles.card}>
-      <div className="stack">
+    <Steady className={styles.card}>
+      <div className={`stack ${styles.top}`}>
         <div className={styles.title}>
           <Editable
             label="Title"
@@ -51,6 +56,7 @@ function Card({ card }: { card: CardFragment }): ReactNode {
           />
         </div>
         <NextStep card={card} />
+        <Questions card={card} />
       </div>
       <aside className={styles.side} aria-label="About this card">
         <Properties card={card} />
@@ -58,8 +64,10 @@ function Card({ card }: { card: CardFragment }): ReactNode {
         <Branches cardRef={card.ref} />
       </aside>
       <div className={styles.texts}>
+        <Handover card={card} />
         {TEXTS.map(({ field, name, placeholder }) => (
           <Section key={field} title={name}>
+            {field === 'doneWhen' && card.doneWhenState === 'rewritten' && <Rewritten card={card} />}
             <Editable
               label={name}
               value={card[field]}
@@ -71,9 +79,32 @@ function Card({ card }: { card: CardFragment }): ReactNode {
           </Section>
         ))}
         <Evidence card={card} />
+        <Checks card={card} />
+        {card.openBranches.length > 0 && (
+          <Section title="Knowledge to merge">
+            <Proposals branches={card.openBranches} startsOpen />
+          </Section>
+        )}
+        <Parts card={card} />
         <Decisions card={card} />
         <Activity card={card} />
       </div>
-    </div>
+    </Steady>
+  );
+}
+
+function Rewritten({ card }: { card: CardFragment }): ReactNode {
+  const { canEdit } = useViewer();
+  const confirm = (): unknown => attempt(update(card, { version: card.version, confirmDoneWhen: true }));
+  return (
+    <Notice tone="amber">
+      <div className="row">
+        <span className={styles.hint}>
+          An assistant rewrote what a person wrote here. No assistant can ship this card until a person confirms it.
+        </span>
+        <LinkButton to={`${to('history')}?item=${card.ref}`}>See the change</LinkButton>
+        {canEdit && <Button onClick={confirm}>Confirm</Button>}
+      </div>
+    </Notice>
   );
 }

@@ -3,15 +3,10 @@ import { useState, type ReactNode } from 'react';
 import { mutate, useLivePages } from '~/api';
 import { useViewer } from '~/app/viewer';
 import { Badge, Button, Failure, Form, FormDialog, IconButton, Markdown, Section, ShowMore, Time } from '~/ui';
-import {
-  AddDecisionDocument,
-  AddNoteDocument,
-  CardEntriesDocument,
-  WithdrawDecisionDocument,
-  type CardFragment,
-  type EntryFragment,
-} from './card.generated';
+import { bylineOf } from '~shared/byline';
+import { CardEntriesDocument, type CardFragment, type EntryFragment } from './card.generated';
 import styles from './card.module.css';
+import { AddDecisionDocument, AddNoteDocument, WithdrawDecisionDocument } from './writes.generated';
 
 /** How many of its latest entries come with a card. */
 const LATEST = 50;
@@ -107,14 +102,13 @@ function Entry({
   isBrief: boolean;
   children: ReactNode;
 }): ReactNode {
-  const { kind, body, author, authorEmail, byAssistant, at } = entry;
+  const { kind, body, actor, at } = entry;
   const isLine = isBrief || kind === 'change';
   return (
     <article className={isLine ? undefined : styles.written}>
       <div className={styles.byline}>
-        <b>{author?.name ?? authorEmail}</b> {byAssistant && <Badge tone="accent">through an assistant</Badge>}{' '}
-        {kind === 'withdrawn' && <Badge>withdrawn decision</Badge>}
-        {isLine && (isBrief ? 'Recorded a decision' : body)} · <Time at={at} /> {children}
+        <b>{bylineOf(actor)}</b> {kind === 'withdrawn' && <Badge>withdrawn decision</Badge>}
+        {isLine && `· ${isBrief ? 'Recorded a decision' : body}`} · <Time at={at} /> {children}
       </div>
       {!isLine && <Markdown>{body}</Markdown>}
     </article>

@@ -1,39 +1,83 @@
-import type { ReactNode } from 'react';
+import { Plus } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
 import { useViewer } from '~/app/viewer';
-import { attempt, Button, Editable, Notice, Section, Time } from '~/ui';
+import { attempt, Button, Byline, counted, Form, IconButton, Markdown, Notice, Section } from '~/ui';
 import type { CardFragment } from './card.generated';
+import styles from './card.module.css';
 import { recordEvidence } from './writes';
 
 export function Evidence({ card }: { card: CardFragment }): ReactNode {
   const { canEdit } = useViewer();
-  const { evidence, verifiedAt, evidenceOutdated } = card;
+  const [isAdding, setIsAdding] = useState(false);
+  const close = (): void => setIsAdding(false);
+  const { evidence, evidenceOutdated, verifications, status } = card;
+  const latest = verifications.find(({ state }) => state !== 'earlier');
+  const earlier = verifications.filter((record) => record !== latest).toReversed();
   return (
     <Section
       title="Evidence"
-      actions={
-        verifiedAt && (
-          <span className="soft small">
-            Recorded <Time at={verifiedAt} />
-          </span>
-        )
-      }
+      actions={canEdit && <IconButton icon={Plus} label="Add evidence" onClick={() => setIsAdding(true)} />}
     >
       {evidenceOutdated && (
         <Notice tone="amber">
           <div className="row">
-            <span className="grow">Outdated: the done-when has changed since this was recorded.</span>
+            <span className={styles.hint}>Outdated: the done-when has changed since this was recorded.</span>
             {canEdit && <Button onClick={() => attempt(recordEvidence(card, evidence))}>It still holds</Button>}
           </div>
         </Notice>
       )}
-      <Editable
-        label="Evidence"
-        value={evidence}
-        placeholder={canEdit ? 'What did you see that shows it is done?' : 'None yet.'}
-        isLong
-        isReadOnly={!canEdit}
-        onSave={(text) => recordEvidence(card, text)}
-      />
+      {latest && (
+        <Verification record={latest}>
+          {canEdit && status !== 'shipped' && (
+            <Button tone="quiet" aria-label="Withdraw the evidence" onClick={() => attempt(recordEvidence(card, ''))}>
+              Withdraw
+            </Button>
+          )}
+        </Verification>
+      )}
+      {!latest && !isAdding && <p className="soft">{earlier.length > 0 ? 'None stands now.' : 'None yet.'}</p>}
+      {isAdding && (
+        <Form
+          action="Record evidence"
+          onCancel={close}
+          onSubmit={({ seen = '', commit }) => recordEvidence(card, seen, commit || undefined).then(close)}
+        >
+          <textarea
+            name="seen"
+            aria-label="Evidence"
+            placeholder="What did you see that shows it is done?"
+            required
+            autoFocus
+          />
+          <input name="commit" aria-label="Commit" placeholder="The commit that you saw it on (optional)" />
+        </Form>
+      )}
+      {earlier.length > 0 && (
+        <details className={styles.earlier}>
+          <summary>{counted(earlier.length, 'earlier record')}</summary>
+          {earlier.map((record) => (
+            <Verification key={record.id} record={record} />
+          ))}
+        </details>
+      )}
     </Section>
+  );
+}
+
+function Verification({
+  record,
+  children,
+}: {
+  record: CardFragment['verifications'][number];
+  children?: ReactNode;
+}): ReactNode {
+  return (
+    <article className={styles.written}>
+      <div className={styles.signed}>
+        <Byline by={record.author} at={record.at} commit={record.commit} />
+        {children}
+      </div>
+      <Markdown>{record.evidence}</Markdown>
+    </article>
   );
 }

@@ -2,13 +2,16 @@ import { useOptimistic, startTransition, type ReactNode } from 'react';
 import { mutate } from '~/api';
 import { useViewer } from '~/app/viewer';
 import { StageBadge } from '~/features/items';
-import { attempt, Badge, Button, Time } from '~/ui';
+import { attempt, Button, Time } from '~/ui';
 import { useAreas, useAssignees } from '../choices';
+import { Holder } from '../holder';
 import { asPriority, PRIORITIES } from '../priorities';
-import { TakeBackDocument, type CardFragment } from './card.generated';
+import type { CardFragment } from './card.generated';
 import styles from './card.module.css';
+import { Parent } from './parts';
 import { Tags } from './tags';
 import { update } from './writes';
+import { TakeBackDocument } from './writes.generated';
 
 export function Properties({ card }: { card: CardFragment }): ReactNode {
   const { canEdit } = useViewer();
@@ -39,6 +42,10 @@ export function Properties({ card }: { card: CardFragment }): ReactNode {
         options={[['', 'Nobody'], ...people.map(({ email, name }): Option => [email, name])]}
         onChoose={(email) => update(card, { assignee: email || null })}
       />
+      <dt>Part of</dt>
+      <dd>
+        <Parent card={card} />
+      </dd>
       <dt>Tags</dt>
       <dd>
         <Tags card={card} />
@@ -47,12 +54,7 @@ export function Properties({ card }: { card: CardFragment }): ReactNode {
         <>
           <dt>Held by</dt>
           <dd>
-            <Badge tone="blue">
-              <span className="clip">{holder.agent}</span>
-            </Badge>
-            <span className="soft small">
-              {holder.isRun ? 'A run for' : 'A key of'} {holder.email}. Lapses <Time at={holder.expiresAt} />.
-            </span>
+            <Holder {...holder} />
             {canEdit && <Button onClick={() => attempt(mutate(TakeBackDocument, { id: card.ref }))}>Take back</Button>}
           </dd>
         </>

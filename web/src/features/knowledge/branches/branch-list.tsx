@@ -3,12 +3,12 @@ import { useState, type ReactNode } from 'react';
 import { Link, useSearchParams } from 'react-router';
 import { to, useLivePages, type Schema } from '~/api';
 import { useViewer } from '~/app/viewer';
-import { Badge, Button, Empty, Loaded, Page, Rows, ShowMore, Time, useHotkey } from '~/ui';
+import { Badge, Button, counted, Empty, Loaded, Page, Rows, ShowMore, Time, useHotkey } from '~/ui';
 import { knowledgeTabs } from '../tabs';
 import { BranchDialog } from './branch-dialog';
 import { BranchListDocument, type BranchSummaryFragment } from './branches.generated';
 import styles from './branches.module.css';
-import { counted, sizeOf, STATUSES, TOPICS } from './review';
+import { sizeOf, STATUSES, TOPICS } from './review';
 import { WorkLink } from './work-link';
 
 const FILTERS = Object.keys(STATUSES) as Schema.BranchStatus[];

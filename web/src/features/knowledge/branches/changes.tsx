@@ -45,12 +45,18 @@ export function NodeChanges({ branch, diff }: Reviewed): ReactNode {
   );
 }
 
-function NodeChange({
+/** As much of a review as it takes to show one node of it. */
+interface Changed {
+  branch: Pick<Branch, 'id' | 'status'>;
+  diff: Pick<Diff, 'changes'>;
+}
+
+export function NodeChange({
   change: { node, title, change, parts, overwrites },
   startsOpen,
   ...reviewed
-}: Reviewed & { change: Diff['changes'][number]; startsOpen: boolean }): ReactNode {
-  const [isOpen, setIsOpen] = useState(startsOpen);
+}: Changed & { change: Diff['changes'][number]; startsOpen: boolean }): ReactNode {
+  const [isOpen = startsOpen, setIsOpen] = useState<boolean>();
   return (
     <article className={styles.frame} aria-label={`Changes to ${title}`}>
       <header>
@@ -61,7 +67,7 @@ function NodeChange({
           onClick={() => setIsOpen(!isOpen)}
         />
         <NodeName node={node} {...reviewed} />
-        <span className="grow clip soft small">{parts?.map(nameOfPart).join(', ')}</span>
+        <span className="clip soft small">{parts?.map(nameOfPart).join(', ')}</span>
         <Badge tone={CHANGES[change].tone}>{CHANGES[change].name}</Badge>
       </header>
       {overwrites && (
@@ -98,7 +104,7 @@ export function LinkChanges(reviewed: Reviewed): ReactNode {
 }
 
 /** Links to the node as the branch has it. The diff has titles only for the nodes that it changes. */
-export function NodeName({ node, branch, diff }: Reviewed & { node: string }): ReactNode {
+export function NodeName({ node, branch, diff }: Changed & { node: string }): ReactNode {
   const changed = diff.changes.find((change) => change.node === node);
   const title = changed?.title ?? node.replace(/^manual\//, '');
   const item = { item: node, kind: 'node' as const, title, branch: branch.status === 'merged' ? null : branch.id };

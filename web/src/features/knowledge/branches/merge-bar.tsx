@@ -2,10 +2,10 @@ import { Archive, CircleAlert, CircleCheck, GitMerge } from 'lucide-react';
 import { useId, useState, useTransition, type ReactNode } from 'react';
 import { mutate } from '~/api';
 import { useViewer } from '~/app/viewer';
-import { attempt, Button, FormDialog, Time } from '~/ui';
+import { attempt, Button, counted, FormDialog, Time } from '~/ui';
 import { MergeBranchDocument, ReopenBranchDocument } from './branches.generated';
 import styles from './branches.module.css';
-import { counted, workObstacle, type Branch } from './review';
+import { workObstacle, type Branch } from './review';
 
 /** Where a branch stands with main, and the way on from there. */
 export function MergeBar({ branch, conflicts }: { branch: Branch; conflicts: number }): ReactNode {

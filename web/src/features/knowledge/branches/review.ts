@@ -1,4 +1,5 @@
 import type { Answer } from '~/api';
+import { counted } from '../../../ui/words';
 import type { BranchReviewQuery, BranchSummaryFragment } from './branches.generated';
 
 export type Review = Answer<BranchReviewQuery>;
@@ -14,8 +15,6 @@ export const STATUSES = {
   merged: { name: 'Merged', tone: 'green' },
   abandoned: { name: 'Abandoned', tone: 'grey' },
 } as const;
-
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 export const cardOf = (key: string): string | undefined => /^cards\/slice\/(.+)/.exec(key)?.[1];
 

@@ -23,5 +23,3 @@ export function usePersonaChoices(): Choices {
 export function workChoices(types: CatalogTypeFragment[]): Choices {
   return { slice: 'Card', ...choicesOf(types.filter(({ category }) => category === 'work')) };
 }
-
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;

@@ -2,7 +2,7 @@ import { ArrowDown, ArrowUp } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { mutate, useLive, type Schema } from '~/api';
 import { useViewer } from '~/app/viewer';
-import { attempt, Field, Loaded, MenuItem, toast } from '~/ui';
+import { attempt, counted, Field, Loaded, MenuItem, toast } from '~/ui';
 import { CatalogSection } from './catalog-section';
 import {
   CatalogPersonasDocument,
@@ -12,7 +12,7 @@ import {
   SavePersonaDocument,
   SaveSourceDocument,
 } from './catalog.generated';
-import { counted, KNOWLEDGE } from './choices';
+import { KNOWLEDGE } from './choices';
 import { Line, Naming, useDraft } from './controls';
 import { Editor, type EditorProps } from './editor';
 

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import { mutate, useLive } from '~/api';
 import { useViewer } from '~/app/viewer';
-import { Badge, Checkbox, Loaded } from '~/ui';
+import { Badge, Checkbox, counted, Loaded } from '~/ui';
 import { CatalogSection } from './catalog-section';
 import { CatalogTypesDocument, DeleteTypeDocument } from './catalog.generated';
-import { counted, KNOWLEDGE } from './choices';
+import { KNOWLEDGE } from './choices';
 import { CATEGORIES, TypeEditor } from './type-editor';
 
 export function TypesSettings(): ReactNode {

@@ -22,6 +22,8 @@ export function KeyRow({ listed, owner = 'a former member', map }: KeyRowProps):
         badges={
           kind === 'full' ? (
             <Badge tone="amber">Full</Badge>
+          ) : kind === 'integration' ? (
+            <Badge tone="green">Integration</Badge>
           ) : (
             <Badge>{listed.clientId ? 'Connection' : 'Assistant'}</Badge>
           )

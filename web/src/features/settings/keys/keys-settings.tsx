@@ -22,7 +22,7 @@ export function KeysSettings(): ReactNode {
   return (
     <Section
       title={isAdmin ? 'Everyone’s keys' : 'Your keys'}
-      about="Give each assistant a key of its own, so that history says who did what."
+      about="Give each assistant and each integration a key of its own, so that history says who did what."
       actions={
         <Button tone="primary" icon={Plus} onClick={() => setIsAdding(true)}>
           New key

@@ -5,6 +5,7 @@ import { Checkbox, Dialog, Field, Form, Notice, Snippet } from '~/ui';
 import { useMaps, useMembers } from '../shared/lists';
 import { Choices, Options, ShownOnce } from '../shared/parts';
 import { ClientSetup } from './client-setup';
+import { IntegrationSetup } from './integration-setup';
 import { CreateKeyDocument } from './keys.generated';
 import { TOOLSETS } from './toolsets';
 
@@ -12,6 +13,7 @@ const TOOLSET_OPTIONS = Object.entries(TOOLSETS).map(([id, name]) => ({ id, name
 
 const KIND_HINTS: Record<Schema.KeyKind, string> = {
   assistant: 'Works in this workspace only, and cannot manage members, keys or settings.',
+  integration: 'For CI and bots. Reads cards and reports checks, which count for more than an assistant’s.',
   full: 'Can do all that its person can. For your own scripts and the command line.',
 };
 
@@ -42,9 +44,9 @@ export function NewKey({ onClose }: { onClose(): void }): ReactNode {
     return (
       <ShownOnce title="Copy the key" onClose={onClose}>
         <Snippet label="secret">{secret}</Snippet>
-        {kind === 'assistant' ? (
-          <ClientSetup secret={secret} />
-        ) : (
+        {kind === 'assistant' && <ClientSetup secret={secret} />}
+        {kind === 'integration' && <IntegrationSetup />}
+        {kind === 'full' && (
           <Notice tone="amber">This key can do all that its person can, so keep it from assistants.</Notice>
         )}
       </ShownOnce>
@@ -59,6 +61,7 @@ export function NewKey({ onClose }: { onClose(): void }): ReactNode {
         <Field label="Kind" hint={KIND_HINTS[kind]}>
           <select value={kind} onChange={(event) => setKind(event.target.value as Schema.KeyKind)}>
             <option value="assistant">Assistant</option>
+            <option value="integration">Integration</option>
             <option value="full">Full</option>
           </select>
         </Field>

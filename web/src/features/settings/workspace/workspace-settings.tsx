@@ -4,6 +4,7 @@ import { attempt, Button, Badge, Field, Form, Loaded, Rows, Section, toast } fro
 import { Allowance } from '../shared/allowance';
 import { Summary } from '../shared/parts';
 import { numberOrNull } from '../shared/values';
+import { RequiredChecks } from './required-checks';
 import {
   SetCardKeyDocument,
   UpdateWorkspaceDocument,
@@ -19,6 +20,7 @@ export function WorkspaceSettings(): ReactNode {
         <>
           <Names name={workspace.name} cardKey={cardKey.key} />
           <Decisions peopleDecide={workspace.peopleDecide} />
+          <RequiredChecks names={workspace.requiredChecks} />
           <Quotas workspace={workspace}>
             <Allowance {...modelSettings.allowance} />
           </Quotas>
@@ -58,8 +60,9 @@ function Decisions({ peopleDecide }: { peopleDecide: boolean }): ReactNode {
             name="People decide"
             badges={<Badge tone={peopleDecide ? 'green' : 'grey'}>{peopleDecide ? 'On' : 'Off'}</Badge>}
           >
-            While this is on, only people finish work or change the main knowledge, types and flows. Assistants write in
-            branches, which can merge once a person has finished their work item.
+            While this is on, only people ship, drop or reopen cards, finish work items, answer questions, and change
+            main’s knowledge, types, flows and orchestrations. Assistants write in branches, and merge one only as it
+            stood when a person finished its work.
           </Summary>
           <Button onClick={() => attempt(mutate(UpdateWorkspaceDocument, { peopleDecide: !peopleDecide }))}>
             Turn {peopleDecide ? 'off' : 'on'}
