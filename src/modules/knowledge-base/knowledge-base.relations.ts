@@ -25,6 +25,7 @@ export const KNOWLEDGE_RELATIONS: Relation[] = [
     type: json(),
     optional: true,
     service: NodeLoader,
+    portion: 100,
     load: async (loader, context, nodes) =>
       (await loader.whole(context, nodes)).map((node) => withoutIds(node?.content)),
   }),
