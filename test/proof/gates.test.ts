@@ -115,15 +115,26 @@ describe("a person's done-when that an assistant rewrote", () => {
     },
   );
 
-  test("counts when it was cleared first or undone, and not once the person's words are back", async () => {
+  test("counts when it was cleared first or undone, until a person's undo brings their words back", async () => {
     const card = await crew.card({}, assistant);
     await card.edit(person, { doneWhen: 'B' });
     await crew.undo(assistant, await crew.lastChange());
     expect(await card.read()).toMatchObject({ doneWhen: 'A', doneWhenState: 'rewritten' });
-    await crew.undo(assistant, await crew.lastChange());
+    await crew.undo(person, await crew.lastChange());
     expect(await card.read()).toMatchObject({ doneWhen: 'B', doneWhenState: 'agreed' });
 
     for (const doneWhen of ['', 'C']) await card.edit(assistant, { doneWhen });
+    await card.verify(assistant);
+    expect(refusalOf(await card.ship(assistant))).toMatch(REWRITTEN);
+  });
+
+  test('counts when undos bring back words that the person has since replaced', async () => {
+    const card = await crew.card();
+    await card.edit(assistant, { doneWhen: 'X' });
+    const rewrite = await crew.lastChange();
+    await card.edit(person, { doneWhen: 'Stricter' });
+    await crew.undo(assistant, await crew.lastChange());
+    await crew.undo(assistant, rewrite);
     await card.verify(assistant);
     expect(refusalOf(await card.ship(assistant))).toMatch(REWRITTEN);
   });
@@ -163,6 +174,8 @@ test('where people decide, an assistant changes no status and removes no card', 
   const replies = [
     await open.edit(assistant, { status: 'dropped' }),
     await dropped.edit(assistant, { status: 'open' }),
+    await assistant.request('POST', '/slices', { title: 'New', status: 'dropped' }),
+    await assistant.request('POST', '/imports', { name: 'b.csv', content: 'Title,Status\nNew,dropped' }),
     await crew.undo(assistant, dropping),
     await crew.undo(assistant, creation),
     await assistant.request('POST', '/imports', {

@@ -61,9 +61,7 @@ export function unmetChecksOf(before: KnownCard | undefined, cause: Cause): Unme
 }
 
 export function requireGates(before: KnownCard | undefined, after: CardState, cause: Cause): void {
-  if (before && before.status !== after.status) {
-    requirePersonIfReserved(cause.actor, decisionOf(after, cause));
-  }
+  if (after.status !== (before?.status ?? 'open')) requirePersonIfReserved(cause.actor, decisionOf(after, cause));
   if (after.status !== 'shipped') return;
   if (before?.status === 'shipped') return requireStillProven(before, after, cause);
   if (!before && cause.kind === 'edit') {
@@ -72,7 +70,6 @@ export function requireGates(before: KnownCard | undefined, after: CardState, ca
       'A new card has no evidence, so its `status` cannot be shipped. Create it open, record a verification, then ship it.',
     );
   }
-  if (!before) requirePersonIfReserved(cause.actor, decisionOf(after, cause));
   requireShippable(before, after, cause);
 }
 

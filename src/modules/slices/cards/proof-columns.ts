@@ -40,9 +40,8 @@ export function doneWhenState(before: CardState | undefined, after: CardState, c
   if ((cause.kind === 'edit' && cause.confirmsDoneWhen) || (!isRewritten && after.doneWhenState !== state)) {
     throw new Refusal('forbidden', 'Only a person may confirm a done-when, or take that back. Ask one to do it.');
   }
-  if (!isRewritten || state === 'proposed') return state;
-  // Only an undo asks for a state, and this one gives a person their own words back.
-  return state === 'rewritten' && after.doneWhenState === 'agreed' ? 'agreed' : 'rewritten';
+  // An assistant's undo is a rewrite too, since it may bring back words that their author has since replaced.
+  return !isRewritten || state === 'proposed' ? state : 'rewritten';
 }
 
 /** A card keeps the proof and the override that it shipped with, until it is reopened. */
