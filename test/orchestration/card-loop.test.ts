@@ -117,6 +117,17 @@ describe('an instance', () => {
     expect((await next()).prompt).toContain('Those too.');
   });
 
+  test('offers its step again if the answer came before the run that asked had finished', async () => {
+    const { card } = await started();
+    const fail = async (id: string) =>
+      (await work.worker.flow('finish', { id, outcome: 'failed', message: 'I stopped.' })).after;
+    const asking = await next();
+    const { id } = await work.bot.tool('raise_question', { slice: card.ref, question: 'How often?' });
+    await work.admin.tool('answer_question', { id, answer: 'Every hour.' });
+    expect(await fail(asking.run)).toMatchObject(BUILDING);
+    expect(await fail((await next()).run)).toMatchObject({ status: 'stuck' });
+  });
+
   test('says that it waits for a check, and then for a person', async () => {
     const { card } = await built();
     await check(card, 'pending');

@@ -73,6 +73,10 @@ export class WorkItems {
     if (item) await provider.log?.(context, item, text);
   }
 
+  async wasQuestionedSince(context: Context, item: Work, time: string): Promise<boolean> {
+    return (await this.providerOf(item.key).wasQuestionedSince?.(context, item, time)) ?? false;
+  }
+
   async attach(context: Context, key: string, nodeKey: string): Promise<void> {
     const provider = this.providerOf(key);
     const [item] = provider.attach ? await provider.find(context, [key]) : [];

@@ -63,6 +63,8 @@ export interface WorkItemProvider {
   describe(context: Context, item: Work): Promise<string>;
   /** Adds a line to the item's own record of what happened to it. */
   log?(context: Context, item: Work, text: string): Promise<void>;
+  /** Whether a question was raised on the item at or after this time, whatever became of it. */
+  wasQuestionedSince?(context: Context, item: Work, time: string): Promise<boolean>;
   /** Links a node to an item that is not itself a node. */
   attach?(context: Context, item: Work, nodeKey: string): Promise<void>;
   readonly holds?: WorkHolds;

@@ -17,6 +17,22 @@ export class Engine {
     private readonly mergeStep: MergeStep,
   ) {}
 
+  /** A run that stops to ask has not failed, so its step is offered again after the answer. */
+  async afterRun(
+    context: Context,
+    machine: Machine,
+    instance: InstanceDraft,
+    cause: StepCause & { signal: string },
+    startedAt: string,
+  ): Promise<InstanceEntity> {
+    const item = cause.signal === 'failed' ? await this.subjectOf(context, instance) : undefined;
+    const hasAsked =
+      item && (item.hasOpenQuestion || (await this.workItems.wasQuestionedSince(context, item, startedAt)));
+    if (!hasAsked) return this.follow(context, machine, instance, cause);
+    // A step that need not wait counts as a visit, or a run that answers its own questions could fail for ever.
+    return this.enter(context, machine, instance, cause, { counts: !item.hasOpenQuestion });
+  }
+
   /** Follows the transition for a signal or a run's outcome. */
   async follow(
     context: Context,
@@ -25,16 +41,14 @@ export class Engine {
     cause: StepCause & { signal: string },
   ): Promise<InstanceEntity> {
     const { signal } = cause;
-    // A run that stops to ask has not failed, so its step is offered again after the answer.
-    const isAsking = signal === 'failed' && (await this.subjectOf(context, instance))?.hasOpenQuestion;
-    const target = isAsking ? undefined : targetOf(machine, instance.state, signal);
+    const target = targetOf(machine, instance.state, signal);
     if (target && stateOf(machine, target)) {
       const isBuilt = instance.isBuilt || (cause.event === 'finished' ? signal === 'ok' : signal === REJECTED);
       return this.enter(context, machine, { ...instance, state: target, isBuilt }, cause);
     }
     // A lapsed lease says nothing about the work, so unless the machine has a plan for it, the work is offered again.
     // And a state that was made final while the run was out has nowhere to lead.
-    const staysPut = isAsking || signal === 'error' || stateOf(machine, instance.state)?.final;
+    const staysPut = signal === 'error' || stateOf(machine, instance.state)?.final;
     if (!target && staysPut) return this.enter(context, machine, instance, cause, { counts: false });
     const reason = target
       ? `The transition on '${signal}' leads to the unknown state '${target}'.`

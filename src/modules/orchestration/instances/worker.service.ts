@@ -132,9 +132,8 @@ export class WorkerService {
     await this.runs.close(context, run, ending, instance);
     if (!instance) return undefined;
     const cause = { event: 'finished' as const, signal: ending.outcome, message: ending.message, run: run.id };
-    return toInstance(
-      await this.engine.follow(context, await MACHINES.get(context, instance.orchestration), instance, cause),
-    );
+    const machine = await MACHINES.get(context, instance.orchestration);
+    return toInstance(await this.engine.afterRun(context, machine, instance, cause, run.startedAt));
   }
 }
 

@@ -24,6 +24,7 @@ export interface QuestionFilter {
   status?: QuestionStatus;
   toId?: string;
   askerId?: string;
+  askedSince?: string;
   closedSince?: string;
 }
 
@@ -80,7 +81,8 @@ export function readdressStranded({ db, actor }: Context): Promise<QuestionEntit
   );
 }
 
-function matching({ ids, sliceId, status, toId, askerId, closedSince }: QuestionFilter, values: SqlValues): string {
+function matching(filter: QuestionFilter, values: SqlValues): string {
+  const { ids, sliceId, status, toId, askerId, askedSince, closedSince } = filter;
   const stored = status === 'lapsed' ? 'open' : status;
   return [
     'q.workspace_id = $1',
@@ -89,6 +91,7 @@ function matching({ ids, sliceId, status, toId, askerId, closedSince }: Question
     status && `q.status = ${values.add(stored)} AND ${STATUS} = ${values.add(status)}`,
     toId && `to_id = ${values.add(toId)}`,
     askerId && `asker_id = ${values.add(askerId)}`,
+    askedSince && `asked_at >= ${values.add(askedSince)}`,
     closedSince && `q.closed_at >= ${values.add(closedSince)}`,
   ]
     .filter(Boolean)

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Extends, MAX_PAGE_SIZE, reasonToRefuse, Refusal, type Context, type EventDraft } from '../../../core/index.js';
 import { ItemLinks } from '../../items/index.js';
 import { WorkItemProvider } from '../../knowledge-base/index.js';
-import { ActivityService, READ_CARDS, SliceReader, type SliceSummary } from '../../slices/index.js';
+import { ActivityService, QuestionReader, READ_CARDS, SliceReader, type SliceSummary } from '../../slices/index.js';
 import { CardContext } from '../context/card-context.js';
 import { CardHolds } from './card-holds.js';
 import { CARD_KIND, CARD_PREFIX, formerKeysOf, refIn, seesCards, toItem, type CardItem } from './card-item.js';
@@ -27,6 +27,7 @@ export class CardWork implements WorkItemProvider {
     readonly holds: CardHolds,
     private readonly reader: SliceReader,
     private readonly activity: ActivityService,
+    private readonly questions: QuestionReader,
     private readonly links: ItemLinks,
     private readonly cardContext: CardContext,
   ) {}
@@ -67,6 +68,10 @@ export class CardWork implements WorkItemProvider {
 
   log(context: Context, { card }: CardItem, text: string): Promise<void> {
     return this.activity.log(context, card.id, text);
+  }
+
+  async wasQuestionedSince(context: Context, { card }: CardItem, askedSince: string): Promise<boolean> {
+    return (await this.questions.newest(context, { sliceId: card.id, askedSince }, 1)).total > 0;
   }
 
   async attach(context: Context, { card }: CardItem, nodeKey: string): Promise<void> {
