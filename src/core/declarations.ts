@@ -40,6 +40,8 @@ export interface ShortOperation<
   /** Slow work that needs no database, such as asking a model. It is done before the transaction opens. */
   prepare?(service: Service, input: Input): Promise<Prepared>;
   run(service: Service, context: Context, input: Input, prepared: Prepared): Promise<Output>;
+  /** Adds to a write's reply, in a read of its own after the commit, so that slow reading holds none of the write's locks. */
+  elaborate?(service: Service, input: Input, output: Output): ((context: Context) => Promise<Output>) | undefined;
 }
 
 /** A write that takes its time: a series of short transactions, with no connection held in between. */

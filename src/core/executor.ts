@@ -120,10 +120,17 @@ export class Executor implements OnModuleDestroy {
     const once = this.onceFor(operation, actor, input, call);
     if ('run' in operation) {
       const work = once((context) => operation.run(service, context, input, prepared));
-      return this.contexts.write(occasion, operation.name, work).catch(async (error: unknown) => {
+      const output = await this.contexts.write(occasion, operation.name, work).catch(async (error: unknown) => {
         if (error instanceof Refusal && error.announce)
           await this.contexts.write({ actor }, operation.name, error.announce);
         throw error;
+      });
+      const elaboration = operation.elaborate?.(service, input, output);
+      if (!elaboration) return output;
+      // The write has committed, so its caller must hear of that whatever becomes of the read.
+      return this.contexts.read(occasion, elaboration).catch((error: unknown) => {
+        this.logger.error(error);
+        return output;
       });
     }
     return this.longRuns.run(actor.key.id, operation.outlivesCaller ? undefined : this.callerGone, (signal) =>

@@ -1,5 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { INSTANCE_HEADER } from '../../src/shared/instance-header.js';
+import { intercepting } from '../reliability/sweep.js';
 import { useTeam } from './setting.js';
 
 const on = useTeam();
@@ -115,6 +116,10 @@ describe('what is ready', () => {
   });
 });
 
+test.each(['claim_slice', 'list_questions'])('%s names its own argument for an unknown card', async (tool) => {
+  expect(await on.codex.refusal(tool, { slice: 'NONE-1' })).toMatch(/^`slice` "NONE-1"/);
+});
+
 describe('the everyday loop', () => {
   const write = (branch: string) =>
     on.codex.tool('kb_write', { action: 'add_node', kind: 'guideline', id: 'sweeps', title: 'Sweeps', branch });
@@ -142,6 +147,18 @@ describe('the everyday loop', () => {
     const putAway = await branches('abandoned');
     expect([await branches('open'), putAway.length]).toEqual([[], 1]);
     expect([(await claim()).branch]).toEqual(putAway);
+  });
+
+  test('builds the context once the claim has committed, so a failure there still yields the claim', async () => {
+    const card = await on.newCard();
+    let isCommitted = false;
+    const failAfterCommit = (sql: string) => {
+      isCommitted ||= sql === 'COMMIT';
+      if (isCommitted && sql.includes('slice_handovers')) throw new Error('This statement was made to fail');
+    };
+    const taken = await intercepting(on.server, failAfterCommit, () => claim({ context: true }));
+    expect([taken.slice.id, taken.context]).toEqual([card.id, undefined]);
+    await on.codex.tool('release_slice', { claim: taken.claim });
   });
 
   test('counts the texts in a claim’s context as read', async () => {

@@ -51,7 +51,7 @@ export class Dispatcher {
   }
 
   private async claimNamed(context: Context, name: string, { resume, leaseSeconds }: Wanted): Promise<Lease | string> {
-    const card = await findSummary(context, name, { lock: true });
+    const card = await findSummary(context, name, { lock: true, argument: 'slice' });
     if (card.status !== 'open') return `${card.ref} is ${card.status}. Only an open card can be claimed.`;
     const resumed = resume && (await this.claims.resume(context, card, leaseSeconds));
     if (resumed) return resumed;

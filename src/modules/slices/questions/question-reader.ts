@@ -21,7 +21,7 @@ export class QuestionReader {
 
   async list(context: Context, input: ListQuestionsInput): Promise<SliceQuestionPage> {
     const { status = 'open', slice, to } = input;
-    const sliceId = slice === undefined ? undefined : (await findSummary(context, slice)).id;
+    const sliceId = slice === undefined ? undefined : (await findSummary(context, slice, { argument: 'slice' })).id;
     const filter = { status, sliceId, toId: to && (await this.members.named(context, to, 'to')).userId };
     const [afterId] = resumeAfter(input, [0] as [number]);
     const found = await findQuestions(context, filter, { afterId, limit: pageSize(input) + 1 });

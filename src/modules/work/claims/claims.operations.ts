@@ -13,6 +13,8 @@ export const claimSlice = operation({
   output: ClaimResult,
   service: ClaimsService,
   run: (claims, context, input) => claims.claim(context, input),
+  elaborate: (claims, input, result) =>
+    input.context && result.slice ? (context) => claims.withContext(context, result) : undefined,
 });
 
 export const releaseSlice = operation({

@@ -37,8 +37,11 @@ export class ClaimsService {
     }
     if (suppliesBranch) await this.claimBranches.supply(context, slice, lease.claim);
     const place = await this.cardBranch.of(context, slice.ref);
-    const markdown = withContext ? await this.cardContext.of(context, slice, place) : undefined;
-    return { slice, claim: lease.claim, expiresAt: lease.expiresAt, ...place, context: markdown };
+    return { slice, claim: lease.claim, expiresAt: lease.expiresAt, ...place };
+  }
+
+  async withContext(context: Context, result: ClaimResult): Promise<ClaimResult> {
+    return { ...result, context: await this.cardContext.of(context, result.slice!, result) };
   }
 
   async release(context: Context, { claim, handover, evidence, commit }: ReleaseSliceInput): Promise<Slice> {
