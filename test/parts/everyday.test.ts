@@ -3,7 +3,7 @@ import { waitingLinks } from '../../src/platform/database/migrations/046-waiting
 import { Database } from '../../src/platform/index.js';
 import { eventually } from '../support/eventually.js';
 import { newMap } from '../support/maps.js';
-import { importText } from '../support/transfer.js';
+import { exported, importText } from '../support/transfer.js';
 import { useCards } from './support.js';
 
 const { world, create, card, edit, link, unlink, latestChange, undo } = useCards();
@@ -125,6 +125,12 @@ test('what a key did names it and its person everywhere, also once it is revoked
   expect((await admin.rest('GET', `/changes?item=${slice}`)).changes).toMatchObject([{ actor }, { actor }, { actor }]);
   expect((await admin.text('get_slice', { slice, with_activity: true })).match(/Codex, for Admin/g)).toHaveLength(4);
   expect((await admin.text('get_context', { slice })).match(/Codex, for Admin/g)).toHaveLength(2);
+  const file = async (format: string) => Object.values(await exported(admin, `/exports/cards?format=${format}`))[0];
+  expect((await file('markdown')).match(/ by Codex, for admin@/g)).toHaveLength(2);
+  const other = (await world.server.team()).admin;
+  await other.rest('POST', '/imports', { name: 'cards.json', content: await file('json') });
+  const [copy] = (await other.rest('GET', '/slices')).slices;
+  expect(await other.text('get_context', { slice: copy.ref })).toContain(`Codex, for ${team.adminEmail} wrote:`);
   await eventually(async () =>
     expect((await admin.rest('GET', '/notifications')).notifications).toContainEqual(
       expect.objectContaining({ line: `Codex, for you, assigned you ${slice} “Signed”.` }),

@@ -48,6 +48,7 @@ export {
   type IncomingCard,
   type PortableNote,
   type PortableQuestion,
+  signatureOf,
 } from './importing/portable-card.js';
 export { Blockers } from './parts/blockers.js';
 export { describeParts, describeProgress } from './parts/wording.js';

@@ -63,9 +63,12 @@ export function findOutgoing({ db, actor }: Context, ids: number[]): Promise<Out
        ARRAY(SELECT ${REF_PREFIX} || blocker.number ${ALL_BLOCKERS} ORDER BY blocker.number) AS blocked_by,
        (SELECT coalesce(json_agg(json_build_object(
           'kind', kind, 'body', body, 'at', ${isoTime('at')},
-          'author', (SELECT email FROM ${USERS_VIEW} u WHERE u.id = author_id
-                     AND NOT EXISTS (SELECT FROM imported_cards WHERE slice_id = slices.id AND a.id = ANY(note_ids)))) ORDER BY id), '[]')
-        FROM slice_activity a WHERE slice_id = slices.id AND kind <> 'change') AS notes,
+          'author', (SELECT email FROM ${USERS_VIEW} u WHERE u.id = author_id AND is_native),
+          'key', (SELECT name FROM ${KEYS_VIEW} k WHERE k.id = key_id AND is_native),
+          'byAssistant', by_assistant AND is_native) ORDER BY id), '[]')
+        FROM slice_activity a, LATERAL (
+          SELECT NOT EXISTS (SELECT FROM imported_cards WHERE slice_id = slices.id AND a.id = ANY(note_ids)) AS is_native) origin
+        WHERE slice_id = slices.id AND kind <> 'change') AS notes,
        ${selectList(PAST)}, proof, override,
        (SELECT coalesce(json_agg(json_build_object('evidence', p.evidence, ${SOURCE}) ORDER BY id), '[]')
         FROM slice_verifications p WHERE slice_id = slices.id) AS verifications,

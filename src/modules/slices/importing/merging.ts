@@ -4,7 +4,7 @@ import { foldName } from '../areas/area-names.js';
 import { BLANK_VALUES, byField, FIELD_NAMES, type FieldName } from '../cards/card-fields.js';
 import { isImportedEvidence } from '../cards/imported-evidence.js';
 import type { Fingerprints } from './imported-card.entity.js';
-import type { IncomingCard, PortableNote } from './portable-card.js';
+import { signatureOf, type IncomingCard, type PortableNote } from './portable-card.js';
 
 /** In place of the status's fingerprint, on a card that an undo had to drop where it would have deleted it. */
 export const UNDONE = 'undone';
@@ -70,10 +70,13 @@ export function missingNotes(notes: PortableNote[], present: readonly string[], 
     if (amount > 0) unmatched.set(digest, amount - 1);
     return amount > 0;
   };
-  return notes.flatMap(({ kind, body, author, at }) => {
-    const signed = author ? `${author} wrote:\n\n${body}` : body;
-    if (takeMatch(kind, signed) || takeMatch(kind, body)) return [];
-    return { kind, body: author === importer ? body : signed, at };
+  return notes.flatMap((note) => {
+    const { kind, body, author, byAssistant, at } = note;
+    const signedBy = (name?: string | null): string => (name ? `${name} wrote:\n\n${body}` : body);
+    const signed = signedBy(byAssistant ? signatureOf(note) : author);
+    // An earlier import of this note may have come from a file that named no keys.
+    if ([signed, signedBy(author), body].some((text) => takeMatch(kind, text))) return [];
+    return { kind, body: author === importer && !byAssistant ? body : signed, at };
   });
 }
 

@@ -1,4 +1,5 @@
 // A card as it travels in and out of a workspace.
+import { bylineOf } from '../../../shared/byline.js';
 import type { CardValues } from '../cards/card-fields.js';
 import type { FileRow } from '../cards/cause.js';
 
@@ -6,6 +7,9 @@ export interface PortableNote {
   kind: 'note' | 'decision' | 'withdrawn';
   body: string;
   author?: string | null;
+  /** The name of the key that its author wrote it with. */
+  key?: string | null;
+  byAssistant?: boolean;
   at?: string;
 }
 
@@ -55,6 +59,10 @@ export interface ImportLog {
   skip(noun: string, line: number, why: string): void;
   remark(line: number, text: string): void;
   example(title: string): void;
+}
+
+export function signatureOf({ author, key, byAssistant = false }: PortableNote): string | undefined {
+  return author ? bylineOf({ name: author, keyName: key, byAssistant }) : undefined;
 }
 
 export function originOf(workspaceId: string): string {

@@ -9,8 +9,8 @@ import { squash } from './reading/statuses.js';
 import type { KeyedCard, Survey } from './survey.js';
 
 const LIMITS = { title: 500, key: 500, area: 100, tag: 100, tags: 50, name: 200 };
-/** Leaves room for the author's name. */
-const NOTE_LENGTH = MAX_TEXT_LENGTH - 2 * LIMITS.name;
+/** Leaves room for the names of the author and their key. */
+const NOTE_LENGTH = MAX_TEXT_LENGTH - 3 * LIMITS.name;
 
 /** The constraints are fitted last, since they take what does not fit elsewhere. */
 const OTHER_TEXTS = TEXT_FIELDS.filter((name) => name !== 'constraints');
@@ -135,10 +135,11 @@ export class Fitting {
     return keys?.map((key) => this.key(key));
   }
 
-  private note({ kind, body, author, at }: PortableNote): PortableNote[] {
+  private note({ kind, body, author, key, byAssistant, at }: PortableNote): PortableNote[] {
     const whole = storable(body);
     if (whole.trim() === '') return [];
-    const note = { kind, author: author && head(oneLine(author), LIMITS.name), at: this.date('Date of a note', at) };
+    const [name, keyName] = [author, key].map((each) => each && head(oneLine(each), LIMITS.name));
+    const note = { kind, author: name, key: keyName, byAssistant, at: this.date('Date of a note', at) };
     if (whole.length <= NOTE_LENGTH) return [{ ...note, body: whole }];
     if (whole.length <= MAX_TEXT_LENGTH) return [{ ...note, author: undefined, body: whole }];
     this.remark(`A ${kind} of over ${count(MAX_TEXT_LENGTH, 'character')} was split.`);

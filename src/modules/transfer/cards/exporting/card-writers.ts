@@ -1,6 +1,6 @@
 // Each writes one page of cards, as a piece of a file that the pages make up together.
 import { stringify } from 'csv-stringify/sync';
-import { containedIn, headingOf, TEXT_FIELDS, WORD_FIELDS } from '../../../slices/index.js';
+import { containedIn, headingOf, signatureOf, TEXT_FIELDS, WORD_FIELDS } from '../../../slices/index.js';
 import type { OutgoingCard, PortableNote } from '../../../slices/index.js';
 import { guard } from '../formula-guard.js';
 
@@ -99,7 +99,9 @@ function checkAsMarkdown({ name, status, commit, key, author }: OutgoingCard['ch
   return `- ${name}: ${status}${commit ? ` at ${commit}` : ''} (${key}, for ${author})`;
 }
 
-function noteAsMarkdown({ kind, body, author, at }: PortableNote): string {
+function noteAsMarkdown(note: PortableNote): string {
+  const { kind, body, at } = note;
+  const author = signatureOf(note);
   const noun = kind === 'withdrawn' ? 'withdrawn decision' : kind;
   return `### ${at!.slice(0, 16).replace('T', ' ')}, ${noun}${author ? ` by ${author}` : ''}\n\n${contained(body)}`;
 }

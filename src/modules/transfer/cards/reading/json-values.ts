@@ -54,6 +54,7 @@ export function notesOf(value: unknown): PortableNote[] {
       kind: note.kind === 'decision' || note.kind === 'withdrawn' ? note.kind : 'note',
       body: textOf(note.body ?? note.text ?? note),
       author: textOf(note.author ?? note.user),
+      ...(note.byAssistant === true && { key: textOf(note.key) || null, byAssistant: true }),
       at: textOf(note.at ?? note.createdAt ?? note.created_at),
     };
   });
