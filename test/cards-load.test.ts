@@ -117,6 +117,7 @@ describe('in quantity', () => {
     expect([ids.length, new Set(ids).size]).toEqual([2000, 2000]);
     expect((await admin.tool('list_slices')).slices).toHaveLength(50);
     expect(await admin.tool('list_slices', { query: 'card' })).toMatchObject({ total: 1000, total_capped: true });
+    expect(await admin.tool('list_slices', { ready: false })).toMatchObject({ total: 1000, total_capped: true });
   });
 
   test('with many areas the state shortens its lists, and list_areas still reaches every one', async () => {

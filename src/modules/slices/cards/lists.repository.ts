@@ -5,7 +5,7 @@ import { IS_HELD, isReadyFor } from '../claims/readiness.repository.js';
 import { SqlValues } from '../sql-values.js';
 import { SUMMARY } from './selections.repository.js';
 import { UNFILED, type SliceEntity } from './slice.entity.js';
-import { MAX_TEXT_MATCHES_COUNTED, SliceSummary, type ListSlicesInput } from './slices.dto.js';
+import { MAX_MATCHES_COUNTED, SliceSummary, type ListSlicesInput } from './slices.dto.js';
 
 /** A column that it names must equal its value. A null `areaId` is the Inbox. */
 export type Filter = Pick<ListSlicesInput, 'ready' | 'held' | 'tag' | 'query'> & Partial<SliceEntity>;
@@ -31,12 +31,16 @@ export async function findPage(
   return db.rows(SliceSummary, prepared(sql), [actor.workspace.id, ids]);
 }
 
-/** With a `query`, it stops one past MAX_TEXT_MATCHES_COUNTED. */
+/** Whether the filter does work for each card that it passes, so that counting stops one past MAX_MATCHES_COUNTED. */
+export function isCountCapped({ query, ready }: Filter): boolean {
+  return query !== undefined || ready !== undefined;
+}
+
 export function countMatches({ db, actor }: Context, filter: Filter): Promise<number> {
   const values = new SqlValues(actor);
   const { areaId: _areaId, status: _status, ...others } = filter;
   const where = matching(filter, values, actor);
-  const limit = filter.query === undefined ? 'ALL' : MAX_TEXT_MATCHES_COUNTED + 1;
+  const limit = isCountCapped(filter) ? MAX_MATCHES_COUNTED + 1 : 'ALL';
   const sql = Object.values(others).every((value) => value === undefined)
     ? prepared(`SELECT coalesce(sum(total), 0) FROM slice_counts WHERE ${where}`)
     : `SELECT count(*) FROM (SELECT FROM slices WHERE ${where} LIMIT ${limit}) matches`;

@@ -7,9 +7,10 @@ import { ItemLinks } from '../../items/index.js';
 import { AreasService } from '../areas/areas.service.js';
 import { findParts } from '../parts/parts.repository.js';
 import { fieldsIn, type TextField } from './card-fields.js';
-import { countMatches, findAssigneeId, findFirstOfAreas, findPage, type Filter } from './lists.repository.js';
+import { countMatches, findAssigneeId, findFirstOfAreas, findPage, isCountCapped } from './lists.repository.js';
+import type { Filter } from './lists.repository.js';
 import { SliceEntity, UNFILED } from './slice.entity.js';
-import { MAX_TEXT_MATCHES_COUNTED } from './slices.dto.js';
+import { MAX_MATCHES_COUNTED } from './slices.dto.js';
 import type { ListSlicesInput, Slice, SliceBase, SlicePage, SliceSummary, StoredSlice } from './slices.dto.js';
 import { findSlice, findSummaries, findSummary } from './slices.repository.js';
 
@@ -59,8 +60,8 @@ export class SliceReader {
     const { rows, cursor } = cutPage(found, input, (slice) => [slice.areaId ?? UNFILED, slice.rank, slice.id]);
     const isWhole = input.cursor === undefined && cursor === undefined;
     const total = isWhole ? rows.length : await countMatches(context, filter);
-    const totalCapped = filter.query !== undefined && total > MAX_TEXT_MATCHES_COUNTED;
-    return { slices: rows, total: totalCapped ? MAX_TEXT_MATCHES_COUNTED : total, totalCapped, cursor };
+    const totalCapped = isCountCapped(filter) && total > MAX_MATCHES_COUNTED;
+    return { slices: rows, total: totalCapped ? MAX_MATCHES_COUNTED : total, totalCapped, cursor };
   }
 
   async firstOfAreas(context: Context, areaIds: readonly number[]): Promise<SliceSummary[][]> {

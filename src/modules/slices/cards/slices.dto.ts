@@ -25,7 +25,7 @@ import { AwaitedAnswer } from '../questions/question-types.js';
 
 export const MAX_TEXT_LENGTH = 250_000;
 /** Counting further would cost more than finding the page. */
-export const MAX_TEXT_MATCHES_COUNTED = 1000;
+export const MAX_MATCHES_COUNTED = 1000;
 
 export const STATUS = choice('SliceStatus', ['open', 'shipped', 'dropped']);
 export type Status = ValueOf<typeof STATUS>;
@@ -129,7 +129,8 @@ export class Slice extends StoredSlice {
 export class SlicePage extends Page {
   @Field(list(shape(() => SliceSummary))) slices!: SliceSummary[];
   @Field(integer(), 'How many cards match, over all pages') total!: number;
-  @Field(boolean, `Whether more match: a query counts to ${MAX_TEXT_MATCHES_COUNTED}`) totalCapped!: boolean;
+  @Field(boolean, `Whether more match: a list by query or ready counts to ${MAX_MATCHES_COUNTED}`)
+  totalCapped!: boolean;
 }
 
 export class SliceChange {
