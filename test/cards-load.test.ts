@@ -162,7 +162,8 @@ describe('in quantity', () => {
       (await server.statementsOf(work)).filter((sql) => /\b(slices|slice_\w+|areas)\b/.test(sql));
     const listing = await onCards(() => admin.tool('list_slices'));
     expect(listing).toHaveLength(3);
-    expect(listing.join()).not.toMatch(/\bspec\b|count\(/);
+    // The only cards that are counted are one card's parts.
+    expect(listing.join()).not.toMatch(/\bspec\b|count\((?!.*FROM slices part)/);
     expect(await onCards(() => admin.text('get_slice', { slice: id }))).toHaveLength(1);
     expect(await onCards(() => admin.tool('get_project_state'))).toHaveLength(4);
     expect(await onCards(() => admin.tool('create_slice', { title: 'More' }))).toHaveLength(3);

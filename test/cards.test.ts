@@ -39,7 +39,7 @@ describe('the stage', () => {
     expect((await update(id, { spec: 'An hour.', done_when: '\t' })).stage).toBe('needs_done_when');
     expect((await update(id, { done_when: '401.' })).stage).toBe('executing');
     expect((await verify(id)).stage).toBe('ready_to_ship');
-    expect((await verify(id, '  ')).stage).toBe('executing');
+    expect((await verify(id, ' \u200B ')).stage).toBe('executing');
     expect((await update(id, { spec: '' })).stage).toBe('needs_design');
     expect((await update(id, { status: 'dropped' })).stage).toBe('dropped');
   });

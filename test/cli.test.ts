@@ -158,6 +158,6 @@ describe('later starts', () => {
     expect(stranger.requests).toEqual([]);
 
     expect(await local.output(['stop'])).toBe('Stopped.');
-    await expect(client.rest('GET', '/me')).rejects.toThrow('fetch failed');
+    await expect(client.rest('GET', '/me')).rejects.toThrow('ECONNREFUSED');
   });
 });

@@ -1,6 +1,6 @@
 import { getNamedType, isObjectType, type GraphQLObjectType } from 'graphql';
 import { APIS } from '../../src/app.module.js';
-import { writes, type Operation, type Watch } from '../../src/core/index.js';
+import { fieldsOf, writes, type Operation, type Watch } from '../../src/core/index.js';
 import { buildSchema } from '../../src/transports/graphql/schema.js';
 import { TOOLS } from '../../src/transports/mcp/tools/index.js';
 import { routeOf } from '../../src/transports/rest/routes.js';
@@ -65,12 +65,19 @@ export const mcp: Transport = async (client, operation, input) => {
 
 const schema = buildSchema(APIS, () => null);
 const RELATIONS = new Set(APIS.flatMap((api) => api.relations ?? []).map((relation) => relation.name));
+/** A reply's own field may have the name of another type's relation. */
+const OWN_FIELDS = new Set(
+  APIS.flatMap((api) => api.operations).flatMap(({ output }) =>
+    fieldsOf(output).map(({ name }) => `${output.name}.${name}`),
+  ),
+);
 
 /** Every field to the given depth. Nested fields may be refused on their own, so they can be left out. */
 function selection(type: GraphQLObjectType, depth: number, nested: boolean): string {
   const fields = Object.values(type.getFields()).flatMap((field) => {
     const inner = getNamedType(field.type);
-    if (!nested && field.resolve && RELATIONS.has(field.name)) return [];
+    if (!nested && field.resolve && RELATIONS.has(field.name) && !OWN_FIELDS.has(`${type.name}.${field.name}`))
+      return [];
     if (!isObjectType(inner)) return [field.name];
     return depth > 0 ? [`${field.name} ${selection(inner, depth - 1, nested)}`] : [];
   });

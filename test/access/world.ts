@@ -219,6 +219,7 @@ export const SAMPLE_VALUES: Record<string, unknown> = {
     return telegram.newBot().token;
   },
   question: 'Why?',
+  plan: '999999999.0123456789abcdef',
   parts: [{ base64: OUTLINE.toString('base64') }],
   timeout: 0,
   // A word of every marker, which a search would find in everything.

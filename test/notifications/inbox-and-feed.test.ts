@@ -69,7 +69,7 @@ describe('the inbox', () => {
     await assistant.tool('record_verification', { slice_id: id, evidence: 'Seen' });
     expect(await linesOf(member)).toEqual([
       `${ref} “By proxy” is ready to ship.`,
-      expect.stringMatching(`^key-\\w+, for you, assigned you ${ref} “By proxy”`),
+      `Own, for you, assigned you ${ref} “By proxy”.`,
     ]);
   });
 

@@ -27,6 +27,9 @@ const SERIES: Record<string, { tables: string[]; events: RegExp; recover: string
   },
 };
 
+/** Inputs that write only when the server's first admin sends them. */
+const AS_OPERATOR = { setServerModelUse: { usesServerModel: false } };
+
 let world: World;
 beforeAll(async () => {
   world = await furnishedWorld(server);
@@ -41,20 +44,28 @@ async function failing<T>(nth: number, call: () => Promise<T>) {
   };
   errors.length = 0;
   const outcome = await intercepting(server, inspect, call);
-  return { outcome, failed: sent[nth - 1], afterCommit: sent.slice(0, nth - 1).includes('COMMIT') };
+  const before = sent.slice(0, nth - 1);
+  const isCommitted = /INSERT INTO changes[^]*\nCOMMIT$/m.test(before.join('\n'));
+  return { outcome, failed: sent[nth - 1], afterCommit: before.includes('COMMIT'), isCommitted };
 }
 
 /** Fails the first statement, then the second, and so on, and answers the outcome of the call that got through. */
 async function walkStatements(operation: Operation) {
-  const [{ via, send }] = some(operation.name, waysToSend(operation, await workingInput(operation, world)), 1);
+  const input = { ...(await workingInput(operation, world)), ...AS_OPERATOR[operation.name] };
+  const [{ via, send }] = some(operation.name, waysToSend(operation, input), 1);
   // One key for all attempts: a failed one must not use it up.
-  const client = world.team.admin.with({ 'idempotency-key': randomUUID() });
+  const sender = operation.name in AS_OPERATOR ? server.operator : world.team.admin;
+  const client = sender.with({ 'idempotency-key': randomUUID() });
   const series = SERIES[operation.name];
   let since = await snapshot();
   for (let nth = 1; ; nth++) {
-    const { outcome, failed, afterCommit } = await failing(nth, () => send(client));
+    const { outcome, failed, afterCommit, isCommitted } = await failing(nth, () => send(client));
     const { tables, events } = await since();
-    if (!failed) return { via, ...outcome, wrote: tables.some((table) => table !== 'idempotent_replies') };
+    // What follows a commit, such as recording what the reply showed, must not make the write look refused.
+    const isAfterTheWrite = failed && isCommitted && !series;
+    if (isAfterTheWrite) expect([failed, outcome.refused]).toEqual([failed, false]);
+    if (!failed || isAfterTheWrite)
+      return { via, ...outcome, wrote: tables.some((table) => table !== 'idempotent_replies') };
 
     const kept = afterCommit ? series : undefined;
     const attempt = { via, nth, failed };

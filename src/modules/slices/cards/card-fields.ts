@@ -148,8 +148,8 @@ function text(label: string, more: Partial<CardField<string>> = {}): CardField<s
   return {
     label,
     blank: '',
-    // White space alone is no text. Anything else is kept exactly.
-    normalize: (value) => (value.trim() === '' ? '' : value),
+    // White space and invisible marks alone are no text. Anything else is kept exactly.
+    normalize: (value) => (/[^\s\p{Cf}]/u.test(value) ? value : ''),
     describe: ({ to }) => `${to ? 'Changed' : 'Cleared'} the ${label}`,
     ...more,
     form: 'text',
