@@ -63,7 +63,10 @@ async function walkStatements(operation: Operation) {
     const { tables, events } = await since();
     // What follows a commit, such as recording what the reply showed, must not make the write look refused.
     const isAfterTheWrite = failed && isCommitted && !series;
-    if (isAfterTheWrite) expect([failed, outcome.refused]).toEqual([failed, false]);
+    expect({ failed, looksRefused: Boolean(isAfterTheWrite && outcome.refused) }).toEqual({
+      failed,
+      looksRefused: false,
+    });
     if (!failed || isAfterTheWrite)
       return { via, ...outcome, wrote: tables.some((table) => table !== 'idempotent_replies') };
 

@@ -37,7 +37,7 @@ describe.each(readdirSync(STORES))('the store that %s wrote', (name) => {
 
   test('answers every recorded field of every read as it did', async () => {
     expect(Object.keys(record.reads).length).toBeGreaterThan(100);
-    for (const [route, reply] of Object.entries(record.reads).filter(([route]) => !MENDED.includes(route)))
+    for (const [route, reply] of Object.entries(record.reads).filter(([path]) => !MENDED.includes(path)))
       expect({ [route]: await call('GET', route) }).toMatchObject({ [route]: reply });
   });
 

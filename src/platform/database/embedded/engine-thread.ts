@@ -74,7 +74,6 @@ export class EngineThread {
 
   private send(request: Request): void {
     this.worker.ref();
-    // oxlint-disable-next-line unicorn/require-post-message-target-origin -- A worker has no origin.
     this.worker.postMessage(request);
   }
 
