@@ -167,8 +167,9 @@ describe('in quantity', () => {
     expect(await onCards(() => admin.text('get_slice', { slice: id }))).toHaveLength(1);
     expect(await onCards(() => admin.tool('get_project_state'))).toHaveLength(4);
     expect(await onCards(() => admin.tool('create_slice', { title: 'More' }))).toHaveLength(3);
+    // Long texts are loaded a portion of the page at a time.
     expect(
       await onCards(() => admin.data('{ slices { slices { spec area { name } decisions { id } } } }')),
-    ).toHaveLength(6);
+    ).toHaveLength(10);
   });
 });
