@@ -281,7 +281,7 @@ describe('trees', () => {
     });
   });
 
-  test('nodes with their neighbours take the same statements for 1,000 as for 10', async () => {
+  test('nodes with their neighbours take the same statements for 90 as for 10', async () => {
     const { id: workspace } = await team.admin.rest('GET', '/workspace');
     const branch = await kb.open();
     await server.sql(
@@ -300,8 +300,8 @@ describe('trees', () => {
       });
       return statements.length;
     };
-    // The smaller goes first, so that each has something new to record as read.
-    expect(await cost(10)).toBe(await cost(1000));
+    // Content is loaded 100 nodes at a time. The smaller goes first, so that each has something new to record as read.
+    expect(await cost(10)).toBe(await cost(90));
   });
 });
 
