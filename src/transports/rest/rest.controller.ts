@@ -17,7 +17,10 @@ export function restController(operations: readonly Operation[]): Type {
     ) {}
 
     async handle(operation: Operation, request: FastifyRequest, reply: FastifyReply): Promise<object> {
-      const principal = withInstance(await this.authenticator.authenticate(request.headers.authorization), request.headers);
+      const principal = withInstance(
+        await this.authenticator.authenticate(request.headers.authorization),
+        request.headers,
+      );
       const input = gatherInput(operation, request);
       const executor = this.executor.until(callerGone(reply).signal);
       const call = { principal, input, idempotencyKey: idempotencyKeyOf(request) };
