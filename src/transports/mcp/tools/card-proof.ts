@@ -31,7 +31,7 @@ async function allVerifications(run: Run, id: number): Promise<SliceVerification
   return records;
 }
 
-/** Such as ` by Codex, for Ana, at commit 4f2a9c1`, or nothing where none of that is known. */
+/** Such as ` by Codex, for Owner, at commit 4f2a9c1`, or nothing where none of that is known. */
 export function sourceOf({ author, commit }: SliceCheck | SliceVerification): string {
   return `${author ? ` by ${bylineOf(author)}` : ''}${commit ? `, at commit ${commit}` : ''}`;
 }
