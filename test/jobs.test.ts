@@ -62,6 +62,8 @@ describe('jobs', () => {
     const run = async (events) => void heard.push(...events.map(({ data }) => data.name));
     server.app.get(Jobs).onEvents({ name: 'areas', types: ['area.created'], run });
     const jobsMade = () => server.sql('SELECT last_value, is_called FROM jobs_id_seq');
+    // Making the team notifies its admin of their key.
+    await settled(server);
     const before = await jobsMade();
     await admin.rest('POST', '/slices', { title: 'Unwanted', assignee: 'me' });
     await settled(server);

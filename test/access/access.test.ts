@@ -19,6 +19,8 @@ const WATCHES = APIS.flatMap((api) => api.watches ?? []);
 const CHANGES_BY_ITSELF = ['lastUsedAt', 'settled', 'since'];
 /** The last section of a card's context, whose ties fall differently as the index catches up. */
 const RELATED_BY_SEARCH = /## Related(\\.|[^"\\])*/;
+/** The digest's heading, which names the minute a day ago. */
+const DIGEST_START = /# Digest since [\d :-]+/;
 
 /** All that the admin can read, less what changes by itself. */
 async function viewOf(seen: World) {
@@ -29,7 +31,7 @@ async function viewOf(seen: World) {
   for (const operation of OPERATIONS.filter((candidate) => !writes(candidate))) {
     const [{ input }] = samplesFor(operation, idsIn(seen));
     const [{ text }] = await rest(seen.team.admin, operation, input);
-    view[operation.name] = JSON.parse(text.replace(RELATED_BY_SEARCH, ''), (key, value) =>
+    view[operation.name] = JSON.parse(text.replace(RELATED_BY_SEARCH, '').replace(DIGEST_START, ''), (key, value) =>
       CHANGES_BY_ITSELF.includes(key) ? undefined : value,
     );
   }
