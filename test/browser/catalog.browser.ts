@@ -74,7 +74,7 @@ test('saving changes only what was edited, even where a definition names what is
   const page = await browser.open(admin, 'settings/flows?flow=odd');
   await page.getByLabel('Name').fill('Renamed');
   await submit(page, 'Save');
-  expect(await admin.rest('GET', '/flows/odd')).toEqual({ ...before, name: 'Renamed' });
+  expect(await admin.rest('GET', '/flows/odd')).toEqual({ ...before, name: 'Renamed', version: 2 });
 
   const { mermaid: _mermaid, ...delivery } = await admin.rest('GET', '/orchestrations/delivery');
   await page.goto(page.url().replace('flows', 'orchestrations?orchestration=delivery'));
@@ -82,5 +82,8 @@ test('saving changes only what was edited, even where a definition names what is
   await expectAccessible(page);
   await submit(page, 'Save');
   const renamed = JSON.stringify(delivery).replaceAll(/("(?:id|state|to|initial)"):"design"/g, '$1:"sketch"');
-  expect(await admin.rest('GET', '/orchestrations/delivery')).toMatchObject(JSON.parse(renamed));
+  expect(await admin.rest('GET', '/orchestrations/delivery')).toMatchObject({
+    ...JSON.parse(renamed),
+    version: delivery.version + 1,
+  });
 });
