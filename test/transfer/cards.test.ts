@@ -325,6 +325,6 @@ test('a batch is imported, imported again and undone in the same statements, wha
     return statements.filter((sql) => /\b(slices|slice_activity|imported_cards)\b/.test(sql)).length;
   };
   // From 200 rows, the embedded database takes a few more to set up for bulk work.
-  const [many, few] = WHOLE ? [500, 200] : [40, 3];
-  expect(await statementsFor(many)).toBe(await statementsFor(few));
+  const [large, small] = WHOLE ? [500, 200] : [40, 3];
+  expect(await statementsFor(large)).toBe(await statementsFor(small));
 });
