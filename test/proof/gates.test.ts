@@ -66,6 +66,15 @@ describe('evidence for another done-when ships nothing', () => {
   });
 });
 
+test("an assistant's import ships no existing card that lacks evidence, though a person's may", async () => {
+  const card = await crew.card({ externalKey: 'key' });
+  await importRow(person, 'Status', 'open');
+  expect(JSON.stringify(await importRow(assistant, 'Status', 'Done'))).toMatch(/has no evidence/);
+  expect(await card.standing()).toBe('executing none');
+  await importRow(person, 'Status', 'Done');
+  expect(await card.standing()).toBe('shipped claimed');
+});
+
 test('a person ships past a check with a reason, which the card keeps with its proof', async () => {
   const card = await crew.verifiedCard();
   await card.report(ci, 'failed');

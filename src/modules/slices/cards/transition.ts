@@ -1,5 +1,12 @@
 // The rules of a card. Every edit, undo and import passes through `transition`, so a rule added here binds all three.
-import { changedFields, given, isEmpty, requirePersonIfReserved, type Actor } from '../../../core/index.js';
+import {
+  changedFields,
+  given,
+  isAssistant,
+  isEmpty,
+  requirePersonIfReserved,
+  type Actor,
+} from '../../../core/index.js';
 import { sliceEvent, type CardEvent, type SliceEvent } from '../slices.events.js';
 import { activityLine } from './activity-lines.js';
 import { BLANK_VALUES, byField, FIELD_NAMES, fieldNamed } from './card-fields.js';
@@ -45,7 +52,7 @@ export function transition<Card extends KnownCard>(
   cause: Cause,
 ): Transition<Card> {
   const current = before ?? BLANK_CARD;
-  const asked = given(interpret(current, wanted, cause));
+  const asked = given(interpret(before, wanted, cause));
   const next = { ...asked, ...consequences(before, asked, cause) };
   const after = { ...current, ...next };
   requireGates(before, after, cause);
@@ -64,9 +71,9 @@ export function deletion<Card extends SliceEvent>(before: Card, actor: Actor): T
 }
 
 /** Returns the columns that a cause means by what it asks. An undo gives every column as it once was. */
-function interpret(current: CardState, wanted: CardPatch, cause: Cause): CardPatch {
+function interpret(before: CardState | undefined, wanted: CardPatch, cause: Cause): CardPatch {
   if (cause.kind === 'edit') return interpretEdit(wanted, cause);
-  return cause.kind === 'import' ? interpretImport(current, wanted, cause) : wanted;
+  return cause.kind === 'import' ? interpretImport(before, wanted, cause) : wanted;
 }
 
 function interpretEdit(wanted: CardPatch, { now }: EditCause): CardPatch {
@@ -77,14 +84,18 @@ function interpretEdit(wanted: CardPatch, { now }: EditCause): CardPatch {
 }
 
 /** A file's own dates stand, and a card that it has as finished is given evidence. */
-function interpretImport(current: CardState, wanted: CardPatch, cause: ImportCause): CardPatch {
+function interpretImport(before: CardState | undefined, wanted: CardPatch, cause: ImportCause): CardPatch {
+  const current = before ?? BLANK_CARD;
   const { row, now } = cause;
   const status = wanted.status ?? current.status;
   const closing = status === current.status ? current.closedAt : (row.closedAt ?? row.updatedAt ?? now);
   const closedAt = status === 'open' ? null : closing;
   let evidence = wanted.evidence ?? current.evidence;
   if (current.status === 'shipped' && status !== 'shipped' && isImportedEvidence(evidence)) evidence = '';
-  if (status === 'shipped') evidence ||= current.evidence || row.evidence || importedEvidence(cause);
+  // Otherwise an assistant could ship any card without evidence, by naming it in a file.
+  const takesFilesWord = !before || !isAssistant(cause.actor);
+  if (status === 'shipped')
+    evidence ||= current.evidence || row.evidence || (takesFilesWord ? importedEvidence(cause) : '');
   const verification = { verifiedAt: row.verifiedAt ?? closedAt ?? now, evidenceOutdated: !!row.evidenceOutdated };
   return { ...wanted, closedAt, evidence, ...(evidence !== current.evidence && verification) };
 }
