@@ -19,6 +19,7 @@ export function tablesUnderRecorder(db: Db): Promise<string[]> {
  */
 export async function definePlacements(db: Db, tables: readonly RecordedTable[]): Promise<void> {
   const placed = tables.flatMap((table) => (table.place ? [{ ...table.place, table }] : []));
+  const unplaced = tables.filter(({ place }) => !place).map(({ name }) => name);
   const lookUps = new Map(placed.map((place) => [place.table.name, lookUpFor(db, place.table, place)]));
   const lookedUp = [...lookUps.keys()].filter((name) => lookUps.get(name));
   const byTable = (sql: (place: Placement) => string): string => {
@@ -63,7 +64,8 @@ export async function definePlacements(db: Db, tables: readonly RecordedTable[])
       RETURN QUERY
       SELECT change, item COLLATE "C", effects[min(array_position(effects, CASE WHEN item = first THEN effect ELSE 'touched' END))], scopes
       FROM (SELECT unnest(place.items) AS item, place.items[1] AS first, place.effect, place.scopes
-            FROM change_entries e, placement_of(e) place WHERE e.change_id = change) named
+            FROM change_entries e, placement_of(e) place
+            WHERE e.change_id = change AND e.table_name <> ALL('{${unplaced}}')) named
       GROUP BY item, scopes;
     END $$`);
 }

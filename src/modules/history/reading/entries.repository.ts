@@ -26,8 +26,7 @@ const ENTRIES = `
 
 /** Newest first, without the additions to permanent tables. */
 export async function entriesToUndo(db: Db, ids: readonly string[], tables: RecordedTable[]): Promise<Entry[]> {
-  const sql = `${ENTRIES} WHERE c.id = ANY($1) AND e.table_name = ANY($2) AND (e.before IS NOT NULL OR e.table_name <> ALL($3))
-               ORDER BY e.seq DESC`;
+  const sql = `${ENTRIES} WHERE c.id = ANY($1) AND e.table_name = ANY($2) AND (e.before IS NOT NULL OR e.table_name <> ALL($3))`;
   const names = [tables, tables.filter(({ permanent }) => permanent)].map((some) => some.map(({ name }) => name));
   // For thousands of entries, a server would spend longer compiling the placements than applying them.
   await db.run('SET LOCAL jit = off');
@@ -36,7 +35,8 @@ export async function entriesToUndo(db: Db, ids: readonly string[], tables: Reco
     if (entries.length > 0) await nextTurn();
     entries.push(...rows.map(toEntry));
   }
-  return entries;
+  // Sorted here, so that the first rows are read while the database makes the rest.
+  return entries.toSorted((one, other) => other.seq - one.seq);
 }
 
 /** Those that a reader with the scopes may see, oldest first. */

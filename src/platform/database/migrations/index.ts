@@ -58,6 +58,7 @@ import { anyAccent } from './057-any-accent.js';
 import { spellings } from './058-spellings.js';
 import type { Migration } from './sql-migration.js';
 import { smallSamples } from './059-small-samples.js';
+import { manyEntries } from './060-many-entries.js';
 
 export const MIGRATIONS: Migration[] = [
   history,
@@ -119,4 +120,5 @@ export const MIGRATIONS: Migration[] = [
   anyAccent,
   spellings,
   smallSamples,
+  manyEntries,
 ];
