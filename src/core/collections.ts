@@ -1,3 +1,5 @@
+const NOTHING = {};
+
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();
   for (const item of items) {
@@ -33,6 +35,14 @@ export function given<T extends object>(fields: T): Partial<T> {
   // Most objects have no such field, and a copy is several times as quick as taking one apart.
   if (!Object.values(fields).includes(undefined)) return { ...fields };
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Partial<T>;
+}
+
+/**
+ * `{ ...under, ...over }`, for code that runs for each of thousands of rows. On Node 20, an object that begins as a spread
+ * and gains a property gets a hidden class of its own, which takes ten times as long and slows whatever reads it.
+ */
+export function overlaid<Under extends object, Over extends object>(under: Under, over: Over): Under & Over {
+  return { ...NOTHING, ...under, ...over };
 }
 
 /** The given fields whose values differ from the current ones. */

@@ -59,6 +59,8 @@ export interface TableRules<Columns = Row> {
   secondary?: readonly NameIn<Columns>[];
   /** Undo never takes back the adding of a row. */
   permanent?: boolean;
+  /** Its keys pass from row to row, so a deletion is planned back even where another row has the key now. */
+  reusesKeys?: boolean;
   /** The row without the entry's work, where a later edit overlaps it; undefined if they do collide. */
   reconcile?(entry: Entry<Columns>, row: Columns): Columns | undefined;
   /** The columns as a reader with these scopes may see them. */

@@ -22,8 +22,10 @@ export class SqlValues {
   /** Returns SQL for the rows, with the column types of `table`. Its other columns, and undefined values, are null. */
   table<Row extends object>(table: string, rows: readonly Row[], names: readonly (keyof Row & string)[]): string {
     const columns = names.map((name) => [snakeCase(name), name] as const);
+    // Copying a record that has every property is quicker than growing one.
+    const blank: Record<string, unknown> = Object.fromEntries(columns.map(([column]) => [column, undefined]));
     const records = rows.map((row) => {
-      const record: Record<string, unknown> = {};
+      const record = { ...blank };
       // A null is left out, which means the same and is less to parse.
       for (const [column, name] of columns) record[column] = row[name] ?? undefined;
       return record;

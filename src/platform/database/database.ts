@@ -4,8 +4,8 @@ import { Refusal, Transactions, type Db, type Shape } from '../../core/index.js'
 import { BackupFolder } from '../backup/backup-folder.js';
 import type { Settings } from '../config/settings.js';
 import { connect, type Connection } from './connection.js';
-import { withKeysKeptByStatement } from './embedded/bulk-delete.js';
-import { withLongPendingLists } from './embedded/bulk-insert.js';
+import { withKeysKeptByStatement, type BulkEvent } from './embedded/bulk-keys.js';
+import { withLongPendingLists } from './embedded/pending-lists.js';
 import { DeferredIndexes } from './embedded/deferred-indexes.js';
 import { DISK_FULL } from './embedded/engine.js';
 import { Lulls } from './embedded/lulls.js';
@@ -93,9 +93,9 @@ export class Database extends Transactions implements OnApplicationShutdown {
     return this.connection.engine ? withLongPendingLists(db, work) : work();
   }
 
-  /** The same, for one that deletes thousands of the table's rows. */
-  deletingInBulk<T>(db: Db, table: string, work: () => Promise<T>): Promise<T> {
-    return this.connection.engine ? withKeysKeptByStatement(db, table, work) : work();
+  /** The same, for the foreign keys of tables that get or lose thousands of rows. */
+  keepingKeysInBulk<T>(db: Db, event: BulkEvent, tables: readonly string[], work: () => Promise<T>): Promise<T> {
+    return this.connection.engine ? withKeysKeptByStatement(db, event, tables, work) : work();
   }
 
   /** For a transaction that will at least double a table. The embedded database builds its other indexes afterwards. */

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { groupBy, inChunks, type Db, type Shape } from '../../../core/index.js';
 import { tableOf } from '../../../platform/index.js';
 import { LongValues } from '../reading/long-values.js';
@@ -7,7 +8,7 @@ import { Collision, type Obstacle } from './collision.js';
 import { differences, rewind } from './rewind.js';
 import { lockRows } from './undo.repository.js';
 
-/** Other calls are served while the next rows are read. */
+/** Other calls are served between batches. */
 const ROWS_AT_ONCE = 500;
 
 /** What must happen to one row. A domain may adjust `to` before it writes. */
@@ -38,25 +39,30 @@ export class Plan {
 
   /** Locks the rows that the entries (newest first) name, and rewinds each. Throws a Collision. */
   static async of(db: Db, entries: Entry[], tables: Record<string, RecordedTable>, terms: UndoTerms): Promise<Plan> {
-    const byTable = new Map<string, Step[]>();
-    const obstacles: Obstacle[] = [];
-    for (const [table, ofTable] of groupBy(entries, (entry) => entry.table)) {
+    const batches = [...groupBy(entries, (entry) => entry.table)].flatMap(([table, ofTable]) => {
       const rules = tables[table]!;
       const histories = [...groupBy(ofTable, (entry) => JSON.stringify(entry.key)).values()];
-      const steps: Step[] = [];
-      for (const batch of inChunks(histories, ROWS_AT_ONCE)) {
+      // All are asked for at once, so that the database reads the next rows while these are rewound.
+      return inChunks(histories, ROWS_AT_ONCE).map((batch) => {
         const keys = batch.map(([entry]) => entry!.key);
-        const current = await lockRows(db, rules, keys);
-        const longValues = await LongValues.of(db, batch.flat());
-        for (const [index, own] of batch.entries()) {
-          const from = current.get(index) ?? null;
-          const { to, last, obstacle, blocked } = await rewind(from, longValues.whole(own), rules);
-          if (obstacle) obstacles.push({ ...obstacleOf(own, `${obstacle} since`, rules), changes: blocked });
-          const isUnchanged = from && to ? differences(from, to).length === 0 : from === to;
-          if (!isUnchanged) steps.push({ from, to, row: last!, entries: own });
-        }
+        return { rules, batch, locking: lockRows(db, rules, keys) };
+      });
+    });
+    // After a failure nothing awaits the later ones, which fail too.
+    void Promise.allSettled(batches.map(({ locking }) => locking));
+
+    const byTable = new Map(batches.map(({ rules }) => [rules.name, [] as Step[]]));
+    const obstacles: Obstacle[] = [];
+    for (const { rules, batch, locking } of batches) {
+      const [current] = await Promise.all([locking, nextTurn()]);
+      const longValues = await LongValues.of(db, batch.flat());
+      for (const [index, own] of batch.entries()) {
+        const from = current.get(index) ?? null;
+        const { to, last, obstacle, blocked } = await rewind(from, longValues.whole(own), rules);
+        if (obstacle) obstacles.push({ ...obstacleOf(own, `${obstacle} since`, rules), changes: blocked });
+        const isUnchanged = from && to ? differences(from, to).length === 0 : from === to;
+        if (!isUnchanged) byTable.get(rules.name)!.push({ from, to, row: last!, entries: own });
       }
-      byTable.set(table, steps);
     }
     if (obstacles.length > 0) throw new Collision(obstacles);
     return new Plan(byTable, terms);

@@ -54,6 +54,7 @@ function stepBack(row: Row | null, entry: Entry, rules: TableRules): Row | null 
   const { before, after } = entry;
   const primary = (names: string[]): string[] => names.filter((name) => !rules.secondary?.includes(name));
   if (!row) return before && after ? 'was deleted' : before;
+  if (!after && rules.reusesKeys) return before;
   if (!after) return primary(differences(row, before!)).length === 0 ? row : 'was added again';
   if (entry.patched.length > 0) return hadChanged(entry.patched, rules);
 

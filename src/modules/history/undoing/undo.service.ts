@@ -8,7 +8,7 @@ import { entriesToUndo } from '../reading/entries.repository.js';
 import { Outlines } from '../reading/outlines.js';
 import { HistoryRecorder } from '../recorder.repository.js';
 import type { Scopes } from '../scopes.js';
-import type { Entry, RecordedTable } from '../tables.js';
+import type { Entry } from '../tables.js';
 import { blaming, Collision, type Obstacle } from './collision.js';
 import { DryRuns } from './dry-runs.js';
 import { LaterWork } from './later-work.js';
@@ -150,16 +150,12 @@ export class UndoService {
   }
 
   private inBulkIfLarge({ db }: Context, plan: Plan, write: () => Promise<void>): Promise<void> {
-    const tablesWithMany = (isCounted: (step: Step) => boolean): RecordedTable[] =>
-      Object.values(this.domains.tables).filter(
-        ({ entity }) => (plan.steps(entity) as Step[]).filter(isCounted).length >= BULK_ROWS,
-      );
-    const deleting = tablesWithMany(({ to }) => !to).reduce(
-      (work, { name }) =>
-        () =>
-          this.database.deletingInBulk(db, name, work),
-      write,
-    );
-    return tablesWithMany(({ to }) => !!to).length > 0 ? this.database.addingInBulk(db, deleting) : deleting();
+    const tablesWithMany = (isCounted: (step: Step) => boolean): string[] =>
+      Object.values(this.domains.tables)
+        .filter(({ entity }) => (plan.steps(entity) as Step[]).filter(isCounted).length >= BULK_ROWS)
+        .map(({ name }) => name);
+    const [losing, gaining] = [tablesWithMany(({ to }) => !to), tablesWithMany(({ to }) => !!to)];
+    const deleting = (): Promise<void> => this.database.keepingKeysInBulk(db, 'DELETE', losing, write);
+    return gaining.length > 0 ? this.database.addingInBulk(db, deleting) : deleting();
   }
 }

@@ -40,7 +40,7 @@ export async function insertActivities(
   if (entries.length === 0) return [];
   const sql = prepared(`INSERT INTO slice_activity (author_id, key_id, by_assistant, slice_id, kind, body, at)
     SELECT $1, $2, $3, slice_id, kind, body, coalesce(at, clock_timestamp()) FROM json_populate_recordset(null::slice_activity, $4)`);
-  const rows = entries.map(({ sliceId, ...entry }) => ({ ...entry, slice_id: sliceId }));
+  const rows = entries.map(({ sliceId, kind, body, at }) => ({ slice_id: sliceId, kind, body, at }));
   const parameters = [...signatureOf(actor), JSON.stringify(rows)];
   if (entries.every(({ kind }) => kind === 'change')) {
     db.send(sql, parameters);

@@ -2,7 +2,7 @@
 import { groupBy, isEmpty, type Context } from '../../../core/index.js';
 import { insertActivities, type NewActivity } from '../activity/activity.repository.js';
 import type { Parenthood } from '../parts/waits.js';
-import { insertVerifications } from '../proof/verifications.repository.js';
+import { insertVerifications, type Recording } from '../proof/verifications.repository.js';
 import type { CardEvent, SliceEvent } from '../slices.events.js';
 import type { Selection } from './selections.repository.js';
 import type { Transition } from './transition.js';
@@ -11,8 +11,8 @@ import { deleteCards, insertCards, setParents, updateCards } from './writes.repo
 export interface CardWrite<Card extends SliceEvent> extends Transition<Card> {
   /** Notes and decisions to add, ahead of the transition's line. */
   notes?: Omit<NewActivity, 'sliceId'>[];
-  /** For new cards in bulk, whose lines would double their entries in history and say nothing more. */
-  isLineUnrecorded?: boolean;
+  /** History then leaves out its line and its record of evidence, which say no more than the card, and go when it does. */
+  isNewInBulk?: boolean;
 }
 
 export interface Written<Card> {
@@ -21,6 +21,12 @@ export interface Written<Card> {
   noteIds: number[];
   /** The caller emits them, or in bulk a summary of them. */
   events: CardEvent[];
+}
+
+/** What transitions leave beside their cards. */
+interface Traces {
+  verified: Recording[];
+  activity: NewActivity[];
 }
 
 /**
@@ -33,18 +39,16 @@ export async function writeCards<Card extends SliceEvent>(
   selection: Selection<Card>,
 ): Promise<Written<Card>[]> {
   const cards = await writeRows(context, writes, selection);
-  const verified = writes.flatMap(({ verification }, index) =>
-    verification ? { id: cards[index]!.id, ...verification } : [],
-  );
-  await insertVerifications(context, verified, context.actor);
-  const [entries, unrecorded]: [NewActivity[], NewActivity[]] = [[], []];
-  for (const [index, { notes = [], line, isLineUnrecorded }] of writes.entries()) {
+  const [recorded, unrecorded] = [noTraces(), noTraces()];
+  for (const [index, { notes = [], line, verification, isNewInBulk }] of writes.entries()) {
     const sliceId = cards[index]!.id;
-    for (const note of notes) entries.push({ ...note, sliceId });
-    if (line !== undefined) (isLineUnrecorded ? unrecorded : entries).push({ kind: 'change', body: line, sliceId });
+    const traces = isNewInBulk ? unrecorded : recorded;
+    for (const note of notes) recorded.activity.push({ sliceId, ...note });
+    if (line !== undefined) traces.activity.push({ kind: 'change', body: line, sliceId });
+    if (verification) traces.verified.push({ id: sliceId, ...verification });
   }
-  const added = await insertActivities(context, entries);
-  if (unrecorded.length > 0) await context.unrecorded(() => insertActivities(context, unrecorded));
+  const added = await insertTraces(context, recorded);
+  if (unrecorded.activity.length > 0) await context.unrecorded(() => insertTraces(context, unrecorded));
   const notes = groupBy(added, ({ sliceId }) => sliceId);
   return cards.map((card, index) => ({
     card,
@@ -56,6 +60,16 @@ export async function writeCards<Card extends SliceEvent>(
 /** Completes cards that the same change has made, whose parents had no ids yet. Their versions and dates stay. */
 export async function writeParentsOfNew(context: Context, parts: readonly Parenthood[]): Promise<void> {
   if (parts.length > 0) await setParents(context, parts);
+}
+
+function noTraces(): Traces {
+  return { verified: [], activity: [] };
+}
+
+/** Returns the notes and decisions. */
+function insertTraces(context: Context, { verified, activity }: Traces): ReturnType<typeof insertActivities> {
+  insertVerifications(context, verified, context.actor);
+  return insertActivities(context, activity);
 }
 
 async function writeRows<Card extends SliceEvent>(

@@ -1,5 +1,5 @@
 // The columns of a card's proof that follow from a transition, whatever its cause.
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { isAssistant, Refusal } from '../../../core/index.js';
 import type { DoneWhenState } from '../proof/proof-types.js';
 import type { CardPatch, CardState, Cause, KnownCard } from './cause.js';
@@ -81,5 +81,5 @@ function reasonToOverride(
 }
 
 function digest(doneWhen: string): string {
-  return createHash('md5').update(doneWhen).digest('hex');
+  return hash('md5', doneWhen);
 }

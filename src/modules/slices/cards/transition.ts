@@ -4,6 +4,7 @@ import {
   given,
   isAssistant,
   isEmpty,
+  overlaid,
   requirePersonIfReserved,
   type Actor,
 } from '../../../core/index.js';
@@ -53,8 +54,8 @@ export function transition<Card extends KnownCard>(
 ): Transition<Card> {
   const current = before ?? BLANK_CARD;
   const asked = given(interpret(before, wanted, cause));
-  const next = { ...asked, ...consequences(before, asked, cause) };
-  const after = { ...current, ...next };
+  const next = overlaid(asked, consequences(before, asked, cause));
+  const after = overlaid(current, next);
   requireGates(before, after, cause);
   const patch = before ? changedFields<CardPatch>(before, next) : after;
   if (isEmpty(patch) && cause.kind !== 'undo') return { before, after, patch, events: () => [] };
@@ -97,20 +98,20 @@ function interpretImport(before: CardState | undefined, wanted: CardPatch, cause
   if (status === 'shipped')
     evidence ||= current.evidence || row.evidence || (takesFilesWord ? importedEvidence(cause) : '');
   const verification = { verifiedAt: row.verifiedAt ?? closedAt ?? now, evidenceOutdated: !!row.evidenceOutdated };
-  return { ...wanted, closedAt, evidence, ...(evidence !== current.evidence && verification) };
+  return overlaid(wanted, { closedAt, evidence, ...(evidence !== current.evidence && verification) });
 }
 
 /** Returns the columns that follow from the others, whatever the cause. */
 function consequences(before: KnownCard | undefined, asked: CardPatch, cause: Cause): CardPatch {
   const current = before ?? BLANK_CARD;
-  const wanted = { ...current, ...asked };
+  const wanted = overlaid(current, asked);
   const closing = asked.closedAt ?? (wanted.status === current.status ? current.closedAt : cause.now);
   const evidence = given(freshness(current, wanted, cause));
   return given({
     closedAt: wanted.status === 'open' ? null : closing,
     ...evidence,
     doneWhenState: doneWhenState(before, wanted, cause),
-    ...shippingRecord(before, { ...wanted, ...evidence }, cause),
+    ...shippingRecord(before, overlaid(wanted, evidence), cause),
   });
 }
 

@@ -79,5 +79,5 @@ export async function deleteCards({ db }: Context, ids: readonly number[]): Prom
 }
 
 function namesIn(patches: readonly CardPatch[]): (keyof CardPatch)[] {
-  return [...new Set(patches.flatMap((patch) => Object.keys(patch) as (keyof CardPatch)[]))];
+  return Object.keys(patches.reduce((all, patch) => Object.assign(all, patch), {})) as (keyof CardPatch)[];
 }

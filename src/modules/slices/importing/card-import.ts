@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { listed, Refusal, type Context, type Pass } from '../../../core/index.js';
+import { listed, overlaid, Refusal, type Context, type Pass } from '../../../core/index.js';
 import { fieldsIn, labelOf } from '../cards/card-fields.js';
 import { writeCards, type CardWrite } from '../cards/card-writer.js';
 import type { CardPatch, ImportCause } from '../cards/cause.js';
@@ -41,6 +41,7 @@ export class CardImport {
   private readonly totals = { created: 0, updated: 0 };
   private readonly statusEvents: CardEvent[] = [];
   private readonly intakes: Intakes;
+  private readonly now = new Date().toISOString();
   private firstWritten?: SliceEvent;
   private waiting?: Batch;
 
@@ -58,10 +59,11 @@ export class CardImport {
   write(cards: IncomingCard[]): Promise<void> {
     this.requireMembers(cards);
     return this.pass.step(async (context) => {
-      const found = await this.lockMatches(context, cards);
-      // The database stores the previous batch while this one goes through the rules.
-      const landing = this.land(context);
-      const preparing = nextTurn().then(() => this.prepare(context, this.intakes.of(cards, found), landing));
+      const matching = this.lockMatches(context, cards);
+      // The database stores the previous batch while this one goes through the rules. That is sent a turn later, since
+      // the embedded database answers at one time all that was sent together.
+      const landing = nextTurn().then(() => this.land(context));
+      const preparing = matching.then((found) => this.prepare(context, this.intakes.of(cards, found), landing));
       // If either fails, the other must still end before the transaction does.
       await Promise.allSettled([landing, preparing]);
       await landing;
@@ -125,23 +127,23 @@ export class CardImport {
   }
 
   private causeOf(row: IncomingCard): ImportCause {
-    return { kind: 'import', actor: this.pass.actor, now: new Date().toISOString(), source: this.source, row };
+    return { kind: 'import', actor: this.pass.actor, now: this.now, source: this.source, row };
   }
 
   private writeFor({ card, found, taken, notes }: Intake): CardWrite<SliceEvent> {
     const cause = this.causeOf(card);
-    const wanted: CardPatch = {
-      ...fieldsIn(card, taken),
-      ...((!found || taken.includes('areaId')) && this.around.filing.placeAtEndOf(card.area ?? null)),
-      ...(!found && originsOf(card, cause.now)),
-    };
-    return { ...transition(found, wanted, cause), notes, isLineUnrecorded: !found };
+    const isFiled = !found || taken.includes('areaId');
+    const place = isFiled ? this.around.filing.placeAtEndOf(card.area ?? null) : {};
+    const wanted = overlaid(fieldsIn(card, taken), found ? place : overlaid(place, originsOf(card, cause.now)));
+    return { notes, isNewInBulk: !found, ...transition(found, wanted, cause) };
   }
 
   /** Returns the cards' ids, in order. */
   private async store(context: Context, intakes: Intake[], writes: CardWrite<SliceEvent>[]): Promise<number[]> {
     const written = await writeCards(context, writes, BRIEF);
-    const outcomes = intakes.map((intake, index) => ({ ...intake, written: written[index]! }));
+    // This lets the writer's last statements leave, so that they run while the records are being made.
+    await nextTurn();
+    const outcomes = intakes.map((intake, index) => ({ written: written[index]!, ...intake }));
     await saveRecords(context, outcomes);
     await askImported(context, outcomes);
     for (const {

@@ -23,6 +23,16 @@ import type { ImportLog } from './portable-card.js';
 
 /** A page ends with the card that takes its texts past this. */
 const PAGE_BYTES = 2_000_000;
+/** From this many cards, checking foreign keys in bulk saves more than it costs to set up. */
+const BULK_CARDS = 1000;
+const FILLED_TABLES = ['slices', 'slice_activity', 'imported_cards'];
+
+interface FileTerms {
+  /** Completes "Imported from". */
+  source: string;
+  log: ImportLog;
+  size: FileSize;
+}
 
 /** Takes cards into and out of a workspace in bulk. */
 @Injectable()
@@ -32,19 +42,12 @@ export class CardPorter {
     private readonly links: ItemLinks,
   ) {}
 
-  beginImport(pass: Pass, source: string, log: ImportLog, size: FileSize): Promise<CardImport> {
-    return pass.step(async (context) => {
-      if (!pass.isPreview) {
-        lockArrangement(context);
-        this.links.lockBlockers(context);
-        await planForProbes(context);
-      }
-      const members = new Set((await findMemberNames(context)).map(({ id }) => id));
-      const [filing, blockers] = [await Filing.read(context), new ImportedBlockers(pass, this.links, log)];
-      const parents = new ImportedParents(pass, source, log);
-      const indexes = new IndexDeferral(this.database, size);
-      return new CardImport(pass, source, log, { members, filing, blockers, parents, indexes });
-    });
+  /** `feed` gives the import all of its file's cards. */
+  async import(pass: Pass, file: FileTerms, feed: (cards: Pick<CardImport, 'write'>) => Promise<void>): Promise<void> {
+    const cards = await this.begin(pass, file);
+    const run = (): Promise<void> => feed(cards).then(() => cards.finish());
+    if (pass.isPreview || file.size.length < BULK_CARDS) return run();
+    return pass.step(({ db }) => this.database.keepingKeysInBulk(db, 'INSERT', FILLED_TABLES, run));
   }
 
   /** Finds a member's id by their email, or by a name that only they have. */
@@ -75,5 +78,20 @@ export class CardPorter {
     const { rows, cursor } = cutPage(sizes, { limit: Math.min(fitting, pageSize(input)) }, ({ number }) => [number]);
     const ids = rows.map(({ id }) => id);
     return { cards: await findOutgoing(context, ids), cursor };
+  }
+
+  private begin(pass: Pass, { source, log, size }: FileTerms): Promise<CardImport> {
+    return pass.step(async (context) => {
+      if (!pass.isPreview) {
+        lockArrangement(context);
+        this.links.lockBlockers(context);
+        await planForProbes(context);
+      }
+      const members = new Set((await findMemberNames(context)).map(({ id }) => id));
+      const [filing, blockers] = [await Filing.read(context), new ImportedBlockers(pass, this.links, log)];
+      const parents = new ImportedParents(pass, source, log);
+      const indexes = new IndexDeferral(this.database, size);
+      return new CardImport(pass, source, log, { members, filing, blockers, parents, indexes });
+    });
   }
 }

@@ -1,4 +1,4 @@
-// An import's reads, each for a whole batch.
+// An import's statements, each for a whole batch.
 import { columnsOf, jsonOf, nullable, selectList, type Context, type RowOf } from '../../../core/index.js';
 import { MEMBERS_VIEW, USERS_VIEW } from '../../identity/index.js';
 import { FIELD_NAMES } from '../cards/card-fields.js';
@@ -6,6 +6,7 @@ import { COMPUTED } from '../cards/selections.repository.js';
 import { SliceEntity } from '../cards/slice.entity.js';
 import { IS_HELD } from '../claims/readiness.repository.js';
 import type { UnmetCheck } from '../proof/proof-types.js';
+import { SqlValues } from '../sql-values.js';
 import { ImportedCardEntity } from './imported-card.entity.js';
 import { ownNumberOf } from './portable-card.js';
 
@@ -87,6 +88,22 @@ export async function findCards({ db, actor }: Context, ids: Map<string, number>
     [actor.workspace.id, [...ids.keys()], [...ids.values()]],
   );
   return new Map(cards.map((card) => [card.key, card]));
+}
+
+export type ImportRecord = Pick<ImportedCardEntity, 'key' | 'sliceId' | 'fingerprints' | 'noteIds'>;
+
+/** It does not wait, so the database has work while the next batch is unpacked. */
+export function putRecords({ db, actor }: Context, records: readonly ImportRecord[]): void {
+  if (records.length === 0) return;
+  const values = new SqlValues(actor);
+  db.send(
+    `INSERT INTO imported_cards (workspace_id, key, slice_id, fingerprints, note_ids)
+     SELECT $1, key, slice_id, fingerprints, note_ids
+     FROM ${values.table('imported_cards', records, ['key', 'sliceId', 'fingerprints', 'noteIds'])}
+     ON CONFLICT (key, workspace_id) DO UPDATE
+     SET slice_id = excluded.slice_id, fingerprints = excluded.fingerprints, note_ids = excluded.note_ids`,
+    values.all,
+  );
 }
 
 /** Returns the rank of the last card in each lane. */

@@ -1,9 +1,8 @@
 import { changedFields, isEmpty, type Context } from '../../../core/index.js';
 import type { Written } from '../cards/card-writer.js';
 import type { SliceEvent } from '../slices.events.js';
-import type { FoundCard } from './import.repository.js';
-import { ImportedCardEntity } from './imported-card.entity.js';
-import { lastImported, type Merge } from './merging.js';
+import { putRecords, type FoundCard, type ImportRecord } from './import.repository.js';
+import { lastImported, withoutBlanks, type Merge } from './merging.js';
 import type { IncomingCard, PortableNote } from './portable-card.js';
 
 /** What one card takes from its row of the file. */
@@ -23,20 +22,19 @@ export function isWritten({ found, taken, notes }: Intake): boolean {
 
 /** Records what each card took, for the next import to compare with. */
 export async function saveRecords(context: Context, outcomes: Outcome[]): Promise<void> {
-  const { db, actor } = context;
-  const recordOf = ({ card, found, imported, written }: Outcome): Partial<ImportedCardEntity> => ({
-    key: card.key,
-    workspaceId: actor.workspace.id,
-    sliceId: written.card.id,
-    fingerprints: imported,
-    noteIds: [...(found?.record?.noteIds ?? []), ...written.noteIds],
-  });
-  const save = (some: Outcome[]): Promise<void> =>
-    db.table(ImportedCardEntity).insertMany(some.map(recordOf), 'replace');
-  await save(outcomes.filter(isWritten));
-  // Where a card and its file have merely come to agree, there is nothing to undo.
-  const agreed = outcomes.filter(
-    (one) => !isWritten(one) && !isEmpty(changedFields(lastImported(one.found!.record), one.imported)),
+  putRecords(context, outcomes.filter((one) => one.found && isWritten(one)).map(recordOf));
+  // There is nothing to undo where the record goes with its new card, or a card and its file have merely come to agree.
+  const unrecorded = outcomes.filter(
+    (one) => !one.found || (!isWritten(one) && !isEmpty(changedFields(lastImported(one.found.record), one.imported))),
   );
-  if (agreed.length > 0) await context.unrecorded(() => save(agreed));
+  if (unrecorded.length > 0) await context.unrecorded(async () => putRecords(context, unrecorded.map(recordOf)));
+}
+
+function recordOf({ card, found, imported, written }: Outcome): ImportRecord {
+  return {
+    key: card.key,
+    sliceId: written.card.id,
+    fingerprints: withoutBlanks(imported),
+    noteIds: [...(found?.record?.noteIds ?? []), ...written.noteIds],
+  };
 }

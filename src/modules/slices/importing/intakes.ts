@@ -1,4 +1,4 @@
-import { isAssistant, quote, Refusal, type Pass } from '../../../core/index.js';
+import { isAssistant, overlaid, quote, Refusal, type Pass } from '../../../core/index.js';
 import { fieldsIn } from '../cards/card-fields.js';
 import type { ImportCause } from '../cards/cause.js';
 import { transition } from '../cards/transition.js';
@@ -38,17 +38,18 @@ export class Intakes {
     const { actor } = this.pass;
     const status = given.status ?? (isUndone(found) ? 'open' : undefined);
     // Having no parent is merged like any field. A parent that is named waits until all the cards are there.
-    const card = this.outOfArchive({ ...given, status, parentId: given.parent === null ? null : undefined }, found);
+    const parentId = given.parent === null ? null : undefined;
+    const card = this.outOfArchive(overlaid(given, { status, parentId }), found);
     const isUnedited = !found || this.isUnedited(card, found);
     const merged = found
       ? merge(fingerprintsOf(card), fingerprintsOf(found), baselineOf(found), isUnedited)
       : merge(fingerprintsOf(card), BLANK, BLANK, isUnedited);
     const intake = {
-      ...merged,
       card,
       found,
       isUnedited,
       notes: missingNotes(card.notes, found?.notes ?? [], actor.email),
+      ...merged,
     };
     if (!found?.isHeld || !isAssistant(actor)) return this.unlessGated(intake);
     this.around.blockers.leaveAlone(card.key);

@@ -37,7 +37,13 @@ export function fingerprintsOf(card: Partial<Pick<IncomingCard, Exclude<FieldNam
 export const BLANK = fingerprintsOf({ ...BLANK_VALUES, area: null });
 const NEVER_AGREED: Fingerprints = byField(FIELD_NAMES, () => null);
 
-/** Returns a fingerprint or null for every field. A field that is newer than the record was blank when that was written. */
+/** Returns fingerprints as a record stores them. */
+export function withoutBlanks(fingerprints: Fingerprints): Fingerprints {
+  const names = FIELD_NAMES.filter((name) => fingerprints[name] !== BLANK[name]);
+  return byField(names, (name) => fingerprints[name]);
+}
+
+/** Returns a fingerprint or null for every field. One that the record lacks was blank, or did not exist yet. */
 export function lastImported(record: { fingerprints?: Fingerprints | null } | null): Fingerprints {
   return record?.fingerprints ? { ...BLANK, ...record.fingerprints } : NEVER_AGREED;
 }

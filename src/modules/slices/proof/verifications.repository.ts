@@ -8,15 +8,15 @@ const IS_ON_CARD = '(v.at = slices.verified_at AND v.evidence = slices.evidence)
 const COLUMNS = `v.id, v.slice_id, v.evidence, v.commit, ${authorOf('v')} AS author, v.key_kind, v.at,
   CASE WHEN ${IS_ON_CARD} IS NOT TRUE THEN 'earlier' WHEN evidence_outdated THEN 'outdated' ELSE 'current' END AS state`;
 
-interface Recording {
+export interface Recording {
   id: number;
   commit?: string;
 }
 
 /** Makes a record of the evidence that each card now has, unless there is one. Without an author, none is named. */
-export async function insertVerifications({ db }: Context, cards: readonly Recording[], author?: Actor): Promise<void> {
+export function insertVerifications({ db }: Context, cards: readonly Recording[], author?: Actor): void {
   if (cards.length === 0) return;
-  await db.run(
+  db.send(
     prepared(`INSERT INTO slice_verifications (slice_id, evidence, at, commit, author_id, key_id, key_kind)
      SELECT card.*, lower(wanted.commit), $3::uuid, $4::uuid, $5::text
      FROM unnest($1::integer[], $2::text[]) wanted (id, commit), LATERAL (

@@ -59,7 +59,7 @@ const TABLES = [
     place: { items: ['slice:{sliceId}'], scopes: [CARDS], effect: 'touched' },
     permanent: true,
   }),
-  recorded(ImportedCardEntity, { noun: 'import record', place: null, reconcile: rewindRecord }),
+  recorded(ImportedCardEntity, { noun: 'import record', place: null, reusesKeys: true, reconcile: rewindRecord }),
 ];
 
 /** Cards and areas, as history sees them. */

@@ -1,20 +1,17 @@
 // Turns history's steps for cards into transitions.
 import { isDeepStrictEqual } from 'node:util';
-import { Refusal, type Actor } from '../../../core/index.js';
+import { Any } from 'typeorm';
+import { Refusal, type Actor, type Db } from '../../../core/index.js';
 import { Collision, type Obstacle, type Step } from '../../history/index.js';
 import { BLANK_VALUES, FIELD_NAMES, labelOf } from '../cards/card-fields.js';
-import type { SliceEntity } from '../cards/slice.entity.js';
-import type { SliceSummary } from '../cards/slices.dto.js';
+import { SliceEntity } from '../cards/slice.entity.js';
 import { deletion, transition, type Transition } from '../cards/transition.js';
+import type { CardToUndo } from './undo.repository.js';
 
 export type CardStep = Step<SliceEntity>;
 
 /** Throws a Collision that has every step which a card's rules refuse. */
-export function transitionsOf(
-  steps: CardStep[],
-  stored: ReadonlyMap<number, SliceSummary>,
-  actor: Actor,
-): Transition[] {
+export function transitionsOf(steps: CardStep[], stored: ReadonlyMap<number, CardToUndo>, actor: Actor): Transition[] {
   const obstacles: Obstacle[] = [];
   const transitions = steps.flatMap((step) => {
     try {
@@ -44,7 +41,7 @@ export function obstacleIn({ entries }: CardStep, columns: readonly string[], pr
 }
 
 /** `card` is the stored card, where there is one. It has the ref, the stage and the checks, which history does not record. */
-function transitionOf({ from, to, entries }: CardStep, card: SliceSummary | undefined, actor: Actor): Transition {
+function transitionOf({ from, to, entries }: CardStep, card: CardToUndo | undefined, actor: Actor): Transition {
   if (!to) return deletion(card!, actor);
   const now = new Date().toISOString();
   const cause = { kind: 'undo', actor, now, ofCreation: !entries.at(-1)!.before } as const;
@@ -68,4 +65,19 @@ export function requireNewerFieldsBlank(steps: readonly CardStep[]): void {
     return columns.length > 0 ? { items, problem, row: { table, key, columns } } : [];
   });
   if (obstacles.length > 0) throw new Collision(obstacles);
+}
+
+/**
+ * Returns the steps of rows whose card is there. What came with an imported card is in history only as it went, so an undo
+ * of both the import and its undo would bring it back alone.
+ */
+export async function withCardPresent<Row extends { sliceId: number }>(
+  db: Db,
+  steps: Step<Row>[],
+): Promise<Step<Row>[]> {
+  if (steps.length === 0) return [];
+  const where = { id: Any(steps.map(({ row }) => row.sliceId)) };
+  const cards = await db.table(SliceEntity).find({ select: { id: true }, where });
+  const present = new Set(cards.map(({ id }) => id));
+  return steps.filter(({ row }) => present.has(row.sliceId));
 }

@@ -17,7 +17,6 @@ import { cardCopy } from '../cards/card-readings.js';
 import { writeCards, type Written } from '../cards/card-writer.js';
 import { BRIEF } from '../cards/selections.repository.js';
 import { SliceEntity } from '../cards/slice.entity.js';
-import type { SliceSummary } from '../cards/slices.dto.js';
 import { findSummaries } from '../cards/slices.repository.js';
 import { Claims } from '../claims/claims.js';
 import { findClaimedCardId } from '../claims/claims.repository.js';
@@ -25,9 +24,17 @@ import { ImportedCardEntity } from '../importing/imported-card.entity.js';
 import { removeQuestions, restoreQuestions } from '../questions/question-undo.js';
 import { areaEvent, sliceEvent, type SliceEvent } from '../slices.events.js';
 import { obstacleIn, refusedStep, requireNewerFieldsBlank, transitionsOf, type CardStep } from './card-steps.js';
-import { keepRecordsOfDropped, notesOnlyIn, writeRecords, type ImportStep } from './import-undo.js';
+import { keepRecordsOfDropped, writeRecords } from './import-undo.js';
 import { restoreProof, revertProof } from './proof-undo.js';
-import { findAnnotated, findInArchivedAreas, findWithBlockers, findWithFormerMembers } from './undo.repository.js';
+import {
+  findAnnotated,
+  findCardsToUndo,
+  findImported,
+  findInArchivedAreas,
+  findWithBlockers,
+  findWithFormerMembers,
+  type CardToUndo,
+} from './undo.repository.js';
 
 /** Past this many, the cards of an import go or come back under one event, as they arrived. */
 const IMPORTED_CARDS_ANNOUNCED = 100;
@@ -43,13 +50,15 @@ export class CardUndo {
 
   async revert(context: Context, plan: Plan): Promise<void> {
     const { db } = context;
-    const [cards, areas, imports] = [plan.steps(SliceEntity), plan.steps(AreaEntity), plan.steps(ImportedCardEntity)];
+    const [cards, areas] = [plan.steps(SliceEntity), plan.steps(AreaEntity)];
     requireNewerFieldsBlank(cards);
     await revertProof(context, plan);
     await removeQuestions(context, plan);
-    const stored = await findSummaries(context, idsOf(cards).map(String));
+    const stored = await findCardsToUndo(context, idsOf(cards));
     await this.requireUnheld(context, cards, stored, plan.terms.claim);
-    keepRecordsOfDropped(imports, await dropAnnotated(context, cards, areas));
+    const dropped = await dropAnnotated(context, cards, areas);
+    const imports = await keepRecordsOfDropped(db, plan.steps(ImportedCardEntity), dropped);
+    const importedGone = await findImported(context, idsOf(cards.filter(({ to }) => !to)));
 
     const areaRows = new TableWriter(db, AreaEntity, areas);
     await areaRows.update();
@@ -59,12 +68,12 @@ export class CardUndo {
     await restoreProof(context, plan);
     await areaRows.remove();
     await requirePlacesOpen(context, cards, areas);
-    await writeRecords(db, imports);
-    await revertActivity(context, plan, new Set(notesOnlyIn('to', imports)));
+    const importedNotes = await writeRecords(db, imports);
+    await revertActivity(context, plan, new Set(importedNotes));
     await restoreQuestions(context, plan);
 
     for (const step of areas) context.emit(areaEvent(effectOf(step), step.row));
-    announceCards(context, outcomes, imports);
+    announceCards(context, outcomes, new Set([...importedGone, ...imports.map(({ row }) => row.sliceId)]));
     await announceDecisions(context, plan);
   }
 
@@ -78,12 +87,7 @@ export class CardUndo {
     );
   }
 
-  private async requireUnheld(
-    context: Context,
-    steps: CardStep[],
-    cards: SliceSummary[],
-    claim?: string,
-  ): Promise<void> {
+  private async requireUnheld(context: Context, steps: CardStep[], cards: CardToUndo[], claim?: string): Promise<void> {
     const claimedId = claim && (await findClaimedCardId(context, claim));
     // A claim on none of the cards is tried on the first, which refuses it as lapsed or as another card's.
     const claimed = claim && (cards.find(({ id }) => id === claimedId) ?? cards[0]);
@@ -131,7 +135,7 @@ async function dropAnnotated(context: Context, cards: CardStep[], areas: AreaSte
 }
 
 /** Each effect is a batch of its own, so that a collision names only the cards that could have caused it. */
-async function writeSteps(context: Context, cards: CardStep[], stored: SliceSummary[]): Promise<Outcomes> {
+async function writeSteps(context: Context, cards: CardStep[], stored: CardToUndo[]): Promise<Outcomes> {
   const byId = new Map(stored.map((card) => [card.id, card]));
   const byEffect = groupBy(cards, effectOf);
   const write = (effect: Effect): Promise<Written<SliceEvent>[]> => {
@@ -143,9 +147,9 @@ async function writeSteps(context: Context, cards: CardStep[], stored: SliceSumm
 }
 
 /** A stored row names its assignee by id, and a caller's copy by email. */
-async function ownChangesOf(context: Context, cards: CardStep[], before: SliceSummary[]): Promise<OwnChange[]> {
+async function ownChangesOf(context: Context, cards: CardStep[], before: CardToUndo[]): Promise<OwnChange[]> {
   const reassigned = idsOf(cards.filter(({ from, to }) => from && to && from.assigneeId !== to.assigneeId));
-  const after = reassigned.length > 0 ? await findSummaries(context, reassigned.map(String)) : [];
+  const after = reassigned.length > 0 ? await findCardsToUndo(context, reassigned) : [];
   const [had, has] = [assigneesOf(before), assigneesOf(after)];
   return cards.flatMap(({ from, to }) => {
     if (!from || !to) return [];
@@ -154,7 +158,7 @@ async function ownChangesOf(context: Context, cards: CardStep[], before: SliceSu
   });
 }
 
-function assigneesOf(cards: SliceSummary[]): Map<number, string | null> {
+function assigneesOf(cards: CardToUndo[]): Map<number, string | null> {
   return new Map(cards.map(({ id, assignee }) => [id, assignee]));
 }
 
@@ -198,8 +202,7 @@ async function announceDecisions(context: Context, plan: Plan): Promise<void> {
   }
 }
 
-function announceCards(context: Context, { deleted, updated, created }: Outcomes, imports: ImportStep[]): void {
-  const importedIds = new Set(imports.map(({ row }) => row.sliceId));
+function announceCards(context: Context, { deleted, updated, created }: Outcomes, importedIds: Set<number>): void {
   const isImported = ({ card }: Written<SliceEvent>): boolean => importedIds.has(card.id);
   const [gone, back] = [deleted.filter(isImported), created.filter(isImported)];
   const summarized = new Set(gone.length + back.length > IMPORTED_CARDS_ANNOUNCED ? [...gone, ...back] : []);

@@ -5,10 +5,9 @@ import type { Db } from '../../../core/index.js';
 import { differences, TableWriter, type Entry, type Step } from '../../history/index.js';
 import { ActivityEntity } from '../activity/activity.entity.js';
 import { byField, FIELD_NAMES } from '../cards/card-fields.js';
-import { SliceEntity } from '../cards/slice.entity.js';
 import { ImportedCardEntity } from '../importing/imported-card.entity.js';
 import { fingerprintsOf, lastImported, UNDONE } from '../importing/merging.js';
-import type { CardStep } from './card-steps.js';
+import { withCardPresent, type CardStep } from './card-steps.js';
 
 export type ImportStep = Step<ImportedCardEntity>;
 
@@ -35,33 +34,44 @@ function partsOf({ fingerprints, ...columns }: Partial<ImportedCardEntity>): Rec
   return { ...columns, ...lastImported({ fingerprints }) };
 }
 
-/** A card that is dropped in place of being deleted keeps its record, which lets the next import reopen it. */
-export function keepRecordsOfDropped(imports: ImportStep[], dropped: CardStep[]): void {
-  const cards = new Map(dropped.map((step) => [step.row.id, step]));
-  for (const step of imports.filter(({ from, to }) => from && !to)) {
-    const card = cards.get(step.row.sliceId);
-    if (!card) continue;
-    const [area, parentId] = [card.to!.areaId, card.to!.parentId].map((id) => (id === null ? null : undefined));
+/**
+ * A card that is dropped in place of being deleted keeps its records, which let the next import reopen it. Returns the steps
+ * that are left to write.
+ */
+export async function keepRecordsOfDropped(db: Db, imports: ImportStep[], dropped: CardStep[]): Promise<ImportStep[]> {
+  if (dropped.length === 0) return imports;
+  const cards = new Map(dropped.map(({ row, to }) => [row.id, to!]));
+  const records = await db.table(ImportedCardEntity).findBy({ sliceId: Any([...cards.keys()]) });
+  const kept = records.map((record) => {
+    const card = cards.get(record.sliceId)!;
+    const [area, parentId] = [card.areaId, card.parentId].map((id) => (id === null ? null : undefined));
     const undone = { status: UNDONE, ...fingerprintsOf({ area, parentId }) };
-    step.to = { ...step.from!, fingerprints: { ...lastImported(step.from), ...undone }, blockerIds: [] };
-  }
+    return { ...record, fingerprints: { ...lastImported(record), ...undone }, blockerIds: [] };
+  });
+  await db.table(ImportedCardEntity).updateMany(kept);
+  return imports.filter(({ row }) => !cards.has(row.sliceId));
+}
+
+/** Call it once the cards are written. Returns the imported notes that are to come back. */
+export async function writeRecords(db: Db, imports: ImportStep[]): Promise<number[]> {
+  // A record that has since been made for another card goes or stays with that card.
+  const steps = (await withCardPresent(db, imports)).map((step) =>
+    step.to && step.to.sliceId !== step.from?.sliceId ? { ...step, from: null } : step,
+  );
+  if (steps.length === 0) return [];
+  await db.table(ActivityEntity).delete({ id: Any(notesOnlyIn('from', steps)) });
+  const records = new TableWriter(db, ImportedCardEntity, steps);
+  await records.remove();
+  await records.update();
+  const returning = steps.flatMap(({ from, to }) => (!from && to ? to : []));
+  await db.table(ImportedCardEntity).insertMany(returning, 'skip');
+  return notesOnlyIn('to', steps);
 }
 
 /** Returns the imported notes that the steps take away, or bring back. */
-export function notesOnlyIn(side: 'from' | 'to', imports: ImportStep[]): number[] {
+function notesOnlyIn(side: 'from' | 'to', imports: ImportStep[]): number[] {
   return imports.flatMap((step) => {
     const others = new Set(step[side === 'from' ? 'to' : 'from']?.noteIds);
     return step[side]?.noteIds.filter((id) => !others.has(id)) ?? [];
   });
-}
-
-/** Call it once the cards are written. A record cannot come back without its card. */
-export async function writeRecords(db: Db, imports: ImportStep[]): Promise<void> {
-  if (imports.length === 0) return;
-  const where = { id: Any(imports.map(({ row }) => row.sliceId)) };
-  const cards = await db.table(SliceEntity).find({ select: { id: true }, where });
-  const present = new Set(cards.map(({ id }) => id));
-  const steps = imports.filter(({ row }) => present.has(row.sliceId));
-  await db.table(ActivityEntity).delete({ id: Any(notesOnlyIn('from', steps)) });
-  await new TableWriter(db, ImportedCardEntity, steps).writeAll();
 }

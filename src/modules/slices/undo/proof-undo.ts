@@ -9,6 +9,7 @@ import { requireMayUndo } from '../proof/check-rules.js';
 import { lockCardsById, settleChecks } from '../proof/checks.repository.js';
 import { CheckEntity, VerificationEntity } from '../proof/proof.entity.js';
 import { insertVerifications } from '../proof/verifications.repository.js';
+import { withCardPresent } from './card-steps.js';
 
 /** A report locks its card before its own row, so an undo does too. */
 export async function lockCheckedCards(context: Context, entries: readonly Entry[]): Promise<void> {
@@ -35,12 +36,13 @@ export async function restoreProof(context: Context, plan: Plan): Promise<void> 
     context,
     plan.steps(CheckEntity).filter(({ row }) => returning.has(row.sliceId)),
   );
-  await new TableWriter(context.db, VerificationEntity, plan.steps(VerificationEntity)).restore();
+  const gone = plan.steps(VerificationEntity).filter(({ from }) => !from);
+  await new TableWriter(context.db, VerificationEntity, await withCardPresent(context.db, gone)).restore();
   // A change from before there were records can bring back evidence that has none.
   const verified = plan
     .steps(SliceEntity)
     .filter(({ from, to }) => to?.verifiedAt && to.verifiedAt !== from?.verifiedAt);
-  await insertVerifications(
+  insertVerifications(
     context,
     verified.map(({ row }) => row),
   );

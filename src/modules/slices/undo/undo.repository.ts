@@ -1,8 +1,28 @@
 // What history and undo ask about cards, deleted ones included.
-import { oneOf, type Context, type RowOf } from '../../../core/index.js';
+import { columnsOf, oneOf, type Context, type RowOf } from '../../../core/index.js';
 import { CHANGE_ENTRIES_VIEW, type ItemLabel } from '../../history/index.js';
 import { MEMBERS_VIEW } from '../../identity/index.js';
 import { BLOCKS, ITEM_LINKS_VIEW } from '../../items/index.js';
+import { BRIEF, COMPUTED } from '../cards/selections.repository.js';
+import { SliceSummary } from '../cards/slices.dto.js';
+import { SliceEvent } from '../slices.events.js';
+
+const CARD_TO_UNDO = {
+  ...columnsOf(SliceEvent),
+  ...columnsOf(SliceSummary, 'assignee', 'holder', 'unmetChecks', 'owedChecks'),
+};
+export type CardToUndo = RowOf<typeof CARD_TO_UNDO>;
+
+/** Returns what an undo needs of each card beside the columns that history records. */
+export function findCardsToUndo({ db, actor }: Context, ids: number[]): Promise<CardToUndo[]> {
+  return db.rows(
+    CARD_TO_UNDO,
+    `SELECT ${BRIEF.columns}, ${COMPUTED.assignee} AS assignee, ${COMPUTED.holder} AS holder,
+       ${COMPUTED.unmetChecks} AS unmet_checks, owed_checks
+     FROM slices WHERE id = ANY($2)`,
+    [actor.workspace.id, ids],
+  );
+}
 
 export async function findIdOfRef({ db, actor }: Context, key: string, number: number): Promise<string | undefined> {
   const [id] = await db.values(
@@ -39,6 +59,11 @@ export function findAnnotated({ db }: Context, ids: number[]): Promise<number[]>
      UNION SELECT slice_id FROM slice_questions WHERE slice_id = ANY($1)`,
     [ids],
   );
+}
+
+/** Returns those of the cards that came from a file. */
+export async function findImported({ db }: Context, ids: number[]): Promise<number[]> {
+  return ids.length > 0 ? db.values(Number, 'SELECT slice_id FROM imported_cards WHERE slice_id = ANY($1)', [ids]) : [];
 }
 
 /** Returns those of the cards that block or wait for another. */

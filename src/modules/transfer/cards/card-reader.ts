@@ -24,18 +24,17 @@ export class CardReader {
     const fitted = await pack(this.fitted(job, await Survey.of(file, job), format));
     if (fitted.length === 0) job.tally.remark(undefined, 'It holds no cards.');
     const [{ source }, { overwrite }] = [file, job];
-    return async ({ pass, tally, progress }) => {
-      const cards = await this.porter.beginImport(pass, source, tally, fitted);
-      const sameList = new SameListCheck(pass, tally);
-      let done = 0;
-      for await (const batch of batchesIn(fitted)) {
-        if (!overwrite) await sameList.compare(batch);
-        await cards.write(batch);
-        progress(count((done += batch.length), 'card'));
-      }
-      sameList.requireMostAlike();
-      await cards.finish();
-    };
+    return ({ pass, tally, progress }) =>
+      this.porter.import(pass, { source, log: tally, size: fitted }, async (cards) => {
+        const sameList = new SameListCheck(pass, tally);
+        let done = 0;
+        for await (const batch of batchesIn(fitted)) {
+          if (!overwrite) await sameList.compare(batch);
+          await cards.write(batch);
+          progress(count((done += batch.length), 'card'));
+        }
+        sameList.requireMostAlike();
+      });
   }
 
   private async *fitted(job: ReadingJob, survey: Survey, format: string): AsyncGenerator<IncomingCard> {
