@@ -1,10 +1,10 @@
-import { Module, type DynamicModule } from '@nestjs/common';
+import { Module, type DynamicModule, type OnModuleInit } from '@nestjs/common';
 import { CoreModule, type ModuleApi } from './core/index.js';
 import { delegationApi, DelegationModule, rosterApi, RosterModule } from './modules/agents/index.js';
 import { boardsApi, BoardsModule } from './modules/boards/index.js';
 import { graphApi, GraphModule } from './modules/graph/index.js';
 import { HistoryModule } from './modules/history/index.js';
-import { identityApi, IdentityModule } from './modules/identity/index.js';
+import { identityApi, IdentityModule, RestoredAccess } from './modules/identity/index.js';
 import { ItemsModule } from './modules/items/index.js';
 import { knowledgeApi, KnowledgeBaseModule } from './modules/knowledge-base/index.js';
 import { notificationsApi, NotificationsModule } from './modules/notifications/index.js';
@@ -66,8 +66,15 @@ export const APIS: readonly ModuleApi[] = [
     TransferModule,
   ],
 })
-export class AppModule {
+export class AppModule implements OnModuleInit {
+  constructor(private readonly restoredAccess: RestoredAccess) {}
+
   static register(settings: Settings): DynamicModule {
     return { module: AppModule, imports: [PlatformModule.register(settings), TransportsModule.register(APIS)] };
+  }
+
+  /** The root's hook runs after every other module's, and before any job, bot or call. */
+  onModuleInit(): Promise<void> {
+    return this.restoredAccess.endWhatHadEnded();
   }
 }

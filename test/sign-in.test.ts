@@ -2,59 +2,12 @@
 import { expect, test } from '@jest/globals';
 import { createClient } from 'graphql-ws';
 import { WebSocket } from 'ws';
+import { Browser, PASSWORD } from './support/browser.js';
 import { Client, unique } from './support/client.js';
 import { askForConsent, registerClient } from './support/oauth.js';
 import { useServer } from './support/server.js';
 
 const server = useServer();
-const PASSWORD = 'correct horse battery';
-
-/** What a page of the app sends, with the cookie that it was last given. */
-class Browser {
-  cookie = '';
-  setCookie = '';
-
-  async post(path: string, query: string, variables = {}, headers = {}) {
-    const ours = { origin: server.url, 'throughline-workspace': '', cookie: this.cookie, ...headers };
-    const response = await fetch(server.url + path, {
-      method: 'POST',
-      headers: Object.entries({ 'content-type': 'application/json', ...ours }).filter(([, value]) => value !== null),
-      body: JSON.stringify({ query, variables }),
-    });
-    this.setCookie = response.headers.get('set-cookie') ?? this.setCookie;
-    this.cookie = this.setCookie.split(';')[0];
-    const { data, errors, detail } = (await response.json()) as any;
-    return { data, problem: errors?.[0].message ?? detail };
-  }
-
-  signIn(email: string, password = PASSWORD) {
-    const query =
-      'mutation ($email: String!, $password: String!) { signIn(email: $email, password: $password) { workspace } }';
-    return this.post('/graphql/session', query, { email, password });
-  }
-
-  accept(url: string, password = PASSWORD, more = '') {
-    const query = `mutation ($token: String!, $password: String!) { acceptInvitation(token: $token, password: $password ${more}) { workspace } }`;
-    return this.post('/graphql/session', query, { token: new URL(url).hash.slice(1), password });
-  }
-
-  changePassword(currentPassword: string, password: string, keepKeys = false) {
-    const query = `mutation ($currentPassword: String!, $password: String!, $keepKeys: Boolean) {
-      changePassword(currentPassword: $currentPassword, password: $password, keepKeys: $keepKeys) { workspace } }`;
-    return this.post('/graphql/session', query, { currentPassword, password, keepKeys });
-  }
-
-  async fullKey(workspace: string) {
-    const query = 'mutation { createKey(name: "Made here", kind: full) { secret } }';
-    const { data } = await this.post('/graphql', query, {}, { 'throughline-workspace': workspace });
-    return new Client(server.url, data.createKey.secret);
-  }
-
-  async workspaces(headers = {}) {
-    const { data, problem } = await this.post('/graphql', '{ workspaces { workspaces { slug } } }', {}, headers);
-    return problem ?? data.workspaces.workspaces.map(({ slug }) => slug);
-  }
-}
 
 async function invite(admin: Client, email: string) {
   const { userId } = await admin.rest('POST', '/members', { email, role: 'editor' });
@@ -65,16 +18,16 @@ const anEmail = () => `${unique('person')}@example.com`;
 test('a link works once, and a new password signs the old sessions out', async () => {
   const [{ admin, slug }, email] = [await server.team(), anEmail()];
   const { url, userId } = await invite(admin, email);
-  const first = new Browser();
+  const first = new Browser(server);
   expect((await first.accept(url, 'short')).problem).toMatch(/`password`.*10/);
   expect((await first.accept(url, PASSWORD, ', email: "else@example.com"')).problem).toMatch(/This link is for/);
   await first.accept(url);
   expect(first.setCookie).toMatch(/HttpOnly; SameSite=Lax/);
   expect(await first.workspaces()).toEqual([slug]);
-  expect((await new Browser().accept(url)).problem).toMatch(/has been used/);
+  expect((await new Browser(server).accept(url)).problem).toMatch(/has been used/);
   expect(JSON.stringify(await admin.rest('GET', '/keys'))).not.toContain('Web app');
 
-  const second = new Browser();
+  const second = new Browser(server);
   await second.accept((await admin.rest('POST', '/invitations', { userId })).url, 'another good password');
   expect(await first.workspaces()).toMatch(/session has ended/);
   expect((await first.signIn(email)).problem).toMatch(/do not match/);
@@ -85,14 +38,14 @@ test('a link works once, and a new password signs the old sessions out', async (
 
 test('a password opens only the workspaces whose admins invited the person, so one cannot invite their way into another', async () => {
   const [ours, theirs, email] = [await server.team(), await server.team(), anEmail()];
-  const impostor = new Browser();
+  const impostor = new Browser(server);
   await impostor.accept((await invite(theirs.admin, email)).url, 'chosen by the other admin');
   const { url, userId } = await invite(ours.admin, email);
-  await new Browser().accept(url);
+  await new Browser(server).accept(url);
   expect(await impostor.workspaces()).toEqual([theirs.slug]);
   expect(await impostor.workspaces({ 'throughline-workspace': ours.slug })).toMatch(/There is no/);
 
-  const person = new Browser();
+  const person = new Browser(server);
   await person.accept((await theirs.admin.rest('POST', '/invitations', { userId })).url);
   expect(await person.workspaces()).toEqual([ours.slug, theirs.slug].toSorted());
   await ours.admin.rest('DELETE', `/members/${userId}`);
@@ -104,7 +57,7 @@ test('a password opens only the workspaces whose admins invited the person, so o
 async function withGeneralPassword() {
   const [team, email] = [await server.team(), anEmail()];
   const { userId } = await team.admin.rest('POST', '/members', { email });
-  const first = new Browser();
+  const first = new Browser(server);
   await first.accept((await invite(server.operator, email)).url);
   const newLink = async () => (await team.admin.rest('POST', '/invitations', { userId })).url;
   return { ...team, team, email, userId, first, newLink };
@@ -121,13 +74,13 @@ test("a workspace's new password shuts the old one out of it, with its sessions 
   const connections = async () => (await admin.rest('GET', '/keys')).keys.filter(({ clientId }) => clientId);
   expect(await connections()).toHaveLength(1);
 
-  const second = new Browser();
+  const second = new Browser(server);
   await second.accept(await newLink(), 'the second password');
   expect(await first.workspaces()).toEqual(['default']);
   expect((await second.changePassword('the second password', 'the third password')).problem).toBeUndefined();
   await first.signIn(email);
   expect([await first.workspaces(), await second.workspaces()]).toEqual([['default'], [slug]]);
-  expect((await new Browser().signIn(email, 'the second password')).problem).toMatch(/do not match/);
+  expect((await new Browser(server).signIn(email, 'the second password')).problem).toMatch(/do not match/);
 
   expect(await connections()).toEqual([]);
   const keys = [madeThere, madeElsewhere, await first.fullKey('default'), issued];
@@ -137,24 +90,24 @@ test("a workspace's new password shuts the old one out of it, with its sessions 
 
 test('a replaced password stays shut out when its person is removed and added again', async () => {
   const { admin, slug, email, userId, first, newLink } = await withGeneralPassword();
-  await new Browser().accept(await newLink(), 'the second password');
+  await new Browser(server).accept(await newLink(), 'the second password');
   await admin.rest('DELETE', `/members/${userId}`);
   await admin.rest('POST', '/members', { email });
   await first.signIn(email);
   expect(await first.workspaces()).toEqual(['default']);
-  expect((await new Browser().signIn(email, 'the second password')).problem).toMatch(/do not match/);
+  expect((await new Browser(server).signIn(email, 'the second password')).problem).toMatch(/do not match/);
   await first.accept(await newLink(), 'the third password');
   expect(await first.workspaces()).toEqual([slug]);
 });
 
 test("changing one's own password takes the current one, and ends what that opened", async () => {
   const { slug, email, first, newLink } = await withGeneralPassword();
-  const [other, key, link] = [new Browser(), await first.fullKey(slug), await newLink()];
+  const [other, key, link] = [new Browser(server), await first.fullKey(slug), await newLink()];
   await other.signIn(email);
   expect((await first.post('/graphql', 'mutation { invite { url } }')).problem).toMatch(/takes the current one/);
   expect((await key.request('POST', '/invitations', {})).status).toBe(403);
   expect((await first.changePassword('a wrong guess', 'the second password')).problem).toMatch(/not your current/);
-  expect((await new Browser().changePassword(PASSWORD, 'the second password')).problem).toMatch(/Sign in/);
+  expect((await new Browser(server).changePassword(PASSWORD, 'the second password')).problem).toMatch(/Sign in/);
 
   await first.changePassword(PASSWORD, 'the second password', true);
   expect(await first.workspaces()).toEqual(['default', slug]);
@@ -170,7 +123,7 @@ test('the links of an admin who is demoted stop working', async () => {
   const other = await team.member('admin');
   const { url } = await invite(other, anEmail());
   await team.admin.rest('PATCH', `/members/${other.userId}`, { role: 'editor' });
-  expect((await new Browser().accept(url)).problem).toMatch(/has been used/);
+  expect((await new Browser(server).accept(url)).problem).toMatch(/has been used/);
 });
 
 test('expired links and sessions are refused, and only admins invite others', async () => {
@@ -178,7 +131,7 @@ test('expired links and sessions are refused, and only admins invite others', as
   const { url, userId } = await invite(team.admin, anEmail());
   expect((await (await team.member()).request('POST', '/invitations', { userId })).status).toBe(403);
   await server.sql('UPDATE invitations SET expires_at = now() WHERE user_id = $1', [userId]);
-  const browser = new Browser();
+  const browser = new Browser(server);
   expect((await browser.accept(url)).problem).toMatch(/expired/);
   await browser.accept((await team.admin.rest('POST', '/invitations', { userId })).url);
   await server.sql('UPDATE keys SET session_until = now() WHERE user_id = $1', [userId]);
@@ -186,7 +139,7 @@ test('expired links and sessions are refused, and only admins invite others', as
 });
 
 test("a session works only from the server's own pages, and only on GraphQL", async () => {
-  const browser = new Browser();
+  const browser = new Browser(server);
   await browser.accept((await invite((await server.team()).admin, anEmail())).url);
   const neighbour = 'http://127.0.0.1:1';
   for (const headers of [{ origin: neighbour }, { origin: null }, { 'throughline-workspace': null }]) {
@@ -220,7 +173,7 @@ test("a session works only from the server's own pages, and only on GraphQL", as
 
 test('guessing is throttled, in the same words whether or not the person exists', async () => {
   const email = anEmail();
-  const browser = new Browser();
+  const browser = new Browser(server);
   await browser.accept((await invite((await server.team()).admin, email)).url);
   expect((await browser.signIn(anEmail())).problem).toBe('That email and password do not match.');
   const guesses = await Promise.all(Array.from({ length: 12 }, (_, n) => browser.signIn(email, `guess ${n}`)));

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { Refusal } from '../core/refusal.js';
 import { count } from '../core/text.js';
 import { Archive, EXTENSION } from '../platform/backup/archive.js';
+import { EndingsFile } from '../platform/backup/endings-file.js';
 import { restore } from '../platform/backup/restore.js';
 import { writeWhole } from '../platform/backup/whole-file.js';
 import type { Settings } from '../platform/config/settings.js';
@@ -42,7 +43,21 @@ export async function restoreFrom(settings: Settings, path: string): Promise<voi
         `THROUGHLINE_SECRET, or copy the old data folder's "secret" into ${settings.dataDirectory}.`,
     );
   }
-  console.log(`Start it with "${OWN_NAME} serve". Keys and passwords work as they did.`);
+  await explainAccess(new EndingsFile(settings.dataDirectory));
+  console.log(`Start it with "${OWN_NAME} serve".`);
+}
+
+async function explainAccess(file: EndingsFile): Promise<void> {
+  const { endings, unreadable } = await file.read();
+  console.log(
+    endings.length > 0
+      ? `Access that has ended since stays ended, as ${file.path} records it. All other keys and passwords work.`
+      : `Keys and passwords work as they did at the backup. To keep ended what has been revoked since, copy the old ` +
+          `data folder's file of that name to ${file.path} before the first start.`,
+  );
+  if (unreadable > 0) {
+    console.log(`${count(unreadable, 'line')} of it cannot be read, so check the members, keys and shares afterwards.`);
+  }
 }
 
 function fileFor(target: string): string {

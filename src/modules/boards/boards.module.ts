@@ -24,6 +24,7 @@ import { BoardsService } from './maps/boards.service.js';
 import { BlockSearch } from './search/block-search.js';
 import { searchBlocks } from './search/block-search.operations.js';
 import * as sharingOperations from './sharing/sharing.operations.js';
+import { ShareEnder } from './sharing/share-ender.js';
 import { SharingService } from './sharing/sharing.service.js';
 import { Arranger } from './structure/arranger.js';
 import { Inserter } from './structure/inserter.js';
@@ -70,6 +71,7 @@ export const boardsApi: ModuleApi = {
     Mover,
     Portals,
     ReadService,
+    ShareEnder,
     SharingService,
     Snapshots,
     MapHistory,

@@ -1,5 +1,6 @@
 // Modules that build on identity extend it through these points.
 import { ExtensionPoint, type Context, type Db, type Role } from '../../core/index.js';
+import type { Ending } from '../../platform/index.js';
 
 /** Gives every new workspace what it starts with. */
 export interface WorkspaceSeeder {
@@ -15,6 +16,13 @@ export interface MemberGrants {
 }
 
 export const MemberGrants = new ExtensionPoint<MemberGrants>('MemberGrants');
+
+/** Ends again what a restore has brought back. It is offered every ending, also of things that the store lacks. */
+export interface AccessEnder {
+  endAgain(context: Context, ending: Ending): Promise<void>;
+}
+
+export const AccessEnder = new ExtensionPoint<AccessEnder>('AccessEnder');
 
 /** Brings what depends on a workspace's required checks up to date, in the write that changed them. */
 export interface RequiredChecksFollower {

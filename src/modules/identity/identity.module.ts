@@ -1,5 +1,8 @@
 import { Module } from '@nestjs/common';
 import { Authenticator, type ModuleApi } from '../../core/index.js';
+import { EndingsCopier } from './endings/endings-copier.js';
+import { IdentityEnder } from './endings/identity-ender.js';
+import { RestoredAccess } from './endings/restored-access.js';
 import { IDENTITY_EVENTS } from './identity.events.js';
 import { KeyAuthenticator } from './keys/key-authenticator.js';
 import { createKey, getCaller, keyCreator, listKeys, revokeKey } from './keys/keys.operations.js';
@@ -46,10 +49,11 @@ const services = [
   OAuthClients,
   ConsentService,
   TokensService,
+  RestoredAccess,
 ];
 
 @Module({
-  providers: [...services, { provide: Authenticator, useClass: KeyAuthenticator }],
+  providers: [...services, EndingsCopier, IdentityEnder, { provide: Authenticator, useClass: KeyAuthenticator }],
   exports: [...services, Authenticator],
 })
 export class IdentityModule {}

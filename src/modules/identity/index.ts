@@ -1,4 +1,5 @@
 export { identityApi, IdentityModule } from './identity.module.js';
+export { RestoredAccess } from './endings/restored-access.js';
 export type { Key, KeyPage, NewKey } from './keys/keys.dto.js';
 export { KeysService } from './keys/keys.service.js';
 export { Person, USER_ID } from './members/members.dto.js';

@@ -134,7 +134,7 @@ export class Archive {
   }
 }
 
-function jsonIn(line: string): unknown {
+export function jsonIn(line: string): unknown {
   try {
     return JSON.parse(line);
   } catch {

@@ -21,6 +21,8 @@ export const LEFT_OUT = [
   'readings',
   // A restored copy gets a name of its own in Redis, or it would take the original's jobs.
   'job_queue',
+  // Each restore leaves its own.
+  'unfinished_restores',
   // The header lists these, and a restore runs them.
   'migrations',
   ...Object.keys(REBUILT),

@@ -28,6 +28,8 @@ export async function restore(settings: Settings, path: string): Promise<Restore
       await applyPending(summary.migrations);
       const skipped = await load(db, archive, summary);
       await applyPending();
+      // The first start sees this, and ends the access that has ended since the backup.
+      await db.run('INSERT INTO unfinished_restores DEFAULT VALUES');
       return { ...summary, skipped, sealed: (await sealedValues(db)).length };
     });
   } catch (error) {

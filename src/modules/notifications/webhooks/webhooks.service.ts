@@ -11,8 +11,8 @@ import {
   type Events,
   type EventType,
 } from '../../../core/index.js';
-import { OutboundHttp } from '../../../platform/index.js';
-import { MemberGrants } from '../../identity/index.js';
+import { OutboundHttp, type Ending } from '../../../platform/index.js';
+import { AccessEnder, MemberGrants } from '../../identity/index.js';
 import { requireKnownTypes } from '../feed/event-types.js';
 import { WebhookEntity } from './webhook.entity.js';
 import type {
@@ -28,7 +28,8 @@ const MAX_WEBHOOKS = 50;
 
 @Injectable()
 @Extends(MemberGrants)
-export class WebhooksService implements MemberGrants {
+@Extends(AccessEnder)
+export class WebhooksService implements MemberGrants, AccessEnder {
   constructor(
     private readonly outbound: OutboundHttp,
     private readonly declared: Declared,
@@ -105,6 +106,11 @@ export class WebhooksService implements MemberGrants {
   /** Only admins have webhooks, and any lower role is not one. */
   demote(context: Context, userId: string): Promise<void> {
     return this.withdrawFrom(context, userId);
+  }
+
+  /** One that was deleted is only switched off, since the restore may be meant to bring it back. */
+  async endAgain({ db }: Context, { kind, itemId }: Ending): Promise<void> {
+    if (kind === 'webhook') await db.table(WebhookEntity).update({ id: itemId! }, { enabled: false });
   }
 }
 

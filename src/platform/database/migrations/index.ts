@@ -59,6 +59,7 @@ import { spellings } from './058-spellings.js';
 import type { Migration } from './sql-migration.js';
 import { smallSamples } from './059-small-samples.js';
 import { manyEntries } from './060-many-entries.js';
+import { accessEndings } from './061-access-endings.js';
 
 export const MIGRATIONS: Migration[] = [
   history,
@@ -121,4 +122,5 @@ export const MIGRATIONS: Migration[] = [
   spellings,
   smallSamples,
   manyEntries,
+  accessEndings,
 ];

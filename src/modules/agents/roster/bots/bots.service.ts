@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { Refusal, secondsFromNow, type Context } from '../../../../core/index.js';
-import { Settings, Vault } from '../../../../platform/index.js';
+import { Extends, Refusal, secondsFromNow, type Context } from '../../../../core/index.js';
+import { Settings, Vault, type Ending } from '../../../../platform/index.js';
 import { BoardAccess } from '../../../boards/index.js';
-import { KeysService } from '../../../identity/index.js';
+import { AccessEnder, KeysService } from '../../../identity/index.js';
 import type { BOT_EVENTS } from '../../agents.events.js';
 import { BotEntity, BotLeaseEntity } from './bot.entity.js';
 import type { Bot, BotList, BotWithCode, CreateBotInput } from './bots.dto.js';
@@ -17,7 +17,8 @@ const IDENTIFY_MS = 10_000;
 const TOKEN = /^\d+:[\w-]+$/;
 
 @Injectable()
-export class BotsService {
+@Extends(AccessEnder)
+export class BotsService implements AccessEnder {
   constructor(
     private readonly access: BoardAccess,
     private readonly keys: KeysService,
@@ -87,6 +88,11 @@ export class BotsService {
     await context.db.table(BotEntity).delete({ id });
     emitBotEvent(context, 'bot.deleted', id);
     return { ...bot, state: 'ended', codeExpiresAt: null };
+  }
+
+  async endAgain({ db }: Context, { kind, itemId }: Ending): Promise<void> {
+    const unpaired = { accountId: null, accountName: null, codeHash: null, codeExpiresAt: null };
+    if (kind === 'pairing') await db.table(BotEntity).update({ id: itemId! }, unpaired);
   }
 
   private async lock(context: Context, id: string): Promise<Bot> {

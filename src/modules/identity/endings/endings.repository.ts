@@ -1,0 +1,28 @@
+import { columnsOf, prepared, type Db } from '../../../core/index.js';
+import type { Ending } from '../../../platform/index.js';
+import { EndingEntity } from './ending.entity.js';
+
+const ENDING = columnsOf(EndingEntity, 'id', 'at', 'kind', 'workspaceId', 'userId', 'itemId', 'role');
+const ENDINGS = 'SELECT id, at, kind, workspace_id, user_id, item_id, role FROM access_endings';
+
+/** Returns the id of the oldest transaction that is still open. Unlike `seq`, nothing below it can commit later. */
+export function horizon(db: Db): Promise<number> {
+  return db.value(Number, prepared('SELECT pg_snapshot_xmin(pg_current_snapshot())::text::bigint'));
+}
+
+export function allEndings(db: Db): Promise<Ending[]> {
+  return db.rows(ENDING, `${ENDINGS} ORDER BY seq`);
+}
+
+/** The upper bound leaves out rows that came from another PostgreSQL server, whose ids may be far ahead. */
+export function endingsSince(db: Db, earlierHorizon: number): Promise<Ending[]> {
+  const next = 'pg_snapshot_xmax(pg_current_snapshot())::text::bigint';
+  return db.rows(ENDING, `${ENDINGS} WHERE transaction_id >= $1 AND transaction_id < ${next} ORDER BY seq`, [
+    earlierHorizon,
+  ]);
+}
+
+/** What the transaction ends from now on is no new ending, or a later restore would apply it to a newer grant. */
+export async function stopNotingEndings(db: Db): Promise<void> {
+  await db.run(`SET LOCAL throughline.ending_again = 'on'`);
+}
