@@ -2,7 +2,7 @@ import type { AddressInfo } from 'node:net';
 import { NestFactory } from '@nestjs/core';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { APIS, AppModule } from './app.module.js';
-import { OperatorService } from './modules/identity/index.js';
+import { OperatorService, RestoredAccess } from './modules/identity/index.js';
 import { createLogger, localUrlOf, StartupError, type Settings } from './platform/index.js';
 import { githubRoute } from './transports/http/github-route.js';
 import { createHttpAdapter } from './transports/http/http-adapter.js';
@@ -36,6 +36,7 @@ export async function startServer(settings: Settings): Promise<RunningServer> {
     // Listening comes first, so that a taken port does not use up the first start and its one showing of a key.
     const url = await listen(app, settings);
     app.useLogger(createLogger(settings));
+    app.get(RestoredAccess).report();
     return { app, url, firstStart: await found() };
   } catch (error) {
     await app.close();

@@ -25,15 +25,7 @@ import { OWNER_KEY, TestServer } from './support/server.js';
 import { newStore, type Store } from './support/store.js';
 
 /** Spelled out here too, so that a table cannot drop out of backups without this file saying so. */
-const NOT_BACKED_UP = [
-  'attempts',
-  'job_queue',
-  'migrations',
-  'readings',
-  'unfinished_restores',
-  'upload_parts',
-  'uploads',
-];
+const NOT_BACKED_UP = ['attempts', 'job_queue', 'last_restore', 'migrations', 'readings', 'upload_parts', 'uploads'];
 const REBUILT = ['search_postings'];
 
 const folder = fs.mkdtempSync(join(tmpdir(), 'throughline-backups-'));

@@ -5,7 +5,7 @@ import { Refusal } from '../core/refusal.js';
 import { count } from '../core/text.js';
 import { Archive, EXTENSION } from '../platform/backup/archive.js';
 import { EndingsFile } from '../platform/backup/endings-file.js';
-import { restore } from '../platform/backup/restore.js';
+import { restore, type Restored } from '../platform/backup/restore.js';
 import { writeWhole } from '../platform/backup/whole-file.js';
 import type { Settings } from '../platform/config/settings.js';
 import type { Connection } from './connection.js';
@@ -33,7 +33,8 @@ export async function backUp(server: Connection, target = '.'): Promise<void> {
 }
 
 export async function restoreFrom(settings: Settings, path: string): Promise<void> {
-  const { takenAt, skipped, sealed } = await restore(settings, path);
+  const restored = await restore(settings, path);
+  const { takenAt, skipped, sealed } = restored;
   const store = settings.databaseUrl ? 'the PostgreSQL server in DATABASE_URL' : settings.dataDirectory;
   console.log(`Restored the backup of ${takenAt} into ${store}.`);
   if (skipped.length > 0) console.log(`These tables are not Throughline's, and were skipped: ${skipped.join(', ')}.`);
@@ -43,20 +44,20 @@ export async function restoreFrom(settings: Settings, path: string): Promise<voi
         `THROUGHLINE_SECRET, or copy the old data folder's "secret" into ${settings.dataDirectory}.`,
     );
   }
-  await explainAccess(new EndingsFile(settings.dataDirectory));
+  explainAccess(restored, new EndingsFile(settings.dataDirectory));
   console.log(`Start it with "${OWN_NAME} serve".`);
 }
 
-async function explainAccess(file: EndingsFile): Promise<void> {
-  const { endings, unreadable } = await file.read();
+function explainAccess({ laterEndings, unreadableEndings }: Restored, { path }: EndingsFile): void {
   console.log(
-    endings.length > 0
-      ? `Access that has ended since stays ended, as ${file.path} records it. All other keys and passwords work.`
-      : `Keys and passwords work as they did at the backup. To keep ended what has been revoked since, copy the old ` +
-          `data folder's file of that name to ${file.path} before the first start.`,
+    laterEndings > 0
+      ? `${path} notes ${count(laterEndings, 'ending')} of access that the backup lacks, such as revoked keys. ` +
+          'What they name stays ended.'
+      : `${path} notes no access that has ended since, so keys and passwords work as they did at the backup. ` +
+          'If the old server had another data folder, copy its file of that name here before you start.',
   );
-  if (unreadable > 0) {
-    console.log(`${count(unreadable, 'line')} of it cannot be read, so check the members, keys and shares afterwards.`);
+  if (unreadableEndings > 0) {
+    console.log(`${count(unreadableEndings, 'line')} of it cannot be read, so check the members, keys and shares.`);
   }
 }
 

@@ -1,13 +1,15 @@
 /** @cheapHashes */
 import console from 'node:console';
+import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, jest, test } from '@jest/globals';
+import { Logger } from '@nestjs/common';
 import { backUp, restoreFrom } from '../../src/cli/backup.js';
 import { Connection } from '../../src/cli/connection.js';
 import { Settings } from '../../src/platform/index.js';
 import { Browser, PASSWORD } from '../support/browser.js';
-import { unique, type Client } from '../support/client.js';
+import { Client, unique } from '../support/client.js';
 import { slowTest } from '../support/depth.js';
 import { eventually } from '../support/eventually.js';
 import { newMap } from '../support/maps.js';
@@ -36,14 +38,15 @@ async function takeBackup() {
   return archive;
 }
 
-/** Returns what the command printed. `carry` is how the file of endings gets to the new data folder. */
-async function goBackTo(archive: string, carry = (endings: string) => endings) {
+/** Restores in a new data folder that has a copy of the endings, and returns what the command printed. */
+async function goBackTo(archive: string, { edit = (endings: string) => endings, beforeStart = () => {} } = {}) {
   await server.stop();
-  const endings = fs.existsSync(endingsFile()) ? carry(fs.readFileSync(endingsFile(), 'utf8')) : '';
+  const endings = edit(fs.readFileSync(endingsFile(), 'utf8'));
   stores.push((server.store = await newStore({ migrated: false })));
   if (endings) fs.writeFileSync(endingsFile(), endings);
   log.mockClear();
   await restoreFrom(new Settings(server.store.env), archive);
+  beforeStart();
   await start();
   return log.mock.calls.join('\n');
 }
@@ -66,18 +69,18 @@ const CASES: Record<string, Case> = {
     };
   },
 
-  async 'a removed member stays out, their card is free, and their shared map passes on'(team) {
-    const member = await team.member();
+  async 'a removed member stays out, their card is free, and their remover has their shared map'(team) {
+    const [member, remover] = [await team.member(), await team.member('admin')];
     const { boardId } = await newMap(member);
     await member.rest('PUT', `/boards/${boardId}/workspace-access`, { role: 'viewer' });
     const { id } = await member.rest('POST', '/slices', { title: 'Theirs', assignee: 'me' });
     await member.rest('POST', '/claims', { slice: id });
     return {
-      end: () => team.admin.rest('DELETE', `/members/${member.userId}`),
+      end: () => remover.rest('DELETE', `/members/${member.userId}`),
       async check() {
-        const admin = now(team.admin);
+        const admin = now(remover);
         expect(await statusOf(member)).toBe(401);
-        expect((await admin.rest('GET', '/members')).members).toMatchObject([{ userId: team.adminId }]);
+        expect((await admin.request('GET', '/members')).text).not.toContain(member.userId);
         expect(await admin.rest('GET', `/boards/${boardId}`)).toMatchObject({ role: 'owner' });
         expect(await admin.rest('GET', `/slices/${id}`)).toMatchObject({ assignee: null });
         expect((await admin.request('GET', '/changes?limit=1')).text).toContain('Restore');
@@ -200,6 +203,26 @@ const CASES: Record<string, Case> = {
     };
   },
 
+  async 'undoing the deletion of a map gives back no share that ended later'(team) {
+    const [{ admin }, guest, kept] = [team, await team.member(), await team.member()];
+    const map = `/boards/${(await admin.rest('POST', '/boards', { name: 'Shared' })).id}`;
+    for (const { userId } of [guest, kept]) await admin.rest('PUT', `${map}/members/${userId}`, { role: 'viewer' });
+    await admin.rest('PUT', `${map}/workspace-access`, { role: 'viewer' });
+    await admin.rest('DELETE', map);
+    const [{ id }] = (await admin.rest('GET', '/changes?limit=1')).changes;
+    return {
+      async end() {
+        await admin.rest('POST', '/changes/undo', { id });
+        await admin.rest('DELETE', `${map}/members/${guest.userId}`);
+        await admin.rest('PUT', `${map}/workspace-access`, { role: null });
+      },
+      async check() {
+        await now(admin).rest('POST', '/changes/undo', { id });
+        expect([await statusOf(guest, map), await statusOf(kept, map)]).toEqual([404, 200]);
+      },
+    };
+  },
+
   async 'a webhook that was deleted, switched off or moved is off'({ admin }) {
     // The type never occurs here, so nothing is sent.
     const webhook = { url: `${server.url}/old`, types: ['repository.deleted'] };
@@ -274,7 +297,7 @@ test.each(Object.keys(CASES))('after a restore, %s', (name) => {
 });
 
 test('the command says that ended access stays so, by a file that only its owner may read', async () => {
-  expect(printed).toContain(`Access that has ended since stays ended, as ${endingsFile()} records it.`);
+  expect(printed).toMatch(/ended-access.jsonl notes \d+ endings of access .* stays ended/);
   const team = await server.team();
   const { keyId } = await team.key();
   fs.rmSync(endingsFile());
@@ -284,26 +307,64 @@ test('the command says that ended access stays so, by a file that only its owner
 });
 
 slowTest(
-  'restores in any order end only what ended after their own backup, and without the file nothing',
+  'restores in any order end only what ended after their own backup, with all that follows from it',
   async () => {
     const team = await server.team();
-    const [member, revoked] = [await team.member(), await team.key()];
+    const [member, issuer, revoked] = [await team.member(), await team.member('admin'), await team.key()];
     const earlier = await takeBackup();
     await team.admin.rest('DELETE', `/members/${member.userId}`);
     await team.admin.rest('POST', '/members', { email: member.email });
     const returned = await team.key({ userId: member.userId, kind: 'full' });
+    const { secret } = await issuer.rest('POST', '/keys', { name: 'Issued', userId: member.userId });
     const later = await takeBackup();
     await team.admin.rest('DELETE', `/keys/${revoked.keyId}`);
-    const statuses = () => Promise.all([member, returned, revoked].map((client) => statusOf(client)));
+    const clients = [member, returned, revoked, new Client(server.url, secret)];
+    const statuses = () => Promise.all(clients.map((client) => statusOf(client)));
 
     // As an editor saves it, after a crash has cut a line short.
-    const edited = (endings: string) => `\uFEFF${endings}\n{"id":"0\n${endings}`.replaceAll('\n', '\r\n');
-    expect(await goBackTo(earlier, edited)).toMatch(/1 line of it cannot be read/);
-    expect(await statuses()).toEqual([401, 401, 401]);
+    const edit = (endings: string) => `\uFEFF${endings}\n{"id":"0\n${endings}`.replaceAll('\n', '\r\n');
+    expect(await goBackTo(earlier, { edit })).toMatch(/1 line of it cannot be read/);
+    expect(await statuses()).toEqual([401, 401, 401, 401]);
+    await now(team.admin).rest('DELETE', `/members/${issuer.userId}`);
     await goBackTo(later);
-    expect(await statuses()).toEqual([401, 200, 401]);
-    expect(await goBackTo(earlier, () => '')).toMatch(/work as they did at the backup.*copy/s);
-    expect(await statuses()).toEqual([200, 401, 200]);
+    expect(await statuses()).toEqual([401, 200, 401, 401]);
+  },
+  120_000,
+);
+
+slowTest(
+  'the first instance to start needs no file',
+  async () => {
+    const team = await server.team();
+    const revoked = await team.key();
+    const archive = await takeBackup();
+    await team.admin.rest('DELETE', `/keys/${revoked.keyId}`);
+    await goBackTo(archive, { beforeStart: () => fs.rmSync(endingsFile()) });
+    expect(await statusOf(revoked)).toBe(401);
+  },
+  120_000,
+);
+
+slowTest(
+  "a file that is copied in late counts from the next start, apart from another store's later endings",
+  async () => {
+    const team = await server.team();
+    const [revoked, kept] = [await team.key(), await team.key()];
+    const archive = await takeBackup();
+    await team.admin.rest('DELETE', `/keys/${revoked.keyId}`);
+    const oldFile = endingsFile();
+    expect(await goBackTo(archive, { edit: () => '' })).toMatch(/work as they did at the backup.*copy/);
+    expect(await statusOf(revoked)).toBe(200);
+
+    await server.stop();
+    const endings = fs.readFileSync(oldFile, 'utf8');
+    const last = JSON.parse(endings.split('\n').at(-1));
+    const elsewhere = { ...last, id: randomUUID(), at: new Date(), itemId: kept.keyId };
+    fs.writeFileSync(endingsFile(), `${endings}\n${JSON.stringify(elsewhere)}\n{`);
+    const warn = jest.spyOn(Logger.prototype, 'warn').mockImplementation(() => {});
+    await start();
+    expect([await statusOf(revoked), await statusOf(kept)]).toEqual([401, 200]);
+    expect(warn.mock.calls.join()).toMatch(/1 line of .* cannot be read.*Applied 1 ending of access/);
   },
   120_000,
 );

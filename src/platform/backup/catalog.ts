@@ -22,7 +22,7 @@ export const LEFT_OUT = [
   // A restored copy gets a name of its own in Redis, or it would take the original's jobs.
   'job_queue',
   // Each restore leaves its own.
-  'unfinished_restores',
+  'last_restore',
   // The header lists these, and a restore runs them.
   'migrations',
   ...Object.keys(REBUILT),

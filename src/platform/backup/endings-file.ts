@@ -17,6 +17,8 @@ const ENDING = z.object({
   itemId: z.guid().nullable(),
   /** The role that is left, where one was only lowered. */
   role: z.enum(ROLE.values).nullable(),
+  /** Who removed a member, or lowered their role. */
+  endedBy: z.guid().nullable(),
 });
 
 /** Access that someone had, and lost. */
@@ -35,7 +37,9 @@ export class EndingsFile {
     const text = existsSync(this.path) ? new TextDecoder().decode(await readFile(this.path)) : '';
     const lines = text.split('\n').filter((line) => line.trim());
     const endings = lines.flatMap((line) => ENDING.safeParse(jsonIn(line)).data ?? []);
-    return { endings, unreadable: lines.length - endings.length };
+    // Instances that share the folder each write every ending.
+    const distinct = [...new Map(endings.map((ending) => [ending.id, ending])).values()];
+    return { endings: distinct, unreadable: lines.length - endings.length };
   }
 
   async append(endings: readonly Ending[]): Promise<void> {

@@ -1,10 +1,12 @@
 import { join } from 'node:path';
+import type { Db } from '../../core/index.js';
 import { Refusal } from '../../core/refusal.js';
 import type { Settings } from '../config/settings.js';
 import { connect } from '../database/connection.js';
 import { changeSchema, unknownAmong } from '../database/migrate.js';
 import { Archive, type Summary } from './archive.js';
 import { sealedValues, tablesIn } from './catalog.js';
+import { EndingsFile, type Ending } from './endings-file.js';
 import { load } from './load.js';
 
 export interface Restored extends Summary {
@@ -12,6 +14,9 @@ export interface Restored extends Summary {
   skipped: string[];
   /** How many values only the old server's secret opens. */
   sealed: number;
+  /** How many endings of access the data folder has noted that the archive lacks. */
+  laterEndings: number;
+  unreadableEndings: number;
 }
 
 /** Builds the schema that the archive was taken from, loads it, and migrates on, all in one transaction. */
@@ -20,6 +25,7 @@ export async function restore(settings: Settings, path: string): Promise<Restore
   const summary = await archive.verify();
   const unknown = unknownAmong(summary.migrations);
   if (unknown) throw archive.newer(`${summary.release}, with ${unknown}`);
+  const { endings, unreadable } = await new EndingsFile(settings.dataDirectory).read();
 
   const connection = await connect(settings, []);
   try {
@@ -28,9 +34,14 @@ export async function restore(settings: Settings, path: string): Promise<Restore
       await applyPending(summary.migrations);
       const skipped = await load(db, archive, summary);
       await applyPending();
-      // The first start sees this, and ends the access that has ended since the backup.
-      await db.run('INSERT INTO unfinished_restores DEFAULT VALUES');
-      return { ...summary, skipped, sealed: (await sealedValues(db)).length };
+      const laterEndings = await leaveForFirstStart(db, endings);
+      return {
+        ...summary,
+        skipped,
+        sealed: (await sealedValues(db)).length,
+        laterEndings,
+        unreadableEndings: unreadable,
+      };
     });
   } catch (error) {
     if (error instanceof Refusal) throw error;
@@ -41,6 +52,14 @@ export async function restore(settings: Settings, path: string): Promise<Restore
   } finally {
     await connection.close();
   }
+}
+
+/** They go into the store, since the first instance to start may have another data folder. Returns how many are new to it. */
+async function leaveForFirstStart(db: Db, endings: Ending[]): Promise<number> {
+  const known = new Set(await db.values(String, 'SELECT id FROM access_endings'));
+  const later = endings.filter(({ id }) => !known.has(id));
+  await db.run('INSERT INTO last_restore (endings) VALUES ($1)', [JSON.stringify(later)]);
+  return later.length;
 }
 
 /** Even a store that was only started has an admin and keys that someone may hold, so none is ever overwritten. */

@@ -1,6 +1,6 @@
 import { jsonOf, type Context, type Db } from '../../../core/index.js';
-import { CHANGE_ENTRIES_VIEW, type ItemLabel } from '../../history/index.js';
-import { MEMBERS_VIEW } from '../../identity/index.js';
+import { CHANGE_ENTRIES_VIEW, CHANGES_VIEW, type ItemLabel } from '../../history/index.js';
+import { ENDINGS_VIEW, MEMBERS_VIEW } from '../../identity/index.js';
 import { BoardEntity } from '../maps/board.entity.js';
 import { asStart } from '../maps/boards.repository.js';
 
@@ -17,13 +17,22 @@ export function deletedMapStarts({ db, actor }: Context): Promise<Record<string,
   );
 }
 
-/** Returns the maps as they were when they were last deleted. */
+/** Only a restore leaves an ending that is later than a map's last deletion: the map came back, and then a share ended. */
+const endingsSinceDeletionOf = (map: string): string => `
+  SELECT FROM ${ENDINGS_VIEW} ending WHERE ending.item_id = ${map} AND ending.at > (
+    SELECT max(c.at) FROM ${CHANGE_ENTRIES_VIEW} d JOIN ${CHANGES_VIEW} c ON c.id = d.change_id
+    WHERE d.row_key = jsonb_build_object('id', ${map}) AND d.after IS NULL AND d.table_name = 'boards')`;
+
+/** Returns the maps as they were when they were last deleted, but closed to the workspace if that share has ended since. */
 export async function lastDeletedMaps(db: Db, ids: string[]): Promise<BoardEntity[]> {
   if (ids.length === 0) return [];
   return db.rows(
     BoardEntity,
     `SELECT b.* FROM unnest($1::uuid[]) wanted,
-       jsonb_populate_record(null::boards, deleted_row('boards', jsonb_build_object('id', wanted))) b WHERE b.id IS NOT NULL`,
+       jsonb_populate_record(null::boards, deleted_row('boards', jsonb_build_object('id', wanted)) || CASE
+         WHEN EXISTS (${endingsSinceDeletionOf('wanted')} AND ending.kind = 'workspace share') THEN '{"workspace_role": null}'
+         ELSE '{}' END::jsonb) b
+     WHERE b.id IS NOT NULL`,
     [ids],
   );
 }
@@ -42,7 +51,7 @@ export async function restoreShares({ db, actor }: Context, boardIds: string[]):
        JOIN ${CHANGE_ENTRIES_VIEW} e ON e.change_id = deletion.change_id AND e.table_name = 'board_members' AND e.after IS NULL,
        jsonb_populate_record(null::board_members, e.before) share
        JOIN ${MEMBERS_VIEW} m ON m.workspace_id = $1 AND m.user_id = share.user_id AND m.created_at <= share.since
-     WHERE share.board_id = map`,
+     WHERE share.board_id = map AND NOT EXISTS (${endingsSinceDeletionOf('map')} AND ending.user_id = share.user_id)`,
     [actor.workspace.id, boardIds],
   );
 }

@@ -13,13 +13,17 @@ export class EndingEntity implements Ending {
   @Column('uuid', { nullable: true }) userId!: string | null;
   @Column('uuid', { nullable: true }) itemId!: string | null;
   @Column('text', { nullable: true }) role!: Role | null;
+  @Column('uuid', { nullable: true }) endedBy!: string | null;
   @TimeColumn() at!: string;
   @Column('bigint') transactionId!: number;
 }
 
-/** A restore leaves a row here, and the first start after it takes that away. */
+/** A store that was restored has one row. */
 @OutsideHistory()
-@Entity('unfinished_restores')
-export class UnfinishedRestoreEntity {
+@Entity('last_restore')
+export class LastRestoreEntity {
   @PrimaryColumn('uuid') id!: string;
+  @TimeColumn() at!: string;
+  /** Those of the data folder's endings that the archive lacked. */
+  @Column('jsonb') endings!: Ending[];
 }

@@ -1,9 +1,9 @@
-import { columnsOf, prepared, type Db } from '../../../core/index.js';
+import { columnsOf, prepared, type Context, type Db } from '../../../core/index.js';
 import type { Ending } from '../../../platform/index.js';
 import { EndingEntity } from './ending.entity.js';
 
-const ENDING = columnsOf(EndingEntity, 'id', 'at', 'kind', 'workspaceId', 'userId', 'itemId', 'role');
-const ENDINGS = 'SELECT id, at, kind, workspace_id, user_id, item_id, role FROM access_endings';
+const ENDING = columnsOf(EndingEntity, 'id', 'at', 'kind', 'workspaceId', 'userId', 'itemId', 'role', 'endedBy');
+const ENDINGS = 'SELECT id, at, kind, workspace_id, user_id, item_id, role, ended_by FROM access_endings';
 
 /** Returns the id of the oldest transaction that is still open. Unlike `seq`, nothing below it can commit later. */
 export function horizon(db: Db): Promise<number> {
@@ -20,6 +20,15 @@ export function endingsSince(db: Db, earlierHorizon: number): Promise<Ending[]> 
   return db.rows(ENDING, `${ENDINGS} WHERE transaction_id >= $1 AND transaction_id < ${next} ORDER BY seq`, [
     earlierHorizon,
   ]);
+}
+
+/** Adds the actor to the membership's ending, since what follows from one depends on who ended it. */
+export async function signEnding({ db, actor }: Context): Promise<void> {
+  await db.run(
+    `UPDATE access_endings SET ended_by = $1
+     WHERE transaction_id = pg_current_xact_id()::text::bigint AND kind = 'member' AND ended_by IS NULL`,
+    [actor.userId],
+  );
 }
 
 /** What the transaction ends from now on is no new ending, or a later restore would apply it to a newer grant. */

@@ -1,42 +1,43 @@
 import { Injectable } from '@nestjs/common';
-import { IsNull, Not } from 'typeorm';
-import { atLeast, Extends, Extensions, NOW, type Context, type Db, type Role } from '../../../core/index.js';
+import { IsNull } from 'typeorm';
+import { atLeast, Extends, NOW, type Context, type Db } from '../../../core/index.js';
 import type { Ending } from '../../../platform/index.js';
-import { AccessEnder, MemberGrants } from '../extension-points.js';
+import { AccessEnder } from '../extension-points.js';
 import { KeyEntity } from '../keys/key.entity.js';
 import { MemberEntity, UserEntity } from '../members/member.entity.js';
+import { MembersService } from '../members/members.service.js';
 import { InvitationEntity, PasswordEntity } from '../sign-in/sign-in.entity.js';
 import { moveSessionsOutOf } from '../sign-in/sign-in.repository.js';
 
-/** The keys and links that ended with a membership or a password are endings of their own, so none is looked for here. */
 @Injectable()
 @Extends(AccessEnder)
 export class IdentityEnder implements AccessEnder {
-  constructor(private readonly extensions: Extensions) {}
+  constructor(private readonly members: MembersService) {}
 
-  async endAgain(context: Context, { kind, workspaceId, userId, itemId, role }: Ending): Promise<void> {
+  async endAgain(context: Context, ending: Ending): Promise<void> {
     const { db } = context;
+    const { kind, workspaceId, userId, itemId } = ending;
     if (kind === 'key') await db.table(KeyEntity).update({ id: itemId!, revokedAt: IsNull() }, { revokedAt: NOW });
     if (kind === 'invitation') await db.table(InvitationEntity).delete({ workspaceId: workspaceId!, userId: userId! });
     if (kind === 'password') await voidPassword(db, userId!, workspaceId);
-    if (kind === 'member') await this.lower(context, userId!, role);
+    if (kind === 'member') await this.lowerOrRemove(context, ending);
   }
 
-  /** With no role, it removes the member. */
-  private async lower(context: Context, userId: string, role: Role | null): Promise<void> {
-    const members = context.db.table(MemberEntity);
-    const where = { workspaceId: context.actor.workspace.id, userId };
-    const member = await members.findOneBy(where);
+  private async lowerOrRemove(context: Context, { userId, role, endedBy }: Ending): Promise<void> {
+    const { db, actor } = context;
+    const all = await db.table(MemberEntity).findBy({ workspaceId: actor.workspace.id });
+    const member = all.find((one) => one.userId === userId);
     if (!member || (role && atLeast(role, member.role))) return;
     // Their successor may be newer than the backup. The operator, who can read the store in any case, steps in.
-    if (!(await members.existsBy({ ...where, userId: Not(userId), role: 'admin' }))) {
-      if (userId === context.actor.userId) return;
+    if (!all.some((one) => one !== member && one.role === 'admin')) {
+      if (userId === actor.userId) return;
       await makeActorAnAdmin(context);
     }
-    await (role ? members.update(where, { role }) : members.delete(where));
-    for (const grants of this.extensions.all(MemberGrants)) {
-      await (role ? grants.demote?.(context, userId, role) : grants.withdrawFrom(context, userId));
-    }
+    // Who does it decides who gets the member's maps, and whether the keys that they made for others end.
+    const ender = all.find((one) => one.userId === endedBy) ?? actor;
+    const asEnder = { ...context, actor: { ...actor, userId: ender.userId } };
+    if (role) await this.members.update(asEnder, { userId: member.userId, role });
+    else await this.members.remove(asEnder, member.userId);
   }
 }
 

@@ -1,5 +1,5 @@
-import { Injectable } from '@nestjs/common';
-import { Executor, Extensions, NOW, type Actor, type Context, type Db } from '../../../core/index.js';
+import { Injectable, Logger } from '@nestjs/common';
+import { count, Executor, Extensions, NOW, type Actor, type Context, type Db } from '../../../core/index.js';
 import { Database, EndingsFile, Settings, StartupError, type Ending } from '../../../platform/index.js';
 import { AccessEnder } from '../extension-points.js';
 import { newSecret } from '../keys/secrets.js';
@@ -7,13 +7,14 @@ import { insertKey } from '../keys/stored-key.js';
 import { UserEntity } from '../members/member.entity.js';
 import { FIRST_WORKSPACE } from '../workspaces/first-workspace.js';
 import { WorkspaceEntity } from '../workspaces/workspace.entity.js';
-import { EndingEntity, UnfinishedRestoreEntity } from './ending.entity.js';
+import { EndingEntity, LastRestoreEntity } from './ending.entity.js';
 import { allEndings, stopNotingEndings } from './endings.repository.js';
 
-/** Ends again, in a store that has just been restored, the access that ended after its backup. */
+/** Ends again, in a store that was restored, the access that ended after its backup. */
 @Injectable()
 export class RestoredAccess {
   private readonly file: EndingsFile;
+  private readonly remarks: string[] = [];
 
   constructor(
     private readonly database: Database,
@@ -24,28 +25,38 @@ export class RestoredAccess {
     this.file = new EndingsFile(settings.dataDirectory);
   }
 
-  /** Only after a restore: another store may share this data folder, and what ends there must not end here. */
+  /** Every start of a restored store looks, since the file may be copied in late, or be another instance's. */
   async endWhatHadEnded(): Promise<void> {
-    const restore = await this.database.autocommit((db) => db.table(UnfinishedRestoreEntity).findOneBy({}));
+    const restore = await this.database.autocommit((db) => db.table(LastRestoreEntity).findOneBy({}));
     if (!restore) return;
-    await this.endAll().catch((error: Error) => {
+    await this.endAll(restore).catch((error: Error) => {
       throw new StartupError(
         `The restored store is not served, since ${this.file.path} could not be applied: ${error.message}`,
       );
     });
-    await this.database.write((db) => db.table(UnfinishedRestoreEntity).delete(restore));
   }
 
-  private async endAll(): Promise<void> {
-    const known = new Set((await this.database.autocommit(allEndings)).map(({ id }) => id));
-    const later = (await this.file.read()).endings.filter(({ id }) => !known.has(id));
-    if (later.length === 0) return;
+  /** Call it once the server is up: until then the log is silent. */
+  report(): void {
+    for (const remark of this.remarks) new Logger(RestoredAccess.name).warn(remark);
+  }
+
+  private async endAll(restore: LastRestoreEntity): Promise<void> {
+    const { endings, unreadable } = await this.file.read();
+    if (unreadable > 0) this.remarks.push(`${count(unreadable, 'line')} of ${this.file.path} cannot be read.`);
+    // One from after the restore is this store's own, or that of another store which shares the folder.
+    const earlier = [...restore.endings, ...endings.filter(({ at }) => at < restore.at)];
+    const pending = new Map(earlier.map((ending) => [ending.id, ending]));
+    for (const { id } of await this.database.autocommit(allEndings)) pending.delete(id);
+    if (pending.size === 0) return;
     const actors = await this.database.write(restorersIn);
-    for (const ending of later) {
+    for (const ending of pending.values()) {
       // There is none for a workspace that is newer than the backup.
       const actor = actors.get(ending.workspaceId);
       if (actor) await this.executor.writeAs(actor, 'endAccessAgain', (context) => this.end(context, ending));
+      else await this.database.write((db) => db.table(EndingEntity).insertIfAbsent(ending));
     }
+    this.remarks.push(`Applied ${count(pending.size, 'ending')} of access that the restored backup lacked.`);
   }
 
   private async end(context: Context, ending: Ending): Promise<void> {

@@ -10,6 +10,7 @@ import {
   resumeAfter,
 } from '../../../core/index.js';
 import type { Context, EventType, PageInput } from '../../../core/index.js';
+import { signEnding } from '../endings/endings.repository.js';
 import { MemberGrants } from '../extension-points.js';
 import { revokeMemberKeys } from '../keys/keys.repository.js';
 import { PasswordEntity } from '../sign-in/sign-in.entity.js';
@@ -97,6 +98,7 @@ export class MembersService {
     await context.db.table(MemberEntity).update(where, { name: member.name, role: member.role });
     await this.requireAnAdmin(context);
     if (!atLeast(member.role, current.role)) {
+      await signEnding(context);
       await endIssuedAccess(context, member);
       for (const grants of this.extensions.all(MemberGrants)) await grants.demote?.(context, userId, member.role);
     }
@@ -110,6 +112,7 @@ export class MembersService {
     await this.requireRemovable(context, member);
     await context.db.table(MemberEntity).delete({ workspaceId, userId });
     await this.requireAnAdmin(context);
+    await signEnding(context);
     // Otherwise adding the person again would bring their old keys and grants back to life.
     await revokeMemberKeys(context.db, workspaceId, userId);
     // The row stays and opens nothing, so that the general password that it replaced stays shut out too.

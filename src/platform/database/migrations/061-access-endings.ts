@@ -13,12 +13,17 @@ CREATE TABLE access_endings (
   user_id uuid,
   item_id uuid,
   role text,
+  ended_by uuid,
   at timestamptz NOT NULL DEFAULT clock_timestamp(),
   transaction_id bigint NOT NULL DEFAULT pg_current_xact_id()::text::bigint
 );
 CREATE INDEX access_endings_by_transaction ON access_endings (transaction_id);
 
-CREATE TABLE unfinished_restores (id uuid PRIMARY KEY DEFAULT gen_random_uuid());
+CREATE TABLE last_restore (
+  id uuid PRIMARY KEY DEFAULT gen_random_uuid(),
+  at timestamptz NOT NULL DEFAULT clock_timestamp(),
+  endings jsonb NOT NULL
+);
 
 -- The arguments are the kind, the columns that name what has ended, and any column that has the role that is left.
 CREATE FUNCTION note_ending() RETURNS trigger LANGUAGE plpgsql AS $$
