@@ -122,31 +122,35 @@ describe('a backup of the demo workspace, taken during writes', () => {
     expect(fs.readdirSync(server.store.env.THROUGHLINE_DATA_DIR)).not.toContain('database.copy');
   });
 
-  test('restores to the other kind of store and back, where keys, search and new writes work', async () => {
-    const [there, back] = [await emptyStore(), await emptyStore({ embedded: true })];
-    await restore(there.settings, archive);
-    await inStore(there, async (database) => {
-      expect(await database.read(contentsOf)).toEqual(atSnapshot);
-      await new BackupFolder(database, folder).takeDaily();
-    });
-    await restore(back.settings, join(folder, 'backups', fs.readdirSync(join(folder, 'backups'))[0]));
-    expect(await inStore(back, (database) => database.read(contentsOf))).toEqual(atSnapshot);
+  slowTest(
+    'restores to the other kind of store and back, where keys, search and new writes work',
+    async () => {
+      const [there, back] = [await emptyStore(), await emptyStore({ embedded: true })];
+      await restore(there.settings, archive);
+      await inStore(there, async (database) => {
+        expect(await database.read(contentsOf)).toEqual(atSnapshot);
+        await new BackupFolder(database, folder).takeDaily();
+      });
+      await restore(back.settings, join(folder, 'backups', fs.readdirSync(join(folder, 'backups'))[0]));
+      expect(await inStore(back, (database) => database.read(contentsOf))).toEqual(atSnapshot);
 
-    const restored = await new TestServer().start(there);
-    try {
-      const client = assistant.at(restored.url);
-      expect(JSON.stringify(await client.rest('GET', '/search?query=meanwhile'))).toContain('Written meanwhile');
-      const [{ max }] = await restored.sql('SELECT max(id) FROM slices');
-      await client.rest('POST', '/slices', { title: 'Afterwards' });
-      expect((await restored.sql(`SELECT id FROM slices WHERE title = 'Afterwards'`))[0].id).toBeGreaterThan(max);
-      expect(await restored.sql('SELECT sum(total) AS cards FROM slice_counts')).toEqual([
-        { cards: atSnapshot.contents.slices.length + 1 },
-      ]);
-    } finally {
-      await restored.stop();
-    }
-    await expect(restore(there.settings, archive)).rejects.toThrow(/not empty, so it was left alone/);
-  }, 120_000);
+      const restored = await new TestServer().start(there);
+      try {
+        const client = assistant.at(restored.url);
+        expect(JSON.stringify(await client.rest('GET', '/search?query=meanwhile'))).toContain('Written meanwhile');
+        const [{ max }] = await restored.sql('SELECT max(id) FROM slices');
+        await client.rest('POST', '/slices', { title: 'Afterwards' });
+        expect((await restored.sql(`SELECT id FROM slices WHERE title = 'Afterwards'`))[0].id).toBeGreaterThan(max);
+        expect(await restored.sql('SELECT sum(total) AS cards FROM slice_counts')).toEqual([
+          { cards: atSnapshot.contents.slices.length + 1 },
+        ]);
+      } finally {
+        await restored.stop();
+      }
+      await expect(restore(there.settings, archive)).rejects.toThrow(/not empty, so it was left alone/);
+    },
+    120_000,
+  );
 
   slowTest(
     'is refused once it is altered, and the store stays empty',

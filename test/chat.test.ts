@@ -7,10 +7,12 @@ import { EventFeed } from '../src/core/index.js';
 import { Alarm } from '../src/modules/orchestration/chat/alarm.js';
 import type { Client } from './support/client.js';
 import { eventually } from './support/eventually.js';
+import { hurry } from './support/hurry.js';
 import { keyOf, Knowledge, section } from './support/knowledge.js';
 import { TestServer, useServer } from './support/server.js';
 import { onPostgres } from './support/store.js';
 
+hurry('Presence');
 const server = useServer();
 
 const FOLLOW = `subscription ($code: ID!) {
@@ -99,7 +101,7 @@ describe('wait', () => {
   test('several waiters share the messages', async () => {
     const { act, ask, take } = await newChat();
     const sent = ['a', 'b', 'c', 'd', 'e', 'f'];
-    const waits = Promise.all(sent.map(() => act('wait', { timeout: 2 })));
+    const waits = Promise.all(sent.map(() => act('wait', { timeout: 1 })));
     await Promise.all(sent.map(ask));
     expect([...(await waits).flatMap(texts), ...(await take())].toSorted()).toEqual(sent);
   });

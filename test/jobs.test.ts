@@ -1,11 +1,12 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { afterEach, describe, expect, jest, test } from '@jest/globals';
-import { BackgroundTask, Database, Jobs, Pruner, Settings, TryAgain, type JobAttempt } from '../src/platform/index.js';
+import { afterEach, describe, expect, test } from '@jest/globals';
+import { Database, Jobs, Pruner, Settings, TryAgain, type JobAttempt } from '../src/platform/index.js';
 import { unique } from './support/client.js';
 import { slowTest } from './support/depth.js';
 import { eventually } from './support/eventually.js';
 import { faultyLink } from './support/faulty-link.js';
+import { hurry } from './support/hurry.js';
 import { emptyInbox, retryNow, settled } from './support/jobs.js';
 import { TestServer, useServer } from './support/server.js';
 import { newStore, onPostgres, type Store } from './support/store.js';
@@ -97,12 +98,8 @@ describe('jobs', () => {
 });
 
 slowTest('a long job keeps its lease, and goes back uncounted when the server stops', async () => {
-  // Spares the wait for the lease's renewal.
-  const { soon } = BackgroundTask.prototype;
-  const hurry = jest.spyOn(BackgroundTask.prototype, 'soon').mockImplementation(function (delayMs = 0) {
-    soon.call(this, this.name.startsWith('job-') ? Math.min(delayMs, 100) : delayMs);
-  });
-  cleanUps.push(() => hurry.mockRestore());
+  const renewals = hurry('job-');
+  cleanUps.push(() => renewals.mockRestore());
   const store = await ownStore();
   const server = await start(store);
   await handle(server, async (_n, { signal }) => {

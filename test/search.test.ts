@@ -4,6 +4,7 @@ import { SearchSources } from '../src/modules/search/sources.js';
 import type { Client } from './support/client.js';
 import { useEmbeddingsEndpoint } from './support/embeddings.js';
 import { eventually } from './support/eventually.js';
+import { retryNow } from './support/jobs.js';
 import { keyOf, Knowledge, section } from './support/knowledge.js';
 import { newMap } from './support/maps.js';
 import { TestServer, useServer } from './support/server.js';
@@ -253,6 +254,7 @@ describe('by meaning', () => {
       expect((await client.rest('GET', '/search/status')).notice).toMatch(/held up.*answered 503/),
     ).finally(() => (endpoint.failing = false));
     expect(warn).toHaveBeenCalledWith(expect.stringContaining('answered 503'));
+    await retryNow(server);
     expect((await embedded()).notice ?? undefined).toBeUndefined();
   });
 

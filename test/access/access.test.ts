@@ -109,7 +109,7 @@ test('the samples are real: the admin gets through with each', async () => {
   expect(turnedAway).toEqual([]);
 });
 
-/** A sample still tries every operation as every stranger, but over one transport each. */
+/** A sample sends each of its operations over one transport only. */
 const anyOne =
   (subject: string): Transport =>
   async (client, operation, input) => {

@@ -10,7 +10,7 @@ import type { Team } from '../support/team.js';
 import { MapModel, type Person, type SharedRole } from './standing.js';
 
 const server = useSharedServer();
-const [WALKS, STEPS] = WHOLE ? [12, 60] : [1, 40];
+const [WALKS, STEPS] = WHOLE ? [12, 60] : [1, 25];
 jest.setTimeout(120_000);
 
 interface Step {

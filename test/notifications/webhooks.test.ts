@@ -7,10 +7,12 @@ import { Webhook } from 'standardwebhooks';
 import { OutboundHttp, Pruner, Settings } from '../../src/platform/index.js';
 import { Client } from '../support/client.js';
 import { eventually } from '../support/eventually.js';
+import { hurry } from '../support/hurry.js';
 import { emptyInbox, holdRetries, retryNow, settled } from '../support/jobs.js';
 import { useServer } from '../support/server.js';
 import { useStandIn } from '../support/stand-in.js';
 
+hurry('JobRunner');
 const server = useServer({ THROUGHLINE_PUBLIC_URL: 'https://throughline.example/' });
 const receiver = useStandIn();
 

@@ -37,7 +37,7 @@ function valuesOf({ type, presence }: FieldSpec): readonly unknown[] {
   return presence === 'clearable' ? [null] : [];
 }
 
-const SCENES = (WHOLE ? Math.ceil((2 * VARIANTS.length) / AIMED_CALLS) : 3) * ROUNDS;
+const SCENES = (WHOLE ? Math.ceil((2 * VARIANTS.length) / AIMED_CALLS) : 2) * ROUNDS;
 
 class Dice {
   private readonly rolls: number[];

@@ -131,7 +131,7 @@ test(
         before = after;
       }
     });
-    await fc.assert(property, { seed: seedFor('no false ship'), numRuns: WHOLE ? 40 : 4, endOnFailure: true });
+    await fc.assert(property, { seed: seedFor('no false ship'), numRuns: WHOLE ? 40 : 2, endOnFailure: true });
     expect(shippings).toBeGreaterThan(0);
   },
   WHOLE ? 600_000 : 60_000,

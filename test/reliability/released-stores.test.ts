@@ -5,6 +5,7 @@ import { gunzipSync } from 'node:zlib';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { Pruner } from '../../src/platform/index.js';
 import { Client } from '../support/client.js';
+import { WHOLE } from '../support/depth.js';
 import { useInstallations, type Installation } from '../support/process.js';
 import { TestServer } from '../support/server.js';
 import { complaintsAbout } from './doctor.js';
@@ -19,7 +20,8 @@ function withNamesAsTitles(_key: string, value) {
   return { ...value, title: expect.stringMatching(new RegExp(`^${value.title.replaceAll('-', '\\W+')}$`, 'i')) };
 }
 
-describe.each(readdirSync(STORES))('the store that %s wrote', (name) => {
+// A sample opens the oldest store, which goes through the most migrations.
+describe.each(readdirSync(STORES).slice(0, WHOLE ? undefined : 1))('the store that %s wrote', (name) => {
   const isFirst = name.startsWith('0.1.0-');
   const record = JSON.parse(
     gunzipSync(readFileSync(join(STORES, name, 'record.json.gz'))).toString(),
