@@ -1,4 +1,5 @@
-import { describe, expect, test } from '@jest/globals';
+import { describe, expect, jest, test } from '@jest/globals';
+import { Executor } from '../../src/core/index.js';
 import { keyOf, Knowledge, markdown, section } from '../support/knowledge.js';
 import { useSharedServer } from '../support/server.js';
 
@@ -82,6 +83,26 @@ describe('markdown', () => {
     for (const more of [{ markdown: TEXT.replace('Old b', 'My b') }, { baseMarkdown: undefined }, { title: 'Mine' }])
       expect((await person.client.http('PATCH', `/api/v1${PATH}`, { ...mine, ...more })).status).toBe(409);
     expect(await stored()).toBe(saveNode.markdown);
+  });
+
+  test('is of the version beside it, though the node changes before the nested fields are loaded', async () => {
+    const { person, assistant, stored } = await setUp();
+    const { consult } = Executor.prototype;
+    const spy = jest.spyOn(Executor.prototype, 'consult').mockImplementation(async function (...call) {
+      if (call[0].name === 'markdown') await edit(assistant, 'B', 'New b.');
+      return consult.apply(this, call);
+    });
+    const { node } = await person.client
+      .data('{ node(kind: "component", id: "api") { version markdown } }')
+      .finally(() => spy.mockRestore());
+    expect(node).toEqual({ version: 1, markdown: TEXT });
+    expect(await stored()).toContain('New b.');
+  });
+
+  test('is the whole document, even beside one section of the content', async () => {
+    const { person } = await setUp();
+    const { node } = await person.client.data('{ node(kind: "component", id: "api", section: "B") { markdown } }');
+    expect(node.markdown).toBe(TEXT);
   });
 
   test('is refused where it is unclear, and a blank one wipes nothing', async () => {

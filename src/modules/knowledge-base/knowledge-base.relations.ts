@@ -29,7 +29,7 @@ export const KNOWLEDGE_RELATIONS: Relation[] = [
     service: NodeLoader,
     portion: 100,
     load: async (loader, context, nodes) =>
-      (await loader.whole(context, nodes)).map((node) => withoutIds(node?.content)),
+      (await loader.contents(context, nodes)).map((content) => withoutIds(content)),
   }),
   relation({
     ...onNode,
@@ -38,8 +38,7 @@ export const KNOWLEDGE_RELATIONS: Relation[] = [
     type: MARKDOWN,
     service: NodeLoader,
     portion: 100,
-    load: async (loader, context, nodes) =>
-      (await loader.whole(context, nodes)).map((node) => documentMarkdown(node?.content ?? null)),
+    load: async (loader, context, nodes) => (await loader.contents(context, nodes)).map(documentMarkdown),
   }),
   relation({
     ...onNode,
