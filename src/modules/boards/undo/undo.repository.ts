@@ -57,7 +57,8 @@ export async function restoreShares({ db, actor }: Context, boardIds: string[]):
 }
 
 /** A block or a map that was deleted has the title that it had last. */
-export function labelItems(db: Db, blockIds: string[], boardIds: string[]): Promise<ItemLabel[]> {
+export async function labelItems(db: Db, blockIds: string[], boardIds: string[]): Promise<ItemLabel[]> {
+  if (blockIds.length + boardIds.length === 0) return [];
   const labels = (kind: string, column: string, ids: string): string => `
     SELECT '${kind}:' || wanted AS stored, '${kind}:' || wanted AS item, coalesce(
       (SELECT ${column} FROM ${kind}s WHERE id = wanted), deleted_row('${kind}s', jsonb_build_object('id', wanted)) ->> '${column}', ''

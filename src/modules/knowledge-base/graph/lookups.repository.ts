@@ -37,7 +37,8 @@ export function nodesToIndex(db: Db, workspaceId: string, refs: readonly string[
 }
 
 /** A node goes by its title on main, or else in a branch, or else when it was deleted. */
-export function labelNodes({ db, actor }: Context, keys: readonly string[]): Promise<ItemLabel[]> {
+export async function labelNodes({ db, actor }: Context, keys: readonly string[]): Promise<ItemLabel[]> {
+  if (keys.length === 0) return [];
   return db.rows(
     { stored: String, item: String, title: String },
     `SELECT 'node:' || wanted AS stored, wanted AS item, coalesce(

@@ -37,7 +37,8 @@ export async function findIdOfRef({ db, actor }: Context, key: string, number: n
   return id;
 }
 
-export function findLabels({ db, actor }: Context, cardIds: string[], areaIds: string[]): Promise<ItemLabel[]> {
+export async function findLabels({ db, actor }: Context, cardIds: string[], areaIds: string[]): Promise<ItemLabel[]> {
+  if (cardIds.length + areaIds.length === 0) return [];
   const known = (table: string, column: string): string => `coalesce(
     (SELECT ${column}::text FROM ${table} WHERE id = wanted), deleted_row('${table}', jsonb_build_object('id', wanted)) ->> '${column}', '')`;
   return db.rows(
