@@ -19,7 +19,7 @@ import { sqlMigration, type Migration } from '../src/platform/database/migration
 import { Transaction } from '../src/platform/database/transaction.js';
 import { Database, Settings } from '../src/platform/index.js';
 import { Client } from './support/client.js';
-import { slowTest } from './support/depth.js';
+import { describeSlow, slowTest } from './support/depth.js';
 import { eventually } from './support/eventually.js';
 import { OWNER_KEY, TestServer } from './support/server.js';
 import { newStore, type Store } from './support/store.js';
@@ -73,7 +73,7 @@ async function contentsOf(db: Db) {
   return { contents, rules: rules.map(({ rule }) => rule).toSorted() };
 }
 
-describe('a backup of the demo workspace, taken during writes', () => {
+describeSlow('a backup of the demo workspace, taken during writes', () => {
   const server = new TestServer();
   const archive = join(folder, 'demo.jsonl.gz');
   let assistant: Client;
@@ -122,64 +122,55 @@ describe('a backup of the demo workspace, taken during writes', () => {
     expect(fs.readdirSync(server.store.env.THROUGHLINE_DATA_DIR)).not.toContain('database.copy');
   });
 
-  slowTest(
-    'restores to the other kind of store and back, where keys, search and new writes work',
-    async () => {
-      const [there, back] = [await emptyStore(), await emptyStore({ embedded: true })];
-      await restore(there.settings, archive);
-      await inStore(there, async (database) => {
-        expect(await database.read(contentsOf)).toEqual(atSnapshot);
-        await new BackupFolder(database, folder).takeDaily();
-      });
-      await restore(back.settings, join(folder, 'backups', fs.readdirSync(join(folder, 'backups'))[0]));
-      expect(await inStore(back, (database) => database.read(contentsOf))).toEqual(atSnapshot);
+  test('restores to the other kind of store and back, where keys, search and new writes work', async () => {
+    const [there, back] = [await emptyStore(), await emptyStore({ embedded: true })];
+    await restore(there.settings, archive);
+    await inStore(there, async (database) => {
+      expect(await database.read(contentsOf)).toEqual(atSnapshot);
+      await new BackupFolder(database, folder).takeDaily();
+    });
+    await restore(back.settings, join(folder, 'backups', fs.readdirSync(join(folder, 'backups'))[0]));
+    expect(await inStore(back, (database) => database.read(contentsOf))).toEqual(atSnapshot);
 
-      const restored = await new TestServer().start(there);
-      try {
-        const client = assistant.at(restored.url);
-        expect(JSON.stringify(await client.rest('GET', '/search?query=meanwhile'))).toContain('Written meanwhile');
-        const [{ max }] = await restored.sql('SELECT max(id) FROM slices');
-        await client.rest('POST', '/slices', { title: 'Afterwards' });
-        expect((await restored.sql(`SELECT id FROM slices WHERE title = 'Afterwards'`))[0].id).toBeGreaterThan(max);
-        expect(await restored.sql('SELECT sum(total) AS cards FROM slice_counts')).toEqual([
-          { cards: atSnapshot.contents.slices.length + 1 },
-        ]);
-      } finally {
-        await restored.stop();
-      }
-      await expect(restore(there.settings, archive)).rejects.toThrow(/not empty, so it was left alone/);
-    },
-    120_000,
-  );
+    const restored = await new TestServer().start(there);
+    try {
+      const client = assistant.at(restored.url);
+      expect(JSON.stringify(await client.rest('GET', '/search?query=meanwhile'))).toContain('Written meanwhile');
+      const [{ max }] = await restored.sql('SELECT max(id) FROM slices');
+      await client.rest('POST', '/slices', { title: 'Afterwards' });
+      expect((await restored.sql(`SELECT id FROM slices WHERE title = 'Afterwards'`))[0].id).toBeGreaterThan(max);
+      expect(await restored.sql('SELECT sum(total) AS cards FROM slice_counts')).toEqual([
+        { cards: atSnapshot.contents.slices.length + 1 },
+      ]);
+    } finally {
+      await restored.stop();
+    }
+    await expect(restore(there.settings, archive)).rejects.toThrow(/not empty, so it was left alone/);
+  }, 120_000);
 
-  slowTest(
-    'is refused once it is altered, and the store stays empty',
-    async () => {
-      const { settings } = await emptyStore();
-      const [bytes, lines] = [fs.readFileSync(archive), linesIn(archive)];
-      const edited = (from: string | RegExp, to: string) => gzipSync(lines.join('\n').replace(from, to));
-      const cases: [Buffer | string, RegExp][] = [
-        ['title,status', /not a Throughline backup/],
-        [gzipSync('{}'), /not a Throughline backup/],
-        ['', /cut short/],
-        [bytes.subarray(0, -4), /cut short/],
-        [gzipSync(lines.slice(0, -1).join('\n')), /cut short/],
-        [Buffer.from(bytes).fill(7, bytes.length - 200, bytes.length - 190), /damaged/],
-        [edited(/\n\[.*/, ''), /damaged: it has \d+ rows of/],
-        [edited('"version":1', '"version":2'), /newer Throughline/],
-        [edited('"migrations":[', '"migrations":["later-0000000009999",'), /newer Throughline/],
-        [edited(/\n{"table":"bots".*/, ''), /lacks the table bots/],
-        [edited(/(?<="table":"workspaces".*\n\[")\w{8}/, '00000000'), /still empty: .*foreign key/],
-      ];
-      for (const [content, sentence] of cases)
-        await expect(restore(settings, fileOf(content))).rejects.toThrow(sentence);
-      await expect(restore(settings, join(folder, 'absent'))).rejects.toThrow('Cannot read');
+  test('is refused once it is altered, and the store stays empty', async () => {
+    const { settings } = await emptyStore();
+    const [bytes, lines] = [fs.readFileSync(archive), linesIn(archive)];
+    const edited = (from: string | RegExp, to: string) => gzipSync(lines.join('\n').replace(from, to));
+    const cases: [Buffer | string, RegExp][] = [
+      ['title,status', /not a Throughline backup/],
+      [gzipSync('{}'), /not a Throughline backup/],
+      ['', /cut short/],
+      [bytes.subarray(0, -4), /cut short/],
+      [gzipSync(lines.slice(0, -1).join('\n')), /cut short/],
+      [Buffer.from(bytes).fill(7, bytes.length - 200, bytes.length - 190), /damaged/],
+      [edited(/\n\[.*/, ''), /damaged: it has \d+ rows of/],
+      [edited('"version":1', '"version":2'), /newer Throughline/],
+      [edited('"migrations":[', '"migrations":["later-0000000009999",'), /newer Throughline/],
+      [edited(/\n{"table":"bots".*/, ''), /lacks the table bots/],
+      [edited(/(?<="table":"workspaces".*\n\[")\w{8}/, '00000000'), /still empty: .*foreign key/],
+    ];
+    for (const [content, sentence] of cases) await expect(restore(settings, fileOf(content))).rejects.toThrow(sentence);
+    await expect(restore(settings, join(folder, 'absent'))).rejects.toThrow('Cannot read');
 
-      const { source, close } = await connect(settings, []);
-      expect(await source.query(`SELECT FROM pg_tables WHERE schemaname = 'public'`).finally(close)).toEqual([]);
-    },
-    120_000,
-  );
+    const { source, close } = await connect(settings, []);
+    expect(await source.query(`SELECT FROM pg_tables WHERE schemaname = 'public'`).finally(close)).toEqual([]);
+  }, 120_000);
 
   test('is only for an unbound full key of the first admin, and a refusal leaves the file as it was', async () => {
     const team = await server.team();
@@ -193,7 +184,7 @@ describe('a backup of the demo workspace, taken during writes', () => {
     expect([fs.readdirSync(folder), fs.readFileSync(archive)]).toEqual(before);
   });
 
-  slowTest('holds no connection for a reader that has stalled', async () => {
+  test('holds no connection for a reader that has stalled', async () => {
     // More than the sockets will buffer, even compressed.
     await server.sql(
       `CREATE TABLE ballast AS SELECT (SELECT string_agg(md5(random()::text), '') FROM generate_series(1, 2000)) AS noise

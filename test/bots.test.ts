@@ -1,5 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import type { Client } from './support/client.js';
+import { slowTest } from './support/depth.js';
 import { eventually } from './support/eventually.js';
 import { newMap, nodeOf } from './support/maps.js';
 import { useModel } from './support/model.js';
@@ -217,7 +218,7 @@ describe('messages', () => {
     });
   });
 
-  test('a long reply comes in parts, even when Telegram asks to slow down', async () => {
+  slowTest('a long reply comes in parts, even when Telegram asks to slow down', async () => {
     const { mock } = await pairedBot();
     const reply = 'A line about the garden.\n'.repeat(200).trim();
     model.script.push({ say: reply });
@@ -245,7 +246,7 @@ describe('messages', () => {
 });
 
 describe('polling', () => {
-  test('reports a problem without the token, and recovers', async () => {
+  slowTest('reports a problem without the token, and recovers', async () => {
     const { mock, status } = await pairedBot();
     mock.faults.getUpdates = [409];
     await say(mock, '/help');
@@ -280,27 +281,32 @@ describe('polling', () => {
     await idle(mock);
   });
 
-  test('a shutdown cuts a turn short, and a restart owns up to a crash and goes on with the next message', async () => {
-    const crashed = await pairedBot();
-    await say(crashed.mock, 'Cut off');
-    // This is how a killed server leaves a turn, once its lease has run out.
-    const cutOff = 'UPDATE turns SET outcome = NULL, ended_at = NULL, alive_until = now() WHERE board_id = $1';
-    await server.sql(cutOff, [crashed.map.boardId]);
-    model.requests = [];
-    const { mock } = await pairedBot();
-    holdAnswer('Never sent');
-    mock.hear(OWNER, 'First');
-    mock.hear(OWNER, 'Second');
-    await modelAsked(1);
-    await server.stop();
-    expect(mock.sent).toHaveLength(1);
+  slowTest(
+    'a shutdown cuts a turn short, and a restart owns up to a crash and goes on with the next message',
+    async () => {
+      const crashed = await pairedBot();
+      await say(crashed.mock, 'Cut off');
+      // This is how a killed server leaves a turn, once its lease has run out.
+      const cutOff = 'UPDATE turns SET outcome = NULL, ended_at = NULL, alive_until = now() WHERE board_id = $1';
+      await server.sql(cutOff, [crashed.map.boardId]);
+      model.requests = [];
+      const { mock } = await pairedBot();
+      holdAnswer('Never sent');
+      mock.hear(OWNER, 'First');
+      mock.hear(OWNER, 'Second');
+      await modelAsked(1);
+      await server.stop();
+      expect(mock.sent).toHaveLength(1);
 
-    await server.start(server.store, env);
-    await idle(mock);
-    expect(tasks()).toEqual(['First', 'Second']);
-    expect(mock.textsTo(OWNER)).toEqual([expect.not.stringContaining('Never sent'), 'Done.']);
-    await eventually(() => expect(crashed.mock.textsTo(OWNER)).toEqual(['Done.', expect.stringMatching(/went down/)]));
-  });
+      await server.start(server.store, env);
+      await idle(mock);
+      expect(tasks()).toEqual(['First', 'Second']);
+      expect(mock.textsTo(OWNER)).toEqual([expect.not.stringContaining('Never sent'), 'Done.']);
+      await eventually(() =>
+        expect(crashed.mock.textsTo(OWNER)).toEqual(['Done.', expect.stringMatching(/went down/)]),
+      );
+    },
+  );
 });
 
 (onPostgres ? describe : describe.skip)('two processes on one database', () => {

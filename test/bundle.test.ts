@@ -1,9 +1,10 @@
 // The command runs from `dist/bundle`, and most tests from the files beside it. These try what bundling could break.
 import { readFileSync } from 'node:fs';
-import { beforeAll, expect, test } from '@jest/globals';
+import { beforeAll, expect } from '@jest/globals';
 import { Client as McpClient, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { buildClientSchema, buildSchema, getIntrospectionQuery, lexicographicSortSchema, printSchema } from 'graphql';
 import { Client } from './support/client.js';
+import { slowTest } from './support/depth.js';
 import { eventually } from './support/eventually.js';
 import { useInstallations } from './support/process.js';
 import { OWNER_KEY } from './support/server.js';
@@ -20,13 +21,13 @@ beforeAll(async () => {
 const read = (path: string) => readFileSync(new URL(`../${path}`, import.meta.url), 'utf8');
 const printed = (schema) => printSchema(lexicographicSortSchema(schema));
 
-test('the types that classes name are those of the contracts', async () => {
+slowTest('the types that classes name are those of the contracts', async () => {
   expect((await owner.http('GET', '/api/openapi.json')).body).toEqual(JSON.parse(read('contracts/openapi.json')));
   const served = buildClientSchema(await owner.data(getIntrospectionQuery()));
   expect(printed(served)).toBe(printed(buildSchema(read('contracts/schema.graphql'))));
 });
 
-test('files beside the code are found', async () => {
+slowTest('files beside the code are found', async () => {
   for (const path of ['/', '/api/docs', '/api/docs/swagger-ui.css'])
     expect([path, (await owner.http('GET', path)).status]).toEqual([path, 200]);
   expect((await owner.tool('list_docs')).sections).not.toEqual([]);
@@ -37,7 +38,7 @@ test('files beside the code are found', async () => {
   expect(content[1]).toMatchObject({ mimeType: 'image/png' });
 });
 
-test.each([
+slowTest.each([
   ['in the server', 1],
   ['on a thread', 200_000],
 ])('a file that is read %s is imported or refused', async (_, spaces) => {
@@ -47,7 +48,7 @@ test.each([
   expect(await importRefusal(owner, 'torn.opml', opml('<outline text="Root">'))).toMatch(/XML/);
 });
 
-test('the MCP client and a subscriber are served', async () => {
+slowTest('the MCP client and a subscriber are served', async () => {
   const subscriber = await owner.subscribe('subscription { sliceChanged { type } }');
   const client = new McpClient({ name: 'test', version: '1' }, { versionNegotiation: { mode: { pin: '2026-07-28' } } });
   const requestInit = { headers: { authorization: `Bearer ${OWNER_KEY}` } };
@@ -57,7 +58,7 @@ test('the MCP client and a subscriber are served', async () => {
   await Promise.all([client.close(), subscriber.close()]);
 });
 
-test('the licences of the bundled packages come with them', () => {
+slowTest('the licences of the bundled packages come with them', () => {
   expect(read('dist/bundle/LICENSES.txt')).toMatch(
     /^== @nestjs\/core \S+ \(MIT\)\n\n[^=]*Permission is hereby granted/m,
   );

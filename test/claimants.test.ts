@@ -12,7 +12,7 @@ const CARDS = 500;
 (onPostgres ? describe : describe.skip)('on two processes', () => {
   test(`16 claimants drain ${CARDS} cards, none twice and none while blocked`, async () => {
     const installation = await install();
-    const serve = () => installation.serve({ THROUGHLINE_OWNER_KEY });
+    const serve = () => installation.serve({ THROUGHLINE_OWNER_KEY }, { underLoad: true });
     const urls = [(await serve()).url, (await serve()).url];
     const owner = new Client(urls[0], THROUGHLINE_OWNER_KEY);
     const { secret } = await owner.rest('POST', '/keys', { name: 'Shared' });

@@ -129,7 +129,7 @@ describe('with the local server', () => {
     expect(await read(two)).toMatchObject([section('A', 'Our later a.'), section('B', 'Their b.')]);
   });
 
-  test("a refused request becomes an error with the server's sentence", async () => {
+  slowTest("a refused request becomes an error with the server's sentence", async () => {
     await expect(connect([], { THROUGHLINE_KEY: 'tl_unknown' })).rejects.toThrow('unknown or was revoked');
     await expect(connect(['--toolsets', 'nope'])).rejects.toThrow(/toolsets.*"nope"/);
     const [reply] = await repliesTo(line({ id: 1, method: 'ping', params: { padding: 'x'.repeat(11 * 2 ** 20) } }));

@@ -1,10 +1,11 @@
 import console from 'node:console';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { beforeAll, expect, jest, test } from '@jest/globals';
+import { beforeAll, expect, jest } from '@jest/globals';
 import { Connection } from '../src/cli/connection.js';
 import { loadDemo } from '../src/cli/demo/demo.js';
 import { Settings } from '../src/platform/index.js';
 import { Client } from './support/client.js';
+import { slowTest } from './support/depth.js';
 import { OWNER_KEY, useServer } from './support/server.js';
 
 // Low enough that the load has to wait for it.
@@ -32,7 +33,7 @@ beforeAll(async () => {
   await sleep(1000); // A new window of the rate limit, for the tests' own calls.
 }, 120_000);
 
-test('the printed key finds cards at every stage, and instances in every live status', async () => {
+slowTest('the printed key finds cards at every stage, and instances in every live status', async () => {
   const { slices } = await assistant.rest('GET', '/slices');
   expect(distinct(slices, 'stage')).toEqual(
     new Set(['needs_design', 'needs_done_when', 'executing', 'ready_to_ship', 'shipped', 'dropped']),
@@ -43,7 +44,7 @@ test('the printed key finds cards at every stage, and instances in every live st
   expect(instances.map(({ status }) => status)).toEqual(['done', 'waiting', 'stuck', 'running', 'ready']);
 });
 
-test('an idea leads to a shipped card and merged knowledge, and another branch has a conflict', async () => {
+slowTest('an idea leads to a shipped card and merged knowledge, and another branch has a conflict', async () => {
   const { links } = await assistant.rest('GET', '/slices/TOOL-1');
   expect(distinct(links, 'kind')).toEqual(new Set(['block', 'slice', 'node']));
   const { branches } = await assistant.rest('GET', '/knowledge/branches?status=merged');
@@ -51,7 +52,7 @@ test('an idea leads to a shipped card and merged knowledge, and another branch h
   expect((await assistant.tool('kb_branch', { action: 'diff', id: 'return-reminders' })).conflicts).toHaveLength(1);
 });
 
-test('a question waits, CI has passed one card and failed another, and work was handed over', async () => {
+slowTest('a question waits, CI has passed one card and failed another, and work was handed over', async () => {
   expect((await assistant.rest('GET', '/questions?status=open')).questions).toHaveLength(1);
   const cards = await Promise.all(['TOOL-1', 'TOOL-3'].map((ref) => assistant.rest('GET', `/slices/${ref}`)));
   expect(cards).toMatchObject([
@@ -61,12 +62,12 @@ test('a question waits, CI has passed one card and failed another, and work was 
   expect(await assistant.text('get_context', { slice: 'TOOL-2' })).toContain('Scans are queued');
 });
 
-test('the suggested first request works', async () => {
+slowTest('the suggested first request works', async () => {
   const { slice } = await assistant.tool('claim_slice', {});
   expect(await assistant.text('get_context', { slice: slice.ref })).toContain('Collect it at the desk');
 });
 
-test('a second run changes nothing, and no other workspace is touched', async () => {
+slowTest('a second run changes nothing, and no other workspace is touched', async () => {
   const before = await countChanges();
   expect(await demo('demo')).toContain('already');
   await expect(demo('default')).rejects.toThrow('left alone');

@@ -3,6 +3,7 @@ import { beforeAll, describe, expect, test } from '@jest/globals';
 import { getIntrospectionQuery, parse } from 'graphql';
 import { WebSocket } from 'ws';
 import { Client } from './support/client.js';
+import { slowTest } from './support/depth.js';
 import { eventually } from './support/eventually.js';
 import { newMap } from './support/maps.js';
 import { useSharedServer } from './support/server.js';
@@ -58,7 +59,7 @@ describe('GraphQL', () => {
     expect((await admin.data(getIntrospectionQuery())).__schema.subscriptionType.name).toBe('Subscription');
   });
 
-  test('queries that are too deep, too costly or too big are refused', async () => {
+  slowTest('queries that are too deep, too costly or too big are refused', async () => {
     const { boardId } = await newMap(
       admin,
       Array.from({ length: 500 }, (_, n) => ({ ref: `n${n}`, title: 'Block' })),

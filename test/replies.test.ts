@@ -1,7 +1,8 @@
+/** @wholeOn postgres */
 // No reply of any tool passes the limit, and an assistant that follows the notices gets all of it.
 import { beforeAll, describe, expect, test } from '@jest/globals';
 import type { Client } from './support/client.js';
-import { WHOLE } from './support/depth.js';
+import { slowTest, WHOLE } from './support/depth.js';
 import { Knowledge, section } from './support/knowledge.js';
 import { fragment, newMap, numbered } from './support/maps.js';
 import { Worker } from './support/orchestration.js';
@@ -145,7 +146,7 @@ describe.each(WHOLE ? [8000, undefined, 80_000] : [undefined])('with max_reply=%
     expect(await rows('kb_chat', { action: 'history', id: code }, 'messages')).toEqual(messages);
   });
 
-  test('every tool refuses huge arguments within the limit', async () => {
+  slowTest('every tool refuses huge arguments within the limit', async () => {
     const { tools } = await admin.rpc('tools/list');
     const unknown = Object.fromEntries(Array.from({ length: 400 }, (_, n) => [`${n}`.padEnd(90, '字'), 1]));
     for (const { name } of tools) expect([name, (await reader().call(name, unknown)).isError]).toEqual([name, true]);

@@ -2,6 +2,7 @@ import { afterAll, beforeAll, beforeEach, describe, expect, jest, test } from '@
 import { Logger } from '@nestjs/common';
 import { SearchSources } from '../src/modules/search/sources.js';
 import type { Client } from './support/client.js';
+import { slowTest } from './support/depth.js';
 import { useEmbeddingsEndpoint } from './support/embeddings.js';
 import { eventually } from './support/eventually.js';
 import { retryNow } from './support/jobs.js';
@@ -156,7 +157,7 @@ describe('by keyword', () => {
     expect(await items('walrus', {}, await team.key({ toolsets: ['cards', 'work'] }))).toEqual([]);
   });
 
-  test('long blocks, cards and nodes are indexed, posted and quoted one at a time', async () => {
+  slowTest('long blocks, cards and nodes are indexed, posted and quoted one at a time', async () => {
     const mostRead = watchReads(server);
     const texts = ['one', 'two', 'six'].map((seed) => `${longText(`${seed}word`)} quokka`);
     const files = Object.fromEntries(
@@ -246,7 +247,7 @@ describe('by meaning', () => {
     expect(await snippets('cat')).toEqual(['A kitten']);
   });
 
-  test('a failure to embed is logged, and shows in the status until it is over', async () => {
+  slowTest('a failure to embed is logged, and shows in the status until it is over', async () => {
     const warn = jest.spyOn(Logger.prototype, 'warn');
     endpoint.failing = true;
     await newMap(client, blocks('A volcano erupts'));

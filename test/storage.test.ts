@@ -41,7 +41,7 @@ describeEmbedded('the embedded database', () => {
     }
   });
 
-  test('vacuums and analyses a table that has grown', async () => {
+  slowTest('vacuums and analyses a table that has grown', async () => {
     const rowsKnownToPlanner = () =>
       database.read((db) => db.one({}, `SELECT reltuples FROM pg_class WHERE relname = 'samples'`));
     await addRow();

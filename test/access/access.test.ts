@@ -1,3 +1,4 @@
+/** @wholeOn postgres */
 // Walks every declared operation, so a new one is covered without being named here. If it takes a new kind of id,
 // this fails until world.ts has one to aim it at.
 import { beforeAll, describe, expect, jest, test } from '@jest/globals';
@@ -77,8 +78,10 @@ jest.setTimeout(240_000);
 
 // Strangers change nothing, or a test fails, so they can all try the same world.
 let world: World;
+const clients: Record<string, Client> = {};
 beforeAll(async () => {
   world = await furnishedWorld(server);
+  for (const [who, { client }] of Object.entries(STRANGERS)) clients[who] = await client(world);
 });
 
 /** The samples that the admin is turned away with. */
@@ -117,70 +120,64 @@ const anyOne =
     return [await ways.at(seedFor(`${subject} ${operation.name}`) % ways.length).send(client)];
   };
 
-describe.each(Object.entries(STRANGERS))(
-  '%s',
-  (who, { client: clientIn, mustNotSee, elsewhere, mayWrite, mayRead }) => {
-    let stranger: Client;
-    beforeAll(async () => {
-      stranger = await clientIn(world);
-    });
+const problemsWith = (who: string, { refused, text }: Outcome, mustBeRefused: boolean) => [
+  ...STRANGERS[who].mustNotSee.filter((marker) => text.includes(marker)).map((marker) => `saw ${marker}`),
+  ...(mustBeRefused && !refused ? ['was let through'] : []),
+  ...(text.includes('The server failed') ? ['broke the server'] : []),
+];
 
-    const problemsWith = ({ refused, text }: Outcome, mustBeRefused: boolean) => [
-      ...mustNotSee.filter((marker) => text.includes(marker)).map((marker) => `saw ${marker}`),
-      ...(mustBeRefused && !refused ? ['was let through'] : []),
-      ...(text.includes('The server failed') ? ['broke the server'] : []),
-    ];
+/** Tries the operations as the stranger, and returns what should not have happened. */
+async function walk(who: string, send: Transport) {
+  const { elsewhere, mayWrite, mayRead } = STRANGERS[who];
+  const findings = [];
+  for (const operation of oneIn(3, who, OPERATIONS)) {
+    if (mayWrite?.includes(operation.name)) continue;
+    const mustBeRefused = writes(operation) || mayRead?.(operation) === false;
+    const samples = samplesFor(operation, idsIn(world));
+    const named = elsewhere ? [{ input: { ...samples[0].input, workspace: world.team.slug }, aimed: true }] : [];
+    for (const { input, aimed } of [...samples, ...named]) {
+      // What every role may write is the person's own, such as a key; the outsider's unaimed writes are theirs too.
+      if (writes(operation) && !aimed && !mayWrite && (elsewhere || operation.permission.role === 'viewer')) continue;
+      for (const outcome of await send(clients[who], operation, input))
+        for (const problem of problemsWith(who, outcome, mustBeRefused))
+          findings.push({ operation: operation.name, input, problem, ...outcome });
+    }
+  }
+  return findings;
+}
 
-    test.each(Object.entries(WHOLE ? { mcp, rest, graphql } : { 'any one transport': anyOne(who) }))(
-      'sees nothing hidden and changes nothing over %s',
-      async (_via, send) => {
-        const before = await viewOf(world);
-        const findings = [];
-        for (const operation of oneIn(3, who, OPERATIONS)) {
-          if (mayWrite?.includes(operation.name)) continue;
-          const samples = samplesFor(operation, idsIn(world));
-          const named = elsewhere ? [{ input: { ...samples[0].input, workspace: world.team.slug }, aimed: true }] : [];
-          for (const { input, aimed } of [...samples, ...named]) {
-            // What every role may write is the person's own, such as a key; the outsider's unaimed writes are theirs too.
-            if (writes(operation) && !aimed && !mayWrite && (elsewhere || operation.permission.role === 'viewer'))
-              continue;
-            for (const outcome of await send(stranger, operation, input)) {
-              findings.push(
-                ...problemsWith(outcome, writes(operation) || mayRead?.(operation) === false).map((problem) => ({
-                  operation: operation.name,
-                  input,
-                  problem,
-                  ...outcome,
-                })),
-              );
-            }
-          }
-        }
-        expect(findings).toEqual([]);
-        expect(await viewOf(world)).toEqual(before);
-      },
+/** A view takes a second, so the one after a walk is also the one before the next. */
+let lastView: object | undefined;
+
+describe.each(Object.keys(STRANGERS))('%s', (who) => {
+  test.each(Object.entries(WHOLE ? { mcp, rest, graphql } : { 'any one transport': anyOne(who) }))(
+    'sees nothing hidden and changes nothing over %s',
+    async (_via, send) => {
+      const before = lastView ?? (await viewOf(world));
+      const findings = await walk(who, send);
+      lastView = await viewOf(world);
+      expect(findings).toEqual([]);
+      expect(lastView).toEqual(before);
+    },
+  );
+});
+
+test.each(Object.keys(STRANGERS))('%s hears nothing hidden by subscription', async (who) => {
+  const listen = (client: Client) =>
+    Promise.all(
+      WATCHES.map((watch) => {
+        const [{ input }] = samplesFor(watch, idsIn(world));
+        return client.subscribe(documentFor('subscription', watch, input, false), input);
+      }),
     );
-
-    test('hears nothing hidden by subscription', async () => {
-      const listen = (client: Client) =>
-        Promise.all(
-          WATCHES.map((watch) => {
-            const [{ input }] = samplesFor(watch, idsIn(world));
-            return client.subscribe(documentFor('subscription', watch, input, false), input);
-          }),
-        );
-      const [theirs, admins] = [await listen(stranger), await listen(world.team.admin)];
-      await world.stir();
-      await eventually(() =>
-        expect(WATCHES.filter((_watch, index) => admins[index].received.length === 0).map(({ name }) => name)).toEqual(
-          [],
-        ),
-      );
-      await Promise.all([...theirs, ...admins].map((stream) => stream.close()));
-      expect(problemsWith({ refused: false, text: JSON.stringify(theirs) }, false)).toEqual([]);
-    });
-  },
-);
+  const [theirs, admins] = [await listen(clients[who]), await listen(world.team.admin)];
+  await world.stir();
+  await eventually(() =>
+    expect(WATCHES.filter((_watch, index) => admins[index].received.length === 0).map(({ name }) => name)).toEqual([]),
+  );
+  await Promise.all([...theirs, ...admins].map((stream) => stream.close()));
+  expect(problemsWith(who, { refused: false, text: JSON.stringify(theirs) }, false)).toEqual([]);
+});
 
 test('what an outsider may not see answers exactly as what does not exist', async () => {
   const { admin: outsider } = await server.team();

@@ -1,3 +1,4 @@
+/** @wholeOn postgres */
 // Changes people's standing in seeded random orders, and after each step compares what everyone sees with a model.
 import { expect, jest, test } from '@jest/globals';
 import fc from 'fast-check';

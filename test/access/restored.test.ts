@@ -3,7 +3,7 @@ import console from 'node:console';
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, jest, test } from '@jest/globals';
+import { afterAll, beforeAll, expect, jest } from '@jest/globals';
 import { Logger } from '@nestjs/common';
 import { backUp, restoreFrom } from '../../src/cli/backup.js';
 import { Connection } from '../../src/cli/connection.js';
@@ -291,12 +291,12 @@ afterAll(async () => {
   for (const store of stores) await store.remove();
 });
 
-test.each(Object.keys(CASES))('after a restore, %s', (name) => {
+slowTest.each(Object.keys(CASES))('after a restore, %s', (name) => {
   expect.hasAssertions();
   return cases[name].check();
 });
 
-test('the command says that ended access stays so, by a file that only its owner may read', async () => {
+slowTest('the command says that ended access stays so, by a file that only its owner may read', async () => {
   expect(printed).toMatch(/ended-access.jsonl notes \d+ endings of access .* stays ended/);
   const team = await server.team();
   const { keyId } = await team.key();

@@ -1,3 +1,4 @@
+/** @wholeOn embedded */
 import { join } from 'node:path';
 import { beforeEach, describe, expect, test } from '@jest/globals';
 import { CardWork } from '../support/card-work.js';
@@ -91,7 +92,7 @@ describe('verify', () => {
     expect(await checksOn(card)).toMatchObject([{ name: 'tests', status: 'failed', commit: start, summary }]);
   });
 
-  test('says so, to both, when the pass was not on the commit alone', async () => {
+  slowTest('says so, to both, when the pass was not on the commit alone', async () => {
     const card = await work.newCard();
     shop.write({ 'cart.js': 'limit = 20\n', 'new.js': '' }).git('config', 'status.showUntrackedFiles', 'no');
     const note = expect.stringContaining('uncommitted changes in 2 paths (cart.js, new.js)');
@@ -126,7 +127,7 @@ describe('verify', () => {
   });
 });
 
-test('stale syncs, names the commits and files, and fails a check', async () => {
+slowTest('stale syncs, names the commits and files, and fails a check', async () => {
   await work.admin.rest('POST', '/repositories', { remote: NAME });
   expect(await run(['stale', '--check'])).toEqual({ code: 0, stdout: 'No knowledge is stale.\n', stderr: '' });
   await work.write('Cart', { id: 'cart', paths: ['cart.js'] });

@@ -4,7 +4,7 @@ import { Connection } from '../../src/cli/connection.js';
 import { ClientSettings } from '../../src/platform/config/client-settings.js';
 import { INSTANCE_HEADER } from '../../src/shared/instance-header.js';
 import { CardWork } from '../support/card-work.js';
-import { slowTest } from '../support/depth.js';
+import { describeSlow, slowTest } from '../support/depth.js';
 import { useSharedServer } from '../support/server.js';
 import { NAME, REMOTE, useScratch, type Scratch } from './scratch.js';
 
@@ -53,7 +53,7 @@ describe('what is sent', () => {
     expect([(await synced(shop)).sent, (await synced(shop)).sent]).toEqual([950, 0]);
   });
 
-  test('a shallow clone says what it cannot know, and a deeper one fills that in', async () => {
+  slowTest('a shallow clone says what it cannot know, and a deeper one fills that in', async () => {
     await describeCart();
     shop.commit('Raise the limit', { 'cart.js': 'limit = 20\n' });
     shop.commit('Other', { 'other.js': '' });
@@ -96,7 +96,7 @@ describe('the repository', () => {
   });
 });
 
-describe('history that changes shape', () => {
+describeSlow('history that changes shape', () => {
   test('a rename moves the path, and neither that nor white space outdates a node', async () => {
     await describeCart();
     shop.git('mv', 'cart.js', 'basket.js');

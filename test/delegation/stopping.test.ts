@@ -1,5 +1,5 @@
 import { describe, expect, test } from '@jest/globals';
-import { WHOLE } from '../support/depth.js';
+import { slowTest, WHOLE } from '../support/depth.js';
 import { TestServer } from '../support/server.js';
 import { onPostgres } from '../support/store.js';
 import { gate, useDelegation } from './support.js';
@@ -67,7 +67,7 @@ test('the turn of a server that was killed lets go of its place', async () => {
   expect(await admin.tool('delegate', { board: boardId, task: 'Again' })).toMatchObject({ outcome: 'finished' });
 });
 
-test('the time limit stops a turn, even on a model that never answers', async () => {
+slowTest('the time limit stops a turn, even on a model that never answers', async () => {
   configure({ turnSeconds: 1 });
   const { admin, boardId, add } = await garden();
   model.script = [{ calls: [add('Mint')] }, { after: gate().after }];

@@ -3,6 +3,7 @@ import type { ServerResponse } from 'node:http';
 import { describe, expect, test } from '@jest/globals';
 import { Database } from '../../src/platform/index.js';
 import { MIGRATIONS } from '../../src/platform/database/migrations/index.js';
+import { slowTest } from '../support/depth.js';
 import { eventually } from '../support/eventually.js';
 import { settled } from '../support/jobs.js';
 import { useServer } from '../support/server.js';
@@ -18,7 +19,7 @@ describe.each(ways)('a receiver that hangs, %s', (_way, env) => {
   const [hanging, prompt] = [useStandIn(), useStandIn()];
   const hook = ({ admin }: Team, url: string, type: string) => admin.rest('POST', '/webhooks', { url, types: [type] });
 
-  test('holds four places with 64 events queued, and delays no other receiver or workspace', async () => {
+  slowTest('holds four places with 64 events queued, and delays no other receiver or workspace', async () => {
     const held: ServerResponse[] = [];
     hanging.answer = (response) => held.push(response);
     const [team, other] = [await server.team(), await server.team()];

@@ -1,4 +1,5 @@
 import { beforeEach, describe, expect, test } from '@jest/globals';
+import { slowTest } from '../support/depth.js';
 import { eventually } from '../support/eventually.js';
 import { keyOf, Knowledge, markdown, section } from '../support/knowledge.js';
 import { useSharedServer } from '../support/server.js';
@@ -150,7 +151,7 @@ describe('merging', () => {
     expect(await branch.conflicts()).toMatchObject([{ kind: 'unfit', message: expect.stringContaining('500,000') }]);
   });
 
-  test('a diff with huge conflicts can be read to its end', async () => {
+  slowTest('a diff with huge conflicts can be read to its end', async () => {
     const document = (text: string) => Array.from({ length: 900 }, (_, n) => section(`${n} ${'.'.repeat(100)}`, text));
     await branch.update('a', { body: 'x'.repeat(200_000) });
     await branch.update('b', { document: document('Branch') });

@@ -1,3 +1,4 @@
+/** @wholeOn postgres */
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { Knowledge } from '../support/knowledge.js';

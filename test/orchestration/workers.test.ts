@@ -17,8 +17,8 @@ const [processes, items] = onPostgres ? [2, WHOLE ? 200 : 40] : [1, WHOLE ? 20 :
 async function startServers() {
   const installation = await install();
   if (!onPostgres) return [(await inProcess.start(installation.store)).operator];
-  const start = async () => new Client((await installation.serve({ THROUGHLINE_OWNER_KEY: OWNER_KEY })).url, OWNER_KEY);
-  return [await start(), await start()];
+  const serve = () => installation.serve({ THROUGHLINE_OWNER_KEY: OWNER_KEY }, { underLoad: true });
+  return [await serve(), await serve()].map(({ url }) => new Client(url, OWNER_KEY));
 }
 
 test(`16 workers on ${processes} server processes drain ${items} instances, finishing each step once`, async () => {

@@ -1,3 +1,4 @@
+/** @wholeOn postgres */
 // With `peopleDecide` on, an assistant makes random calls, drawn from every writing operation, between a person's steps.
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';

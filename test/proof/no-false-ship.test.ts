@@ -1,3 +1,4 @@
+/** @wholeOn postgres */
 // Random work on one card by a person, an assistant and CI. The test keeps its own account of which done-when each piece
 // of evidence was given for, and reads the checks from their list, so it does not take the card's word for either.
 import { isDeepStrictEqual } from 'node:util';

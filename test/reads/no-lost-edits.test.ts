@@ -1,3 +1,4 @@
+/** @wholeOn postgres */
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { Settings } from '../../src/platform/index.js';

@@ -1,3 +1,4 @@
+/** @wholeOn embedded */
 // Spoils a small file of every import format in many ways. A new format fails this until seed-files.ts has a file for it.
 import { expect, jest, test } from '@jest/globals';
 import type { Client } from '../support/client.js';

@@ -1,3 +1,4 @@
+/** @wholeOn embedded */
 // Fails each statement of each writing operation in turn. A new operation is covered without being named here; if its
 // sample is refused or changes nothing, this fails until working-inputs.ts has an input for it.
 import { randomUUID } from 'node:crypto';

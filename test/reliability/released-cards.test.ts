@@ -1,8 +1,9 @@
 // The backup was taken by release 0.1.0, after it had imported FIRST and then SECOND as tasks.csv, made the card "Draft"
 // and renamed it "Edited", and made the card "Deleted" and undone that.
 import { fileURLToPath } from 'node:url';
-import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
+import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { Client } from '../support/client.js';
+import { describeSlow } from '../support/depth.js';
 import { useInstallations } from '../support/process.js';
 import { TestServer } from '../support/server.js';
 import { countsOf, importText } from '../support/transfer.js';
@@ -13,7 +14,7 @@ const HEADER = 'ID,Title,Spec,Area,Tags,Blocked by,Notes,Priority\n';
 const FIRST = `${HEADER}1,Mix,By hand,Clay,a,,,High\n2,Fire,Slowly,Kiln,,,,Low\n3,Cool,,Kiln,,,,`;
 const SECOND = `${HEADER}1,Mix well,By hand,Kiln,a,,,High\n2,Fire,Quickly,Kiln,b,1,Mind the door,Low\n3,Cool,,Kiln,,,,`;
 
-describe('cards that the released version wrote', () => {
+describeSlow('cards that the released version wrote', () => {
   const server = new TestServer();
   afterAll(() => server.stop());
   const newInstallation = useInstallations();

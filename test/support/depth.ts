@@ -1,14 +1,17 @@
-// `npm test` samples the sweeps, and SWEEP_DEPTH=whole runs them whole, as CI does. SWEEP_SEED chooses other cases.
+// `npm test` samples the sweeps, and SWEEP_DEPTH=whole runs them whole. SWEEP_SEED chooses other cases.
 import { createHash } from 'node:crypto';
-import { test } from '@jest/globals';
+import { describe, test } from '@jest/globals';
 
-const { SWEEP_DEPTH = 'sample', SWEEP_SEED = '1' } = process.env;
-if (!['sample', 'whole'].includes(SWEEP_DEPTH)) throw new Error('SWEEP_DEPTH must be "sample" or "whole".');
+/** Set by jest/environment.js. */
+declare const isWhole: boolean;
 
-export const WHOLE = SWEEP_DEPTH === 'whole';
+const { SWEEP_SEED = '1' } = process.env;
 
-/** For a test that spends seconds on starting or stopping further servers and stores. A sample leaves it out. */
+export const WHOLE = isWhole;
+
+/** For tests that take a second or more to start processes, restore a store, reach a limit or wait. A sample leaves them out. */
 export const slowTest = WHOLE ? test : test.skip;
+export const describeSlow = WHOLE ? describe : describe.skip;
 
 /** Each subject has a seed of its own, so that adding one changes no other's cases. */
 export const seedFor = (subject: string) =>

@@ -10,7 +10,7 @@ import { newStore, type Store } from './store.js';
 export const MAIN = fileURLToPath(new URL('../../dist/main.js', import.meta.url));
 
 /** A short-lived process would spend half its time on optimising code, and on collecting garbage. */
-const NODE_FLAGS = [
+const SHORT_LIFE_FLAGS = [
   '--liftoff-only',
   '--no-opt',
   '--min-semi-space-size=64',
@@ -27,8 +27,8 @@ export class Command {
   readonly child;
   readonly ended: Promise<{ code: number | null; stdout: string; stderr: string }>;
 
-  constructor(args: string[], env: Env, cwd?: string) {
-    this.child = spawn(process.execPath, [...NODE_FLAGS, MAIN, ...args], { env, cwd });
+  constructor(args: string[], env: Env, cwd?: string, nodeFlags = SHORT_LIFE_FLAGS) {
+    this.child = spawn(process.execPath, [...nodeFlags, MAIN, ...args], { env, cwd });
     this.child.stdout.setEncoding('utf8').on('data', (text) => (this.stdout += text));
     this.child.stderr.setEncoding('utf8').on('data', (text) => (this.stderr += text));
     this.ended = once(this.child, 'close').then(([code]) => ({ code, stdout: this.stdout, stderr: this.stderr }));
@@ -60,8 +60,8 @@ export class Installation {
     return this.store.env.THROUGHLINE_DATA_DIR;
   }
 
-  spawn(args: string[], env: Env = {}) {
-    const command = new Command(args, { ...this.store.env, ...env });
+  spawn(args: string[], env: Env = {}, nodeFlags?: string[]) {
+    const command = new Command(args, { ...this.store.env, ...env }, undefined, nodeFlags);
     this.commands.push(command);
     return command;
   }
@@ -78,9 +78,9 @@ export class Installation {
     return stdout.trim();
   }
 
-  /** Resolves once the server is listening. */
-  async serve(env: Env = {}) {
-    const command = this.spawn(['serve'], env);
+  /** Resolves once the server is listening. One that is put under load gains from optimised code. */
+  async serve(env: Env = {}, { underLoad = false } = {}) {
+    const command = this.spawn(['serve'], env, underLoad ? ['--max-semi-space-size=64'] : undefined);
     const [, url] = await command.printed(/listening on (\S+)[^]*key create/);
     return Object.assign(command, { url });
   }

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect } from '@jest/globals';
+import { SearchIndexer } from '../../src/modules/search/index.js';
 import { backgroundTaskName, Database, Settings } from '../../src/platform/index.js';
 import { startServer } from '../../src/server.js';
 import { Client } from './client.js';
@@ -54,11 +55,18 @@ export class TestServer {
 export function useSharedServer() {
   const server = new TestServer();
   beforeAll(async () => {
-    worker.sharedServer ??= await new TestServer().start(await newStore());
+    worker.sharedServer ??= await startSharedServer();
     const { app, url, store } = worker.sharedServer;
     Object.assign(server, { app, url, store, operator: new Client(url, OWNER_KEY) });
   });
   afterAll(() => expectEventsAsDeclared(server));
+  return server;
+}
+
+/** Few tests search, and a search indexes what it needs, so this server indexes nothing in the background. */
+async function startSharedServer() {
+  const server = await new TestServer().start(await newStore());
+  await server.app.get(SearchIndexer).beforeApplicationShutdown();
   return server;
 }
 

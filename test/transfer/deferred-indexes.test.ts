@@ -1,5 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { Database } from '../../src/platform/index.js';
+import { slowTest } from '../support/depth.js';
 import { eventually } from '../support/eventually.js';
 import { useServer } from '../support/server.js';
 import { onPostgres } from '../support/store.js';
@@ -16,7 +17,7 @@ const unbuilt = () =>
 const untilBuilt = () => eventually(async () => expect(await unbuilt()).toEqual([]));
 const fileOfIndex = async () => (await server.sql(`SELECT pg_relation_filenode('slices_by_text') AS file`))[0].file;
 
-test('an import that doubles the cards is read rightly before and after their indexes are built', async () => {
+slowTest('an import that doubles the cards is read rightly before and after their indexes are built', async () => {
   const { admin } = await server.team();
   await admin.rest('POST', '/slices', { title: 'Card 1099 of old', tags: ['glaze1'] });
   const total = async (query: string) => (await admin.rest('GET', `/slices?${query}`)).total;

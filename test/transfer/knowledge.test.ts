@@ -2,7 +2,7 @@ import { beforeEach, describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import type { Client } from '../support/client.js';
 import { markdown, section } from '../support/knowledge.js';
-import { WHOLE } from '../support/depth.js';
+import { slowTest, WHOLE } from '../support/depth.js';
 import { useSharedServer } from '../support/server.js';
 import { countsOf, exported, importRefusal, importText, uploadFolder } from '../support/transfer.js';
 
@@ -91,7 +91,7 @@ describe('notes', () => {
     ]);
   });
 
-  test('may be one file, within the limit of a node', async () => {
+  slowTest('may be one file, within the limit of a node', async () => {
     await importText(client, 'Idea.md', 'Text', { format: 'notes' });
     expect((await node('notes/note/Idea')).content.document).toEqual([markdown('Text')]);
     expect(await importRefusal(client, 'Big.md', 'x'.repeat(500_001), { format: 'notes' })).toMatch(

@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
+import { slowTest } from '../support/depth.js';
 import { Command } from '../support/process.js';
 import { useSharedServer } from '../support/server.js';
 import type { Team } from '../support/team.js';
@@ -58,7 +59,7 @@ test('the command shows the columns of an unknown table, and takes choices for t
   expect(stdout).toMatch(/läuft → open, 1 card \(a guess.*\n +blüht → shipped, 1 card \(chosen\)/);
 });
 
-test('the command exports a file by its extension, and a folder only into an empty one', async () => {
+slowTest('the command exports a file by its extension, and a folder only into an empty one', async () => {
   mkdirSync(at('notes/.hidden'), { recursive: true });
   file('notes/Pond.md', 'Deep.');
   file('notes/.hidden/Secret.md', 'Not a note.');

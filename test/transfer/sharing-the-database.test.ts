@@ -1,6 +1,7 @@
 import { beforeEach, expect, jest, test } from '@jest/globals';
 import { Source } from '../../src/modules/transfer/importing/source.js';
 import type { Client } from '../support/client.js';
+import { slowTest } from '../support/depth.js';
 import { useSharedServer } from '../support/server.js';
 import { countsOf, importRefusal, importText, uploadFolder } from '../support/transfer.js';
 
@@ -62,7 +63,7 @@ test('a fault in the last row is found before anything is locked or written', as
   expect(statements.join('\n')).not.toMatch(/INSERT INTO slices|pg_advisory_xact_lock/);
 });
 
-test('a large file is parsed on another thread, with the same report and refusals', async () => {
+slowTest('a large file is parsed on another thread, with the same report and refusals', async () => {
   const readHere = jest.spyOn(Source.prototype, 'text');
   const text = `${lines(3, (n) => entity(`e${n}`, 'word '.repeat(10_000)))}{"type":"other"}\n`;
   expect(countsOf(await importText(client, 'memory.jsonl', text, { dryRun: true }))).toMatchObject({

@@ -5,11 +5,12 @@ import { fileURLToPath } from 'node:url';
 import { setFlagsFromString } from 'node:v8';
 import threads from 'node:worker_threads';
 import { TestEnvironment } from 'jest-environment-node';
+import { depth, runsWhole } from './depth.js';
 
 const IDLE_MS = 250;
 
 // V8 would optimise so much of the embedded database's WebAssembly that only the whole sweeps last until it pays off.
-if (process.env.SWEEP_DEPTH !== 'whole') setFlagsFromString('--wasm-tiering-budget=30000000');
+if (depth === 'sample') setFlagsFromString('--wasm-tiering-budget=30000000');
 
 // Jest makes an AsyncLocalStorage for each file and leaves it enabled, and each one slows every later promise in the
 // worker. The server's own hold strings.
@@ -54,6 +55,7 @@ export default class Environment extends TestEnvironment {
     super(config, context);
     clearTimeout(idle);
     this.global.worker = worker;
+    this.global.isWhole = runsWhole(context.docblockPragmas);
     // Servers in this process skip fsync, unless the file begins with a `@faultyDisk` docblock. Spawned ones never do.
     enginePreload = 'faultyDisk' in context.docblockPragmas ? '../faulty-disk.cjs' : 'no-fsync.cjs';
     hashesCheaply = 'cheapHashes' in { ...config.projectConfig.testEnvironmentOptions, ...context.docblockPragmas };
