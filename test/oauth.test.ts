@@ -2,7 +2,7 @@ import { beforeAll, expect, test } from '@jest/globals';
 import { Pruner, Settings } from '../src/platform/index.js';
 import { Client } from './support/client.js';
 import { newMap } from './support/maps.js';
-import { askForConsent, authorize, CALLBACK, registerClient, VERIFIER } from './support/oauth.js';
+import { askForConsent, authorize, CALLBACK, postForm, registerClient, VERIFIER } from './support/oauth.js';
 import { useServer } from './support/server.js';
 import { useStandIn } from './support/stand-in.js';
 import type { Team } from './support/team.js';
@@ -16,14 +16,7 @@ beforeAll(async () => {
   client = await registerClient(server.url);
 });
 
-async function post(path: string, form: Record<string, string>, headers = {}) {
-  const response = await fetch(`${server.url}/oauth/${path}`, {
-    method: 'POST',
-    headers,
-    body: new URLSearchParams(form),
-  });
-  return (await response.json()) as any;
-}
+const post = (path: string, form: Record<string, string>, headers = {}) => postForm(server.url, path, form, headers);
 async function consent(choice = {}, asker = client) {
   const { returnTo } = await team.admin.rest('POST', `/consents/${await askForConsent(server.url, asker)}`, {
     allow: true,

@@ -1,6 +1,6 @@
 export * from './background-task.js';
 export { Backups } from './backup/backups.js';
-export { EndingsFile, type Ending } from './backup/endings-file.js';
+export { endingsBeyond, EndingsFile, withoutReplaced, type Ending } from './backup/endings-file.js';
 export * from './config/package-info.js';
 export * from './config/settings.js';
 export { allEntities, isOutsideHistory, OutsideHistory, tableOf, TimeColumn, viewOf } from './database/columns.js';

@@ -13,6 +13,7 @@ import { Client, unique } from '../support/client.js';
 import { slowTest } from '../support/depth.js';
 import { eventually } from '../support/eventually.js';
 import { newMap } from '../support/maps.js';
+import { askForConsent, postForm, registerClient, VERIFIER } from '../support/oauth.js';
 import { OWNER_KEY, TestServer } from '../support/server.js';
 import { newStore, type Store } from '../support/store.js';
 import type { Team } from '../support/team.js';
@@ -53,6 +54,19 @@ async function goBackTo(archive: string, { edit = (endings: string) => endings, 
 
 const start = () => server.start(server.store, { ...telegram.env, THROUGHLINE_ALLOW_PRIVATE_ADDRESSES: 'true' });
 
+/** Connects a client by OAuth, and returns its first tokens with the way to refresh any. */
+async function connectByOAuth({ admin }: Team) {
+  const { client_id } = await registerClient(server.url);
+  const request = await askForConsent(server.url, { client_id });
+  const { returnTo } = await admin.rest('POST', `/consents/${request}`, { allow: true });
+  const ask = (form: object) => postForm(server.url, 'token', { client_id, ...form });
+  const code = new URL(returnTo).searchParams.get('code');
+  return {
+    first: await ask({ grant_type: 'authorization_code', code, code_verifier: VERIFIER }),
+    refresh: ({ refresh_token }) => ask({ grant_type: 'refresh_token', refresh_token }),
+  };
+}
+
 /** Each case grants something, and says how it ends after the backup and what holds after the restore. */
 type Case = (team: Team) => Promise<{ end(): Promise<unknown>; check(): Promise<void> }>;
 
@@ -65,6 +79,24 @@ const CASES: Record<string, Case> = {
         expect([await statusOf(revoked), await statusOf(kept)]).toEqual([401, 200]);
         expect((await now(revoked).graphql('{ me { email } }')).data).toBeFalsy();
         await expect(now(revoked).rpc('tools/list')).rejects.toThrow('401');
+      },
+    };
+  },
+
+  async 'a refresh token that was spent stays spent, and one that was not works'(team) {
+    const [busy, idle] = [await connectByOAuth(team), await connectByOAuth(team)];
+    const [spent, second] = [await busy.refresh(busy.first), await idle.refresh(idle.first)];
+    // The file then has a line for the idle connection that the store has replaced before the backup.
+    const [{ id }] = await server.sql('SELECT id FROM keys WHERE client_id IS NOT NULL ORDER BY seq DESC');
+    await eventually(() => expect(fs.readFileSync(endingsFile(), 'utf8')).toContain(id));
+    const unspent = await idle.refresh(second);
+    return {
+      end: async () => busy.refresh(await busy.refresh(spent)),
+      async check() {
+        expect(await busy.refresh(spent)).toMatchObject({ error: 'invalid_grant' });
+        await expect(new Client(server.url, spent.access_token).rpc('ping')).rejects.toThrow('401');
+        expect(await idle.refresh(unspent)).toHaveProperty('access_token');
+        expect(await server.sql('SELECT FROM access_endings WHERE item_id = $1', [id])).toHaveLength(1);
       },
     };
   },
@@ -368,3 +400,21 @@ slowTest(
   },
   120_000,
 );
+
+slowTest("a start drops all but a connection's latest spent token from the file, and no other line", async () => {
+  const lines = () => fs.readFileSync(endingsFile(), 'utf8').trim().split('\n');
+  const { first, refresh } = await connectByOAuth(await server.team());
+  await server.stop();
+  await start();
+  await refresh(first);
+  await server.stop();
+  fs.appendFileSync(endingsFile(), '\n{"cut');
+  const before = lines();
+  const { itemId } = JSON.parse(before.at(-2));
+  const [replaced] = before.filter((line) => line.includes(itemId)).slice(0, -1);
+  expect(replaced).toContain('token');
+
+  await start();
+  await eventually(() => expect(lines()).toEqual(before.filter((line) => line !== replaced)));
+  expect(fs.statSync(endingsFile()).mode & 0o777).toBe(0o600);
+});

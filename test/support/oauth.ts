@@ -35,3 +35,9 @@ export async function askForConsent(url: string, client: { client_id: string }, 
   if (response.status !== 302) throw new Error(await response.text());
   return new URL(response.headers.get('location'), url).searchParams.get('request');
 }
+
+/** A form sent to one of the OAuth endpoints, and its answer. */
+export async function postForm(url: string, path: string, form: Record<string, string>, headers = {}) {
+  const response = await fetch(`${url}/oauth/${path}`, { method: 'POST', headers, body: new URLSearchParams(form) });
+  return (await response.json()) as any;
+}

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
-import type { Db } from '../../core/index.js';
+import { nullable, type Db } from '../../core/index.js';
 import { Refusal } from '../../core/refusal.js';
 import type { Settings } from '../config/settings.js';
 import { connect } from '../database/connection.js';
 import { changeSchema, unknownAmong } from '../database/migrate.js';
 import { Archive, type Summary } from './archive.js';
 import { sealedValues, tablesIn } from './catalog.js';
-import { EndingsFile, type Ending } from './endings-file.js';
+import { endingsBeyond, EndingsFile, type Ending } from './endings-file.js';
 import { load } from './load.js';
 
 export interface Restored extends Summary {
@@ -56,8 +56,8 @@ export async function restore(settings: Settings, path: string): Promise<Restore
 
 /** They go into the store, since the first instance to start may have another data folder. Returns how many are new to it. */
 async function leaveForFirstStart(db: Db, endings: Ending[]): Promise<number> {
-  const known = new Set(await db.values(String, 'SELECT id FROM access_endings'));
-  const later = endings.filter(({ id }) => !known.has(id));
+  const noted = { id: String, at: String, kind: String, itemId: nullable(String) };
+  const later = endingsBeyond(await db.rows(noted, 'SELECT id, at, kind, item_id FROM access_endings'), endings);
   await db.run('INSERT INTO last_restore (endings) VALUES ($1)', [JSON.stringify(later)]);
   return later.length;
 }

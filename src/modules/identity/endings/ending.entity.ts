@@ -2,7 +2,7 @@ import { Column, Entity, PrimaryColumn } from 'typeorm';
 import type { Role } from '../../../core/index.js';
 import { OutsideHistory, TimeColumn, type Ending } from '../../../platform/index.js';
 
-/** Triggers add these. Nothing is a foreign key, since an ending outlasts what it names. */
+/** Triggers add these, apart from those of spent tokens. Nothing is a foreign key, since an ending outlasts what it names. */
 @OutsideHistory()
 @Entity('access_endings')
 export class EndingEntity implements Ending {

@@ -22,6 +22,15 @@ export function endingsSince(db: Db, earlierHorizon: number): Promise<Ending[]> 
   ]);
 }
 
+/** Replaces the connection's earlier ending of this kind, so that hourly refreshes do not add up. */
+export async function noteSpentToken(db: Db, keyId: string): Promise<void> {
+  await db.run(
+    `WITH replaced AS (DELETE FROM access_endings WHERE kind = 'token' AND item_id = $1)
+     INSERT INTO access_endings (kind, item_id) VALUES ('token', $1)`,
+    [keyId],
+  );
+}
+
 /** Adds the actor to the membership's ending, since what follows from one depends on who ended it. */
 export async function signEnding({ db, actor }: Context): Promise<void> {
   await db.run(

@@ -17,7 +17,9 @@ export class IdentityEnder implements AccessEnder {
   async endAgain(context: Context, ending: Ending): Promise<void> {
     const { db } = context;
     const { kind, workspaceId, userId, itemId } = ending;
-    if (kind === 'key') await db.table(KeyEntity).update({ id: itemId!, revokedAt: IsNull() }, { revokedAt: NOW });
+    // A client that has spent its token holds none that the backup knows, so its connection can only serve a thief.
+    if (kind === 'key' || kind === 'token')
+      await db.table(KeyEntity).update({ id: itemId!, revokedAt: IsNull() }, { revokedAt: NOW });
     if (kind === 'invitation') await db.table(InvitationEntity).delete({ workspaceId: workspaceId!, userId: userId! });
     if (kind === 'password') await voidPassword(db, userId!, workspaceId);
     if (kind === 'member') await this.lowerOrRemove(context, ending);

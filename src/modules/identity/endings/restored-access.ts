@@ -1,6 +1,6 @@
 import { Injectable, Logger } from '@nestjs/common';
 import { count, Executor, Extensions, NOW, type Actor, type Context, type Db } from '../../../core/index.js';
-import { Database, EndingsFile, Settings, StartupError, type Ending } from '../../../platform/index.js';
+import { Database, endingsBeyond, EndingsFile, Settings, StartupError, type Ending } from '../../../platform/index.js';
 import { AccessEnder } from '../extension-points.js';
 import { newSecret } from '../keys/secrets.js';
 import { insertKey } from '../keys/stored-key.js';
@@ -46,17 +46,16 @@ export class RestoredAccess {
     if (unreadable > 0) this.remarks.push(`${count(unreadable, 'line')} of ${this.file.path} cannot be read.`);
     // One from after the restore is this store's own, or that of another store which shares the folder.
     const earlier = [...restore.endings, ...endings.filter(({ at }) => at < restore.at)];
-    const pending = new Map(earlier.map((ending) => [ending.id, ending]));
-    for (const { id } of await this.database.autocommit(allEndings)) pending.delete(id);
-    if (pending.size === 0) return;
+    const pending = endingsBeyond(await this.database.autocommit(allEndings), earlier);
+    if (pending.length === 0) return;
     const actors = await this.database.write(restorersIn);
-    for (const ending of pending.values()) {
+    for (const ending of pending) {
       // There is none for a workspace that is newer than the backup.
       const actor = actors.get(ending.workspaceId);
       if (actor) await this.executor.writeAs(actor, 'endAccessAgain', (context) => this.end(context, ending));
       else await this.database.write((db) => db.table(EndingEntity).insertIfAbsent(ending));
     }
-    this.remarks.push(`Applied ${count(pending.size, 'ending')} of access that the restored backup lacked.`);
+    this.remarks.push(`Applied ${count(pending.length, 'ending')} of access that the restored backup lacked.`);
   }
 
   private async end(context: Context, ending: Ending): Promise<void> {

@@ -4,6 +4,7 @@ import OAuth2Server from '@node-oauth/oauth2-server';
 import { IsNull } from 'typeorm';
 import { NOW, type Db } from '../../../core/index.js';
 import { Database, Pruner } from '../../../platform/index.js';
+import { noteSpentToken } from '../endings/endings.repository.js';
 import { KeyEntity } from '../keys/key.entity.js';
 import { ACCESS_TOKEN_PREFIX, API_TOKEN_PREFIX, hashSecret, newSecret } from '../keys/secrets.js';
 import { isApiResource, isMcpResource } from './addresses.js';
@@ -117,6 +118,7 @@ function modelOn(
         tokens.insert({ id: hashSecret(secret), kind, keyId: user.keyId, expiresAt: expiry.toISOString() });
       await save('access', token.accessToken, token.accessTokenExpiresAt!);
       await save('refresh', token.refreshToken!, token.refreshTokenExpiresAt!);
+      await noteSpentToken(db, user.keyId);
       return { ...token, accessToken: token.accessToken, client, user };
     },
   };
