@@ -12,6 +12,7 @@ import { Lulls } from './embedded/lulls.js';
 import { VacuumSchedule } from './embedded/vacuum-schedule.js';
 import { migrate } from './migrate.js';
 import type { PreparingClient } from './preparing-client.js';
+import { withFreshStatistics } from './statistics.js';
 import { Transaction } from './transaction.js';
 
 const DEADLOCK = '40P01';
@@ -90,7 +91,7 @@ export class Database extends Transactions implements OnApplicationShutdown {
 
   /** For a part of a transaction that adds thousands of rows. If the work throws, roll back to before this call. */
   addingInBulk<T>(db: Db, work: () => Promise<T>): Promise<T> {
-    return this.connection.engine ? withLongPendingLists(db, work) : work();
+    return this.connection.engine ? withLongPendingLists(db, work) : withFreshStatistics(db, work);
   }
 
   /** The same, for the foreign keys of tables that get or lose thousands of rows. */
