@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from '@jest/globals';
 import type { Crew } from '../proof/support.js';
 import type { Clone } from './clone.js';
@@ -42,6 +43,20 @@ test('a sync completes what a push told, and a repeat of either outdates nothing
   await shop.confirm('tax');
   expect(await laptop.sync()).toMatchObject({ sent: 2, landed: 0 });
   await push();
+  expect(await shop.stale()).toEqual({});
+});
+
+test('a commit outdates a write of its own second, but not a confirmation that follows its push', async () => {
+  await sleep(1001 - (Date.now() % 1000));
+  const committedAt = new Date(Math.floor(Date.now() / 1000) * 1000).toISOString();
+  await shop.describe('tax', 'tax.ts');
+  const change = laptop.commit('main', 'Change', 'tax.ts');
+  await shop.push('main', shop.root, change, 1, {
+    commits: [Object.assign(shop.objects.get(change), { committedAt })],
+  });
+  expect(await shop.stale()).toEqual({ tax: [change] });
+  await shop.confirm('tax');
+  await laptop.sync();
   expect(await shop.stale()).toEqual({});
 });
 

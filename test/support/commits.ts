@@ -31,12 +31,13 @@ export class DefaultBranch {
     const commit = {
       hash: randomBytes(20).toString('hex'),
       subject: 'Change it',
-      landedAt: '2999-01-01T00:00:00Z',
       cards: [],
       changes: changes.map((change) => (typeof change === 'string' ? { path: change } : change)),
       ...more,
     };
-    await this.tell((code, context) => code.land(context, this.repository, [commit], { isHistory }));
+    await this.tell((code, context) =>
+      code.land(context, this.repository, [{ landedAt: new Date().toISOString(), ...commit }], { isHistory }),
+    );
     return commit.hash;
   }
 }

@@ -42,7 +42,7 @@ export class CodeChanges {
     if (landed.length === 0) return;
     await lockKnowledge(context);
     const since = isHistory ? await earliestCheck(context) : '';
-    const commits = landed.map(atEndOfSecond).filter(({ landedAt }) => since !== null && landedAt > since);
+    const commits = landed.filter(({ landedAt }) => since !== null && landedAt > since);
     if (commits.length === 0) return;
     const files = new Set(commits.flatMap(({ changes }) => changes.flatMap(({ path, from }) => [path, from ?? path])));
     const watched = await watchedPatterns(context, repository, [...new Set([...files].flatMap(withFolders))]);
@@ -105,13 +105,6 @@ export class CodeChanges {
     const nodesOf = (key: string): string[] => byKey.get(key)?.map(({ node }) => node) ?? [];
     return new Map(refs.map((ref, index) => [ref, keys[index]!.flatMap(nodesOf)]));
   }
-}
-
-/** Git counts whole seconds, so a commit in the same second as a write is taken to be the later of the two. */
-function atEndOfSecond(commit: LandedCommit): LandedCommit {
-  const time = Date.parse(commit.landedAt);
-  const latest = Math.min(time % 1000 === 0 ? time + 999 : time, Date.now());
-  return { ...commit, landedAt: new Date(latest).toISOString() };
 }
 
 async function follow(context: Context, repository: string, moves: PathMove[], isHistory: boolean): Promise<void> {

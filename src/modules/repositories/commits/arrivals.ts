@@ -43,7 +43,9 @@ export function arrivalsOf(graph: Graph, bringers: ReadonlyMap<string, string>, 
 
 /** A commit that the branch lacked at the last look has come since, whatever its date: by a fast-forward or a late push. */
 export function landingTime(committedAt: string, { now, lastLooked }: Clock): string {
-  return committedAt > now || (lastLooked !== null && committedAt < lastLooked) ? now : committedAt;
+  // Git counts whole seconds, so a commit in the same second as a write is taken to be the later of the two.
+  const latest = committedAt.replace('.000Z', '.999Z');
+  return latest > now || (lastLooked !== null && committedAt < lastLooked) ? now : latest;
 }
 
 /** Cuts arrivals into runs that one short transaction can land. */
