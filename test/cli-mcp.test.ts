@@ -6,7 +6,7 @@ import { Client as Client2026 } from '@modelcontextprotocol/client';
 import { StdioClientTransport as Stdio2026 } from '@modelcontextprotocol/client/stdio';
 import { Client as SdkClient } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { slowTest, WHOLE } from './support/depth.js';
+import { describeSlow } from './support/depth.js';
 import { eventually } from './support/eventually.js';
 import { section } from './support/knowledge.js';
 import { MAIN, useInstallations, type Installation } from './support/process.js';
@@ -49,10 +49,10 @@ async function repliesTo(input: string, env = {}) {
   return stdout.match(/.*\n/g)?.map((reply) => JSON.parse(reply));
 }
 
-describe('with the local server', () => {
+describeSlow('with the local server', () => {
   test('bridges that start together share one server, and print only JSON-RPC', async () => {
     const ping = `not JSON\n{"not":"JSON-RPC"}\n${line({ id: 7, method: 'ping' })}`;
-    const bridges = Array.from({ length: WHOLE ? 4 : 2 });
+    const bridges = Array.from({ length: 4 });
     const replies = await Promise.all(bridges.map(() => repliesTo(ping)));
     expect(replies).toEqual(bridges.map(() => [{ jsonrpc: '2.0', id: 7, result: {} }]));
     expect(kept('server.log').match(/listening on/g)).toHaveLength(1);
@@ -99,7 +99,7 @@ describe('with the local server', () => {
     await expect(client.callTool({ name: 'get_bored' })).rejects.toMatchObject({ code: -32602 });
   });
 
-  slowTest('a session outlasts its server', async () => {
+  test('a session outlasts its server', async () => {
     const client = await connect();
     const before = await tool(client, 'create_board', { name: 'Before' });
     process.kill(JSON.parse(kept('server.json')).pid, 'SIGKILL');
@@ -108,7 +108,7 @@ describe('with the local server', () => {
     expect(boards.map(({ id }) => id)).toEqual(expect.arrayContaining([before.id, after.id]));
   });
 
-  slowTest("two bridges that share a key keep each other's edits, in main and through a branch", async () => {
+  test("two bridges that share a key keep each other's edits, in main and through a branch", async () => {
     const [one, two] = [await connect(), await connect()];
     const node = { kind: 'component', id: 'shared' };
     const write = (client, action: string, a: string, b: string, more = {}) => {
@@ -129,7 +129,7 @@ describe('with the local server', () => {
     expect(await read(two)).toMatchObject([section('A', 'Our later a.'), section('B', 'Their b.')]);
   });
 
-  slowTest("a refused request becomes an error with the server's sentence", async () => {
+  test("a refused request becomes an error with the server's sentence", async () => {
     await expect(connect([], { THROUGHLINE_KEY: 'tl_unknown' })).rejects.toThrow('unknown or was revoked');
     await expect(connect(['--toolsets', 'nope'])).rejects.toThrow(/toolsets.*"nope"/);
     const [reply] = await repliesTo(line({ id: 1, method: 'ping', params: { padding: 'x'.repeat(11 * 2 ** 20) } }));

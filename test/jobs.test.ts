@@ -74,7 +74,7 @@ describe('jobs', () => {
     expect(heard).toEqual(['Wanted']);
   });
 
-  test('wait longer after each failure, give up in the end, and are then pruned', async () => {
+  slowTest('wait longer after each failure, give up in the end, and are then pruned', async () => {
     const attempts = [];
     const add = handle(server, (_n, { isLast }) => {
       attempts.push(isLast);

@@ -112,14 +112,14 @@ describe('migrations', () => {
   });
   afterAll(() => store.remove());
 
-  test('one that fails takes back those before it, and the old version still opens the store', async () => {
+  slowTest('one that fails takes back those before it, and the old version still opens the store', async () => {
     await expect(query('SELECT 1', [addsTable, fails])).rejects.toThrow('is unchanged: division by zero');
     expect(await query(`SELECT value, to_regclass('added') AS added FROM samples`)).toEqual([
       { value: 'kept', added: null },
     ]);
   });
 
-  test('a store from a newer version is refused', async () => {
+  slowTest('a store from a newer version is refused', async () => {
     await query('TABLE added', [addsTable]);
     await expect(query('SELECT 1')).rejects.toThrow('written by a newer Throughline');
   });

@@ -25,7 +25,7 @@ async function expectSuccess(operation: Operation, send: (input: Input) => Promi
 describe('over GraphQL', () => {
   beforeAll(async () => void (world = await furnishedWorld(server)));
 
-  test.each(WRITES)('$name succeeds', async (operation) => {
+  test.each(oneIn(3, 'writes over GraphQL', WRITES))('$name succeeds', async (operation) => {
     const text = await expectSuccess(
       operation,
       async (input) => (await graphql(world.team.admin, operation, input))[0],

@@ -2,7 +2,7 @@
 // Spoils a small file of every import format in many ways. A new format fails this until seed-files.ts has a file for it.
 import { expect, jest, test } from '@jest/globals';
 import type { Client } from '../support/client.js';
-import { WHOLE } from '../support/depth.js';
+import { oneIn, WHOLE } from '../support/depth.js';
 import { settled } from '../support/jobs.js';
 import { useServer } from '../support/server.js';
 import { mutationsOf } from './mutations.js';
@@ -49,18 +49,25 @@ test('every format has a seed file', async () => {
   expect(Object.keys(SEED_FILES).toSorted()).toEqual(formats.map(({ id }) => id).toSorted());
 });
 
-test.each(Object.entries(SEED_FILES))('a spoilt %s file is imported or refused', async (format, seeds) => {
-  const { admin } = await server.team();
-  const whole = await admin.rest('POST', '/imports', { upload: await upload(admin, written(seeds)) });
-  expect(whole).toMatchObject({ format, change: expect.any(String) });
+const FORMATS = Object.entries(SEED_FILES).map(([name, seeds]) => ({ name, seeds }));
 
-  const mutants = mutantsOf(format, seeds);
-  for (const { what, files } of WHOLE ? mutants : some(format, mutants, 2 * ROUNDS)) {
-    const id = await upload(admin, files);
-    // The preview has to tell the format by itself. The import is told, so that its reader sees every file.
-    for (const [step, options] of Object.entries({ preview: { dryRun: true }, import: { format } }))
-      await breakages.watch(`${step} of ${what}`, () => admin.request('POST', '/imports', { upload: id, ...options }));
-  }
-  await settled(server);
-  expect(breakages.take()).toEqual([]);
-});
+test.each(oneIn(3, 'spoilt files', FORMATS))(
+  'a spoilt $name file is imported or refused',
+  async ({ name: format, seeds }) => {
+    const { admin } = await server.team();
+    const whole = await admin.rest('POST', '/imports', { upload: await upload(admin, written(seeds)) });
+    expect(whole).toMatchObject({ format, change: expect.any(String) });
+
+    const mutants = mutantsOf(format, seeds);
+    for (const { what, files } of WHOLE ? mutants : some(format, mutants, 2 * ROUNDS)) {
+      const id = await upload(admin, files);
+      // The preview has to tell the format by itself. The import is told, so that its reader sees every file.
+      for (const [step, options] of Object.entries({ preview: { dryRun: true }, import: { format } }))
+        await breakages.watch(`${step} of ${what}`, () =>
+          admin.request('POST', '/imports', { upload: id, ...options }),
+        );
+    }
+    await settled(server);
+    expect(breakages.take()).toEqual([]);
+  },
+);

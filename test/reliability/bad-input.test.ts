@@ -99,7 +99,7 @@ const keep = once(async (operation) => {
   return breakages.take();
 });
 
-const SWEPT = oneIn(4, 'bad input', OPERATIONS);
+const SWEPT = oneIn(6, 'bad input', OPERATIONS);
 
 test.each(SWEPT)('$name answers awkward values without breaking', async (operation) => {
   const { ordinary, broken } = await rehearse(operation);
@@ -127,7 +127,7 @@ describe('what is accepted', () => {
 
   test('can be read back by every read', async () => {
     for (const operation of edits) await keep(operation);
-    for (const operation of OPERATIONS.filter((candidate) => !writes(candidate)))
+    for (const operation of oneIn(3, 'reading back', OPERATIONS).filter((candidate) => !writes(candidate)))
       for (const { via, send } of waysToSend(operation, await workingInput(operation, world)))
         await breakages.watch(`${operation.name} over ${via}`, () => send(world.team.admin));
     await settled(server);
