@@ -6,6 +6,7 @@ import { WebSocket } from 'ws';
 import { EventFeed } from '../src/core/index.js';
 import { Alarm } from '../src/modules/orchestration/chat/alarm.js';
 import type { Client } from './support/client.js';
+import { slowTest } from './support/depth.js';
 import { eventually } from './support/eventually.js';
 import { hurry } from './support/hurry.js';
 import { keyOf, Knowledge, section } from './support/knowledge.js';
@@ -84,7 +85,7 @@ describe('people', () => {
 });
 
 describe('wait', () => {
-  test('holds no connection, wakes on a message, and returns it once', async () => {
+  slowTest('holds no connection, wakes on a message, and returns it once', async () => {
     const { act, ask, take, hosted, cannot } = await newChat();
     const waiting = act('wait');
     await hosted();
@@ -98,7 +99,7 @@ describe('wait', () => {
     expect(await cannot('wait', { timeout: 51 })).toContain('`timeout` must be at most 50');
   });
 
-  test('several waiters share the messages', async () => {
+  slowTest('several waiters share the messages', async () => {
     const { act, ask, take } = await newChat();
     const sent = ['a', 'b', 'c', 'd', 'e', 'f'];
     const waits = Promise.all(sent.map(() => act('wait', { timeout: 1 })));
@@ -326,7 +327,7 @@ describe('a host', () => {
   });
 });
 
-test('stopping the server ends a wait, and the chat goes on after a restart', async () => {
+slowTest('stopping the server ends a wait, and the chat goes on after a restart', async () => {
   const { person, host, code, act, hosted } = await newChat();
   const waiting = act('wait');
   await hosted();

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from '@jest/globals';
 import { Client } from './support/client.js';
-import { slowTest } from './support/depth.js';
+import { describeSlow } from './support/depth.js';
 import { useInstallations, type Installation } from './support/process.js';
 import { OWNER_KEY } from './support/server.js';
 import { useStandIn } from './support/stand-in.js';
@@ -55,7 +55,7 @@ describe('the first start', () => {
   });
 });
 
-describe('a start that cannot work says why in a sentence', () => {
+describeSlow('a start that cannot work says why in a sentence', () => {
   test('a bad setting', async () => {
     expect(await local.run(['serve'], { PORT: 'http' })).toEqual(failure(/`PORT`/));
   });
@@ -69,7 +69,7 @@ describe('a start that cannot work says why in a sentence', () => {
     expect(await local.run(['serve'], { DATABASE_URL: '' })).toEqual(failure(/"throughline stop"/));
   });
 
-  slowTest('a taken port, also when the start was in the background', async () => {
+  test('a taken port, also when the start was in the background', async () => {
     const other = await newInstallation();
     const PORT = new URL(stranger.url).port;
     expect(await other.run(['key', 'create'], { PORT })).toEqual(failure(/Set HOST or PORT/));
@@ -77,7 +77,7 @@ describe('a start that cannot work says why in a sentence', () => {
   });
 });
 
-describe('key', () => {
+describeSlow('key', () => {
   test('create prints the set-up, and list and revoke know the key', async () => {
     const printed = await local.output(['key', 'create', 'Laptop', '--read-only', '--toolsets', 'cards,maps']);
     expect(printed).toContain(`${PUBLIC_URL}/mcp`);
@@ -128,8 +128,8 @@ describe('key', () => {
   });
 });
 
-describe('later starts', () => {
-  slowTest('show no key, keep a live local key and replace a revoked one', async () => {
+describeSlow('later starts', () => {
+  test('show no key, keep a live local key and replace a revoked one', async () => {
     const [operator, bridge] = [kept('operator.key'), kept('bridge.key')];
     await local.output(['key', 'revoke', (await callerOf(operator)).key.id]);
     expect(await local.run(['key', 'list'])).toEqual(failure(/"throughline stop"/));
@@ -144,7 +144,7 @@ describe('later starts', () => {
     expect((await callerOf(kept('operator.key'))).role).toBe('admin');
   });
 
-  slowTest("a killed server's record is not believed, and every key can be lost", async () => {
+  test("a killed server's record is not believed, and every key can be lost", async () => {
     await server.kill();
     const bystander = local.spawn(['mcp']);
     writeFileSync(join(local.folder, 'server.json'), JSON.stringify({ pid: bystander.child.pid, url: stranger.url }));

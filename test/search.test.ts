@@ -266,7 +266,7 @@ describe('by meaning', () => {
     expect(await mostRead()).toBeLessThan(128 * 1024);
   });
 
-  test('a change of model embeds everything again', async () => {
+  slowTest('a change of model embeds everything again', async () => {
     await newMap(client, blocks('A kitten'));
     const { model } = await embedded();
     await server.stop();

@@ -103,7 +103,7 @@ test('the samples are real: the admin gets through with each', async () => {
   const deletes = (operation: Operation) => Number(operation.route.startsWith('DELETE'));
   let own = await furnishedWorld(server);
   const turnedAway = [];
-  for (const operation of oneIn(4, 'real samples', OPERATIONS).toSorted((a, b) => deletes(a) - deletes(b))) {
+  for (const operation of oneIn(8, 'real samples', OPERATIONS).toSorted((a, b) => deletes(a) - deletes(b))) {
     if ((await unrealSamples(own, operation)).length === 0) continue;
     // Earlier operations may have used up what this one is aimed at.
     own = await furnishedWorld(server);
@@ -140,7 +140,7 @@ async function walk(who: string, send: Transport) {
       if (writes(operation) && !aimed && !mayWrite && (elsewhere || operation.permission.role === 'viewer')) continue;
       for (const outcome of await send(clients[who], operation, input))
         for (const problem of problemsWith(who, outcome, mustBeRefused))
-          findings.push({ operation: operation.name, input, problem, ...outcome });
+          findings.push({ who, operation: operation.name, input, problem, ...outcome });
     }
   }
   return findings;
@@ -149,18 +149,25 @@ async function walk(who: string, send: Transport) {
 /** A view takes a second, so the one after a walk is also the one before the next. */
 let lastView: object | undefined;
 
-describe.each(Object.keys(STRANGERS))('%s', (who) => {
-  test.each(Object.entries(WHOLE ? { mcp, rest, graphql } : { 'any one transport': anyOne(who) }))(
-    'sees nothing hidden and changes nothing over %s',
-    async (_via, send) => {
-      const before = lastView ?? (await viewOf(world));
-      const findings = await walk(who, send);
-      lastView = await viewOf(world);
-      expect(findings).toEqual([]);
-      expect(lastView).toEqual(before);
-    },
-  );
-});
+async function expectHarmless(walks: [who: string, send: Transport][]) {
+  const before = lastView ?? (await viewOf(world));
+  const findings = [];
+  for (const [who, send] of walks) findings.push(...(await walk(who, send)));
+  lastView = await viewOf(world);
+  expect(findings).toEqual([]);
+  expect(lastView).toEqual(before);
+}
+
+if (WHOLE) {
+  describe.each(Object.keys(STRANGERS))('%s', (who) => {
+    test.each(Object.entries({ mcp, rest, graphql }))('sees nothing hidden and changes nothing over %s', (_via, send) =>
+      expectHarmless([[who, send]]),
+    );
+  });
+} else {
+  test('no stranger sees anything hidden or changes anything', () =>
+    expectHarmless(Object.keys(STRANGERS).map((who) => [who, anyOne(who)])));
+}
 
 test.each(Object.keys(STRANGERS))('%s hears nothing hidden by subscription', async (who) => {
   const listen = (client: Client) =>

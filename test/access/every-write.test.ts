@@ -10,6 +10,7 @@ import { furnishedWorld, type World } from './world.js';
 
 const server = useServer();
 let world: World;
+beforeAll(async () => void (world = await furnishedWorld(server)));
 
 async function expectSuccess(operation: Operation, send: (input: Input) => Promise<Outcome>) {
   let outcome = await send(await workingInput(operation, world));
@@ -23,8 +24,6 @@ async function expectSuccess(operation: Operation, send: (input: Input) => Promi
 }
 
 describe('over GraphQL', () => {
-  beforeAll(async () => void (world = await furnishedWorld(server)));
-
   test.each(oneIn(3, 'writes over GraphQL', WRITES))('$name succeeds', async (operation) => {
     const text = await expectSuccess(
       operation,
@@ -35,8 +34,6 @@ describe('over GraphQL', () => {
 });
 
 describe('over MCP', () => {
-  beforeAll(async () => void (world = await furnishedWorld(server)));
-
   const actions = oneIn(3, 'writes over MCP', WRITES)
     .flatMap(actionsFor)
     .map((action) => [`${action.tool} ${action.name ?? ''}`.trim(), action] as const);

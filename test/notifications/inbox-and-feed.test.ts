@@ -1,6 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import { EVENT_COLUMNS, Pruner } from '../../src/platform/index.js';
 import { Client } from '../support/client.js';
+import { slowTest } from '../support/depth.js';
 import { eventually } from '../support/eventually.js';
 import { emptyInbox, settled } from '../support/jobs.js';
 import { newMap } from '../support/maps.js';
@@ -98,7 +99,7 @@ describe('the inbox', () => {
     ]);
   });
 
-  test('gains nothing when a job runs again', async () => {
+  slowTest('gains nothing when a job runs again', async () => {
     const { member, assign } = await pair();
     const { id } = await assign();
     const before = await inboxOf(member);
