@@ -177,12 +177,20 @@ slowTest('a long job keeps its lease, and goes back uncounted when the server st
     }
   });
 
-  test.each(['down', 'silent'] as const)('%s, the server still stops', async (fault) => {
+  // Bull closes by another path while it is not waiting for a job.
+  test.each([
+    ['down', 'idle'],
+    ['down', 'busy'],
+    ['silent', 'idle'],
+    ['silent', 'busy'],
+  ] as const)('%s, a server that is %s still stops', async (fault, state) => {
     const link = await faultyLink(REDIS_URL, 'up');
     cleanUps.push(link.close);
     const server = await start(await ownStore(), { REDIS_URL: link.url });
     const queue = queueOf(server);
     await eventually(() => expect(queue.clients.map(({ status }) => status)).toEqual(['ready', 'ready', 'ready']));
+    const [active, closed] = ['active', 'close'].map((name) => new Promise((resolve) => queue.once(name, resolve)));
+    if (state === 'busy') await Promise.all([handle(server, () => closed)([1]), active]);
     link.set(fault);
     await server.stop();
     expect(queue.closed).toBe(true);

@@ -2,6 +2,7 @@
 import { BullModule, InjectQueue } from '@nestjs/bull';
 import { Injectable, Logger, Module, type BeforeApplicationShutdown, type DynamicModule } from '@nestjs/common';
 import type { Queue, QueueOptions } from 'bull';
+import type { RedisOptions } from 'ioredis';
 import { firstValueFrom, from, timeout } from 'rxjs';
 import { Database } from '../database/database.js';
 import { JobCarrier, type Ticket } from './job.js';
@@ -14,6 +15,15 @@ const REST_MS = 5000;
 const RECONNECT_MS = 1000;
 const HANG_UP_MS = 200;
 
+const CONNECTION: RedisOptions = {
+  retryStrategy: () => RECONNECT_MS,
+  disconnectTimeout: 0,
+  // If a connection closes during a handshake command, ioredis 5 reports it ready. It then neither reconnects nor ends.
+  disableClientInfo: true,
+  // Bull subscribes only for delayed jobs, which are not used, and a failed resubscription is an unhandled rejection.
+  autoResubscribe: false,
+};
+
 /** Carries tickets through Redis. Payloads and retries stay in the database, so losing Redis loses nothing. */
 @Injectable()
 class BullCarrier implements JobCarrier, BeforeApplicationShutdown {
@@ -24,6 +34,8 @@ class BullCarrier implements JobCarrier, BeforeApplicationShutdown {
   constructor(@InjectQueue(QUEUE) private readonly queue: Queue<Ticket>) {}
 
   open(concurrency: number, receive: (ticket: Ticket) => Promise<void>): void {
+    // Bull's name for its connection would be a handshake command: see CONNECTION.
+    this.queue.setWorkerName = async () => {};
     this.queue.on('error', (error) => this.reportDown(error));
     this.queue.process(concurrency, ({ data }) => receive(data)).catch((error: Error) => this.reportDown(error));
   }
@@ -64,7 +76,7 @@ async function queueOptions(url: string, database: Database): Promise<QueueOptio
     // The braces are a hash tag. Bull's scripts use several keys, which Redis in cluster mode wants in one slot.
     prefix: `throughline:{${id}}`,
     // Bull reads the rest of the URL, but not its scheme.
-    redis: { tls: url.startsWith('rediss:') ? {} : undefined, retryStrategy: () => RECONNECT_MS, disconnectTimeout: 0 },
+    redis: { ...CONNECTION, tls: url.startsWith('rediss:') ? {} : undefined },
     defaultJobOptions: { removeOnComplete: true, removeOnFail: true },
   };
 }
