@@ -87,7 +87,9 @@ export interface Steps<Output> {
 
 /** Something a caller can do, declared once for every transport. */
 export type Operation<Input extends object = object, Output extends object = object, Service = unknown> =
-  ShortOperation<Input, Output, Service> | LongOperation<Input, Output, Service> | LongRead<Input, Output, Service>;
+  | ShortOperation<Input, Output, Service>
+  | LongOperation<Input, Output, Service>
+  | LongRead<Input, Output, Service>;
 
 /** A nested GraphQL field, loaded for many parents at once. */
 export interface Relation<Parent extends object = object, Service = unknown> extends Declaration<Service> {

@@ -11,7 +11,11 @@ export interface ColumnCheck<Value> {
 
 /** A time is a `String`, and `[Number]` is an array of numbers. */
 export type ColumnType =
-  StringConstructor | NumberConstructor | BooleanConstructor | readonly ColumnType[] | ColumnCheck<unknown>;
+  | StringConstructor
+  | NumberConstructor
+  | BooleanConstructor
+  | readonly ColumnType[]
+  | ColumnCheck<unknown>;
 
 export type ColumnValue<Type> = Type extends StringConstructor
   ? string

@@ -30,7 +30,8 @@ export class Item {
 export class LinkedItem extends Item {
   @Field(RELATION) relation!: string;
   @Field(choice('ItemLinkDirection', ['out', 'in']), '"out" where the link leads to this item') direction!:
-    'out' | 'in';
+    | 'out'
+    | 'in';
 }
 
 export const LINKED_ITEMS = list(shape(() => LinkedItem));

@@ -58,7 +58,8 @@ export class ConsentRequestInput {
 export class ConsentRequest {
   @Field(line(100), 'What the client calls itself, which nobody has checked') clientName!: string;
   @Optional(line(255), 'The host that vouches for that name, if the client has a metadata document') publisher!:
-    string | null;
+    | string
+    | null;
   @Field(ADDRESS) redirectUri!: string;
 }
 
@@ -70,5 +71,6 @@ export class ConsentInput extends ConsentRequestInput {
 
 export class ConsentAnswer {
   @Optional(text(), 'Where to send the browser; null when an Idempotency-Key repeats the call') returnTo!:
-    string | null;
+    | string
+    | null;
 }

@@ -32,7 +32,8 @@ export class FeedEvent {
   @Optional(id('key'), 'The key that they acted through') keyId!: string | null;
   @Field(boolean) byAssistant!: boolean;
   @Optional(id('change'), 'Shared by the events of one write. History has it, if it recorded the write') changeId!:
-    string | null;
+    | string
+    | null;
   @Field(json()) data!: object;
 }
 

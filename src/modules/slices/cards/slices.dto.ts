@@ -147,7 +147,8 @@ export class SliceChange {
 
 export class ListSlicesInput extends PageInput {
   @Clearable(AREA_ID, 'One area; empty or null is the Inbox: no area, and by default only open cards') areaId?:
-    number | null;
+    | number
+    | null;
   @Optional(STATUS) status?: Status;
   @Optional(STAGE) stage?: Stage;
   @Optional(PRIORITY) priority?: Priority;

@@ -22,7 +22,9 @@ export interface Order {
 }
 
 export type Answer<Result> =
-  { wantedPart: number } | { result: Result; summary: Summary } | { refusal: ConstructorParameters<typeof Refusal> };
+  | { wantedPart: number }
+  | { result: Result; summary: Summary }
+  | { refusal: ConstructorParameters<typeof Refusal> };
 
 const { module, format, outline, choices } = workerData as Order;
 const send = (answer: Answer<unknown>): void => parentPort!.postMessage(answer, []);
