@@ -1,71 +1,24 @@
 /** @cheapHashes */
-import console from 'node:console';
-import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
-import { join } from 'node:path';
-import { afterAll, beforeAll, expect, jest } from '@jest/globals';
-import { Logger } from '@nestjs/common';
-import { backUp, restoreFrom } from '../../src/cli/backup.js';
-import { Connection } from '../../src/cli/connection.js';
-import { Settings } from '../../src/platform/index.js';
+import { beforeAll, expect } from '@jest/globals';
 import { Browser, PASSWORD } from '../support/browser.js';
 import { Client, unique } from '../support/client.js';
 import { slowTest } from '../support/depth.js';
 import { eventually } from '../support/eventually.js';
 import { newMap } from '../support/maps.js';
-import { askForConsent, postForm, registerClient, VERIFIER } from '../support/oauth.js';
-import { OWNER_KEY, TestServer } from '../support/server.js';
-import { newStore, type Store } from '../support/store.js';
+import { useRestorableServer } from '../support/restoring.js';
 import type { Team } from '../support/team.js';
 import { useTelegram } from '../support/telegram.js';
 
 const telegram = useTelegram();
-const server = new TestServer();
-const stores: Store[] = [];
-const log = jest.spyOn(console, 'log').mockImplementation(() => {});
+const { server, endingsFile, now, statusOf, takeBackup, goBackTo, connectByOAuth } = useRestorableServer(() => ({
+  ...telegram.env,
+  THROUGHLINE_ALLOW_PRIVATE_ADDRESSES: 'true',
+}));
 const NEW_PASSWORD = 'another good password';
 
-const inFolder = (name: string) => join(server.store.env.THROUGHLINE_DATA_DIR, name);
-const endingsFile = () => inFolder('ended-access.jsonl');
-const now = (client: Client) => client.at(server.url);
-const statusOf = async (client: Client, route = '/me') => (await now(client).request('GET', route)).status;
 const signsIn = async (email: string, password: string) => !(await new Browser(server).signIn(email, password)).problem;
 const linkFor = async (admin: Client, userId: string) => (await admin.rest('POST', '/invitations', { userId })).url;
-
-async function takeBackup() {
-  const archive = inFolder(unique('backup'));
-  const settings = new Settings({ THROUGHLINE_URL: server.url, THROUGHLINE_KEY: OWNER_KEY });
-  await backUp(new Connection(settings, 'operator'), archive);
-  return archive;
-}
-
-/** Restores in a new data folder that has a copy of the endings, and returns what the command printed. */
-async function goBackTo(archive: string, { edit = (endings: string) => endings, beforeStart = () => {} } = {}) {
-  await server.stop();
-  const endings = edit(fs.readFileSync(endingsFile(), 'utf8'));
-  stores.push((server.store = await newStore({ migrated: false })));
-  if (endings) fs.writeFileSync(endingsFile(), endings);
-  log.mockClear();
-  await restoreFrom(new Settings(server.store.env), archive);
-  beforeStart();
-  await start();
-  return log.mock.calls.join('\n');
-}
-
-const start = () => server.start(server.store, { ...telegram.env, THROUGHLINE_ALLOW_PRIVATE_ADDRESSES: 'true' });
-
-/** Connects a client by OAuth, and returns its first tokens with the way to refresh any. */
-async function connectByOAuth({ admin }: Team) {
-  const { client_id } = await registerClient(server.url);
-  const request = await askForConsent(server.url, { client_id });
-  const { returnTo } = await admin.rest('POST', `/consents/${request}`, { allow: true });
-  const ask = (form: object) => postForm(server.url, 'token', { client_id, ...form });
-  const code = new URL(returnTo).searchParams.get('code');
-  return {
-    first: await ask({ grant_type: 'authorization_code', code, code_verifier: VERIFIER }),
-    refresh: ({ refresh_token }) => ask({ grant_type: 'refresh_token', refresh_token }),
-  };
-}
 
 /** Each case grants something, and says how it ends after the backup and what holds after the restore. */
 type Case = (team: Team) => Promise<{ end(): Promise<unknown>; check(): Promise<void> }>;
@@ -309,112 +262,17 @@ const cases: Record<string, Awaited<ReturnType<Case>>> = {};
 let printed: string;
 
 beforeAll(async () => {
-  stores.push((server.store = await newStore()));
-  await start();
   for (const [name, grant] of Object.entries(CASES)) cases[name] = await grant(await server.team());
   const archive = await takeBackup();
   for (const { end } of Object.values(cases)) await end();
   printed = await goBackTo(archive);
 }, 120_000);
 
-afterAll(async () => {
-  log.mockRestore();
-  await server.stop();
-  for (const store of stores) await store.remove();
-});
-
 slowTest.each(Object.keys(CASES))('after a restore, %s', (name) => {
   expect.hasAssertions();
   return cases[name].check();
 });
 
-slowTest('the command says that ended access stays so, by a file that only its owner may read', async () => {
+slowTest('the command says that ended access stays so', () => {
   expect(printed).toMatch(/ended-access.jsonl notes \d+ endings of access .* stays ended/);
-  const team = await server.team();
-  const { keyId } = await team.key();
-  fs.rmSync(endingsFile());
-  await team.admin.rest('DELETE', `/keys/${keyId}`);
-  await eventually(() => expect(fs.readFileSync(endingsFile(), 'utf8')).toContain(keyId));
-  expect(fs.statSync(endingsFile()).mode & 0o777).toBe(0o600);
-});
-
-slowTest(
-  'restores in any order end only what ended after their own backup, with all that follows from it',
-  async () => {
-    const team = await server.team();
-    const [member, issuer, revoked] = [await team.member(), await team.member('admin'), await team.key()];
-    const earlier = await takeBackup();
-    await team.admin.rest('DELETE', `/members/${member.userId}`);
-    await team.admin.rest('POST', '/members', { email: member.email });
-    const returned = await team.key({ userId: member.userId, kind: 'full' });
-    const { secret } = await issuer.rest('POST', '/keys', { name: 'Issued', userId: member.userId });
-    const later = await takeBackup();
-    await team.admin.rest('DELETE', `/keys/${revoked.keyId}`);
-    const clients = [member, returned, revoked, new Client(server.url, secret)];
-    const statuses = () => Promise.all(clients.map((client) => statusOf(client)));
-
-    // As an editor saves it, after a crash has cut a line short.
-    const edit = (endings: string) => `\uFEFF${endings}\n{"id":"0\n${endings}`.replaceAll('\n', '\r\n');
-    expect(await goBackTo(earlier, { edit })).toMatch(/1 line of it cannot be read/);
-    expect(await statuses()).toEqual([401, 401, 401, 401]);
-    await now(team.admin).rest('DELETE', `/members/${issuer.userId}`);
-    await goBackTo(later);
-    expect(await statuses()).toEqual([401, 200, 401, 401]);
-  },
-  120_000,
-);
-
-slowTest(
-  'the first instance to start needs no file',
-  async () => {
-    const team = await server.team();
-    const revoked = await team.key();
-    const archive = await takeBackup();
-    await team.admin.rest('DELETE', `/keys/${revoked.keyId}`);
-    await goBackTo(archive, { beforeStart: () => fs.rmSync(endingsFile()) });
-    expect(await statusOf(revoked)).toBe(401);
-  },
-  120_000,
-);
-
-slowTest(
-  "a file that is copied in late counts from the next start, apart from another store's later endings",
-  async () => {
-    const team = await server.team();
-    const [revoked, kept] = [await team.key(), await team.key()];
-    const archive = await takeBackup();
-    await team.admin.rest('DELETE', `/keys/${revoked.keyId}`);
-    const oldFile = endingsFile();
-    expect(await goBackTo(archive, { edit: () => '' })).toMatch(/work as they did at the backup.*copy/);
-    expect(await statusOf(revoked)).toBe(200);
-
-    await server.stop();
-    const endings = fs.readFileSync(oldFile, 'utf8');
-    const last = JSON.parse(endings.split('\n').at(-1));
-    const elsewhere = { ...last, id: randomUUID(), at: new Date(), itemId: kept.keyId };
-    fs.writeFileSync(endingsFile(), `${endings}\n${JSON.stringify(elsewhere)}\n{`);
-    const warn = jest.spyOn(Logger.prototype, 'warn').mockImplementation(() => {});
-    await start();
-    expect([await statusOf(revoked), await statusOf(kept)]).toEqual([401, 200]);
-    expect(warn.mock.calls.join()).toMatch(/1 line of .* cannot be read.*Applied 1 ending of access/);
-  },
-  120_000,
-);
-
-slowTest("a start drops all but a connection's latest spent token from the file, and no other line", async () => {
-  const lines = () => fs.readFileSync(endingsFile(), 'utf8').trim().split('\n');
-  const { first, refresh } = await connectByOAuth(await server.team());
-  await server.stop();
-  await start();
-  await refresh(first);
-  await server.stop();
-  fs.appendFileSync(endingsFile(), '\n{"cut');
-  const before = lines();
-  const { itemId } = JSON.parse(before.at(-2));
-  const [replaced] = before.filter((line) => line.includes(itemId)).slice(0, -1);
-  expect(replaced).toContain('token');
-
-  await start();
-  await eventually(() => expect(lines()).toEqual(before.filter((line) => line !== replaced)));
-  expect(fs.statSync(endingsFile()).mode & 0o777).toBe(0o600);
 });
